@@ -1,0 +1,100 @@
+import { rmSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import type { Engine, SqlOptions, SqlRows } from "../../state/source.js";
+import type { Cell } from "../../state/table.js";
+import { plainCells } from "./plain-cells.js";
+import { quoteText } from "./quote.js";
+
+export class DuckEngine implements Engine {
+  private instance?: Promise<DuckDBInstance>;
+  private readonly folder = join(tmpdir(), `assay-${crypto.randomUUID()}`);
+  private readonly removeFolder = () => rmSync(this.folder, { recursive: true, force: true });
+
+  /** DuckDB loads on first use. `readable` lists the files and folders that it may open. */
+  constructor(private readonly options: { timeZone: string; readable: string[] }) {}
+
+  run(sql: string, { params, signal, maxRows = Infinity, readOnly }: SqlOptions = {}): Promise<SqlRows> {
+    return this.connected(signal, async (connection) => {
+      if (readOnly) await connection.run("BEGIN TRANSACTION READ ONLY");
+      const reader = await connection.streamAndReadUntil(sql, maxRows + 1, params);
+      // An interrupted stream ends quietly, and must not pass for a whole result.
+      signal?.throwIfAborted();
+      const rows = reader.convertRows(await plainCells(this.options.timeZone));
+      const complete = rows.length <= maxRows;
+      if (!complete) rows.length = maxRows;
+      return { columns: reader.columnNames().map((name) => ({ name })), rows, complete };
+    });
+  }
+
+  append(table: string, rows: Iterable<Cell[]> | AsyncIterable<Cell[]>): Promise<number> {
+    return this.connected(undefined, async (connection) => {
+      const appender = await connection.createAppender(table);
+      const width = appender.columnCount;
+      let count = 0;
+      for await (const row of rows) {
+        for (let index = 0; index < width; index++) {
+          const cell = row[index];
+          if (cell === null || cell === undefined) appender.appendNull();
+          else appender.appendVarchar(asText(cell));
+        }
+        appender.endRow();
+        count++;
+      }
+      appender.closeSync();
+      return count;
+    });
+  }
+
+  async scratch(): Promise<string> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    return this.folder;
+  }
+
+  async close(): Promise<void> {
+    (await this.instance)?.closeSync();
+    process.off("exit", this.removeFolder);
+    this.removeFolder();
+  }
+
+  private async connected<T>(signal: AbortSignal | undefined, work: (connection: DuckDBConnection) => Promise<T>) {
+    this.instance ??= this.open();
+    const connection = await (await this.instance).connect();
+    const interrupt = () => connection.interrupt();
+    signal?.addEventListener("abort", interrupt);
+    try {
+      signal?.throwIfAborted();
+      return await work(connection);
+    } finally {
+      signal?.removeEventListener("abort", interrupt);
+      connection.closeSync();
+    }
+  }
+
+  private async open(): Promise<DuckDBInstance> {
+    const { DuckDBInstance } = await import("@duckdb/node-api");
+    process.once("exit", this.removeFolder);
+    const instance = await DuckDBInstance.create(":memory:", {
+      autoinstall_known_extensions: "false",
+      autoload_known_extensions: "false",
+      temp_directory: join(await this.scratch(), "spill"),
+    });
+    const paths = [this.folder, ...this.options.readable].map((path) => quoteText(resolve(path))).join(", ");
+    const connection = await instance.connect();
+    await connection.run(`
+      SET GLOBAL TimeZone = ${quoteText(this.options.timeZone)};
+      SET allowed_paths = [${paths}];
+      SET allowed_directories = [${paths}];
+      SET enable_external_access = false;
+      SET lock_configuration = true`);
+    connection.closeSync();
+    return instance;
+  }
+}
+
+function asText(cell: unknown): string {
+  if (cell instanceof Date) return cell.toISOString();
+  return typeof cell === "object" ? JSON.stringify(cell) : String(cell);
+}

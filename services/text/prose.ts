@@ -1,0 +1,90 @@
+import { DateTime } from "luxon";
+import type { FigureSource, Fragment, Prose } from "../../state/evidence.js";
+import type { Column, Table } from "../../state/table.js";
+
+const CURRENCY_SIGNS: Record<string, string> = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" };
+
+/** Rounded as a colleague would: two decimals, fewer for large numbers, three significant digits for small ones. */
+export function formatNumber(value: number, { exact = false } = {}): string {
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-6 || size >= 1e21)) return value.toExponential(exact ? 6 : 2).replace(/\.?0+e/, "e");
+  if (exact) return (value + 0).toLocaleString("en-US", { maximumFractionDigits: 6 });
+  const digits = size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: size < 10_000 ? 2 : 0 };
+  return (value + 0).toLocaleString("en-US", digits);
+}
+
+/** A figure with its unit, and the claim of where it came from. `exact` keeps up to six decimals. */
+export function figure(value: number, source: FigureSource, unit?: string, { exact = false } = {}): Prose {
+  const sign = unit && CURRENCY_SIGNS[unit];
+  const cents = sign && !exact && !Number.isInteger(value) && Math.abs(value) >= 1;
+  const text = cents
+    ? value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 })
+    : formatNumber(value, { exact });
+  const claim = { text, source: { ...source, value } };
+  if (sign && value >= 0) return [sign, claim];
+  return unit ? [claim, name(unit === "%" ? unit : ` ${unit}`)] : claim;
+}
+
+/** Text from the data or the catalogue, whose digits are not figures. */
+export const name = (text: string): Fragment => ({ text });
+
+export const columnLabel = (column: Column): string => column.name.replaceAll("_", " ");
+
+export const isMeasure = (table: Table, index: number): boolean => {
+  const role = table.columns[index]?.role;
+  return role ? role === "measure" : typeof table.rows.find((row) => row[index] !== null)?.[index] === "number";
+};
+
+/** `2024-03` as March 2024, and `2024-03-05` as 5 March 2024. Other values are left as they are. */
+export function formatLabel(value: unknown): string {
+  if (value === null || value === undefined) return "(blank)";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  const text = typeof value === "object" ? JSON.stringify(value) : String(value);
+  const shape = /^\d{4}-\d\d(-\d\d(T\d\d:\d\d(:\d\d(?:\.\d+)?)?)?)?$/.exec(text);
+  const time = shape && DateTime.fromISO(text, { zone: "utc", locale: "en" });
+  if (!shape || !time?.isValid) return text.replace(/\s+/g, " ");
+  if (shape[2]) return time.toFormat(time.second ? "d MMMM yyyy 'at' HH:mm:ss" : "d MMMM yyyy 'at' HH:mm");
+  return time.toFormat(shape[1] ? "d MMMM yyyy" : "MMMM yyyy");
+}
+
+/** The cells that name a row, joined. Empty when the table has only measures. */
+export function rowLabel(table: Table, row: number): string {
+  const labels = table.columns.flatMap((_, index) => (isMeasure(table, index) ? [] : [table.rows[row]?.[index]]));
+  return labels.slice(0, 3).map(formatLabel).join(", ");
+}
+
+/** One cell: a traced figure if it is a measure, otherwise a name. */
+export function cell(table: Table, row: number, index: number, options: { exact?: boolean } = {}): Prose {
+  const column = table.columns[index];
+  const value = table.rows[row]?.[index];
+  if (!column || typeof value !== "number" || !isMeasure(table, index)) return name(formatLabel(value));
+  const label = rowLabel(table, row);
+  const where = label ? ` of "${label}"` : table.row_count > 1 ? ` of row ${row + 1}` : "";
+  const cells = [{ table: table.id, row, column: column.name }];
+  const source: FigureSource = { kind: "cell", description: `${column.name}${where}`, table: table.id, cells };
+  return figure(value, source, column.unit, options);
+}
+
+export function rowCount(table: Table): Prose {
+  return figure(table.row_count, { kind: "row_count", description: "rows in the result", table: table.id });
+}
+
+/** Words that restate a step's query, whose numbers are that query's own constants. */
+export function restated(text: string, table: Table): Fragment {
+  return { text, source: { kind: "query", description: "stated in the query", table: table.id } };
+}
+
+/** "a, b and c" */
+export function series(items: Prose[], separator = ", "): Prose {
+  return items.map((item, index) => [index === 0 ? "" : index === items.length - 1 ? " and " : separator, item]);
+}
+
+export function fragmentsOf(prose: Prose): (string | Fragment)[] {
+  return typeof prose === "string" || "text" in prose ? [prose] : prose.flatMap(fragmentsOf);
+}
+
+export function textOf(prose: Prose): string {
+  return fragmentsOf(prose)
+    .map((piece) => (typeof piece === "string" ? piece : piece.text))
+    .join("");
+}

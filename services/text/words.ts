@@ -1,0 +1,24 @@
+/** Lower case, without accents or punctuation: the form in which names and values are compared. */
+export function fold(text: string): string {
+  return text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
+/** The folded words of a name, however it is cased: `NetWeight_kg` gives net, weight, kg. */
+export function wordsOf(name: string): string[] {
+  const spaced = name.replace(/(\p{Ll}|\p{N})(\p{Lu})/gu, "$1 $2").replace(/(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, "$1 $2");
+  return fold(spaced).split(" ").filter(Boolean);
+}
+
+/** The name by which queries know a table or column. */
+export const snakeCase = (name: string): string => wordsOf(name).join("_");
+
+export function listOf(items: string[], type: "conjunction" | "disjunction" = "conjunction"): string {
+  return new Intl.ListFormat("en-GB", { type }).format(items);
+}
+
+export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { Filter, Measure } from "./query.js";
+
+/** A `timestamp` is wall-clock time in the configured zone. A `time` is a time of day with no date. */
+export const ColumnType = z.enum(["number", "text", "boolean", "date", "timestamp", "time"]);
+export type ColumnType = z.infer<typeof ColumnType>;
+
+/**
+ * `key` identifies a row, here or in another table; `label` names one; `category` groups many, and may be a number
+ * such as a year; `flag` is yes or no, also as 0 and 1; `text` is free text.
+ */
+export const ColumnRole = z.enum(["key", "label", "category", "flag", "measure", "time", "text"]);
+export type ColumnRole = z.infer<typeof ColumnRole>;
+
+export interface ColumnInfo {
+  /** In snake_case, as queries and SQL name it. */
+  name: string;
+  /** As the source spells it. */
+  header: string;
+  /** As a sentence says it, without its unit: `net weight` for `NetWt_kg`. */
+  label: string;
+  /** Other ways to say it, the header's own words among them. */
+  synonyms: string[];
+  type: ColumnType;
+  role: ColumnRole;
+  unit?: string;
+  /** For a measure: true when its cells add up (weights, amounts), false when not (temperatures, prices, rates). */
+  additive?: boolean;
+  /** True when each cell counts things, as `num_visitors` does: "how many visitors" is then its sum. */
+  counts?: boolean;
+  /** Set on a column that holds a part of the calendar as a plain number or name. */
+  calendar?: "year" | "quarter" | "month" | "weekday" | "hour";
+  /** Every distinct value of a text column that has few enough to list. `Data.findValues` searches all columns. */
+  values?: string[];
+  /** Estimated, for a large table. */
+  distinct?: number;
+  missing?: number;
+  min?: number | string;
+  max?: number | string;
+  /** Doubts from reading the column. Every answer that uses it repeats them. */
+  warnings: string[];
+}
+
+/** Many rows of the table that holds the link refer to one row of `table`, in which `targets` is unique. */
+export interface Link {
+  columns: string[];
+  table: string;
+  targets: string[];
+}
+
+export interface TableInfo {
+  /** In snake_case, and unique in the catalogue. */
+  name: string;
+  /** What one row is, in the singular: `order line`. */
+  label: string;
+  synonyms: string[];
+  /** The file, database or service, as shown to users. */
+  source: string;
+  /** Whose node runs its queries. */
+  specialist: string;
+  rowCount?: number;
+  columns: ColumnInfo[];
+  /** Columns that identify a row together. Empty when there are none. */
+  key: string[];
+  /** Columns that name a row together, such as first and last name. */
+  labelColumns: string[];
+  /** The date that a period means when the question names none. */
+  dateColumn?: string;
+  links: Link[];
+  /** Every answer from the table repeats them. */
+  warnings: string[];
+}
+
+export const NamedMeasure = z.strictObject({
+  name: z.string(),
+  synonyms: z.array(z.string()).optional(),
+  table: z.string(),
+  measure: Measure,
+});
+export type NamedMeasure = z.infer<typeof NamedMeasure>;
+
+/** Words for a table, for one of its columns, or for a condition on its rows ("overdue"). */
+export const Term = z.strictObject({
+  phrases: z.array(z.string()).min(1),
+  table: z.string(),
+  column: z.string().optional(),
+  filter: Filter.optional(),
+});
+export type Term = z.infer<typeof Term>;
+
+export interface Catalogue {
+  /** Changes whenever a source's data does. Until then the same object is returned. */
+  version: string;
+  tables: TableInfo[];
+  measures: NamedMeasure[];
+  /** The terms that stand for conditions. The others are merged into `synonyms`. */
+  terms: Term[];
+  /** True when the tables are the bundled sample. */
+  sample: boolean;
+  /** Sources that could not be read, whose tables are therefore absent. */
+  problems: { source: string; code: "bad_input" | "unavailable"; message: string }[];
+}
+
+const ColumnCorrection = z.strictObject({
+  type: ColumnType.optional(),
+  role: ColumnRole.optional(),
+  unit: z.string().optional(),
+  additive: z.boolean().optional(),
+  dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional(),
+  decimalMark: z.enum([".", ","]).optional(),
+  synonyms: z.array(z.string()).optional(),
+  /** `table.column`, or false to remove an inferred link. */
+  references: z.union([z.string(), z.literal(false)]).optional(),
+});
+export type ColumnCorrection = z.infer<typeof ColumnCorrection>;
+
+const TableCorrection = z.strictObject({
+  synonyms: z.array(z.string()).optional(),
+  key: z.union([z.string(), z.array(z.string())]).optional(),
+  labelColumns: z.array(z.string()).optional(),
+  dateColumn: z.string().optional(),
+  columns: z.record(z.string(), ColumnCorrection).optional(),
+});
+export type TableCorrection = z.infer<typeof TableCorrection>;
+
+/** The `catalogue` setting. Tables and columns may be given by name or as the source spells them. */
+export const Corrections = z.strictObject({
+  dateOrder: ColumnCorrection.shape.dateOrder,
+  decimalMark: ColumnCorrection.shape.decimalMark,
+  tables: z.record(z.string(), TableCorrection).optional(),
+  measures: z.array(NamedMeasure).optional(),
+  terms: z.array(Term).optional(),
+});
+export type Corrections = z.infer<typeof Corrections>;

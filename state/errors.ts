@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+export const ErrorCode = z.enum([
+  /** A question, file or argument that cannot be used as given. */
+  "bad_input",
+  "bad_setting",
+  /** A model provider refused the key. */
+  "bad_key",
+  /** A query or parameter that is faulty in itself. Another plan may do better. */
+  "bad_query",
+  /** Only the user can settle this. Ends as `clarify`. */
+  "unclear",
+  /** There is no true answer, as with a division by zero. Ends as `declined`. */
+  "declined",
+  /** A source, service or model did not answer. Tried again. */
+  "unavailable",
+  "timeout",
+  "cancelled",
+  "refused",
+  "skipped",
+  "storage",
+  "internal",
+]);
+export type ErrorCode = z.infer<typeof ErrorCode>;
+
+/** The message is one line that names the cause and what to do next. */
+export class AssayError extends Error {
+  override readonly name = "AssayError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const Fault = z.object({ code: ErrorCode, message: z.string() });
+export type Fault = z.infer<typeof Fault>;
+
+export function faultOf(error: unknown): Fault {
+  if (error instanceof AssayError) return { code: error.code, message: error.message };
+  const message = error instanceof Error ? error.message : String(error);
+  return { code: "internal", message: message.replace(/\s+/g, " ").trim().slice(0, 500) };
+}

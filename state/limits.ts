@@ -1,0 +1,10 @@
+/** Input past one of these is refused at once, by name. */
+export const LIMITS = {
+  questionCharacters: 8_000,
+  planSteps: 30,
+  fileBytes: 2 * 1024 ** 3,
+  unpackedBytes: 1024 ** 3,
+};
+
+/** Rows of each table that an answer carries. `assay.table` gives the rest. */
+export const ANSWER_ROWS = 200;

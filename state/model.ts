@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+export type ModelRole = "planner" | "writer" | "judge" | "tool";
+
+export const Usage = z.object({ calls: z.number(), input: z.number(), output: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+export interface ModelRequest {
+  system: string;
+  messages: { role: "user" | "assistant"; content: string }[];
+}
+
+/** A reply that is not the JSON asked for is a value, so that the caller can ask for a repair. */
+export type Parsed<T> = { ok: true; value: T; text: string } | { ok: false; problem: string; text: string };
+
+/** A fallback chain, bound to one run. Throws `bad_key`, `unavailable` or `cancelled` when no model of it replies. */
+export interface Model {
+  text(request: ModelRequest): Promise<string>;
+  json<T>(request: ModelRequest, schema: z.ZodType<T>, name: string): Promise<Parsed<T>>;
+}

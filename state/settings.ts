@@ -1,0 +1,83 @@
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { z } from "zod";
+import { Corrections } from "./catalogue.js";
+
+export const Tone = z.enum(["professional", "technical", "casual"]);
+export type Tone = z.infer<typeof Tone>;
+
+const style = {
+  format: z.enum(["plain", "markdown", "json"]),
+  tone: Tone,
+  maxLength: z.number().int().min(20),
+  qualityThreshold: z.number().min(0).max(10),
+  maxRetries: z.number().int().min(0).max(10),
+  outlierThreshold: z.number().positive(),
+  minConfidence: z.number().min(0).max(1),
+};
+
+/** All that a single run may set: never a path, an address or a key. */
+export const RunContext = z.object(style).partial();
+export type RunContext = z.infer<typeof RunContext>;
+
+export const Style = z.object(style);
+export type Style = z.infer<typeof Style>;
+
+const ChatModel = z.custom<BaseChatModel>(
+  (value) => typeof value === "object" && value !== null && "invoke" in value,
+  "Expected provider:id or a LangChain chat model",
+);
+
+/** `provider:id,provider:id`, a LangChain chat model, or a list of either: tried in order. */
+const ModelChain = z.union([z.string(), ChatModel, z.array(z.union([z.string(), ChatModel]))]).optional();
+
+function isTimeZone(zone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: zone }));
+  } catch {
+    return false;
+  }
+}
+
+const count = (fallback: number) => z.number().int().min(1).default(fallback);
+
+export const Settings = z.strictObject({
+  home: z.string().min(1).default(".assay"),
+  data: z.array(z.string().min(1)).default([]),
+  catalogue: Corrections.default({}),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, "Expected a time zone such as Europe/Berlin")
+    .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
+  offline: z.boolean().default(false),
+
+  modelName: ModelChain,
+  plannerModel: ModelChain,
+  writerModel: ModelChain,
+  judgeModel: ModelChain,
+  temperature: z.number().min(0).max(2).optional(),
+  maxTokens: count(4096),
+  /** How long a model's reply is reused. 0 turns the cache off. */
+  cacheSeconds: z.number().min(0).default(86_400),
+  planner: z.enum(["auto", "rules", "model"]).default("auto"),
+  writer: z.enum(["auto", "template", "model"]).default("auto"),
+
+  format: style.format.default("plain"),
+  tone: style.tone.default("professional"),
+  maxLength: style.maxLength.default(2000),
+  qualityThreshold: style.qualityThreshold.default(7),
+  maxRetries: style.maxRetries.default(2),
+  outlierThreshold: style.outlierThreshold.default(2),
+  minConfidence: style.minConfidence.default(0.7),
+
+  maxConcurrency: count(5),
+  timeoutMs: count(30_000),
+  maxAttempts: count(3),
+  backoffMs: count(250),
+  breakerFailures: count(3),
+  breakerResetMs: count(30_000),
+  failFast: z.boolean().default(false),
+  /** The most rows of one result, or of one scan of a source that is not a file. */
+  maxRows: count(1_000_000),
+});
+export type Settings = z.infer<typeof Settings>;
+export type SettingsInput = z.input<typeof Settings>;

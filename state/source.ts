@@ -1,0 +1,79 @@
+import type { Catalogue, ColumnInfo, ColumnType, TableInfo } from "./catalogue.js";
+import type { Progress } from "./progress.js";
+import type { Query } from "./query.js";
+import type { Settings } from "./settings.js";
+import type { Cell, Rows } from "./table.js";
+
+/** What a source knows of a table. The catalogue infers whatever is left out. */
+export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist">> {
+  name: string;
+  columns: (Partial<ColumnInfo> & { name: string; type: ColumnType })[];
+}
+
+/** Rows with cells in the order of the described columns, or the engine's own table that already holds them. */
+export type Scan =
+  { rows: Iterable<Cell[]> | AsyncIterable<Cell[]>; complete?: boolean } | { relation: string; complete?: boolean };
+
+export interface Source {
+  name: string;
+  /** True for bundled sample data, which is used only while no other source has a table. */
+  sample?: boolean;
+  describe(): Promise<TableDescription[]>;
+  /** Cheap, and called for every question. A new value has the source described and scanned again. */
+  version(): Promise<string>;
+  scan(table: string): Promise<Scan>;
+  /** Answers a query in the source itself, or gives undefined to have its tables scanned instead. */
+  run?(query: Query, options: { signal?: AbortSignal }): Promise<Rows | undefined>;
+}
+
+export interface SqlOptions {
+  params?: (string | number | boolean | null)[];
+  signal?: AbortSignal;
+  /** Reading stops here, and the result is marked as incomplete. */
+  maxRows?: number;
+  /** Runs in a transaction that cannot write. */
+  readOnly?: boolean;
+}
+
+export interface SqlRows extends Rows {
+  complete: boolean;
+}
+
+/** The process's DuckDB. It can reach no file but the configured data and its scratch folder. */
+export interface Engine {
+  run(sql: string, options?: SqlOptions): Promise<SqlRows>;
+  /** Adds rows to a table of the main schema whose columns are all VARCHAR, and gives their number. */
+  append(table: string, rows: Iterable<Cell[]> | AsyncIterable<Cell[]>): Promise<number>;
+  /** A private folder that is removed on close. */
+  scratch(): Promise<string>;
+}
+
+export interface SourceContext {
+  settings: Settings;
+  engine: Engine;
+  now: () => Date;
+  progress: (event: Progress) => void;
+}
+
+export interface ValueMatch {
+  table: string;
+  column: string;
+  /** As it is stored. */
+  value: string;
+  /** The phrase that found it. */
+  phrase: string;
+}
+
+/** Every source's tables, as planners and tools see them. */
+export interface Data {
+  /** Reads any source that has changed. */
+  catalogue(): Promise<Catalogue>;
+  /** Values equal to a phrase apart from case, accents and punctuation, in any text column or only `within` one. */
+  findValues(phrases: string[], within?: { table: string; column: string }): Promise<ValueMatch[]>;
+  /** The closest spellings, best first. */
+  nearestValues(phrase: string, within?: { table: string; column: string }): Promise<ValueMatch[]>;
+  /** Gives undefined unless one source holds all of `tables` and answers the query itself. */
+  pushDown(query: Query, tables: string[], options?: { signal?: AbortSignal }): Promise<Rows | undefined>;
+  /** Runs trusted SQL that names `tables` by their catalogue names. Incomplete if a scan was, too. */
+  select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows>;
+}

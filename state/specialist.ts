@@ -1,0 +1,113 @@
+import type { z } from "zod";
+import type { Catalogue, NamedMeasure, Term } from "./catalogue.js";
+import type { Assumption, Citation, Passage, Prose } from "./evidence.js";
+import type { Model } from "./model.js";
+import type { Settings, Tone } from "./settings.js";
+import type { Data, Source, SourceContext } from "./source.js";
+import type { Rows, Table } from "./table.js";
+import type { Quantity, Workflow } from "./workflow.js";
+
+export interface Result {
+  table?: Rows;
+  passages?: Passage[];
+  citations?: Citation[];
+  assumptions?: Assumption[];
+  /** Whole sentences that the answer repeats, such as how many cells were left out. */
+  warnings?: string[];
+  /** False when the source cut the result short. */
+  complete?: boolean;
+  /** What was done, in words, with dates resolved. */
+  interpretation?: string;
+  source?: string;
+  query?: string;
+  /** Numbers that were taken as given. Those that a model supplied and the question lacks become its assumptions. */
+  constants?: Quantity[];
+}
+
+export interface ToolContext {
+  signal: AbortSignal;
+  user: string;
+  now: () => Date;
+  /** The same for every attempt at this call, also after a restart. */
+  idempotencyKey: string;
+  /** Absent when no model is set. */
+  model?: Model;
+  settings: Settings;
+  data: Data;
+  /** The value of a `${step[..]}` reference, with its column's unit and name. */
+  resolve(reference: string): { value: unknown; unit?: string; column?: string };
+}
+
+interface ToolBase<Input> {
+  /** Unique among all specialists. */
+  name: string;
+  /** What the model planner is told. */
+  description: string;
+  input: z.ZodType<Input>;
+  /** Shown to the model planner in place of the signature that is drawn from `input`. */
+  signature?: string;
+  /** Leaves references in the input as they are, for the tool to `resolve` with their units. */
+  keepsReferences?: boolean;
+  /** Throws an `AssayError` for input that cannot work. It runs before any step, unless the input has references. */
+  check?(input: Input, context: Pick<ToolContext, "data" | "settings">): void | Promise<void>;
+  /** The catalogue table that a call is about. The call runs in the node of that table's specialist. */
+  tableOf?(params: Record<string, unknown>): string | undefined;
+  /** Throw an `AssayError` to say how the call failed. Only `unavailable` and `timeout` reads are tried again. */
+  run(input: Input, context: ToolContext): Result | Promise<Result>;
+}
+
+/** A `write` waits for approval of its `preview`. Neither it nor a `once` is ever repeated within a run. */
+export type Tool<Input = unknown> = ToolBase<Input> &
+  (
+    | { effect: "read" | "once" }
+    | { effect: "write"; preview(input: Input, context: ToolContext): string | Promise<string> }
+  );
+
+/** A step that succeeded, with every row of its table. */
+export interface StepResult {
+  tool: string;
+  params: Record<string, unknown>;
+  table?: Table;
+  passages: Passage[];
+}
+
+export interface RenderContext {
+  catalogue: Catalogue;
+  tone: Tone;
+  /** The most rows to name. The summarizer lowers it until the answer fits its length. */
+  items: number;
+}
+
+export interface Finding {
+  kind: "insight" | "anomaly";
+  type: string;
+  text: Prose;
+  /** From 0 to 1. */
+  confidence: number;
+  severity?: "low" | "medium" | "high" | "critical";
+  /** Labels of the rows concerned. */
+  entities?: string[];
+}
+
+export type InsightRule = (result: StepResult & { table: Table }, settings: { outlierThreshold: number }) => Finding[];
+
+export interface Specialist {
+  /** Also the name of its node. */
+  name: string;
+  description: string;
+  /** A function is called on first use. */
+  tools: Tool[] | (() => Promise<Tool[]>);
+  sources?: Source[] | ((context: SourceContext) => Source[]);
+  vocabulary?: Term[];
+  measures?: NamedMeasure[];
+  workflows?: Workflow[];
+  insights?: InsightRule[];
+  /** Whole sentences, the most important first, or undefined for the general template. They are verified. */
+  render?(result: StepResult, context: RenderContext): Prose[] | undefined;
+  close?(): void | Promise<void>;
+}
+
+/** Infers the type of the input from its schema. */
+export function defineTool<Input>(tool: Tool<Input>): Tool {
+  return tool;
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    setupFiles: ["tests/support/isolate.ts"],
+    projects: [
+      { extends: true, test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/servers/**"] } },
+      { extends: true, test: { name: "servers", include: ["tests/servers/**/*.test.ts"] } },
+    ],
+  },
+});
