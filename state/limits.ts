@@ -2,6 +2,9 @@
 export const LIMITS = {
   questionCharacters: 8_000,
   planSteps: 30,
+  /** Plans for one question, the first included. */
+  plans: 4,
+  retries: 10,
   fileBytes: 2 * 1024 ** 3,
   unpackedBytes: 1024 ** 3,
 };

@@ -1,6 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { z } from "zod";
 import { Corrections } from "./catalogue.js";
+import { LIMITS } from "./limits.js";
 
 export const Tone = z.enum(["professional", "technical", "casual"]);
 export type Tone = z.infer<typeof Tone>;
@@ -10,7 +11,7 @@ const style = {
   tone: Tone,
   maxLength: z.number().int().min(20),
   qualityThreshold: z.number().min(0).max(10),
-  maxRetries: z.number().int().min(0).max(10),
+  maxRetries: z.number().int().min(0).max(LIMITS.retries),
   outlierThreshold: z.number().positive(),
   minConfidence: z.number().min(0).max(1),
 };

@@ -1,0 +1,38 @@
+import type { CheckedDraft, Draft } from "../state/draft.js";
+import type { Model, ModelRole } from "../state/model.js";
+import type { Progress } from "../state/progress.js";
+import type { Settings, Style } from "../state/settings.js";
+import type { Data } from "../state/source.js";
+import type { Outcome } from "../state/turn.js";
+import type { Models } from "./models/index.js";
+import type { Registry } from "./registry.js";
+import type { Resilience } from "./resilience.js";
+import type { EvidenceStore } from "./stores/evidence.js";
+import type { Records } from "./stores/records.js";
+
+/** What the nodes stand on, shared by all runs. */
+export interface Runtime {
+  settings: Settings;
+  now: () => Date;
+  newId: () => string;
+  registry: Registry;
+  data: Data;
+  models: Models;
+  resilience: Resilience;
+  evidence: EvidenceStore;
+  /** Each call by its idempotency key. One that was started and did not finish has no outcome. */
+  calls: Records<{ outcome?: Outcome }>;
+  drafts: Records<Draft>;
+  checkedDrafts: Records<CheckedDraft>;
+  close(): Promise<void>;
+}
+
+/** The runtime as one node of one run sees it. */
+export interface Run extends Runtime {
+  user: string;
+  thread: string | null;
+  style: Style;
+  signal?: AbortSignal;
+  progress(event: Progress): void;
+  model(role: ModelRole, signal?: AbortSignal): Model | undefined;
+}

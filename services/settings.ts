@@ -1,0 +1,70 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { closest } from "fastest-levenshtein";
+import { z } from "zod";
+import { AssayError, faultOf } from "../state/errors.js";
+import { Settings, type SettingsInput } from "../state/settings.js";
+import { snakeCase } from "./text/words.js";
+
+const DEFAULT_CONFIG = "assay.config.json";
+const NAMES = Object.keys(Settings.shape);
+
+/** Build machines set these for themselves. */
+const FOREIGN_VARIABLE =
+  /^AGENT_(\w*DIRECTORY|\w*FOLDER|ID|NAME|MACHINENAME|OS\w*|VERSION|JOB\w*|WORKDIR|ISSELFHOSTED|CLOUDID|USE_\w+)$/;
+
+const variableOf = (name: string) => `AGENT_${snakeCase(name).toUpperCase()}`;
+
+/** `given` outranks `AGENT_*` variables, which outrank the config file. */
+export function loadSettings(given: SettingsInput & { config?: string }, env: NodeJS.ProcessEnv): Settings {
+  const { config = env.AGENT_CONFIG || undefined, ...own } = given;
+  const file = config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
+  const defined = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
+  return Settings.parse({
+    ...(file && fromFile(file)),
+    ...checked(fromEnvironment(env), variableOf),
+    ...checked(defined, (name) => name),
+  });
+}
+
+function fromFile(path: string): Record<string, unknown> {
+  let values: Record<string, unknown>;
+  try {
+    values = z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? "it holds no object" : faultOf(error).message;
+    throw new AssayError("bad_setting", `Cannot read the config file ${path}: ${cause}. It must be a JSON object.`);
+  }
+  checked(values, (name) => `${name} in ${path}`);
+  const { home, data } = Settings.parse(values);
+  const beside = (entry: string) => resolve(dirname(path), entry);
+  return { ...values, ...("home" in values && { home: beside(home) }), data: data.map(beside) };
+}
+
+function fromEnvironment(env: NodeJS.ProcessEnv): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const [variable, text] of Object.entries(env)) {
+    if (!text || !variable.startsWith("AGENT_") || variable === "AGENT_CONFIG") continue;
+    if (FOREIGN_VARIABLE.test(variable)) continue;
+    const setting = Object.entries(Settings.shape).find(([name]) => variableOf(name) === variable);
+    if (!setting) throw unknownSetting(variable, closest(variable, NAMES.map(variableOf)));
+    const [name, schema] = setting;
+    const readings = [text, Number(text), z.stringbool().safeParse(text).data, text.split(",").map((s) => s.trim())];
+    const typed = readings.find((reading) => reading !== undefined && schema.safeParse(reading).success);
+    values[name] = typed ?? (Number.isNaN(Number(text)) ? text : Number(text));
+  }
+  return values;
+}
+
+function checked(values: Record<string, unknown>, nameOf: (name: string) => string): Record<string, unknown> {
+  const unknown = Object.keys(values).find((name) => !NAMES.includes(name));
+  if (unknown) throw unknownSetting(nameOf(unknown), closest(unknown, NAMES));
+  const [issue] = Settings.safeParse(values).error?.issues ?? [];
+  if (!issue) return values;
+  throw new AssayError("bad_setting", `The setting ${nameOf(issue.path.join("."))} is not valid. ${issue.message}.`);
+}
+
+function unknownSetting(name: string, nearest: string): AssayError {
+  const message = `Unknown setting ${name}. Correct or remove it; the nearest is ${nearest}, and docs/settings.md lists all.`;
+  return new AssayError("bad_setting", message);
+}
