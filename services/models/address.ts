@@ -1,0 +1,13 @@
+import { AssayError } from "../../state/errors.js";
+
+/** An empty variable, as a copied `.env.example` leaves it, counts as unset. */
+export const variable = (env: NodeJS.ProcessEnv, name: string): string | undefined => env[name]?.trim() || undefined;
+
+/** The message leaves the value out, since an address may hold a secret. */
+export function parseAddress(text: string, name: string): URL {
+  const address = URL.canParse(text) ? new URL(text) : undefined;
+  if (address && /^https?:$/.test(address.protocol) && !address.username && !address.password) return address;
+  throw new AssayError("bad_setting", `${name} is not usable. Give an http(s) address with no user name or password.`);
+}
+
+export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);

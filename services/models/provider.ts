@@ -1,0 +1,57 @@
+import type { AIMessage, BaseMessageLike } from "@langchain/core/messages";
+import type { ModelRequest } from "../../state/model.js";
+import type { Schema } from "./portable-schema.js";
+
+/** One request to one model. What the model has turned down before is left out. */
+export interface Call {
+  request: ModelRequest;
+  /** Asks for JSON. There is no `schema` when the portable subset cannot express it. */
+  format?: { name: string; schema?: Schema };
+  temperature?: number;
+  maxTokens: number;
+  /** False once a server has turned down `max_tokens`, the older name of that limit. */
+  olderLimit: boolean;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  text: string;
+  end: "complete" | "truncated" | "refused";
+  tokens: { input: number; output: number };
+}
+
+/** One model of a chain. Making it does no I/O and loads no client. */
+export interface Endpoint {
+  /** For messages: `provider:id`. */
+  name: string;
+  /** Equal only for the same model at the same address. */
+  identity: string;
+  /** True when a call reaches no other machine. */
+  local: boolean;
+  /** What to do when the key is refused. */
+  keyAdvice: string;
+  send(call: Call): Promise<Reply>;
+}
+
+export type Provider = (id: string, env: NodeJS.ProcessEnv) => Endpoint;
+
+/** The tag keeps unverified text out of LangGraph's `messages` stream, and retries belong to `Resilience` alone. */
+export const callOptions = ({ signal }: Call) => ({ signal, tags: ["nostream"], maxRetries: 0 });
+
+export const messagesOf = ({ request }: Call): BaseMessageLike[] => [
+  ...(request.system ? [{ role: "system", content: request.system }] : []),
+  ...request.messages,
+];
+
+const TRUNCATED = /^(length|max_tokens|model_context_window_exceeded)$/i;
+const REFUSED = /^(refusal|content_filter|safety|recitation|blocklist|prohibited_content|spii|other)$/i;
+
+export function endOf(reason: unknown): Reply["end"] {
+  return TRUNCATED.test(String(reason)) ? "truncated" : REFUSED.test(String(reason)) ? "refused" : "complete";
+}
+
+export function replyOf({ text, response_metadata, usage_metadata }: AIMessage): Reply {
+  const { finish_reason, stop_reason, done_reason }: Record<string, unknown> = response_metadata;
+  const tokens = { input: usage_metadata?.input_tokens ?? 0, output: usage_metadata?.output_tokens ?? 0 };
+  return { text, end: endOf(finish_reason ?? stop_reason ?? done_reason), tokens };
+}

@@ -1,0 +1,87 @@
+import { AIMessage } from "@langchain/core/messages";
+import { ChatVertexAI } from "@langchain/google-vertexai";
+import { GoogleAuth, OAuth2Client } from "google-auth-library";
+import { z } from "zod";
+import type { Schema } from "../portable-schema.js";
+import { type Call, callOptions, endOf, messagesOf, type Reply } from "../provider.js";
+
+interface Server {
+  id: string;
+  project: string;
+  location: string;
+  token?: string;
+  endpoint?: string;
+}
+
+/** Vertex takes OpenAPI 3.0: `nullable` for a null branch, and enums of text only. Unless told, it sorts properties. */
+function openApi({ anyOf, properties, items, enum: values, additionalProperties: _, ...rest }: Schema): object {
+  const branches = anyOf?.filter((branch) => branch.type !== "null").map(openApi) ?? [];
+  return {
+    ...(branches.length > 1 ? { anyOf: branches } : branches[0]),
+    ...(anyOf && branches.length < anyOf.length && { nullable: true }),
+    ...rest,
+    ...(values && rest.type === "string" && { enum: values }),
+    ...(items && { items: openApi(items) }),
+    ...(properties && {
+      properties: Object.fromEntries(Object.entries(properties).map(([key, value]) => [key, openApi(value)])),
+      propertyOrdering: Object.keys(properties),
+    }),
+  };
+}
+
+/** Shared, so that default credentials are looked for once, and their token is kept until it expires. */
+let defaultCredentials: GoogleAuth | undefined;
+
+async function credentials({ token, project }: Server) {
+  if (token) return new OAuth2Client({ credentials: { access_token: token } });
+  defaultCredentials ??= new GoogleAuth({
+    projectId: project,
+    scopes: "https://www.googleapis.com/auth/cloud-platform",
+  });
+  // Whatever keeps the credentials from loading is reported as a refused key.
+  return defaultCredentials.getClient().catch(() => Promise.reject({ status: 401 }));
+}
+
+const Ending = z.object({
+  finish_reason: z.string(),
+  usage_metadata: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+});
+
+/** Keeps why the reply ended, which LangChain drops, and which is all that a reply with no text holds. */
+class Gemini extends ChatVertexAI {
+  ending?: z.infer<typeof Ending>;
+
+  override async _generate(...input: Parameters<ChatVertexAI["_generate"]>) {
+    const result = await super._generate(...input);
+    this.ending = Ending.safeParse(result.llmOutput).data;
+    return result.generations.length > 0 ? result : { generations: [{ text: "", message: new AIMessage("") }] };
+  }
+}
+
+export async function generate(server: Server, call: Call): Promise<Reply> {
+  const chat = new Gemini({
+    model: server.id,
+    location: server.location,
+    endpoint: server.endpoint,
+    // Left unset, GOOGLE_API_KEY would be picked up, and the call would go to another Google service.
+    apiKey: "",
+    authOptions: { projectId: server.project, authClient: await credentials(server) },
+    temperature: call.temperature,
+    maxOutputTokens: call.maxTokens,
+    maxRetries: 0,
+    disableStreaming: true,
+    // The default handler prints the whole request, with its token.
+    onFailedAttempt: () => undefined,
+  });
+  const schema = call.format?.schema;
+  const options = {
+    ...callOptions(call),
+    responseMimeType: call.format && ("application/json" as const),
+    responseSchema: schema && openApi(schema),
+  };
+  const { text } = await chat.invoke(messagesOf(call), options);
+  const { input_tokens: input = 0, output_tokens: output = 0 } = chat.ending?.usage_metadata ?? {};
+  // A blocked prompt has no candidate, and so no reason.
+  const end = chat.ending || text ? endOf(chat.ending?.finish_reason) : "refused";
+  return { text, end, tokens: { input, output } };
+}
