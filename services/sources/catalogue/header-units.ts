@@ -1,0 +1,70 @@
+import { readUnit, type UnitInfo } from "../../units/spellings.js";
+import { hasAny, isPlural, wordSet } from "./lexicon.js";
+
+/** Spellings that are a unit only beside a word for what they measure: `temp_min` and `revenue_m` have none. */
+const DOUBTFUL: [units: Record<string, string>, beside: string][] = [
+  [
+    { m: "m", in: "inch", mi: "mi", yard: "yd", foot: "ft" },
+    "length height ht width depth distance dist altitude elevation diameter radius thickness rain rainfall snow",
+  ],
+  [
+    { s: "s", sec: "s", min: "min", h: "h", hr: "h" },
+    "duration dur time delay wait elapsed latency runtime downtime uptime length interval",
+  ],
+  [{ c: "°C", f: "°F", k: "K" }, "temperature temp dewpoint dew tmin tmax"],
+  [{ g: "g", t: "t", pound: "lb", pounds: "lb" }, "weight wt mass payload protein fat sugar emission"],
+  [{ l: "L" }, "volume vol capacity fuel water"],
+  [{ w: "W", hp: "hp" }, "power output engine"],
+  [{ v: "V" }, "voltage battery"],
+  [{ j: "J" }, "energy"],
+  [{ bar: "bar", pa: "Pa" }, "pressure"],
+  [{ ha: "ha" }, "area size land"],
+];
+const doubtful = new Map(
+  DOUBTFUL.flatMap(([units, beside]) =>
+    Object.entries(units).map(([spelling, symbol]) => [spelling, { symbol, beside: wordSet(beside) }] as const),
+  ),
+);
+
+/** Brackets settle the other doubtful spellings. */
+const DOUBTFUL_IN_BRACKETS = wordSet("m min k c f pound pounds");
+const CALENDAR = wordSet("year yr month week day hour minute second");
+const PRICES = wordSet("price cost rate fee revenue");
+/** After one of these, a unit is not that of the cells: `cost_per_kg`, `sales_million_usd`. */
+const QUALIFIER = /^(\d+|per|last|next|past|k|m|mn|bn|thousands?|millions?|billions?|square|sq|cubic|cu|fl|nautical)$/;
+
+function unitBeside(spelling: string, others: string[]): UnitInfo | undefined {
+  const doubt = doubtful.get(spelling);
+  if (doubt) return hasAny(others, doubt.beside) ? readUnit(doubt.symbol) : undefined;
+  if (CALENDAR.has(spelling)) return undefined;
+  const unit = readUnit(spelling === "percentage" ? "%" : spelling);
+  const isPricePerUnit = unit && !["money", "percent"].includes(unit.dimension) && hasAny(others, PRICES);
+  return isPricePerUnit ? undefined : unit;
+}
+
+/** The unit that a header's brackets state. One that Assay cannot convert, such as `mg/L`, is kept as written. */
+export function unitInBrackets(text: string, words: string[]): string | undefined {
+  const spelling = text.trim().replace(/^in\s+/i, "");
+  const lower = spelling.toLowerCase();
+  if (/^m[WJV]h?$/.test(spelling)) return spelling;
+  if (DOUBTFUL_IN_BRACKETS.has(lower)) return unitBeside(lower, words)?.symbol;
+  const compound = /^[\p{L}$€£]{1,4}\/\p{L}{1,4}[23²³]?$/u.test(spelling) && spelling.split("/").some(readUnit);
+  return readUnit(spelling)?.symbol ?? doubtful.get(lower)?.symbol ?? (compound ? spelling : undefined);
+}
+
+/** The unit that ends or begins a header, and the words that are left to name the column. */
+export function unitInWords(words: string[]): { unit: string; rest: string[] } | undefined {
+  for (let size = Math.min(3, words.length); size > 0; size--) {
+    const [rest, tail] = [words.slice(0, -size), words.slice(-size)];
+    const unit = unitBeside(tail.join(" "), rest) ?? (size === 2 ? readUnit(tail.join("/")) : undefined);
+    if (!unit) continue;
+    const before = rest.at(-1) ?? "";
+    if (QUALIFIER.test(before) || (readUnit(before) && !CALENDAR.has(before))) return undefined;
+    if (before === "in") rest.pop();
+    return { unit: unit.symbol, rest: rest.length > 0 ? rest : words };
+  }
+  const [first = "", ...others] = words;
+  const unit = others.some((word) => QUALIFIER.test(word) || readUnit(word)) ? undefined : unitBeside(first, others);
+  const leads = unit && !doubtful.has(first) && (unit.dimension !== "time" || isPlural(first));
+  return leads ? { unit: unit.symbol, rest: words } : undefined;
+}

@@ -1,0 +1,120 @@
+import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
+import type { TableDescription } from "../../../state/source.js";
+import { wordsOf } from "../../text/words.js";
+import { readHeader, readTableName } from "./headers.js";
+import { hasAny, singular, wordSet } from "./lexicon.js";
+import type { ColumnProfile, Profile } from "./profile.js";
+import { mayBeUnique, natureOf } from "./roles.js";
+
+type Inferred = Omit<TableInfo, "specialist" | "source">;
+
+/** All that one table shows by itself. What the source states is kept; keys and links need the other tables. */
+export function inferTable(
+  description: TableDescription,
+  profile: Profile | undefined,
+  known: ReadonlySet<string>,
+  now: Date,
+): Inferred {
+  const named = readTableName(description.name, known);
+  const label = description.label ?? named.label;
+  const rowCount = profile?.rowCount ?? description.rowCount;
+  const siblings = new Set(description.columns.map(({ name, header }) => wordsOf(header ?? name).join(" ")));
+  const read = description.columns.map((stated, index) => {
+    const facts: ColumnProfile = profile?.columns[index] ?? stated;
+    const heading = readHeader(stated.header ?? stated.name, stated.type, known, siblings);
+    // Fractions under a header that says percent could be either, so the unit is left out.
+    const fractions = heading.unit === "%" && !facts.whole && Number(facts.min) >= 0 && Number(facts.max) <= 1;
+    const unit = stated.unit ?? (fractions && !stated.header?.includes("%") ? undefined : heading.unit);
+    const nature = natureOf({ ...heading, unit: unit ?? heading.unit }, stated.type, facts, rowCount);
+    const role = stated.role ?? nature.role;
+    const column: ColumnInfo = {
+      ...stated,
+      header: stated.header ?? stated.name,
+      label: stated.label ?? heading.label,
+      synonyms: [...(stated.synonyms ?? []), ...heading.spellings],
+      role,
+      unit,
+      additive: stated.additive ?? (role === "measure" ? nature.additive : undefined),
+      counts: stated.counts ?? (role === "measure" ? nature.counts : undefined),
+      calendar: stated.calendar ?? nature.calendar,
+      values: facts.values,
+      distinct: facts.distinct,
+      missing: facts.missing,
+      ...(stated.type === "text" ? {} : { min: facts.min, max: facts.max }),
+      warnings: stated.warnings ?? [],
+    };
+    return { column, aliases: heading.aliases };
+  });
+  const columns = read.map(({ column }) => column);
+  const labels = new Set(columns.map((column) => column.label));
+  for (const { column, aliases } of read) {
+    const prefixed = column.label.startsWith(`${label} `) && !["time", "key"].includes(column.role);
+    const loose = [...aliases, prefixed ? column.label.slice(label.length + 1) : ""];
+    addSynonyms(
+      column,
+      loose.filter((alias) => !labels.has(alias)),
+    );
+  }
+  const labelColumns = description.labelColumns ?? labelColumnsOf(columns, label, rowCount);
+  for (const [index, column] of columns.entries()) {
+    if (labelColumns.includes(column.name)) column.role = description.columns[index]?.role ?? "label";
+  }
+  return {
+    name: description.name,
+    label,
+    synonyms: [...new Set([...(description.synonyms ?? []), ...named.synonyms])],
+    rowCount,
+    columns,
+    key: description.key ?? [],
+    labelColumns,
+    dateColumn: description.dateColumn ?? dateColumnOf(columns, label, rowCount, now),
+    links: description.links ?? [],
+    warnings: description.warnings ?? [],
+  };
+}
+
+export function addSynonyms(named: { synonyms: string[] }, phrases: string[]): void {
+  named.synonyms = [...new Set([...named.synonyms, ...phrases])].filter(Boolean);
+}
+
+function labelColumnsOf(columns: ColumnInfo[], table: string, rowCount = 0): string[] {
+  const texts = columns.filter((column) => column.type === "text");
+  const find = (pattern: RegExp) => texts.find((column) => pattern.test(column.label));
+  const [first, last] = [find(/^((first|given) name|forename)$/), find(/^((last|family) name|surname)$/)];
+  if (first && last) return [first.name, last.name];
+  const noun = table.split(" ").at(-1);
+  const names = ["name", "full name", `${table} name`, `${noun} name`, `${table} title`, "title", table, "label"];
+  const varied = texts.filter(({ distinct, role }) => role !== "key" && (distinct ?? rowCount) > rowCount / 2);
+  const named = names.flatMap((name) => varied.filter((column) => column.label === name));
+  const unique = varied.filter((column) => rowCount > 1 && !column.calendar && mayBeUnique(column, rowCount));
+  // `hotel_name` names the rows of a file called anything, but not beside `booking_id`, which is of another thing.
+  const subject = columns[0]?.role === "key" ? columns[0].label.replace(/ ?\w+$/, "") : "";
+  const other = unique.find((column) => column.label.endsWith(`${subject} name`) && columns.indexOf(column) < 2);
+  const chosen = named[0] ?? other;
+  return chosen ? [chosen.name] : [];
+}
+
+const SIDE_DATES = wordSet(`due end ended finish finished until to updated update modified changed edited expiry expires
+  expiration deadline closed resolved completed cancelled canceled deleted last next required returned return
+  termination terminated left imported exported synced expected`);
+const OPENING_DATES = wordSet("created start started opened placed event transaction");
+const PLAIN_DATE = /^(date|time|timestamp|datetime|date time|day|when)$/;
+
+function dateColumnOf(columns: ColumnInfo[], table: string, rowCount: number | undefined, now: Date) {
+  const stems = table.split(" ").map((word) => singular(word).replace(/e$/, ""));
+  const scored = columns.flatMap(({ name, type, label, missing = 0, min, max }) => {
+    if (type !== "date" && type !== "timestamp") return [];
+    const words = label.split(" ");
+    const own = words.some((word) => stems.some((stem) => stem.length > 2 && word.startsWith(stem)));
+    if ((!own && /birth|born/.test(label)) || missing === rowCount) return [];
+    const year = (bound: unknown) => Number.parseInt(String(bound), 10);
+    const unsound = year(min) <= 1900 || year(max) > now.getFullYear() + 1;
+    const score =
+      (PLAIN_DATE.test(label) ? 4 : own ? 3 : hasAny(words, OPENING_DATES) ? 2 : 0) -
+      (hasAny(words, SIDE_DATES) ? 8 : 0) -
+      (unsound ? 4 : 0) -
+      (6 * missing) / (rowCount || 1);
+    return [{ name, score }];
+  });
+  return scored.sort((a, b) => b.score - a.score)[0]?.name;
+}
