@@ -1,0 +1,26 @@
+import { interrupt } from "@langchain/langgraph";
+import { z } from "zod";
+import type { State, Update } from "../../state/graph-state.js";
+import type { Approval, Ending } from "../../state/turn.js";
+
+/** Whatever else the reply is, it refuses. */
+const Yes = z.union([z.literal(true), z.object({ approve: z.literal(true) }), z.string().regex(/^(yes|approve)$/i)]);
+
+/** Stops the run at a write, until it is resumed with `{ approve }`. */
+export function askApproval({ pending }: State): Update {
+  if (!pending) return {};
+  const { step, tool, params, preview } = pending;
+  const reply = interrupt({ tool, params, preview, reply: 'Resume with {"approve": true} or {"approve": false}.' });
+  if (Yes.safeParse(reply).success) return { pending: { ...pending, approved: true }, answer: null };
+  const fault = { code: "refused" as const, message: "The change was refused, so it was not made." };
+  return { pending: null, answer: null, outcomes: { [step]: { tool, fault, duration_ms: 0, retries: 0 } } };
+}
+
+/** With no checkpointer a run cannot be resumed, so it ends here with the write undone. */
+export function withholdApproval({ pending }: State): Update {
+  return { ending: pending && awaitingApproval(pending) };
+}
+
+export function awaitingApproval({ preview }: Approval): Ending {
+  return { status: "needs_approval", message: `This change needs your approval: ${preview}` };
+}

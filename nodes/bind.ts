@@ -1,0 +1,38 @@
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import type { Run, Runtime } from "../services/runtime.js";
+import { addUsage, NO_USAGE, type Update } from "../state/graph-state.js";
+import type { Progress } from "../state/progress.js";
+import { RunContext, Style } from "../state/settings.js";
+
+export const DEFAULT_USER = "local";
+
+/** Turns a plain function of state and `Run` into a graph node that also reports the model calls that it made. */
+export function bindNodes(open: () => Promise<Runtime>) {
+  return <Input>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
+    async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
+      const runtime = await open();
+      const { langgraph_auth_user_id, user_id, thread, thread_id } = config.configurable ?? {};
+      const user = String(langgraph_auth_user_id ?? user_id ?? DEFAULT_USER);
+      const progress = (event: Progress) => config.writer?.(event);
+      const context = Object.entries(RunContext.parse(config.context ?? {})).filter(([, value]) => value !== undefined);
+      let usage = NO_USAGE;
+      const update = await work(input, {
+        ...runtime,
+        user,
+        thread: thread ?? thread_id ?? null,
+        style: Style.parse({ ...runtime.settings, ...Object.fromEntries(context) }),
+        signal: config.signal,
+        progress,
+        model: (role, signal = config.signal) =>
+          runtime.models.for(role, {
+            user,
+            signal,
+            onCall(event) {
+              if (!event.cached) usage = addUsage(usage, { calls: 1, ...event.tokens });
+              progress(event);
+            },
+          }),
+      });
+      return usage === NO_USAGE ? update : { ...update, usage };
+    };
+}

@@ -1,0 +1,84 @@
+import type { Run } from "../../services/runtime.js";
+import { AssayError, type Fault } from "../../state/errors.js";
+import type { Assignment } from "../../state/graph-state.js";
+import type { CheckedStep } from "../../state/plan.js";
+import type { Table } from "../../state/table.js";
+import type { Outcome } from "../../state/turn.js";
+import { type Call, idempotencyKey, prepareCall, toolFault } from "./prepare-call.js";
+import { toEvidence } from "./to-evidence.js";
+
+const PREVIEW_ROWS = 5;
+const PREVIEW_CHARACTERS = 100;
+
+/** A failure is an outcome, not an exception. A call that has finished, in any process, is not made again. */
+export async function runStep(step: CheckedStep, assignment: Assignment, run: Run): Promise<Outcome> {
+  const { turn } = assignment;
+  const key = idempotencyKey(turn.id, step);
+  const earlier = await run.calls.get(turn, key);
+  if (earlier?.outcome) return earlier.outcome;
+  if (step.effect !== "read" && !(await run.calls.claim(turn, key, {}))) {
+    const message = `${step.tool} was started before and may have taken effect, so it was not repeated. Check, then ask again.`;
+    return { tool: step.tool, fault: { code: "internal", message }, duration_ms: 0, retries: 0 };
+  }
+  let outcome = await attempt(step, assignment, run);
+  if (outcome.fault && step.fallback && outcome.fault.code !== "cancelled") {
+    const second = await attempt({ ...step, ...step.fallback }, assignment, run, outcome.fault);
+    if (!second.fault) outcome = { ...second, duration_ms: outcome.duration_ms + second.duration_ms };
+  }
+  // A read that failed may be tried again by a resumed run.
+  if (!outcome.fault || step.effect !== "read") await run.calls.put(turn, key, { outcome });
+  return outcome;
+}
+
+async function attempt(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
+  const started = performance.now();
+  let retries = 0;
+  const ended = () => ({ tool: step.tool, duration_ms: Math.round(performance.now() - started), retries });
+  try {
+    const call = await prepareCall(step, assignment, run);
+    if (step.effect === "write" && (await previewOf(call, run)) !== assignment.approved) {
+      throw new AssayError("refused", "The data changed after the preview, so the change was not made. Ask again.");
+    }
+    const options = { signal: run.signal, repeatable: step.effect === "read", onRetry: () => retries++ };
+    const result = await run.resilience.call(step.tool, classified(call, call.tool.run), options);
+    const id = `${assignment.turn.id}-${step.id}`;
+    const evidence = toEvidence(id, call, result, assignment.userWords);
+    if (replaces) evidence.warnings.push(`${step.tool} was used because the first choice failed: ${replaces.message}`);
+    await run.evidence.put(assignment.turn, id, evidence);
+    const { table } = evidence;
+    return { ...ended(), evidence: id, ...(table && { row_count: table.row_count, preview: previewRows(table) }) };
+  } catch (error) {
+    const fault = toolFault(error);
+    const unsure = step.effect === "write" && ["timeout", "cancelled", "unavailable"].includes(fault.code);
+    if (unsure) fault.message += " The change may have been made, so check before asking again.";
+    return { ...ended(), fault };
+  }
+}
+
+export async function previewOf(call: Call, run: Run): Promise<string> {
+  const { tool } = call;
+  if (tool.effect !== "write") throw new AssayError("internal", `${tool.name} is not a write, and has no preview.`);
+  return run.resilience.call(tool.name, classified(call, tool.preview), { signal: run.signal });
+}
+
+/** Gives the retry layer errors whose codes say whether the fault may pass. */
+function classified<T>(call: Call, method: (input: unknown, context: ReturnType<Call["context"]>) => T | Promise<T>) {
+  return async (signal: AbortSignal): Promise<T> => {
+    try {
+      return await method.call(call.tool, call.input, call.context(signal));
+    } catch (error) {
+      const { code, message } = toolFault(error);
+      throw new AssayError(code, message, { cause: error });
+    }
+  };
+}
+
+export function previewRows(table: Table, count = PREVIEW_ROWS): unknown[][] {
+  const shortened = (cell: unknown) => {
+    const text = typeof cell === "object" && cell !== null ? JSON.stringify(cell) : cell;
+    return typeof text === "string" && text.length > PREVIEW_CHARACTERS
+      ? `${text.slice(0, PREVIEW_CHARACTERS)}…`
+      : cell;
+  };
+  return table.rows.slice(0, count).map((row) => row.map(shortened));
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Evidence } from "../../services/stores/evidence.js";
+import { AssayError } from "../../state/errors.js";
+import { Assumption, Citation, Passage } from "../../state/evidence.js";
+import type { Result } from "../../state/specialist.js";
+import { Column } from "../../state/table.js";
+import type { Quantity } from "../../state/workflow.js";
+import { findFigures } from "../verifier/figures/index.js";
+import type { Call } from "./prepare-call.js";
+
+/** The rows themselves are checked by hand, since zod would copy each of them. */
+const Shape = z.object({
+  table: z
+    .object({ columns: z.array(Column), rows: z.custom<unknown[]>(Array.isArray) })
+    .refine(({ columns, rows }) => rows.every((row) => Array.isArray(row) && row.length === columns.length), {
+      error: "Each row must be a list with one cell for each column",
+    })
+    .optional(),
+  passages: z.array(Passage).optional(),
+  citations: z.array(Citation).optional(),
+  assumptions: z.array(Assumption).optional(),
+  warnings: z.array(z.string()).optional(),
+});
+
+/** `userWords` is given when a model wrote the call. Constants that they do not hold are then its assumptions. */
+export function toEvidence(id: string, call: Call, result: Result, userWords?: string): Evidence {
+  const { tool, params, earlier } = call;
+  const [issue] = Shape.safeParse(result).error?.issues ?? [];
+  if (issue) {
+    const where = ["result", ...issue.path].join(".");
+    throw new AssayError("internal", `The tool ${tool.name} gave a malformed result at ${where}: ${issue.message}.`);
+  }
+  const { table, passages = [], citations = [], warnings = [], source, query } = result;
+  const invented = userWords === undefined ? [] : inventedConstants(result.constants ?? [], userWords, earlier);
+  const assumptions = [...(result.assumptions ?? []), ...invented];
+  const assumed = assumptions.some(({ from }) => from === "model") || earlier.some(({ table }) => table?.assumed);
+  const complete = result.complete !== false && earlier.every((input) => input.complete);
+  const origin = { tool: tool.name, source, query, ...(!complete && { complete }), ...(assumed && { assumed }) };
+  return {
+    tool: tool.name,
+    params,
+    table: table && { id, columns: table.columns, rows: table.rows, row_count: table.rows.length, ...origin },
+    passages,
+    citations: [...citations, ...passages.map(({ id, title, url }) => ({ id, title, url }))],
+    assumptions,
+    warnings,
+    interpretation: result.interpretation ?? describeCall(tool.name, params),
+    complete,
+  };
+}
+
+function inventedConstants(constants: Quantity[], userWords: string, earlier: Evidence[]): Assumption[] {
+  if (constants.length === 0) return [];
+  // Years and other numbers that are not figures are the user's own too.
+  const digits = [...userWords.matchAll(/\d+(?:\.\d+)?/g)].map(([text]) => Number(text));
+  const given = new Set<unknown>([...digits, ...findFigures(userWords).map(({ value }) => Math.abs(value))]);
+  const percentages = [...userWords.matchAll(/(\d+(?:\.\d+)?) ?(?:%|per ?cent)/g)].map(
+    ([, text]) => Number(text) / 100,
+  );
+  const inEarlier = (value: number) => earlier.some(({ table }) => table?.rows.some((row) => row.includes(value)));
+  const isGiven = (value: number) =>
+    given.has(Math.abs(value)) || percentages.some((part) => Math.abs(part - value) < 1e-12) || inEarlier(value);
+  return constants
+    .filter(({ value }) => !isGiven(value))
+    .map(({ value, unit }) => ({ name: "constant", value, unit, from: "model" }));
+}
+
+function describeCall(tool: string, params: Record<string, unknown>): string {
+  const given = Object.entries(params).map(([name, value]) => `${name} ${JSON.stringify(value)?.slice(0, 80)}`);
+  return given.length > 0 ? `${tool} with ${given.join(", ")}` : tool;
+}

@@ -1,0 +1,53 @@
+import type { Run } from "../../services/runtime.js";
+import { figure, name } from "../../services/text/prose.js";
+import type { Assumption, Fragment, Prose } from "../../state/evidence.js";
+import type { State } from "../../state/graph-state.js";
+import type { Dossier } from "../gather.js";
+
+export const SAMPLE_NOTE = "This is the bundled sample data; pass --data to use your own.";
+const GENERAL_NOTE = "This is a model's general knowledge. It has not been checked against any source.";
+
+function note(text: string, table?: string): Fragment {
+  const sentence = /[.?!"]$/.test(text) ? text : `${text}.`;
+  return {
+    text: sentence,
+    source: { kind: "note", description: table ? "reported with the result" : "noted in planning", table },
+  };
+}
+
+/** What code adds to every draft, whoever wrote it: what is missing, what was assumed, and how far to trust it. */
+export async function notesFor(state: State, dossier: Dossier, run: Run): Promise<Prose[]> {
+  const { parts, results, assumptions } = dossier;
+  const missing = parts.filter((part) => part.missing);
+  const notes = [
+    ...missing.map(({ text, cause }) => note(`I could not answer "${text}". ${cause?.message ?? ""}`.trim())),
+    ...(state.course?.general ? [note(GENERAL_NOTE)] : []),
+    ...(results.some(({ complete }) => !complete)
+      ? [note("The source cut the result short, so this is not all of it.")]
+      : []),
+    ...[...state.turn.warnings, ...(state.course?.notes ?? [])].map((text) => note(text)),
+    ...results.flatMap(({ warnings, table }) => warnings.map((text) => note(text, table?.id))),
+    ...((await usesSample(dossier, run)) ? [note(SAMPLE_NOTE)] : []),
+  ];
+  const distinct = notes.filter(({ text }, index) => notes.findIndex((other) => other.text === text) === index);
+  return [...distinct.slice(0, missing.length), ...assumptions.map(stated), ...distinct.slice(missing.length)];
+}
+
+function stated({ name: what, value, unit, from }: Assumption): Prose {
+  const source = { kind: "assumption" as const, description: `${what}, from ${from}`, assumed: from === "model" };
+  const shown = typeof value === "number" ? figure(value, source, unit, { exact: true }) : { text: value, source };
+  if (from !== "model")
+    return [
+      "Assumed ",
+      name(what.replaceAll("_", " ")),
+      ": ",
+      shown,
+      from === "default" ? " (a default)." : " (a setting).",
+    ];
+  return ["This rests on ", shown, ", which the model assumed: it is not from your question or your data."];
+}
+
+async function usesSample({ results }: Dossier, run: Run): Promise<boolean> {
+  const withSources = run.registry.specialists.filter(({ sources }) => sources).map((specialist) => specialist.name);
+  return results.some(({ step }) => withSources.includes(step.specialist)) && (await run.data.catalogue()).sample;
+}

@@ -1,0 +1,53 @@
+import type { Run } from "../../services/runtime.js";
+import type { ErrorCode } from "../../state/errors.js";
+import type { State } from "../../state/graph-state.js";
+import { LIMITS } from "../../state/limits.js";
+import type { Course } from "../../state/turn.js";
+import { draftKey } from "../gather.js";
+import { announce } from "./first-plan.js";
+import { planByModel } from "./model/index.js";
+import { checkedWords } from "./model/reply.js";
+
+/** Faults that another query or another source may get round. */
+const AVOIDABLE: ErrorCode[] = ["bad_query", "unavailable", "timeout", "internal"];
+
+export type Reason = { kind: "failure" | "unfinished" } | { kind: "missing"; need: string };
+
+/** Asked when no step is left to run. */
+export async function reasonToReplan(state: State, course: Course, run: Run): Promise<Reason | undefined> {
+  const { plan, reviewed } = course;
+  if (state.review?.remedy === "fetch") {
+    const draft = await run.checkedDrafts.get(state.turn, draftKey(state.turn, state.retries - 1));
+    return { kind: "missing", need: draft?.need ?? "" };
+  }
+  if (plan.replan) return { kind: "unfinished" };
+  const avoidable = plan.steps.some(({ id, effect }) => {
+    const code = state.outcomes[id]?.fault?.code;
+    return code && AVOIDABLE.includes(code) && effect === "read" && !reviewed.includes(id);
+  });
+  return avoidable && !run.settings.failFast ? { kind: "failure" } : undefined;
+}
+
+/** Adds steps to the plan, or else records what stays unanswered. Either way the same reason does not come up again. */
+export async function replan(state: State, course: Course, reason: Reason, run: Run): Promise<Partial<State>> {
+  const model = run.settings.planner === "rules" ? undefined : run.model("planner");
+  const allowed = model && course.plans < LIMITS.plans;
+  const next = allowed ? await planByModel(model, state, run, { course, reason }) : undefined;
+  const seen = { plans: course.plans + 1, reviewed: course.plan.steps.map(({ id }) => id) };
+  const review = state.review && { ...state.review, remedy: "rewrite" as const };
+  const proposed = next && "course" in next ? next : undefined;
+  if (proposed && !proposed.ending) {
+    announce(proposed.course, run);
+    return { course: { ...proposed.course, ...seen }, review };
+  }
+  if (proposed?.ending && reason.kind === "unfinished")
+    return { course: { ...course, ...seen }, ending: proposed.ending };
+
+  const plan = { ...course.plan, replan: false };
+  if (reason.kind === "failure") return { course: { ...course, ...seen, plan } };
+  const why = next && "fault" in next ? next.fault.message : `The limit of ${LIMITS.plans} plans was reached.`;
+  const need = reason.kind === "missing" ? checkedWords(reason.need, course.question) : undefined;
+  plan.parts = [...plan.parts, { text: need ?? "the rest of the request", steps: [] }];
+  const notes = reason.kind === "unfinished" ? [...course.notes, `Planning stopped early. ${why}`] : course.notes;
+  return { course: { ...course, ...seen, plan, notes }, review };
+}

@@ -1,0 +1,88 @@
+import type { Run } from "../../../services/runtime.js";
+import type { Assumption } from "../../../state/evidence.js";
+import type { State } from "../../../state/graph-state.js";
+import { LIMITS } from "../../../state/limits.js";
+import type { Plan } from "../../../state/plan.js";
+import type { Subject, ThreadMemory } from "../../../state/turn.js";
+import { referencedSteps } from "../../steps/references.js";
+import { nextStepId } from "../check-plan.js";
+import { type PartDoubt, readPart } from "./read-part.js";
+import { completedQuestion } from "./replies.js";
+
+export interface RulesPlan {
+  question: string;
+  plan: Plan;
+  notes: string[];
+  assumptions: Assumption[];
+  subject: Subject;
+  /** The last turn's result, when a step builds on it. It joins the plan as a step that has already run. */
+  recalled?: ThreadMemory["result"];
+}
+
+export type RulesDoubt = PartDoubt & { question: string };
+
+const BETWEEN_PARTS =
+  /(?:[;?]|(?<=[\p{L}\p{N})]{2})\.)\s+(?:(?:and )?then\s+)?|,?\s+(?:and )?then\s+|,?\s+and also\s+/iu;
+
+/** Plans without a model, or says which word stands in the way. */
+export async function planByRules({ turn, memory }: State, run: Run): Promise<RulesPlan | RulesDoubt> {
+  const completed = completedQuestion(turn.question, memory.asked);
+  const asReply = completed === undefined ? undefined : await planRequest(completed, memory, run);
+  if (asReply && "plan" in asReply) return asReply;
+  const asItIs = await planRequest(turn.question, memory, run);
+  return "doubt" in asItIs && asReply && !asItIs.subject ? asReply : asItIs;
+}
+
+async function planRequest(question: string, memory: ThreadMemory, run: Run): Promise<RulesPlan | RulesDoubt> {
+  const whole = await planParts(question, [question], memory, run);
+  const parts = question.split(BETWEEN_PARTS).filter((part) => part.trim());
+  if ("plan" in whole || parts.length < 2 || parts.length > LIMITS.planSteps) return whole;
+  const inParts = await planParts(question, parts, memory, run);
+  return "plan" in inParts || /\bthen\b|[;?]\s+\S/.test(question) ? inParts : whole;
+}
+
+/** Each part is read as a follow-up to the one before. */
+async function planParts(
+  question: string,
+  parts: string[],
+  memory: ThreadMemory,
+  run: Run,
+): Promise<RulesPlan | RulesDoubt> {
+  const plan: Plan = { steps: [], result: null, parts: [] };
+  const planned: RulesPlan = { question, plan, notes: [], assumptions: [], subject: memory };
+  let offset = 0;
+  for (const text of parts) {
+    offset = question.indexOf(text, offset);
+    const earlier = plan.result ?? (memory.result ? RECALLED_ID : null);
+    const previous = earlier === null ? undefined : `\${step[${earlier}].value}`;
+    const context = { firstId: nextStepId(plan.steps), previous };
+    const reading = await readPart(text, planned.subject, context, run);
+    if ("doubt" in reading) return { ...inWhole(reading, question, offset, text.length), question };
+    plan.steps.push(...reading.steps);
+    plan.parts.push({ text, steps: reading.shown });
+    plan.result = reading.steps.at(-1)?.id ?? null;
+    planned.notes.push(...reading.notes);
+    planned.assumptions.push(...reading.assumptions);
+    planned.subject = reading.subject;
+    offset += text.length;
+  }
+  if (memory.result && referencedSteps(plan.steps).includes(RECALLED_ID)) {
+    planned.recalled = { ...memory.result, step: { ...memory.result.step, id: RECALLED_ID, depends_on: [] } };
+  }
+  return planned;
+}
+
+/** Beyond the ids that one plan can use. */
+const RECALLED_ID = LIMITS.planSteps;
+
+/** Restates a doubt about one part in terms of the whole question. */
+function inWhole(reading: PartDoubt, question: string, offset: number, length: number): PartDoubt {
+  const { message, span, choices } = reading.doubt;
+  const around = (part: string) => question.slice(0, offset) + part + question.slice(offset + length);
+  const doubt = {
+    message,
+    span: span && { start: span.start + offset, end: span.end + offset },
+    choices: choices?.map((choice) => ({ ...choice, question: around(choice.question) })),
+  };
+  return { ...reading, doubt };
+}

@@ -1,0 +1,68 @@
+import { stemmer } from "stemmer";
+import { fold } from "../../../services/text/words.js";
+import type { Assumption } from "../../../state/evidence.js";
+import type { Workflow } from "../../../state/workflow.js";
+import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
+
+const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
+
+/** Words that never change what a workflow should do. */
+const FILLER = new Set(
+  stemsOf(`a an the some of for to in on at with and is are be was it s this what whats how about now then also
+    please kindly thanks thank can could would will you i d we me us my our want like need let just do does
+    tell give show get hi hello hey ok okay`),
+);
+const CARRY_ON = new Set(stemsOf("again instead same use make try rather"));
+
+export interface WorkflowMatch {
+  slots: Record<string, unknown>;
+  assumptions: Assumption[];
+  /** The first word that nothing accounts for. */
+  leftover?: string;
+  /** The question for the first slot that is needed and empty. */
+  ask?: string;
+}
+
+/** `previous` holds the slots of the thread's last turn, if that was this workflow. A follow-up changes some of them. */
+export async function matchWorkflow(
+  workflow: Workflow,
+  text: string,
+  context: SlotContext,
+  previous?: Record<string, unknown>,
+): Promise<WorkflowMatch | undefined> {
+  const stems = stemsOf(text);
+  const triggered = workflow.triggers.some((phrase) =>
+    ` ${stems.join(" ")} `.includes(` ${stemsOf(phrase).join(" ")} `),
+  );
+  if (!triggered && !previous && workflow.triggers.length > 0) return undefined;
+
+  const declared = Object.entries(workflow.slots);
+  const filled: Record<string, unknown> = {};
+  let rest = text;
+  for (const [name, slot] of declared.toSorted(
+    ([, a], [, b]) => SLOT_ORDER.indexOf(a.type) - SLOT_ORDER.indexOf(b.type),
+  )) {
+    const found = await readSlot(slot, rest, context);
+    if (!found) continue;
+    filled[name] = found.value;
+    rest = rest.slice(0, found.start) + " ".repeat(found.end - found.start) + rest.slice(found.end);
+  }
+  const again = previous !== undefined && stemsOf(rest).includes("again");
+  if (!triggered && !again && Object.keys(filled).length === 0) return undefined;
+
+  const own = new Set([...workflow.triggers, ...(workflow.words ?? [])].flatMap(stemsOf));
+  const known = (stem: string) => own.has(stem) || FILLER.has(stem) || (previous !== undefined && CARRY_ON.has(stem));
+  const tokens = rest.match(/[\p{L}\p{N}]+|[-+*/^%<>](?!\p{L})/gu) ?? [];
+  const leftover = tokens.find((token) => !stemsOf(token).some(known));
+  if (leftover && !triggered) return undefined;
+
+  const continues = !triggered || stemsOf(rest).some((stem) => CARRY_ON.has(stem) && !own.has(stem));
+  const slots = continues ? { ...previous, ...filled } : filled;
+  const assumptions = declared.flatMap(([name, slot]): Assumption[] =>
+    slot.type === "quantity" && slot.default !== undefined && !(name in slots)
+      ? [{ name, value: slot.default, unit: slot.unit, from: "default" }]
+      : [],
+  );
+  const empty = declared.filter(([name]) => !(name in slots) && !assumptions.some((assumed) => assumed.name === name));
+  return { slots, assumptions, leftover, ask: empty.find(([, slot]) => slot.ask)?.[1].ask };
+}

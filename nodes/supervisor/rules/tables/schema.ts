@@ -1,0 +1,88 @@
+import { readUnit, type UnitInfo } from "../../../../services/units/spellings.js";
+import { wordsOf } from "../../../../services/text/words.js";
+import type { Catalogue, ColumnInfo, TableInfo } from "../../../../state/catalogue.js";
+import type { Operand } from "../../../../state/query.js";
+import type { Place } from "./tokens.js";
+
+export const isDate = ({ type }: ColumnInfo): boolean => type === "date" || type === "timestamp";
+
+export const isAmount = ({ type, role }: ColumnInfo): boolean => type === "number" && role === "measure";
+
+export const isFlag = ({ type, role }: ColumnInfo): boolean => type === "boolean" || role === "flag";
+
+/** True when the column's value picks out a row of its table. */
+export const namesRow = ({ table, column }: Place): boolean =>
+  table.labelColumns.includes(column.name) || (table.key.length === 1 && table.key[0] === column.name);
+
+export const placesOf = (table: TableInfo): Place[] => table.columns.map((column) => ({ table, column }));
+
+export const placeIn = (table: TableInfo, name: string | undefined): Place | undefined =>
+  placesOf(table).find(({ column }) => column.name === name);
+
+export const fieldOf = ({ table, column, via }: Place & { via?: Place }): string =>
+  `${via ? `${via.column.name}>` : ""}${table.name}.${column.name}`;
+
+export const operandOf = (place: Place & { operand?: Operand; via?: Place }): Operand => place.operand ?? fieldOf(place);
+
+/** The column's unit, or the one that its name spells. */
+export function unitOf(column: ColumnInfo): UnitInfo | undefined {
+  if (column.unit) return readUnit(column.unit) ?? { symbol: column.unit, dimension: column.unit };
+  const last = wordsOf(column.name).at(-1) ?? "";
+  return last.length > 1 && isAmount(column) ? readUnit(last) : undefined;
+}
+
+/** How far tables lie from each other, counted in links. */
+export class Schema {
+  private readonly byName: Map<string, TableInfo>;
+  private readonly walks = new Map<string, Map<TableInfo, TableInfo[]>>();
+
+  constructor(readonly catalogue: Catalogue) {
+    this.byName = new Map(catalogue.tables.map((table) => [table.name, table]));
+  }
+
+  table(name: string): TableInfo | undefined {
+    return this.byName.get(name);
+  }
+
+  /** The column that a query's field names. */
+  place(field: Operand | undefined, scope: TableInfo): Place | undefined {
+    if (typeof field !== "string") return undefined;
+    const [name, table] = field.replace(/^.*>/, "").split(".").reverse();
+    return placeIn((table && this.table(table)) || scope, name);
+  }
+
+  /** The key that a link column refers to. */
+  target({ table, column }: Place): Place | undefined {
+    const link = table.links.find(({ columns }) => columns.length === 1 && columns[0] === column.name);
+    const target = link && this.table(link.table);
+    return target && placeIn(target, link.targets[0]);
+  }
+
+  /** The tables after `from` on the way to `to`. A way on which each row has one partner is preferred. */
+  route(from: TableInfo, to: TableInfo): TableInfo[] | undefined {
+    return this.walk(from, true).get(to) ?? this.walk(from, false).get(to);
+  }
+
+  /** True when each row of `from` has at most one row of `to`. */
+  toOne(from: TableInfo, to: TableInfo): boolean {
+    return this.walk(from, true).has(to);
+  }
+
+  distance(from: TableInfo, to: TableInfo): number {
+    return this.walk(from, false).get(to)?.length ?? 8;
+  }
+
+  private walk(from: TableInfo, upOnly: boolean): Map<TableInfo, TableInfo[]> {
+    const key = `${upOnly} ${from.name}`;
+    const known = this.walks.get(key);
+    if (known) return known;
+    const reached = new Map<TableInfo, TableInfo[]>([[from, []]]);
+    for (const [table, route] of reached) {
+      const up = table.links.flatMap((link) => this.table(link.table) ?? []);
+      const down = upOnly ? [] : this.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
+      for (const next of [...up, ...down]) if (!reached.has(next)) reached.set(next, [...route, next]);
+    }
+    this.walks.set(key, reached);
+    return reached;
+  }
+}

@@ -1,0 +1,90 @@
+import { wordsOf } from "../../../../../services/text/words.js";
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import { fieldOf, isAmount, isDate, placeIn, placesOf, unitOf } from "../schema.js";
+import type { Meaning, Place } from "../tokens.js";
+
+/** Everyday words for a quantity, and how to tell its column. */
+interface Concept {
+  nouns?: string;
+  /** Comparatives and superlatives: more, less, most, least. */
+  degrees?: [string, string, string, string];
+  /**
+   * Tried in order until a table has such a column: words of its name, `@dimension` of its unit, `date:` and words
+   * of a date's name, `main date`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
+   */
+  columns: string[];
+}
+
+const CONCEPTS: Concept[] = [
+  { nouns: "weight,weigh,weighs,weighed,weighing,mass,tonnage,how heavy", degrees: ["heavier", "lighter", "heaviest", "lightest"], columns: ["weight mass", "@mass"] },
+  { nouns: "duration,length,how long,lasted,lasting", degrees: ["longer", "shorter", "longest", "shortest"], columns: ["duration length runtime", "@time", "@length"] },
+  { nouns: "distance,how far", degrees: ["farther,further", "", "farthest,furthest", ""], columns: ["distance", "@length"] },
+  { nouns: "how tall", degrees: ["taller", "", "tallest", ""], columns: ["height"] },
+  { nouns: "speed,how fast", degrees: ["faster", "slower", "fastest", "slowest"], columns: ["speed", "@speed", "-duration"] },
+  { nouns: "temperature,temp,how warm,how hot,how cold", degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"], columns: ["temperature temp", "@temperature"] },
+  { nouns: "how humid", degrees: ["more humid", "drier", "most humid", "driest"], columns: ["=humidity", "rain rainfall precipitation"] },
+  { degrees: ["brighter", "darker", "brightest", "darkest"], columns: ["@illuminance", "light brightness"] },
+  { nouns: "size,how big,how large", columns: ["size", "@data"] },
+  { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
+  { nouns: "price,priced,cost,costs,costing", degrees: ["more expensive,pricier,costlier", "cheaper,less expensive", "most expensive,priciest,costliest", "cheapest,least expensive"], columns: ["price cost fee fare charge"] },
+  { nouns: "revenue,revenues,sales,turnover,takings", columns: ["revenue sales turnover", "=total =amount", "quantity × price"] },
+  { nouns: "spend,spends,spent,spending", columns: ["spend spending", "=total =amount", "quantity × price", "cost"] },
+  { nouns: "units,units sold", columns: ["quantity qty"] },
+  { nouns: "pay,earn,earns,earned,earning,earnings,salary,wage,wages", degrees: ["better paid", "", "highest paid,best paid,top paid", "lowest paid,worst paid"], columns: ["salary wage pay"] },
+  { nouns: "rated", degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"], columns: ["rating stars"] },
+  { nouns: "how old,aged", degrees: ["older", "younger", "oldest", "youngest"], columns: ["age", "-date:birth born dob"] },
+  { degrees: ["", "", "latest,most recent,newest,last", "earliest,first"], columns: ["main date"] },
+  { nouns: "born", columns: ["date:birth dob"] },
+];
+
+type Column = Extract<Meaning, { kind: "column" }>;
+
+function named(place: Place, words: string): boolean {
+  const own = wordsOf(place.column.label);
+  const whole = own.filter((word) => !wordsOf(place.table.label).includes(word)).join(" ");
+  return words.split(" ").some((word) => (word.startsWith("=") ? whole === word.slice(1) : own.includes(word)));
+}
+
+function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">[] {
+  const places = placesOf(table);
+  const amounts = places.filter(({ column }) => isAmount(column));
+  if (test === "main date") return [placeIn(table, table.dateColumn) ?? []].flat();
+  if (test.startsWith("date:")) return places.filter((place) => isDate(place.column) && named(place, test.slice(5)));
+  if (test.startsWith("@")) return amounts.filter(({ column }) => unitOf(column)?.dimension === test.slice(1));
+  if (test !== "quantity × price") {
+    // An "amount" in kilograms is not money.
+    const money = ({ column }: Place) => !test.includes("=amount") || (unitOf(column)?.dimension ?? "money") === "money";
+    return amounts.filter((place) => named(place, test) && money(place));
+  }
+  const [quantity, ...otherQuantities] = columnsFor(table, "quantity qty units");
+  const [price, ...otherPrices] = columnsFor(table, "price");
+  if (!quantity || !price || otherQuantities.length + otherPrices.length + columnsFor(table, "discount").length > 0) return [];
+  const column = { ...price.column, label: `${quantity.column.label} × ${price.column.label}`, additive: true };
+  return [{ table, column, operand: { left: fieldOf(price), op: "*", right: fieldOf(quantity) } }];
+}
+
+/** True for a table whose rows record something being sold. */
+export const recordsSales = (table: TableInfo): boolean =>
+  table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
+
+/** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
+export function everydayWords(table: TableInfo): [string, Meaning[]][] {
+  return CONCEPTS.flatMap(({ nouns = "", degrees = ["", "", "", ""], columns }) => {
+    const test = columns.find((each) => columnsFor(table, each.replace(/^-/, "")).length > 0);
+    if (!test) return [];
+    const inverse = test.startsWith("-");
+    return columnsFor(table, test.replace(/^-/, "")).flatMap((place) => {
+      const column: Column = { kind: "column", ...place, implied: true };
+      const forms: [string, Meaning[]][] = [
+        [inverse ? "" : nouns, [{ ...column, implied: false }]],
+        [inverse ? "" : degrees[0], [column, { kind: "compare", op: ">" }]],
+        [inverse ? "" : degrees[1], [column, { kind: "compare", op: "<" }]],
+        [degrees[2], [{ kind: "extreme", direction: inverse ? "asc" : "desc" }, column]],
+        [degrees[3], [{ kind: "extreme", direction: inverse ? "desc" : "asc" }, column]],
+      ];
+      return forms.flatMap(([phrases, meanings]) =>
+        phrases.split(",").filter(Boolean).map((phrase): [string, Meaning[]] => [phrase, meanings]),
+      );
+    });
+  });
+}

@@ -1,0 +1,189 @@
+import pluralize from "pluralize";
+import { stemmer } from "stemmer";
+import { fold, wordsOf } from "../../../../../services/text/words.js";
+import { readUnit } from "../../../../../services/units/spellings.js";
+import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
+import { isDate, isFlag, placesOf, Schema } from "../schema.js";
+import type { Meaning, Place } from "../tokens.js";
+import { everydayWords } from "./concepts.js";
+import { ENGLISH, isFunctionWord } from "./english.js";
+
+/** One way to read a phrase. The looser the fit, the higher the cost. */
+export interface Entry {
+  meanings: Meaning[];
+  cost: number;
+  /** What the phrase was taken to be, when the answer should say so. */
+  readAs?: string;
+}
+
+const COST = { exact: 0, reordered: 0.1, partOfName: 0.4, everyday: 0.7, partOfValue: 0.8 };
+
+/** Last words that say what form a column has, not what it is about. */
+const FORM_WORDS = new Set("name id number no num code type level date time at on count status flag description title".split(" "));
+const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
+const MOST_VALUES_TO_SPLIT = 60;
+
+const singulars = new Map<string, string>();
+export function singular(word: string): string {
+  if (word.length < 3 || ENGLISH.get(word)?.some(({ kind }) => kind === "compare")) return word;
+  if (singulars.size > 50_000) singulars.clear();
+  const known = singulars.get(word) ?? pluralize.singular(word);
+  singulars.set(word, known);
+  return known;
+}
+
+const keyOf = (words: string[]): string => words.map(singular).join(" ");
+const anyOrder = (words: string[]): string => `~${words.map(singular).sort().join(" ")}`;
+const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
+
+function parts(words: string[]): string[][] {
+  if (words.length > 6) return [];
+  const all = words.flatMap((_, from) => words.slice(from).map((_word, index) => words.slice(from, from + index + 1)));
+  return all.filter((part) => part.length < words.length);
+}
+
+/** The catalogue's words. */
+export class Lexicon {
+  readonly schema: Schema;
+  /** Every word that some phrase holds, for spelling. */
+  readonly words = new Set<string>();
+  private readonly entries = new Map<string, Map<string, Entry>>();
+
+  constructor(catalogue: Catalogue) {
+    this.schema = new Schema(catalogue);
+    for (const table of catalogue.tables) this.addTable(table);
+    for (const { name, synonyms = [], table: tableName } of catalogue.measures) {
+      const table = this.schema.table(tableName);
+      if (table) this.addNames([name, ...synonyms], `measure ${name}`, { kind: "measure", table, measure: { fn: "named", name } });
+    }
+    for (const [index, { phrases, filter, table: tableName }] of catalogue.terms.entries()) {
+      const table = this.schema.table(tableName);
+      // A term is someone's definition, so it outranks a stored value that is spelled the same.
+      if (table && filter) this.addNames(phrases, `term ${index}`, { kind: "filter", table, filter }, -0.3);
+    }
+  }
+
+  find(words: string[]): Entry[] {
+    const found = new Map([...(this.entries.get(anyOrder(words)) ?? []), ...(this.entries.get(keyOf(words)) ?? [])]);
+    return [...found.values()];
+  }
+
+  /** Other forms of a name's words: "hired" for a hire date. */
+  findByStem(words: string[]): Entry[] {
+    return [...(this.entries.get(stemKey(words))?.values() ?? [])];
+  }
+
+  /** A stored value. One in a link column stands for the row that it refers to. */
+  valueOf(place: Place, value: string): Extract<Meaning, { kind: "value" }> {
+    const words = fold(value).split(" ");
+    const shy = words.every((word) => isFunctionWord(word) || /^\d+$/.test(word)) || fold(value).length < 2;
+    const target = this.schema.target(place);
+    const plain = target && target.table !== place.table && !this.roleOf(place);
+    return { kind: "value", ...(plain ? target : place), values: [value], shy };
+  }
+
+  /** The name of a link that says more than its target does, such as `manager` for a link to employees. */
+  private roleOf(place: Place): string[] | undefined {
+    const target = this.schema.target(place);
+    const words = wordsOf(place.column.label).filter((word) => !["id", "key", "code", "no", "number"].includes(word));
+    const own = target && [target.table.label, target.table.name].flatMap(wordsOf).map(singular);
+    return own && words.some((word) => !own.includes(singular(word))) ? words : undefined;
+  }
+
+  private add(key: string, id: string, entry: Entry): void {
+    const entries = this.entries.get(key) ?? new Map<string, Entry>();
+    if (entry.cost < (entries.get(id)?.cost ?? Infinity)) entries.set(id, entry);
+    this.entries.set(key, entries);
+  }
+
+  private addPhrase(words: string[], id: string, entry: Entry): void {
+    if (words.length === 0) return;
+    for (const word of words) this.words.add(word);
+    this.add(keyOf(words), id, entry);
+  }
+
+  private addNames(names: string[], id: string, meaning: Meaning, cost: number = COST.exact): void {
+    for (const words of names.flatMap((name) => [wordsOf(name), fold(name).split(" ")])) {
+      // "Total weight" is more often a sum of weights than a column of that name in some other table.
+      const opensWithFunction = words.length > 1 && ENGLISH.get(words[0] ?? "")?.[0]?.kind === "fn";
+      this.addPhrase(words, id, { meanings: [meaning], cost: cost + (opensWithFunction ? 1.3 : 0) });
+    }
+  }
+
+  private addTable(table: TableInfo): void {
+    const meaning: Meaning = { kind: "table", table };
+    this.addNames([table.label, table.name, ...table.synonyms], table.name, meaning);
+    const last = wordsOf(table.label).slice(-1);
+    if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word))) {
+      this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
+    }
+    for (const place of placesOf(table)) {
+      this.addColumn(place);
+      this.addValues(place);
+    }
+    for (const [phrase, meanings] of everydayWords(table)) {
+      const column = meanings.find((each) => each.kind === "column");
+      const readAs = column?.operand ? column.column.label : undefined;
+      this.addPhrase(phrase.split(" "), `${table.name}.${column?.column.name}`, { meanings, cost: COST.everyday, readAs });
+    }
+  }
+
+  private addColumn(place: Place): void {
+    const { table, column } = place;
+    const id = `${table.name}.${column.name}`;
+    const target = this.schema.target(place);
+    const names = [column.label, column.name, column.header, ...column.synonyms];
+    const meaning: Meaning = { kind: "column", ...place };
+    if (target) {
+      const role = this.roleOf(place);
+      const linked: Meaning = { kind: "table", table: target.table, ...(role && { via: place }) };
+      const spelledOut = (name: string) => /\b(id|key|code|no|number)$/.test(wordsOf(name).join(" "));
+      this.addNames(names.filter(spelledOut), id, meaning);
+      this.addNames([...names.filter((name) => !spelledOut(name)), role?.join(" ") ?? ""].filter(Boolean), role ? id : target.table.name, linked);
+      for (const part of parts(role ?? []).filter((each) => each.at(-1) === role?.at(-1) && !each.every(isFunctionWord))) {
+        this.addPhrase(part, id, { meanings: [linked], cost: COST.partOfName });
+      }
+      return;
+    }
+    const ownTable = (name: string) => column.role === "key" && keyOf(wordsOf(name)) === keyOf(wordsOf(table.label));
+    this.addNames(names.filter((name) => !ownTable(name)), id, meaning);
+    const words = wordsOf(column.label);
+    const entry = (cost: number): Entry => ({ meanings: [meaning], cost });
+    if (words.length > 1 && !words.some(isFunctionWord)) this.add(anyOrder(words), id, entry(COST.reordered));
+    const head = words.findLast((word) => !FORM_WORDS.has(word));
+    const distinctive = (part: string[]) =>
+      column.counts || part.at(-1) === words.at(-1) || (head && part.includes(head)) || (part.length > 1 && part[0] === words[0]);
+    for (const part of parts(words).filter(distinctive)) {
+      const isTable = this.schema.catalogue.tables.some(({ label }) => keyOf(wordsOf(label)) === keyOf(part));
+      const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
+      if (!isTable && !general) this.addPhrase(part, id, entry(COST.partOfName));
+    }
+    if (head && (isDate(column) || isFlag(column) || words.length === 1)) this.add(stemKey([head]), id, entry(COST.partOfValue));
+  }
+
+  private addValues(place: Place): void {
+    const { table, column } = place;
+    const splits = (column.values?.length ?? 0) <= MOST_VALUES_TO_SPLIT && ["category", "label"].includes(column.role);
+    for (const value of column.values ?? []) {
+      const words = fold(value).split(" ").filter(Boolean);
+      const meanings = [this.valueOf(place, value)];
+      const id = `${table.name}.${column.name}=${value}`;
+      this.addPhrase(words, id, { meanings, cost: COST.exact });
+      if (!splits || words.some((word) => NEGATIONS.has(word))) continue;
+      const entry = { meanings, cost: COST.partOfValue, readAs: `the ${column.label} "${value}"` };
+      if (words.length === 1) this.add(stemKey(words), id, entry);
+      for (const part of parts(words)) {
+        const edges = [part[0] ?? "", part.at(-1) ?? ""];
+        if (edges.every((word) => !ENGLISH.has(word)) && /\p{L}{3}/u.test(part.join(""))) this.addPhrase(part, id, entry);
+      }
+    }
+  }
+}
+
+const lexicons = new WeakMap<Catalogue, Lexicon>();
+
+export function lexiconOf(catalogue: Catalogue): Lexicon {
+  const lexicon = lexicons.get(catalogue) ?? new Lexicon(catalogue);
+  lexicons.set(catalogue, lexicon);
+  return lexicon;
+}

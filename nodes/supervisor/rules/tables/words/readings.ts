@@ -1,0 +1,147 @@
+import { wordsOf } from "../../../../../services/text/words.js";
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import { isAmount, isDate, namesRow, type Schema } from "../schema.js";
+import { is, ofKind, type Token, tagged } from "../tokens.js";
+import { GLUE } from "./english.js";
+import type { Edge } from "./scan.js";
+
+/** A meaning for every word of the question. The cheapest is the likeliest. */
+export interface Reading {
+  tokens: Token[];
+  cost: number;
+}
+
+const BEAM = 32;
+const MEANINGS_PER_PHRASE = 12;
+const HOP = 0.7;
+const IMPOSSIBLE = 50;
+const ENDS = { from: ["origin", "source", "from", "departure", "sender"], to: ["destination", "to", "arrival", "recipient"] };
+
+/** A token's neighbours: those that touch it, and the nearest that are more than glue. */
+interface Around {
+  previous?: Token;
+  next?: Token;
+  before?: Token;
+  after?: Token;
+  earlier: Token[];
+  /** The tables that the question is about. */
+  anchors: TableInfo[];
+}
+
+function valueCost(token: Token<"value">, { previous, next, before, after, earlier, anchors }: Around, schema: Schema): number {
+  const sameColumn = (other?: Token) => is(other, "column", "value") && other.column === token.column;
+  const ownTable = (other?: Token) => is(other, "table") && other.table === token.table && !other.plural && namesRow(token);
+  const joined = tagged(before, "and", "or", "comma", "versus");
+  const last = earlier.findLast((each) => !is(each, "word"));
+  if (sameColumn(last) || (is(next, "column") && sameColumn(next)) || ownTable(previous)) return -0.9;
+  if (token.shy) return IMPOSSIBLE;
+  if (ownTable(next) || (tagged(previous, "is") && ownTable(before))) return -0.9;
+  const reach = (from: TableInfo) => {
+    if (!schema.toOne(from, token.table)) return HOP * (schema.distance(from, token.table) + 0.5);
+    // The name of something that a row belongs to fits as well as a cell of the row itself.
+    if (namesRow(token)) return from === token.table ? 0.4 : 0;
+    return HOP * schema.distance(from, token.table);
+  };
+  let cost = anchors.length > 0 ? Math.min(...anchors.map(reach)) : 0;
+  if (is(next, "table")) cost = schema.toOne(next.table, token.table) || namesRow(token) ? reach(next.table) : IMPOSSIBLE;
+  else if (is(before, "table") && !before.plural && before.table === token.table && !after) cost -= 0.3;
+  if (is(last, "value") && (joined || (previous === last && last.table !== token.table))) cost += 0.5;
+  for (const [side, other] of [["from", "to"], ["to", "from"]] as const) {
+    const words = tagged(previous, side) ? wordsOf(token.column.label) : [];
+    if (words.some((word) => ENDS[side].includes(word))) cost -= 0.5;
+    if (words.some((word) => ENDS[other].includes(word))) cost += IMPOSSIBLE;
+  }
+  return cost;
+}
+
+/** "Between 1990 and 2010" is a pair of amounts after "with a weight", and before a unit. */
+function periodCost(token: Token<"period">, { before, next, previous, earlier }: Around, text: string): number {
+  if (!/^((between|from) )?\d+( (and|to) \d+)?$/i.test(text.slice(token.start, token.end))) return 0;
+  if (is(next, "unit") || is(previous, "compare") || tagged(previous, "top", "bottom", "than") || tagged(next, "orMore", "orLess")) return 5;
+  if (is(previous, "table") && !previous.plural && !token.period.ends) return 0.5;
+  const opener = earlier[earlier.findLastIndex((each) => each === before) - 1];
+  const tested = tagged(opener, "with", "that") || tagged(previous, "is") || is(opener, "table");
+  return is(before, "column") && isAmount(before.column) && tested ? 5 : 0;
+}
+
+/** A column may be named like a word of the grammar: `total`, `count`, `month`. */
+function columnCost(token: Token<"column">, { previous, next, after }: Around, text: string): number {
+  const typed = text.slice(token.start, token.end).toLowerCase();
+  if (token.column.calendar && token.table.dateColumn && !is(next, "number", "value", "compare") && !tagged(next, "is", "value")) return 0.6;
+  if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  const owned = is(previous, "table") && previous.table === token.table;
+  const operand = is(after, "column", "measure", "fn") || tagged(next, "count");
+  return /^(total|count|number|sum|average|mean|min|max)$/.test(typed) && !owned && operand ? 2 : 0;
+}
+
+function tokenCost(token: Token, around: Around, schema: Schema, text: string): number {
+  const { previous, next, before } = around;
+  if (is(token, "value")) return valueCost(token, around, schema);
+  if (is(token, "period")) return periodCost(token, around, text);
+  if (is(token, "column")) return columnCost(token, around, text);
+  if (is(token, "unit")) return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
+  if (is(token, "time")) return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
+  if (is(token, "cycle")) return tagged(previous, "by", "per", "each", "which") ? 1 : 0;
+  if (is(token, "number")) return is(previous, "compare") || tagged(before, "than", "top") ? -0.8 : 0;
+  return 0;
+}
+
+function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | undefined): number {
+  const nouns = ofKind(tokens, "table", "column", "measure", "filter").map((token) =>
+    is(token, "table") && token.via ? token.via.table : token.table,
+  );
+  const named = ofKind(tokens, "table").map(({ table }) => table);
+  const anchors = [...new Set([...nouns, ...named, ...(topic ? [topic] : [])])];
+  let cost = 0;
+  const met = topic ? [topic] : [];
+  for (const table of nouns) {
+    const last = met.at(-1);
+    // Each noun lies near one before it, and most likely near the last.
+    if (last) cost += HOP * Math.min(schema.distance(last, table), ...met.map((each) => schema.distance(each, table) + 0.5));
+    met.push(table);
+  }
+  const solid = (token: Token) => !tagged(token, ...GLUE);
+  for (const [index, token] of tokens.entries()) {
+    if (is(token, "word", "fn", "unknown")) continue;
+    const earlier = tokens.slice(0, index);
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    const around = { previous, next, earlier, anchors, before: earlier.findLast(solid), after: tokens.slice(index + 1).find(solid) };
+    cost += tokenCost(token, around, schema, text);
+    const owner = is(previous, "table") && !previous.plural ? previous : tagged(next, "of") ? around.after : undefined;
+    if (is(token, "column") && is(owner, "table") && owner.table === token.table) cost -= 0.4;
+  }
+  return cost;
+}
+
+/** Of a phrase that many tables share, such as "name", only the meanings near the tables that the question names. */
+function nearest(edges: Edge[], all: Edge[], schema: Schema): Edge[] {
+  if (edges.length <= MEANINGS_PER_PHRASE) return edges;
+  const rare = all.filter((edge) => all.filter(({ from, to }) => from === edge.from && to === edge.to).length <= MEANINGS_PER_PHRASE);
+  const tables = [...new Set(rare.flatMap(({ tokens }) => ofKind(tokens, "table", "column", "value").map(({ table }) => table)))];
+  const score = ({ cost, tokens }: Edge) => {
+    const [noun] = ofKind(tokens, "table", "column", "value");
+    return noun ? cost + Math.min(8, ...tables.map((table) => schema.distance(table, noun.table))) : 0;
+  };
+  return edges.toSorted((a, b) => score(a) - score(b)).slice(0, MEANINGS_PER_PHRASE);
+}
+
+/** The likeliest ways through the edges, best first. `topic` is the table of the question before. */
+export function readingsOf(edges: Edge[], schema: Schema, text: string, topic?: TableInfo): Reading[] {
+  const length = Math.max(0, ...edges.map(({ to }) => to));
+  const beams: (Reading & { spent: number })[][] = [[{ tokens: [], cost: 0, spent: 0 }]];
+  for (let to = 1; to <= length; to += 1) {
+    const extended = beams.flatMap((beam, from) =>
+      nearest(edges.filter((edge) => edge.from === from && edge.to === to), edges, schema).flatMap((edge) =>
+        beam.map((reading) => {
+          const tokens = [...reading.tokens, ...edge.tokens.filter((token) => !tagged(token, "filler"))];
+          const spent = reading.spent + edge.cost;
+          return { tokens, spent, cost: spent + fit(tokens, schema, text, topic) };
+        }),
+      ),
+    );
+    extended.sort((a, b) => a.cost - b.cost);
+    const best = extended[0]?.cost ?? 0;
+    beams.push(extended.filter(({ cost, tokens }) => cost < best + 8 || is(tokens.at(-1), "value")).slice(0, BEAM));
+  }
+  return beams[length] ?? [];
+}

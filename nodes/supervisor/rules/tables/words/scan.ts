@@ -1,0 +1,202 @@
+import pluralize from "pluralize";
+import { fold } from "../../../../../services/text/words.js";
+import { findHours } from "../../../../../services/time/hours.js";
+import { findPeriods } from "../../../../../services/time/periods.js";
+import { readUnit } from "../../../../../services/units/spellings.js";
+import type { ReadingContext } from "../../../../../state/reading.js";
+import type { ValueMatch } from "../../../../../state/source.js";
+import { placeIn, placesOf } from "../schema.js";
+import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
+import { ENGLISH, isFunctionWord, SYMBOLS } from "./english.js";
+import type { Entry, Lexicon } from "./lexicon.js";
+import { numbersIn, type Piece, quotesIn } from "./pieces.js";
+import { correction } from "./spelling.js";
+
+/** One way to read the pieces from `from` up to `to`. Each costs about 1, so longer matches win. */
+export interface Edge {
+  from: number;
+  to: number;
+  tokens: Token[];
+  cost: number;
+}
+
+const LONGEST_PHRASE = 12;
+const UNKNOWN_COST = 20;
+
+/** Every meaning that any run of the question's words can have. */
+class Scanner {
+  edges: Edge[] = [];
+  private readonly corrected = new Map<number, string>();
+
+  constructor(
+    private readonly text: string,
+    private readonly pieces: Piece[],
+    private readonly lexicon: Lexicon,
+    private readonly context: ReadingContext,
+  ) {}
+
+  async scan(): Promise<Edge[]> {
+    const { text, context } = this;
+    for (const period of findPeriods(text, context)) this.addSpan(period, { kind: "period", period }, 0.5);
+    for (const found of findHours(text)) this.addSpan(found, { kind: "hours", hours: found.value }, 0.5);
+    for (const number of numbersIn(text)) this.addSpan(number, number.meaning, 1);
+    for (const [from, to] of this.runs()) this.addPhrase(from, to);
+    this.addTexts();
+    await this.addStoredValues();
+    for (const index of this.unexplained()) this.respell(index);
+    this.keepQuotesWhole();
+    for (const from of this.pieces.keys()) this.add(from, from + 1, { meanings: [{ kind: "unknown" }], cost: UNKNOWN_COST });
+    return this.edges;
+  }
+
+  private runs(): [number, number][] {
+    const count = this.pieces.length;
+    return this.pieces.flatMap((_, from) =>
+      Array.from({ length: Math.min(LONGEST_PHRASE, count - from) }, (_run, index): [number, number] => [from, from + index + 1]),
+    );
+  }
+
+  private span(from: number, to: number): Span {
+    return { start: this.pieces[from]?.start ?? 0, end: this.pieces[to - 1]?.end ?? 0 };
+  }
+
+  private typed(from: number, to: number): string {
+    const { start, end } = this.span(from, to);
+    return this.text.slice(start, end);
+  }
+
+  private range({ start, end }: Span): [number, number] {
+    return [this.pieces.findIndex((piece) => piece.end > start), this.pieces.findLastIndex((piece) => piece.start < end) + 1];
+  }
+
+  /** The words of a run, or none if it starts or ends with a symbol. */
+  private words(from: number, to: number): string[] {
+    if (this.pieces[from]?.symbol || this.pieces[to - 1]?.symbol) return [];
+    return this.pieces.slice(from, to).flatMap((piece, index) => (piece.symbol ? [] : (this.corrected.get(from + index) ?? piece.text)));
+  }
+
+  private addSpan(span: Span, meaning: Meaning, cost: number): void {
+    const [from, to] = this.range(span);
+    if (from >= 0 && to > from) this.edges.push({ from, to, cost, tokens: [{ ...meaning, start: span.start, end: span.end }] });
+  }
+
+  private add(from: number, to: number, { meanings, cost, readAs }: Entry): void {
+    const words = this.words(from, to);
+    const respelled = [...this.corrected.keys()].some((index) => index >= from && index < to);
+    const meant = readAs ?? (respelled ? `"${words.join(" ")}"` : undefined);
+    const note = meant && `I read "${this.typed(from, to)}" as ${meant}.`;
+    const last = words.at(-1) ?? "";
+    const tokens = meanings.map((meaning): Token => {
+      const token = { ...meaning, ...this.span(from, to), note };
+      return is(token, "table", "column") ? { ...token, plural: pluralize.singular(last) !== last } : token;
+    });
+    this.edges.push({ from, to, tokens, cost: 1 + cost });
+  }
+
+  private addPhrase(from: number, to: number): void {
+    const words = this.words(from, to);
+    const typed = this.typed(from, to);
+    const symbol = Object.hasOwn(SYMBOLS, typed) ? SYMBOLS[typed] : undefined;
+    if (symbol) this.add(from, to, { meanings: [symbol], cost: 0 });
+    const unit = to - from <= 3 && readUnit(typed);
+    if (unit && typed !== "s") this.add(from, to, { meanings: [{ kind: "unit", unit }], cost: 0.9 });
+    if (words.length === 0) return;
+    const unbroken = words.length === to - from;
+    const general = unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : [];
+    const listed = this.lexicon.find(words).filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
+    const related = listed.length === 0 && !words.some(isFunctionWord) ? this.lexicon.findByStem(words) : [];
+    this.addEntries(from, to, [...listed, ...related.filter(() => general.length === 0 || /ed$/.test(typed))]);
+    for (const [index, meaning] of general.entries()) {
+      const weak = meaning.kind === "word" && ["verb", "sold", "rows"].includes(meaning.tag);
+      this.add(from, to, { meanings: [meaning], cost: (weak && words.length === 1 ? 1.2 : 0.3) + index * 0.3 });
+    }
+  }
+
+  /** Spellings of one value that differ only in case or accents are one meaning; `A+` and `A-` are two. */
+  private addEntries(from: number, to: number, entries: Entry[]): void {
+    const merged = new Map<unknown, Entry>();
+    for (const entry of entries) {
+      const [meaning] = entry.meanings;
+      if (meaning?.kind !== "value") {
+        merged.set(entry, entry);
+        continue;
+      }
+      const value = String(meaning.values[0]);
+      if (!entry.readAs && /(?<=\p{L})[+#-]+$/u.exec(value)?.[0] !== this.pieces[to - 1]?.mark) continue;
+      const key = `${meaning.table.name}.${meaning.column.name}=${fold(value)}`;
+      const earlier = merged.get(key)?.meanings.flatMap((each) => (each.kind === "value" ? each.values : [])) ?? [];
+      const inflected = !entry.readAs && fold(value) !== this.words(from, to).join(" ");
+      const meanings = [{ ...meaning, values: [...new Set([...earlier, value])] }];
+      merged.set(key, { ...entry, meanings, cost: entry.cost + (inflected ? 0.3 : 0) });
+    }
+    for (const entry of merged.values()) this.add(from, to, entry);
+  }
+
+  /** What follows "contains" or "starts with" is plain text, and so is anything in quotes. */
+  private addTexts(): void {
+    for (const { to, tokens } of [...this.edges]) {
+      if (!tagged(tokens[0], "contains", "starts", "ends") || to >= this.pieces.length) continue;
+      const quote = quotesIn(this.text).find((span) => this.range(span)[0] === to);
+      const start = this.pieces[to]?.start ?? 0;
+      const span = quote ?? { start, end: start + (/^\S*[^\s?,.!]/.exec(this.text.slice(start))?.[0].length ?? 1) };
+      const word = this.text.slice(span.start, span.end);
+      if (quote || !ENGLISH.has(word)) this.addSpan(span, { kind: "text", text: word }, 0.9);
+    }
+  }
+
+  private unexplained(): number[] {
+    const sure = this.edges.filter(({ tokens: [first] }) => !(is(first, "value") && first.shy));
+    return [...this.pieces.keys()].filter((index) => !sure.some(({ from, to }) => from <= index && index < to));
+  }
+
+  /** Searching is slow in a large table, so it is kept to words that may well be an unlisted value. */
+  private async addStoredValues(): Promise<void> {
+    const unlisted = ({ column }: Place) => column.type === "text" && !column.values;
+    const { tables } = this.context.catalogue;
+    if (!tables.some((table) => placesOf(table).some(unlisted))) return;
+    const nouns = this.edges.filter(({ tokens }) => is(tokens[0], "table", "column") || is(tokens[0], "word", "fn", "time", "period"));
+    const plain = (index: number) => nouns.some(({ from, to }) => from <= index && index < to);
+    const capitalised = (index: number) => index > 0 && /^\p{Lu}/u.test(this.typed(index, index + 1));
+    const afterName = this.edges.flatMap(({ to, tokens: [first] }) => {
+      const opens = (is(first, "column") && unlisted(first)) || (is(first, "table") && !first.plural && placesOf(first.table).some(unlisted));
+      return opens ? [to, to + 1].filter((index) => index < this.pieces.length && (!plain(index) || capitalised(index))) : [];
+    });
+    const partly = this.edges.filter(({ tokens: [first] }) => is(first, "value") && (first.note || tables.length > 1));
+    const quoted = quotesIn(this.text).map((span) => this.range(span)[0]);
+    const titles = [...this.pieces.keys()].filter((index) => capitalised(index) && capitalised(index + 1) && tables.length > 1);
+    const wanted = [...this.unexplained(), ...afterName, ...quoted, ...titles, ...partly.map(({ from }) => from).filter((index) => !plain(index))];
+    const runs = this.runs().filter(([from, to]) => wanted.some((index) => from <= index && index < to) && this.words(from, to).length > 0);
+    if (runs.length === 0) return;
+    const phraseOf = ([from, to]: [number, number]) => this.words(from, to).join(" ");
+    const matches = await this.context.data.findValues([...new Set(runs.map(phraseOf))]);
+    for (const run of runs) this.addEntries(...run, matches.filter(({ phrase }) => phrase === phraseOf(run)).flatMap((match) => this.entryFor(match)));
+  }
+
+  private entryFor({ table: name, column, value }: ValueMatch): Entry[] {
+    const table = this.lexicon.schema.table(name);
+    const place = table && placeIn(table, column);
+    return place && !place.column.values ? [{ meanings: [this.lexicon.valueOf(place, value)], cost: 0 }] : [];
+  }
+
+  private respell(index: number): void {
+    const word = correction(this.pieces[index]?.text ?? "", this.lexicon);
+    if (!word) return;
+    this.corrected.set(index, word);
+    for (const [from, to] of this.runs()) if (from <= index && index < to) this.addPhrase(from, to);
+  }
+
+  private keepQuotesWhole(): void {
+    for (const [start, end] of quotesIn(this.text).map((span) => this.range(span))) {
+      this.edges = this.edges.flatMap((edge) => {
+        const [first] = edge.tokens;
+        if (edge.to <= start || edge.from >= end || is(first, "period")) return [edge];
+        if (edge.from !== start || edge.to !== end || !is(first, "value", "column", "table", "text", "filter", "measure")) return [];
+        return [is(first, "value") ? { ...edge, tokens: [{ ...first, shy: false }] } : edge];
+      });
+    }
+  }
+}
+
+export function scan(text: string, pieces: Piece[], lexicon: Lexicon, context: ReadingContext): Promise<Edge[]> {
+  return new Scanner(text, pieces, lexicon, context).scan();
+}

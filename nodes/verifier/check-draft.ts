@@ -1,0 +1,63 @@
+import { formatLabel } from "../../services/text/prose.js";
+import { fold } from "../../services/text/words.js";
+import type { CheckedDraft, Draft } from "../../state/draft.js";
+import type { Figure } from "../../state/evidence.js";
+import { type Dossier, type Gathered, tablesOf } from "../gather.js";
+import { checkClaim } from "./check-claim.js";
+import { checkCitations, checkFigures } from "./figures/index.js";
+
+/** The credit for a part of the request that is reported as unanswered. One that is answered gets 1, one ignored 0. */
+export const REPORTED = 0.8;
+/** The most that a draft with an unsupported figure or citation can score. */
+const UNSOUND = 4;
+
+/** Scores a draft from 0 to 10: the share of its figures that are supported, times the credit for its parts. */
+export function checkDraft(draft: Draft, dossier: Dossier): CheckedDraft {
+  const { text, claims } = draft;
+  const { question, results, assumptions, parts } = dossier;
+  const tables = tablesOf(results);
+  const passages = results.flatMap((result) => result.passages);
+  const citations = results.flatMap((result) => result.citations);
+  // Conditions such as "above 500" are a step's own words, as its warnings are.
+  const notes = results.flatMap(({ warnings, interpretation }) => [...warnings, interpretation]);
+  const bound = checkFigures(text, tables, { question, assumptions, passages, notes, skip: claims }).figures;
+  const figures = [...bound, ...claims.flatMap((claim) => checkClaim(claim, text, dossier))].sort(
+    (a, b) => a.start - b.start,
+  );
+  const unsupported = figures.filter(({ supported }) => !supported);
+  const invented = checkCitations(text, { citations, passages, tables }).filter(
+    ({ start }) => !claims.some((claim) => claim.start <= start && start < claim.end),
+  );
+
+  const { written } = draft;
+  const ignored = parts.filter((part) => {
+    if (written === undefined || part.missing) return false;
+    return !part.results.some((result) => speaksOf(written, bound, result));
+  });
+  const credits = parts.map((part) => (part.missing ? REPORTED : ignored.includes(part) ? 0 : 1));
+  const coverage = written === "" ? 0 : credits.length > 0 ? credits.reduce((a, b) => a + b) / credits.length : 1;
+  const sound = unsupported.length + invented.length === 0;
+  const score = 10 * coverage * (1 - unsupported.length / Math.max(1, figures.length));
+  const faults = [
+    ...unsupported.map(
+      ({ text, reason }) => `"${text}" is not supported by the results${reason ? `: ${reason}` : "."}`,
+    ),
+    ...invented.map(({ text }) => `${text} is not among the sources.`),
+    ...ignored.map(({ text }) => `It does not answer "${text}".`),
+    ...(written === "" ? ["It is empty."] : []),
+  ];
+  return { ...draft, figures, faults, sound, score: Math.round(10 * Math.min(score, sound ? 10 : UNSOUND)) / 10 };
+}
+
+/** Whether the prose uses a figure, a name or a citation from the result. An empty result has none to use. */
+function speaksOf(written: string, figures: Figure[], { table, passages }: Gathered): boolean {
+  if (passages.some(({ id }) => written.includes(`[${id}]`))) return true;
+  if (!table) return passages.length === 0;
+  const traced = figures.some(
+    ({ source }) => source?.table === table.id || source?.cells?.some((c) => c.table === table.id),
+  );
+  const cells = table.rows.slice(0, 50).flat();
+  const words = ` ${fold(written)} `;
+  const named = (cell: unknown) => [String(cell), formatLabel(cell)].some((text) => words.includes(` ${fold(text)} `));
+  return traced || cells.every((cell) => !cell) || cells.some((cell) => cell !== null && named(cell));
+}

@@ -1,0 +1,52 @@
+import { findMentions, type Mention } from "./mentions.js";
+import { findNumerals, type Numeral } from "./numerals.js";
+import { findSentences, type Sentence } from "./sentences.js";
+import type { Sheet } from "./sheets.js";
+import { coverage, type Span, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
+import { readWords, type Word } from "./words.js";
+
+/** A text taken apart. Every list is in text order. */
+export interface Reading {
+  /** Without emphasis. */
+  text: string;
+  /** Those outside figures and their units. */
+  words: Word[];
+  mentions: Mention[];
+  numerals: Numeral[];
+  sentences: Sentence[];
+}
+
+/** In a tally, an article is a count: "4 errors, 2 warnings and a failure." */
+function articlesThatCount(text: string, words: Word[], numerals: Numeral[], sheets: Sheet[]): Numeral[] {
+  const counts = sheets.flatMap((sheet) => sheet.measures.filter(({ unit, column }) => !unit && /s$/.test(column.name)));
+  const nouns = new Set(counts.flatMap(({ names }) => (names[0]?.length === 1 ? names[0] : [])));
+  return words.flatMap(({ plain, start, end }, position) => {
+    const noun = words[position + 1];
+    if (!/^an?$/.test(plain) || !noun || !nouns.has(noun.key)) return [];
+    const follows = within(numerals, { start: start - 90, end: start }).at(-1);
+    if (!follows || /[.!?]\s/.test(text.slice(follows.end, start))) return [];
+    if (!/^(?:[,.]| and\b| in \d|$)/.test(textAfter(text, noun.end))) return [];
+    if (!/(?:,|\band|\bwith|\binclud\w+) $/.test(textBefore(text, start))) return [];
+    return [{ start, end, outer: { start, end }, value: 1, tolerance: 0, form: "plain", scale: 1, signed: false }];
+  });
+}
+
+export function read(written: string, sheets: Sheet[]): Reading {
+  const text = withoutEmphasis(written);
+  const words = readWords(text);
+  const mentions = findMentions(text, words, sheets);
+  // A label that is only part of a number, as "5 kg" is of "2.5 kg", is no name.
+  const names = mentions.filter(({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)));
+  const stated = findNumerals(text, names);
+  const numerals = [...stated, ...articlesThatCount(text, words, stated, sheets)].sort((a, b) => a.start - b.start);
+  const inFigure = coverage(numerals.map(({ outer }) => outer), text.length);
+  return {
+    text,
+    words: words.filter(({ start }) => !inFigure(start)),
+    mentions: mentions.filter(({ start }) => !inFigure(start)),
+    numerals,
+    sentences: findSentences(written, text),
+  };
+}
+
+export const slice = ({ text }: Pick<Reading, "text">, { start, end }: Span): string => text.slice(start, end);

@@ -1,0 +1,133 @@
+import { wordsOf } from "../../../services/text/words.js";
+import { readUnit } from "../../../services/units/spellings.js";
+import type { Column, Table } from "../../../state/table.js";
+import { type DateParts, readDate, timeOrder } from "./dates.js";
+import { keysOf } from "./words.js";
+
+export interface Measure {
+  index: number;
+  column: Column;
+  unit?: string;
+  /** The keys of its name, then of each synonym. */
+  names: string[][];
+  keys: Set<string>;
+  /** Where it stands among columns that hold one measure for different periods. */
+  period?: number;
+}
+
+export interface Label {
+  index: number;
+  keys: string[];
+  rowsOf: Map<string, number[]>;
+  /** Present when the values are dates. */
+  dates?: Map<string, DateParts>;
+}
+
+/** A table, indexed once for all the figures of a text. */
+export interface Sheet {
+  table: Table;
+  uncut: boolean;
+  measures: Measure[];
+  labels: Label[];
+  all: number[];
+  /** Each row's place in time, when a label is a date. */
+  times?: number[];
+  /** Row sets and statistics, so that many figures do not mean many passes over the rows. */
+  selections: Map<string, number[]>;
+  statistics: WeakMap<number[], Map<number, Statistics | undefined>>;
+}
+
+type Statistics = Record<"sum" | "mean" | "median" | "min" | "max", number>;
+
+export function valueAt({ table }: Pick<Sheet, "table">, row: number, column: number): number | undefined {
+  const cell = table.rows[row]?.[column];
+  const value = typeof cell === "string" && /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(cell) ? Number(cell) : cell;
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
+
+const NAMES_ROWS = /(?:^| )(?:id|year|code|zip)$|^(?:month|quarter|week|day|hour|room|floor)$/;
+const EARLIER = /\b(?:previous|prev|prior|before|last|old|baseline|start|opening)\b/;
+const LATER = /\b(?:current|after|this|new|end|closing)\b/;
+
+function isMeasure(table: Table, column: Column, index: number): boolean {
+  if (column.role) return column.role === "measure";
+  const first = table.rows.findIndex((row) => row[index] !== null && row[index] !== undefined);
+  if (first < 0) return true;
+  const namesRows = !column.unit && table.columns.length > 1 && NAMES_ROWS.test(wordsOf(column.name).join(" "));
+  return valueAt({ table }, first, index) !== undefined && !(namesRows && !/\bper\b/.test(wordsOf(column.name).join(" ")));
+}
+
+function measureOf(column: Column, index: number): Measure {
+  const words = wordsOf(column.name);
+  const last = words.at(-1) ?? "";
+  const suffix = words.length > 1 && last.length > 1 && last !== "min" && !words.includes("per") ? readUnit(last) : undefined;
+  const names = [column.name, ...(column.synonyms ?? [])].map(keysOf).filter((keys) => keys.length > 0);
+  const dates = words.flatMap((word) => readDate(word.charAt(0).toUpperCase() + word.slice(1)) ?? []);
+  const relative = EARLIER.test(words.join(" ")) ? -1 : LATER.test(words.join(" ")) ? 1 : undefined;
+  const period = dates.length > 0 ? timeOrder(Object.assign({}, ...dates)) : relative;
+  const unit = column.unit ? (readUnit(column.unit)?.symbol ?? column.unit) : suffix?.symbol;
+  return { index, column, unit, names, keys: new Set(names.flat()), period };
+}
+
+function labelOf(table: Table, column: Column, index: number): Label {
+  const rowsOf = new Map<string, number[]>();
+  table.rows.forEach((row, position) => {
+    const cell = row[index];
+    if (typeof cell !== "string" && typeof cell !== "number") return;
+    const rows = rowsOf.get(String(cell));
+    if (rows) rows.push(position);
+    else rowsOf.set(String(cell), [position]);
+  });
+  const keys = [column.name, ...(column.synonyms ?? [])].flatMap(keysOf);
+  const dates = new Map<string, DateParts>();
+  for (const value of rowsOf.keys()) {
+    const parts = readNumberedPeriod(column.name, value) ?? readDate(value);
+    if (!parts) return { index, keys, rowsOf };
+    dates.set(value, parts);
+  }
+  return { index, keys, rowsOf, dates: dates.size > 0 ? dates : undefined };
+}
+
+function readNumberedPeriod(name: string, value: string): DateParts | undefined {
+  if (!/^\d\d?$/.test(value)) return undefined;
+  if (/^hour/i.test(name)) return { minute: Number(value) * 60 };
+  if (/^month/i.test(name)) return { month: Number(value) };
+  return /^quarter/i.test(name) ? { quarter: Number(value) } : undefined;
+}
+
+export function sheetOf(table: Table): Sheet {
+  const measures: Measure[] = [];
+  const labels: Label[] = [];
+  table.columns.forEach((column, index) => {
+    if (isMeasure(table, column, index)) measures.push(measureOf(column, index));
+    else labels.push(labelOf(table, column, index));
+  });
+  const all = table.rows.map((_, row) => row);
+  const dated = labels.filter((label) => label.dates);
+  const timeOf = (row: number) =>
+    dated.reduce((time, { dates, index }) => time + timeOrder(dates?.get(String(table.rows[row]?.[index])) ?? {}), 0);
+  const ordered = table.columns.some((column) => column.role === "time");
+  const times = dated.length > 0 ? all.map(timeOf) : ordered ? all : undefined;
+  const uncut = table.rows.length === table.row_count && table.complete !== false;
+  return { table, uncut, measures, labels, all, times, selections: new Map(), statistics: new WeakMap() };
+}
+
+export function selection(sheet: Sheet, key: string, select: () => number[]): number[] {
+  const rows = sheet.selections.get(key) ?? select();
+  sheet.selections.set(key, rows);
+  return rows;
+}
+
+/** Of the cells that hold a number. Undefined when none does. */
+export function statistics(sheet: Sheet, rows: number[], column: number): Statistics | undefined {
+  const known = sheet.statistics.get(rows) ?? new Map<number, Statistics | undefined>();
+  sheet.statistics.set(rows, known);
+  if (known.has(column)) return known.get(column);
+  const values = Float64Array.from(rows.flatMap((row) => valueAt(sheet, row, column) ?? [])).sort();
+  const at = (position: number) => values[Math.floor(position)] ?? 0;
+  const count = values.length;
+  const sum = values.reduce((total, value) => total + value, 0);
+  const median = (at((count - 1) / 2) + at(count / 2)) / 2;
+  known.set(column, count > 0 ? { sum, mean: sum / count, median, min: at(0), max: at(count - 1) } : undefined);
+  return known.get(column);
+}

@@ -1,0 +1,108 @@
+import { Command, type LangGraphRunnableConfig } from "@langchain/langgraph";
+import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
+import { DEFAULT_USER } from "../nodes/bind.js";
+import { bareAnswer } from "../nodes/respond/answer.js";
+import type { Answer } from "../state/answer.js";
+import { AssayError } from "../state/errors.js";
+import type { Progress } from "../state/progress.js";
+import type { RunContext } from "../state/settings.js";
+import type { Table } from "../state/table.js";
+import { type AssayGraph, buildGraph } from "./graph.js";
+import { type AssayOptions, openRuntime } from "./open-runtime.js";
+
+export interface RunOptions {
+  /** Whose threads and results these are. Two users' threads of one name are separate. */
+  user?: string;
+  signal?: AbortSignal;
+  context?: RunContext;
+  onProgress?: (event: Progress) => void;
+}
+
+export interface Assay {
+  /** The configured graph, whose threads persist. It needs a `thread_id`. */
+  graph: AssayGraph;
+  /** Without a `thread` it starts one, named in the answer's `metadata.thread_id`. */
+  ask(question: string, options?: RunOptions & { thread?: string }): Promise<Answer>;
+  /** Approves or refuses the change that the thread waits with. */
+  resume(thread: string, options: RunOptions & { approve: boolean }): Promise<Answer>;
+  /** Every row of a table of an answer. */
+  table(id: string | null, options?: { user?: string }): Promise<Table>;
+  /** Waits for runs under way. */
+  close(): Promise<void>;
+}
+
+type GraphInput = Parameters<AssayGraph["invoke"]>[0];
+
+export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
+  const runtime = await openRuntime(options);
+  const specialists = runtime.registry.specialists.map(({ name }) => name);
+  const graph = buildGraph({
+    specialists,
+    runtime: async () => runtime,
+    checkpointer: new SqliteSaver(runtime.sqlite),
+  });
+  const busy = new Map<string, Promise<unknown>>();
+  let closed: Promise<void> | undefined;
+
+  /** Runs on one thread take turns. */
+  function run(
+    thread: string,
+    options: RunOptions,
+    inputFor: (config: LangGraphRunnableConfig) => Promise<GraphInput>,
+  ) {
+    if (closed) return Promise.reject(new AssayError("bad_input", "This Assay is closed. Call createAssay again."));
+    const { user = DEFAULT_USER, signal, context, onProgress } = options;
+    const thread_id = user === DEFAULT_USER && !thread.startsWith("[") ? thread : JSON.stringify([user, thread]);
+    const config = { configurable: { thread_id, thread, user_id: user }, signal, context };
+    const work = async (): Promise<Answer> => {
+      const turn = { id: runtime.newId(), thread, timestamp: runtime.now().toISOString(), startedAt: Date.now() };
+      try {
+        return await drive(graph, await inputFor(config), config, onProgress);
+      } catch (error) {
+        if (!signal?.aborted) throw error;
+        return bareAnswer(turn, { status: "failed", code: "cancelled", message: "The question was cancelled." });
+      }
+    };
+    const answer = Promise.resolve(busy.get(thread_id)).then(work);
+    const over = Promise.allSettled([answer]).then(() => busy.get(thread_id) === over && busy.delete(thread_id));
+    busy.set(thread_id, over);
+    return answer;
+  }
+
+  return {
+    graph,
+    ask: (query, { thread = runtime.newId(), ...options } = {}) => run(thread, options, async () => ({ query })),
+    resume: (thread, { approve, ...options }) =>
+      run(thread, options, async (config) => {
+        const { tasks, values } = await graph.getState(config);
+        if (values.pending && !values.pending.approved) return new Command({ resume: { approve: approve === true } });
+        // A process died after the approval. The run carries on, and its write is not repeated.
+        if (approve === true && tasks.length > 0) return null;
+        throw new AssayError("bad_input", `Thread "${thread}" has no change waiting. Ask for the change again.`);
+      }),
+    async table(id, { user = DEFAULT_USER } = {}) {
+      const { table } = id === null ? { table: undefined } : await runtime.evidence.get({ user }, id);
+      if (!table) throw new AssayError("bad_input", "That answer has no table. Check its status and result first.");
+      return { ...table, rows: table.rows.map((row) => [...row]) };
+    },
+    close() {
+      closed ??= Promise.all(busy.values()).then(runtime.close);
+      return closed;
+    },
+  };
+}
+
+async function drive(
+  graph: AssayGraph,
+  input: GraphInput,
+  config: Pick<LangGraphRunnableConfig<RunContext>, "configurable" | "signal" | "context">,
+  onProgress?: (event: Progress) => void,
+): Promise<Answer> {
+  let answer: Answer | null | undefined;
+  for await (const [mode, chunk] of await graph.stream(input, { ...config, streamMode: ["custom", "values"] })) {
+    if (mode === "custom") onProgress?.(chunk);
+    else if ("answer" in chunk) answer = chunk.answer;
+  }
+  if (!answer) throw new AssayError("internal", "The run ended without an answer. Please report this.");
+  return answer;
+}

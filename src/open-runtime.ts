@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import { getWriter } from "@langchain/langgraph";
+import type { Database } from "better-sqlite3";
+import { Models } from "../services/models/index.js";
+import { packagePath } from "../services/package.js";
+import { DuckEngine } from "../services/query/engine.js";
+import { Registry } from "../services/registry.js";
+import { Resilience } from "../services/resilience.js";
+import type { Runtime } from "../services/runtime.js";
+import { loadSettings } from "../services/settings.js";
+import { checkPaths } from "../services/sources/files/index.js";
+import { Warehouse } from "../services/sources/warehouse.js";
+import { openDatabase } from "../services/stores/database.js";
+import { EvidenceStore } from "../services/stores/evidence.js";
+import { Records } from "../services/stores/records.js";
+import type { SettingsInput } from "../state/settings.js";
+import type { SourceContext } from "../state/source.js";
+import type { Specialist } from "../state/specialist.js";
+import { withBuiltIns } from "./specialists.js";
+
+export interface AssayOptions extends SettingsInput {
+  /** A JSON file of settings. `assay.config.json` is read if it exists. */
+  config?: string;
+  now?: () => Date;
+  /** Your own, beside the built-in ones. */
+  specialists?: Specialist[];
+}
+
+/** Checks the settings and opens `home`. Data and model providers load when a question needs them. */
+export async function openRuntime(options: AssayOptions = {}): Promise<Runtime & { sqlite: Database }> {
+  const { now = () => new Date(), specialists: own = [], ...given } = options;
+  const settings = loadSettings(given, process.env);
+  const registry = new Registry(withBuiltIns(own));
+  const resilience = new Resilience(settings);
+  const models = new Models({
+    settings,
+    resilience,
+    cache: {
+      get: (user, key) => replies.get({ user }, key),
+      set: (user, key, text, seconds) => replies.put({ user }, key, text, seconds),
+    },
+  });
+  await checkPaths(settings.data);
+
+  const { sqlite, db } = openDatabase(settings.home);
+  const replies = new Records<string>(db, "reply");
+  const engine = new DuckEngine({ timeZone: settings.timeZone, readable: [...settings.data, packagePath("sample")] });
+  const context: SourceContext = { settings, engine, now, progress: (event) => getWriter()?.(event) };
+  return {
+    settings,
+    now,
+    newId: () => randomBytes(8).toString("hex"),
+    registry,
+    data: new Warehouse({ specialists: registry.specialists, context }),
+    models,
+    resilience,
+    evidence: new EvidenceStore(db),
+    calls: new Records(db, "call"),
+    drafts: new Records(db, "draft"),
+    checkedDrafts: new Records(db, "checked_draft"),
+    sqlite,
+    async close() {
+      await registry.close();
+      await engine.close();
+      sqlite.close();
+    },
+  };
+}

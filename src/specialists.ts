@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { calculator } from "../nodes/specialists/calculator/index.js";
+import { db } from "../nodes/specialists/db/index.js";
+import { dice } from "../nodes/specialists/dice/index.js";
+import { AssayError } from "../state/errors.js";
+import { State } from "../state/graph-state.js";
+import { Effect } from "../state/plan.js";
+import type { Specialist } from "../state/specialist.js";
+
+export const BUILT_IN: Specialist[] = [db, calculator, dice];
+
+const CORE_NODES = ["recall", "supervisor", "approval", "analyzer", "summarizer", "verifier", "retry", "respond"];
+
+const Name = z.string().regex(/^[A-Za-z][\w-]*$/, "Use letters, digits, _ and -, starting with a letter");
+const Callable = z.custom((value) => typeof value === "function", "Expected a function");
+
+const Tool = z
+  .object({
+    name: Name,
+    description: z.string(),
+    input: z.object({ safeParse: Callable }, "Expected a zod schema"),
+    effect: Effect,
+    run: Callable,
+    preview: Callable.optional(),
+  })
+  .refine((tool) => tool.effect !== "write" || tool.preview, "A write needs a preview function");
+
+/** What the compiler would have caught, for specialists written in JavaScript. */
+const Declaration = z.object({
+  name: Name,
+  description: z.string(),
+  tools: z.preprocess((tools) => (typeof tools === "function" ? [] : tools), z.array(Tool)),
+});
+
+/** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
+export function withBuiltIns(own: Specialist[]): Specialist[] {
+  const taken = [...CORE_NODES, ...State.getAllKeys()];
+  for (const specialist of own) {
+    const [issue] = Declaration.safeParse(specialist).error?.issues ?? [];
+    const fault = issue && `${issue.path.join(".")}: ${issue.message}`;
+    if (fault) throw new AssayError("bad_setting", `The specialist "${specialist?.name}" is not valid at ${fault}.`);
+    if (taken.includes(specialist.name)) {
+      throw new AssayError("bad_setting", `The name "${specialist.name}" is taken. Give the specialist another.`);
+    }
+    taken.push(specialist.name);
+  }
+  return [...own, ...BUILT_IN.filter(({ name }) => !taken.includes(name))];
+}
