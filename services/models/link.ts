@@ -43,10 +43,8 @@ export class Link {
   }
 
   private async negotiate(wanted: Call): Promise<Reply> {
-    const call = OPTIONAL.reduce(
-      (kept, { key, without }) => (this.rejected.has(key(kept)) ? { ...kept, ...without } : kept),
-      wanted,
-    );
+    const call = { ...wanted };
+    for (const { key, without } of OPTIONAL) if (this.rejected.has(key(call))) Object.assign(call, without);
     try {
       return await this.endpoint.send(call);
     } catch (error) {

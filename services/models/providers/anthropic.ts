@@ -28,8 +28,9 @@ export const anthropic: Provider = (id, env) => {
         temperature: call.temperature,
         maxTokens: call.maxTokens,
         maxRetries: 0,
-        disableStreaming: true,
       });
+      // The constructor ignores the option of this name.
+      chat.disableStreaming = true;
       const schema = call.format?.schema;
       const outputConfig = schema && { format: { type: "json_schema" as const, schema } };
       return replyOf(await chat.invoke(messagesOf(call), { ...callOptions(call), outputConfig }));

@@ -13,6 +13,7 @@ interface Server {
 type Streaming = OpenAIClient.Chat.ChatCompletionCreateParamsStreaming;
 type Whole = OpenAIClient.Chat.ChatCompletionCreateParamsNonStreaming;
 type Options = OpenAIClient.RequestOptions;
+type Completion = OpenAIClient.Chat.ChatCompletion;
 type Chunks = AsyncIterable<OpenAIClient.Chat.ChatCompletionChunk>;
 
 /**
@@ -30,8 +31,8 @@ class Completions extends ChatOpenAICompletions {
   }
 
   override completionWithRetry(request: Streaming, options?: Options): Promise<Chunks>;
-  override completionWithRetry(request: Whole, options?: Options): Promise<OpenAIClient.Chat.ChatCompletion>;
-  override async completionWithRetry(request: Streaming | Whole, options?: Options) {
+  override completionWithRetry(request: Whole, options?: Options): Promise<Completion>;
+  override async completionWithRetry(request: Streaming | Whole, options?: Options): Promise<Chunks | Completion> {
     return this.#client.chat.completions.create({ ...request, ...this.#limit }, options);
   }
 }

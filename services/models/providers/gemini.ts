@@ -1,5 +1,5 @@
 import { AIMessage } from "@langchain/core/messages";
-import { ChatVertexAI } from "@langchain/google-vertexai";
+import { ChatVertexAI, type ChatVertexAIInput } from "@langchain/google-vertexai";
 import { GoogleAuth, OAuth2Client } from "google-auth-library";
 import { z } from "zod";
 import type { Schema } from "../portable-schema.js";
@@ -14,7 +14,8 @@ interface Server {
 }
 
 /** Vertex takes OpenAPI 3.0: `nullable` for a null branch, and enums of text only. Unless told, it sorts properties. */
-function openApi({ anyOf, properties, items, enum: values, additionalProperties: _, ...rest }: Schema): object {
+function openApi(schema: Schema): Record<string, unknown> {
+  const { anyOf, properties, items, enum: values, additionalProperties: _, ...rest } = schema;
   const branches = anyOf?.filter((branch) => branch.type !== "null").map(openApi) ?? [];
   return {
     ...(branches.length > 1 ? { anyOf: branches } : branches[0]),
@@ -42,6 +43,7 @@ async function credentials({ token, project }: Server) {
   return defaultCredentials.getClient().catch(() => Promise.reject({ status: 401 }));
 }
 
+const Body = z.looseObject({});
 const Ending = z.object({
   finish_reason: z.string(),
   usage_metadata: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
@@ -50,6 +52,19 @@ const Ending = z.object({
 /** Keeps why the reply ended, which LangChain drops, and which is all that a reply with no text holds. */
 class Gemini extends ChatVertexAI {
   ending?: z.infer<typeof Ending>;
+  // The constructor ignores the option of this name.
+  override disableStreaming = true;
+
+  /** LangChain's own client reads replies as streams, and so loses the text of every error. */
+  override buildAbstractedClient(fields?: ChatVertexAIInput): ReturnType<ChatVertexAI["buildAbstractedClient"]> {
+    const auth = new GoogleAuth(fields?.authOptions);
+    return {
+      clientType: "gauth",
+      getProjectId: () => auth.getProjectId(),
+      request: ({ url, headers, data, signal }) =>
+        auth.request({ url, method: "POST", headers, data: Body.parse(data), signal, responseType: "json" }),
+    };
+  }
 
   override async _generate(...input: Parameters<ChatVertexAI["_generate"]>) {
     const result = await super._generate(...input);
@@ -69,7 +84,8 @@ export async function generate(server: Server, call: Call): Promise<Reply> {
     temperature: call.temperature,
     maxOutputTokens: call.maxTokens,
     maxRetries: 0,
-    disableStreaming: true,
+    // The default handler throws away a refused reply, with its token counts.
+    safetyHandler: { handle: (response) => response },
     // The default handler prints the whole request, with its token.
     onFailedAttempt: () => undefined,
   });
@@ -77,7 +93,7 @@ export async function generate(server: Server, call: Call): Promise<Reply> {
   const options = {
     ...callOptions(call),
     responseMimeType: call.format && ("application/json" as const),
-    responseSchema: schema && openApi(schema),
+    responseSchema: schema && { ...openApi(schema), type: "object" as const },
   };
   const { text } = await chat.invoke(messagesOf(call), options);
   const { input_tokens: input = 0, output_tokens: output = 0 } = chat.ending?.usage_metadata ?? {};

@@ -119,7 +119,7 @@ describe.each(PROVIDERS)("the %s client", (provider) => {
     const { model } = await connect(provider, [{ status: 429 }, busy], { maxAttempts: 2 });
     const error = await model.text(REQUEST).catch((thrown) => thrown);
     expect(error.code).toBe("unavailable");
-    expect(error.message).toMatch(/^[^\n]+\(503: Busy,.* \[hidden\]\)[^\n]+$/);
+    expect(error.message).toMatch(/^[^\n]+\(503: Busy,.* \[hidden\][^\n]+$/);
   });
 
   it("fails quietly when nothing listens", async () => {
