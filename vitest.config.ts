@@ -1,6 +1,8 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { "assay-graph": fileURLToPath(new URL("src/index.ts", import.meta.url)) } },
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,

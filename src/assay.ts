@@ -64,7 +64,9 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       }
     };
     const answer = Promise.resolve(busy.get(thread_id)).then(work);
-    const over = Promise.allSettled([answer]).then(() => busy.get(thread_id) === over && busy.delete(thread_id));
+    const over: Promise<unknown> = Promise.allSettled([answer]).then(
+      () => busy.get(thread_id) === over && busy.delete(thread_id),
+    );
     busy.set(thread_id, over);
     return answer;
   }
@@ -95,7 +97,7 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
 async function drive(
   graph: AssayGraph,
   input: GraphInput,
-  config: Pick<LangGraphRunnableConfig<RunContext>, "configurable" | "signal" | "context">,
+  config: Pick<LangGraphRunnableConfig, "configurable" | "signal" | "context">,
   onProgress?: (event: Progress) => void,
 ): Promise<Answer> {
   let answer: Answer | null | undefined;

@@ -1,4 +1,5 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from "@langchain/langgraph";
+import type { z } from "zod";
 import { analyze } from "../nodes/analyzer/index.js";
 import { askApproval, withholdApproval } from "../nodes/approval/index.js";
 import { bindNodes } from "../nodes/bind.js";
@@ -27,11 +28,14 @@ interface GraphOptions {
 
 export function buildGraph({ specialists, runtime, checkpointer }: GraphOptions) {
   const node = bindNodes(runtime);
-  const graph = new StateGraph({ state: State, input: Input, output: Output, context: RunContext })
+  const specialist = node(runSteps);
+  // Given its exact type, LangGraph would demand every optional field of each caller.
+  const context: z.ZodObject = RunContext;
+  const graph = new StateGraph({ state: State, input: Input, output: Output, context })
     .addNode("recall", node(recall))
     .addNode("supervisor", node(supervise))
     .addNode("approval", node(checkpointer ? askApproval : withholdApproval))
-    .addNode(specialists.map((name) => [name, node(runSteps)]))
+    .addNode(specialists.map((name): [string, typeof specialist] => [name, specialist]))
     .addNode("analyzer", node(analyze))
     .addNode("summarizer", node(summarize))
     .addNode("verifier", node(verify))

@@ -39,7 +39,7 @@ export function checkClaim({ start, end, source }: Claim, text: string, dossier:
       return { ...span, supported: copied, source: { ...traced, value: found.value } };
     });
   }
-  const actual = valueOf(source, tables, dossier);
+  const actual = recomputed(source, tables, dossier);
   const signless = source.operation === "difference" || source.operation === "change";
   const shown = Number(words.replaceAll(",", ""));
   const [, decimals = "", exponent = "0"] = /(?:\.(\d+))?(?:e([-+]?\d+))?$/.exec(words) ?? [];
@@ -49,7 +49,7 @@ export function checkClaim({ start, end, source }: Claim, text: string, dossier:
   return [{ text: words, start, end, supported: supported && Number.isFinite(actual), ...verdict }];
 }
 
-function valueOf(source: FigureSource, tables: Table[], { assumptions }: Dossier): number {
+function recomputed(source: FigureSource, tables: Table[], { assumptions }: Dossier): number {
   const column = (id?: string, name?: string) => {
     const table = tables.find((table) => table.id === id);
     const index = table?.columns.findIndex((column) => column.name === name) ?? -1;

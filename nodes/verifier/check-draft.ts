@@ -34,7 +34,7 @@ export function checkDraft(draft: Draft, dossier: Dossier): CheckedDraft {
     if (written === undefined || part.missing) return false;
     return !part.results.some((result) => speaksOf(written, bound, result));
   });
-  const credits = parts.map((part) => (part.missing ? REPORTED : ignored.includes(part) ? 0 : 1));
+  const credits: number[] = parts.map((part) => (part.missing ? REPORTED : ignored.includes(part) ? 0 : 1));
   const coverage = written === "" ? 0 : credits.length > 0 ? credits.reduce((a, b) => a + b) / credits.length : 1;
   const sound = unsupported.length + invented.length === 0;
   const score = 10 * coverage * (1 - unsupported.length / Math.max(1, figures.length));

@@ -1,0 +1,118 @@
+import { describe, expect, test } from "vitest";
+import { MODEL_NAMES, openAssay, openWithModel, plan, promptOf, resultOf, scriptedServer } from "../support/assay.js";
+import { truncated } from "../support/model-server.js";
+
+const total = { table: "harvest", measures: [{ fn: "sum", column: "weight_kg" }] };
+const TOTAL = plan([["query", total]]);
+const DEAD = [{ status: 503 }, { status: 503 }, { status: 503 }];
+const VAGUE = "So how bountiful was it all?";
+
+describe("choosing a planner", () => {
+  test("what the rules understand costs no model call", async () => {
+    const answer = await (await openWithModel([], { planner: "auto" })).assay.ask("Total weight");
+    expect(answer.metadata).toMatchObject({ planner: "rules", model_calls: 0 });
+  });
+
+  test("the rest costs one, and the rules can follow it up", async () => {
+    const { assay } = await openWithModel([TOTAL], { planner: "auto" });
+    const answer = await assay.ask(VAGUE, { thread: "t" });
+    expect(answer.metadata).toMatchObject({ planner: "model", model_calls: 1 });
+    expect(answer.message).toContain("500");
+    expect(resultOf(await assay.ask("split that by field", { thread: "t" })).row_count).toBe(3);
+  });
+
+  test("a question asked again is answered from the reply cache", async () => {
+    const { assay } = await openWithModel([TOTAL], { cacheSeconds: 60 });
+    await assay.ask(VAGUE);
+    expect(await assay.ask(VAGUE)).toMatchObject({ status: "answered", metadata: { model_calls: 0 } });
+  });
+});
+
+describe("when a model is down", () => {
+  test.each([
+    ["openai", "vertex"],
+    ["vertex", "openai"],
+  ])("a dead %s falls to %s", async (first, second) => {
+    await scriptedServer(first, DEAD);
+    await scriptedServer(second, [TOTAL]);
+    const assay = await openAssay({ modelName: `${MODEL_NAMES[first]},${MODEL_NAMES[second]}` });
+    expect(await assay.ask(VAGUE)).toMatchObject({ status: "answered", metadata: { planner: "model" } });
+  });
+
+  test("the rules and the templates still answer, and say so", async () => {
+    const answer = await (await openWithModel([...DEAD, ...DEAD], { writer: "model" })).assay.ask("Total weight");
+    expect(answer).toMatchObject({ status: "answered", metadata: { planner: "rules" } });
+    expect(answer.message).toMatch(/500.*read without a model/s);
+  });
+
+  test("a wrong key is named in one line", async () => {
+    const answer = await (await openWithModel([{ status: 401 }])).assay.ask(VAGUE);
+    expect(answer).toMatchObject({ status: "failed", metadata: { error_code: "bad_key" } });
+    expect(answer.message).toMatch(/^[^\n]*OPENAI_API_KEY[^\n]*$/);
+  });
+});
+
+describe("an invalid plan", () => {
+  test("is read through a code fence", async () => {
+    const { assay } = await openWithModel([`Here it is:\n\`\`\`json\n${JSON.stringify(TOTAL)}\n\`\`\``]);
+    expect((await assay.ask(VAGUE)).status).toBe("answered");
+  });
+
+  test.each([
+    ["cut off", truncated('{"kind": "plan", "steps": [{"id"')],
+    ["of an unknown kind", { ...TOTAL, kind: "answer" }],
+  ])("that is %s gets one repair, then the rules answer with a label", async (_, reply) => {
+    const answer = await (await openWithModel([reply, reply])).assay.ask("Total weight");
+    expect(answer).toMatchObject({ status: "answered", metadata: { planner: "rules" } });
+    expect(answer.message).toContain("read without a model");
+  });
+
+  test.each([
+    ['no tool "weigh"', plan([["weigh"]])],
+    ["do not fit query", plan([["query", { table: "harvest", limit: "few" }]])],
+    ["weight_kg", plan([["query", { ...total, measures: [{ fn: "sum", column: "weigth" }] }]])],
+    [
+      "cycle",
+      plan([
+        ["query", total, { depends_on: [1] }],
+        ["query", total, { depends_on: [0] }],
+      ]),
+    ],
+    ["depends on step 7", plan([["calculate", { expression: "${step[7].value}" }]])],
+    ["malformed reference", plan([["calculate", { expression: "${step[0].rows}" }]])],
+    ["limit is 30", plan(Array(31).fill(["query", total]))],
+  ])("is repaired from a prompt that names the fault: %s", async (fault, reply) => {
+    const { assay, requests } = await openWithModel([reply, TOTAL]);
+    expect((await assay.ask(VAGUE)).status).toBe("answered");
+    expect(requests[1].messages.at(-1).content).toContain(fault);
+  });
+});
+
+test("an ambiguous question, no rows, a source that is down and a faulty query are four outcomes", async () => {
+  const faulty = plan([["sql", { sql: "SELEC weight FROM harvest" }]]);
+  const { assay } = await openWithModel([faulty, faulty]);
+  const keyless = await openAssay();
+  const source = { name: "scales", version: async () => "1", describe: () => Promise.reject(new Error("no route")) };
+  const cutOff = await openAssay({ specialists: [{ name: "scales", description: "", tools: [], sources: [source] }] });
+  const answers = [
+    await keyless.ask("Total overdue weight"),
+    await keyless.ask("List harvests with weight above 9000"),
+    await cutOff.ask("Average tare"),
+    await assay.ask(VAGUE),
+  ];
+  expect(answers.map(({ status, metadata }) => [status, metadata.error_code])).toEqual([
+    ["clarify", undefined],
+    ["answered", undefined],
+    ["failed", "unavailable"],
+    ["failed", "bad_query"],
+  ]);
+  expect(answers[0].message).toContain("overdue");
+  expect(resultOf(answers[1]).row_count).toBe(0);
+});
+
+test("the planner is shown no row of a table", async () => {
+  const { assay, requests } = await openWithModel([TOTAL]);
+  await assay.ask(VAGUE);
+  expect(promptOf(requests[0])).toContain("weight_kg");
+  expect(requests[0].messages[0].content).not.toMatch(/\b(120|80|65)\b/);
+});
