@@ -36,9 +36,10 @@ function fromFile(path: string): Record<string, unknown> {
     throw new AssayError("bad_setting", `Cannot read the config file ${path}: ${cause}. It must be a JSON object.`);
   }
   checked(values, (name) => `${name} in ${path}`);
-  const { home, data } = Settings.parse(values);
+  const { home, data, specialists } = Settings.parse(values);
   const beside = (entry: string) => resolve(dirname(path), entry);
-  return { ...values, ...("home" in values && { home: beside(home) }), data: data.map(beside) };
+  const paths = { data: data.map(beside), specialists: specialists.map(beside) };
+  return { ...values, ...("home" in values && { home: beside(home) }), ...paths };
 }
 
 function fromEnvironment(env: NodeJS.ProcessEnv): Record<string, unknown> {

@@ -20,7 +20,7 @@ let opened: Promise<Runtime> | undefined;
 export const graph = buildGraph({
   specialists: BUILT_IN.map(({ name }) => name),
   runtime() {
-    opened ??= openRuntime().catch((error) => {
+    opened ??= openRuntime({ specialists: [] }).catch((error) => {
       opened = undefined;
       throw error;
     });

@@ -18,19 +18,19 @@ import type { SourceContext } from "../state/source.js";
 import type { Specialist } from "../state/specialist.js";
 import { withBuiltIns } from "./specialists.js";
 
-export interface AssayOptions extends SettingsInput {
+export interface AssayOptions extends Omit<SettingsInput, "specialists"> {
   /** A JSON file of settings. `assay.config.json` is read if it exists. */
   config?: string;
   now?: () => Date;
-  /** Your own, beside the built-in ones. */
-  specialists?: Specialist[];
+  /** Your own, beside the built-in ones: each a declaration, or the path of a module that exports one by default. */
+  specialists?: (Specialist | string)[];
 }
 
 /** Checks the settings and opens `home`. Data and model providers load when a question needs them. */
 export async function openRuntime(options: AssayOptions = {}): Promise<Runtime & { sqlite: Database }> {
-  const { now = () => new Date(), specialists: own = [], ...given } = options;
+  const { now = () => new Date(), specialists, ...given } = options;
   const settings = loadSettings(given, process.env);
-  const registry = new Registry(withBuiltIns(own));
+  const registry = new Registry(await withBuiltIns(specialists ?? settings.specialists));
   const resilience = new Resilience(settings);
   const models = new Models({
     settings,

@@ -1,8 +1,9 @@
+import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { calculator } from "../nodes/specialists/calculator/index.js";
 import { db } from "../nodes/specialists/db/index.js";
 import { dice } from "../nodes/specialists/dice/index.js";
-import { AssayError } from "../state/errors.js";
+import { AssayError, faultOf } from "../state/errors.js";
 import { State } from "../state/graph-state.js";
 import { Effect } from "../state/plan.js";
 import type { Specialist } from "../state/specialist.js";
@@ -33,7 +34,8 @@ const Declaration = z.object({
 });
 
 /** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
-export function withBuiltIns(own: Specialist[]): Specialist[] {
+export async function withBuiltIns(given: (Specialist | string)[]): Promise<Specialist[]> {
+  const own = await Promise.all(given.map((entry) => (typeof entry === "string" ? load(entry) : entry)));
   const taken = [...CORE_NODES, ...State.getAllKeys()];
   for (const specialist of own) {
     const [issue] = Declaration.safeParse(specialist).error?.issues ?? [];
@@ -45,4 +47,16 @@ export function withBuiltIns(own: Specialist[]): Specialist[] {
     taken.push(specialist.name);
   }
   return [...own, ...BUILT_IN.filter(({ name }) => !taken.includes(name))];
+}
+
+async function load(path: string): Promise<Specialist> {
+  try {
+    const module = await import(pathToFileURL(path).href);
+    if (!module.default) throw new Error("it has no default export");
+    return module.default;
+  } catch (error) {
+    const cause = faultOf(error).message.replace(/ imported from .*/, "");
+    const message = `Cannot load the specialist ${path}: ${cause}. Name a module whose default export is a specialist.`;
+    throw new AssayError("bad_setting", message, { cause: error });
+  }
 }

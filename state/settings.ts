@@ -45,6 +45,8 @@ export const Settings = z.strictObject({
   home: z.string().min(1).default(".assay"),
   data: z.array(z.string().min(1)).default([]),
   catalogue: Corrections.default({}),
+  /** Modules whose default export is a specialist. */
+  specialists: z.array(z.string().min(1)).default([]),
   timeZone: z
     .string()
     .refine(isTimeZone, "Expected a time zone such as Europe/Berlin")

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { AssayError } from "../../src/index.js";
-import { openWithModel, plan, promptOf, resultOf, specialist, table } from "../support/assay.js";
+import { openWithModel, plan, promptOf, resultOf, specialist } from "../support/assay.js";
 
 const sum = [{ fn: "sum", column: "weight_kg" }];
 const BY_CROP = plan([["query", { table: "harvest", measures: sum, groupBy: [{ column: "crop" }] }]]);
