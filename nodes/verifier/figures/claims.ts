@@ -16,13 +16,17 @@ export interface Claim {
   /** Its own part of the sentence, up to the nearest figure or clause break on each side. */
   left: Span;
   right: Span;
+  /** The same for each figure of the sentence, by its start. */
+  clauses: Map<number, { left: Span; right: Span }>;
   before: string;
   after: string;
   /** The words that it counts: "412 late orders". */
   nouns: Word[];
   header?: Span;
   /** Set when it is the size of a gap, not a level. `sign` is 0 when no direction is given. */
-  gap?: { sign: number; overTime: boolean };
+  gap?: { word: string; sign: number; overTime: boolean; moves: boolean };
+  /** The direction of the first verb of movement after it: "three sites grew". */
+  verb?: number;
   /** The end of a range or a movement that it is. */
   end?: "from" | "to";
   /** The direction that the sentence gives to a movement "from" the figure before "to" this one. */
@@ -35,34 +39,48 @@ const DOWN = `down fell fall(?:s|en|ing)? drop(?:s|ped|ping)? decreas(?:e[ds]?|i
   dip(?:s|ped|ping)? shr[aiu]nk(?:s|ing)? reduc(?:e[ds]?|tion) plunged? plummeted slid sank tumbled contracted cooled`;
 const MORE = `more higher greater larger bigger longer heavier warmer hotter above ahead pricier taller wider older
   wetter busier farther further extra additional exceed(?:s|ed)? outsold`;
-const LESS = "less fewer lower smaller shorter lighter cooler colder cheaper below behind short younger drier closer trail(?:s|ed)?";
+const LESS =
+  "less fewer lower smaller shorter lighter cooler colder cheaper below behind short younger drier closer trail(?:s|ed)?";
 const EITHER = `differ(?:s|ed|ence)? gap spread apart change[ds]? swing delta variance improve(?:d|ment)? worsened better worse
   faster slower quicker earlier later beats? lead sav(?:es?|ings?)`;
 const pattern = (source: string) => new RegExp(source, "i");
 const MOVES = anyOf(`${UP} ${DOWN}`);
 const ANY_GAP = anyOf(`${UP} ${DOWN} ${MORE} ${LESS} ${EITHER}`);
 const [RISES, FALLS, IS_MOVE] = [pattern(anyOf(`${UP} ${MORE}`)), pattern(anyOf(`${DOWN} ${LESS}`)), pattern(MOVES)];
-const MOVE_BEFORE = pattern(`(?<!(?:made?|makes|making|takes?|took|taking|add(?:s|ed|ing)?|picked|racked|put|pulled|ended) )(${MOVES}|${anyOf(EITHER)})(?: +(?:of|was|is|an?|another|just|only|\\w+ly))*[ :(]*$`);
+const MOVE_BEFORE = pattern(
+  `(?<!(?:made?|makes|making|takes?|took|taking|add(?:s|ed|ing)?|picked|racked|put|pulled|ended) )(${MOVES}|${anyOf(EITHER)})(?: +(?:of|was|is|an?|another|just|only|\\w+ly))*[ :(]*$`,
+);
 const GAP_BY = pattern(`(${ANY_GAP})(?!.*${ANY_GAP}).*\\bby(?: +(?:just|only|an?|another))* *$`);
-const GAP_IS = pattern(`(${anyOf("difference gap spread increase decrease change drop rise growth decline")}).*\\b(?:is|was|of|to)(?: +(?:just|only))? *$`);
-const GAP_AFTER = pattern(`^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b)|over(?= +(?:[A-Z]\\w*|last|the (?:prev|prior))))`);
+const GAP_IS = pattern(
+  `(${anyOf("difference gap spread increase decrease change drop rise growth decline")}).*\\b(?:is|was|of|to)(?: +(?:just|only))? *$`,
+);
+const GAP_AFTER = pattern(
+  `^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b)|over(?= +(?:[A-Z]\\w*|last|the (?:prev|prior))))`,
+);
 const GAP_HEADER = pattern(`(${anyOf("change diff difference growth delta increase decrease gap vs yoy mom")}|Δ)`);
-export const CLAUSE_BREAK = /[,;()|—]|\s[-–]\s|\b(?:and|but|while|whereas|though|although|versus|vs|compared|against)\b/gi;
+const CLAUSE_BREAK = /[,;()|—]|\s[-–]\s|\b(?:and|but|while|whereas|though|although|versus|vs|compared|against)\b/gi;
 const HARD_BREAK = /[;|]|\b(?:but|while|whereas|though|although)\b/gi;
 const JOINS = /^ *(?:,|,? *(?:and|or|vs\.?|versus|to|compared (?:with|to)|against)|[-–/→]) *$/;
 
-export const signOf = (word: string): number => (FALLS.test(word) ? -1 : RISES.test(word) ? 1 : 0);
+const signOf = (word: string): number => (FALLS.test(word) ? -1 : RISES.test(word) ? 1 : 0);
 
 function gapOf(numeral: Numeral, before: string, after: string, header: string): Claim["gap"] {
   const following = GAP_AFTER.exec(after);
   // In "12 days above 30" and "5 more than 10 kg" the word bounds the next figure, and in "5 below zero" it is a level.
   const isGap = following && !/^ *(?:zero|freezing)/.test(after.slice(following[0].length));
-  const word = (isGap ? following[1] : undefined) ?? (MOVE_BEFORE.exec(before) ?? GAP_BY.exec(before) ?? GAP_HEADER.exec(header))?.[1];
+  const word =
+    (isGap ? following[1] : undefined) ??
+    (MOVE_BEFORE.exec(before) ?? GAP_BY.exec(before) ?? GAP_HEADER.exec(header))?.[1];
   const stated = word ?? (/\b(?:from|to) *$/.test(before) ? undefined : GAP_IS.exec(before)?.[1]);
   const plus = numeral.signed && numeral.value > 0;
   if (!stated && !plus && numeral.form !== "points") return undefined;
   const sign = numeral.signed ? Math.sign(numeral.value) : signOf(stated ?? "");
-  return { sign, overTime: !stated || IS_MOVE.test(stated) || /change|over|improve|worsened/i.test(stated) || header !== "" };
+  return {
+    word: stated ?? "",
+    moves: IS_MOVE.test(stated ?? ""),
+    sign,
+    overTime: !stated || IS_MOVE.test(stated) || /change|over|improve|worsened/i.test(stated) || header !== "",
+  };
 }
 
 function nounsAfter(reading: Reading, right: Span): Word[] {
@@ -80,7 +98,8 @@ function seriesIn(reading: Reading, siblings: Numeral[], respectively: boolean):
     const last = series.at(-1)?.at(-1);
     const between = last ? reading.text.slice(last.outer.end, numeral.outer.start) : "";
     const alike = respectively || (last?.unit === numeral.unit && last?.form === numeral.form);
-    if (last && alike && JOINS.test(respectively ? between.replace(/^ \w+s\b(?<!vs)/, "") : between)) series.at(-1)?.push(numeral);
+    if (last && alike && JOINS.test(respectively ? between.replace(/^ \w+s\b(?<!vs)/, "") : between))
+      series.at(-1)?.push(numeral);
     else series.push([numeral]);
   }
   return series;
@@ -90,7 +109,8 @@ function seriesIn(reading: Reading, siblings: Numeral[], respectively: boolean):
 function withHeaderUnit(numeral: Numeral, header: string): Numeral {
   const note = /[([](?:in )?([^()[\]]{1,20})[)\]]/.exec(header)?.[1] ?? (header.includes("%") ? "%" : "");
   const scaleWord = /(?<=[$€£] ?)(?:k|m|bn?)$|thousands?|millions?|billions?/i.exec(note)?.[0] ?? "";
-  const scale = numeral.scale === 1 && scaleWord ? (/^[kt]/i.test(scaleWord) ? 1e3 : /^m/i.test(scaleWord) ? 1e6 : 1e9) : 1;
+  const scale =
+    numeral.scale === 1 && scaleWord ? (/^[kt]/i.test(scaleWord) ? 1e3 : /^m/i.test(scaleWord) ? 1e6 : 1e9) : 1;
   const sized = { ...numeral, value: numeral.value * scale, tolerance: numeral.tolerance * scale };
   if (numeral.unit || numeral.form !== "plain") return sized;
   const unit = readUnit(note.replace(scaleWord, ""))?.symbol;
@@ -100,6 +120,7 @@ function withHeaderUnit(numeral: Numeral, header: string): Numeral {
 export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
   const siblings = within(reading.numerals, sentence);
   const allSeries = seriesIn(reading, siblings, /\brespective/i.test(slice(reading, sentence)));
+  const clauses: Claim["clauses"] = new Map();
   let taken = sentence.start;
   return siblings.map((numeral, position) => {
     const [previous, next] = [siblings[position - 1], siblings[position + 1]];
@@ -110,6 +131,7 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
     const tail = reading.text.slice(numeral.outer.end, next?.outer.start ?? sentence.end);
     const stop = tail.search(CLAUSE_BREAK);
     const right = { start: numeral.outer.end, end: numeral.outer.end + (stop < 0 ? tail.length : stop) };
+    clauses.set(numeral.start, { left, right });
     const nouns = nounsAfter(reading, right);
     taken = nouns.at(-1)?.end ?? right.start;
 
@@ -119,16 +141,25 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
     const series = allSeries.find((members) => members.includes(numeral)) ?? [numeral];
     const opening = reading.text.slice(sentence.start, previous?.outer.start ?? sentence.start);
     const arrives = /(?:\bto|→) *$/.test(before) && /\bfrom *$/i.test(opening);
-    const isRange = series.length === 2 && /^(?: *[-–] *| +to +)$/.test(reading.text.slice(series[0]?.outer.end, series[1]?.outer.start));
+    const isRange =
+      series.length === 2 &&
+      /^(?: *[-–] *| +to +)$/.test(reading.text.slice(series[0]?.outer.end, series[1]?.outer.start));
     const starts = /\b(?:from|between) *$/i.test(before) || (isRange && series[0] === numeral);
     const ends = arrives || (series[1] === numeral && (isRange || /\bbetween *$/i.test(opening)));
-    const verb = arrives ? opening.split(CLAUSE_BREAK).at(-1)?.split(/\W+/).findLast((word) => IS_MOVE.test(word)) : undefined;
+    const verb = arrives
+      ? opening
+          .split(CLAUSE_BREAK)
+          .at(-1)
+          ?.split(/\W+/)
+          .findLast((word) => IS_MOVE.test(word))
+      : undefined;
     return {
-      ...{ sentence, siblings, left, right, before, after, nouns, header },
+      ...{ sentence, siblings, left, right, clauses, before, after, nouns, header },
       numeral: header ? withHeaderUnit(numeral, headerText) : numeral,
       series: header ? [numeral] : series,
       gap: gapOf(numeral, before, after, headerText),
       end: starts ? "from" : ends ? "to" : undefined,
+      verb: signOf(IS_MOVE.exec(reading.text.slice(numeral.end, sentence.end))?.[0] ?? ""),
       movement: verb ? signOf(verb) : undefined,
     };
   });

@@ -35,7 +35,10 @@ const PATTERNS = [
   `${YEAR}${MORE}`,
 ].map((source) => new RegExp(`(?<![\\w$€£¥₹#]|\\d[.,])(?:${source})`, "g"));
 
-const INTRODUCES_YEAR = new RegExp(`${anyOf("in for the since during of through until year fiscal its their")} +$`, "i");
+const INTRODUCES_YEAR = new RegExp(
+  `${anyOf("in for the since during of through until year fiscal its their")} +$`,
+  "i",
+);
 const INTRODUCES_AMOUNT = new RegExp(`${anyOf("was is were are had has reached totall?ed at about nearly")} +$`, "i");
 const COUNTED = /^ ?(?:(?!was|has|is\b|vs|versus|as\b)[a-z]+s\b|(?:kg|g|t|km|m|mm|ppm|lb|k?Wh?|USD|EUR|GBP)\b)/;
 
@@ -81,7 +84,9 @@ export function findDates(text: string): DateMention[] {
 /** The parts of a label that is wholly a date, with those that follow from them. */
 export function readDate(label: string): DateParts | undefined {
   const iso = ISO.exec(label);
-  const parts = iso ? partsOf({ year: iso[1], month: iso[2], day: iso[3], hour: iso[4], minute: iso[5] }) : spelt(label);
+  const parts = iso
+    ? partsOf({ year: iso[1], month: iso[2], day: iso[3], hour: iso[4], minute: iso[5] })
+    : spelt(label);
   if (parts?.month) parts.quarter = Math.ceil(parts.month / 3);
   if (parts?.year && parts.month && parts.day) {
     parts.weekday = new Date(Date.UTC(parts.year, parts.month - 1, parts.day)).getUTCDay();

@@ -1,6 +1,6 @@
-import { DATE_PARTS, findDates } from "./dates.js";
-import { type Label, type Sheet, selection } from "./sheets.js";
-import { type Span, textBefore } from "./spans.js";
+import { DATE_PARTS, type DateParts, findDates, timeOrder } from "./dates.js";
+import { dateAt, type Label, type Measure, type Sheet, selection } from "./sheets.js";
+import { firstIndex, type Span, textBefore } from "./spans.js";
 import { keyOf, plainWords, type Word } from "./words.js";
 
 /** Words that name rows. Mentions of different dimensions narrow each other: a city, a month, a day. */
@@ -11,14 +11,19 @@ export interface Mention extends Span {
   value: string;
   /** Empty for a date or a number that the table lacks. */
   rows: number[];
-  dated: boolean;
+  /** Set when it is a date. */
+  date?: DateParts;
+  /** Set when it is a date that names columns, not rows. */
+  columns?: Measure[];
+  /** Set when it stands for a list or a range of mentions. */
+  members?: Mention[];
 }
 
 type Target = Omit<Mention, keyof Span>;
 const LONGEST_LABEL = 16;
 
 function target(sheet: Sheet, label: Label, value: string): Target {
-  return { sheet, dimension: String(label.index), value, rows: label.rowsOf.get(value) ?? [], dated: false };
+  return { sheet, dimension: String(label.index), value, rows: label.rowsOf.get(value) ?? [] };
 }
 
 /** Maps the phrases of labels to their rows, and each word that is in just one label of a column to that label. */
@@ -41,7 +46,10 @@ function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
       }
       for (const [word, owner] of owners) {
         if (!owner || word.length < 3 || /^\d+$/.test(word)) continue;
-        shortNames.set(word, [...(shortNames.get(word) ?? []), { ...target(sheet, label, owner.value), last: owner.last }]);
+        shortNames.set(word, [
+          ...(shortNames.get(word) ?? []),
+          { ...target(sheet, label, owner.value), last: owner.last },
+        ]);
       }
     }
   }
@@ -65,7 +73,8 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
       if (!targets || /^[\d ]+$/.test(phrase) || /[\n|]/.test(text.slice(word.start, run.at(-1)?.end))) continue;
       if (length > 1 || word.key) return [targets, length];
       // A label such as "A" or "No" is also a common word, so it must be written as it is in the table.
-      const opens = /(?:^|[.!?\n]) *$/.test(textBefore(text, word.start)) && /^ [a-z]/.test(text.slice(word.end, word.end + 2));
+      const opens =
+        /(?:^|[.!?\n]) *$/.test(textBefore(text, word.start)) && /^ [a-z]/.test(text.slice(word.end, word.end + 2));
       return [opens ? [] : targets.filter(({ value }) => value === word.text), 1];
     }
     if (/^\d+$/.test(word.text) && !/^[.,]\d|^%/.test(text.slice(word.end, word.end + 2))) {
@@ -73,8 +82,14 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
       const named = labels.filter(({ label }) => {
         if (label.dates) return false;
         const numbered = /^\d+$/.test(label.rowsOf.keys().next().value ?? "");
-        const introduced = /^ +#?$/.test(gap) && label.keys.includes(previous?.key ?? "") && previous?.plain === previous?.text.toLowerCase();
-        const heads = /#$|(?:^|\n) *[|-]? *$/.test(gap.slice(-12)) && label.rowsOf.has(word.text) && /#$/.test(gap) !== /^ *[|:]/.test(text.slice(word.end, word.end + 9));
+        const introduced =
+          /^ +#?$/.test(gap) &&
+          label.keys.includes(previous?.key ?? "") &&
+          previous?.plain === previous?.text.toLowerCase();
+        const heads =
+          /#$|(?:^|\n) *[|-]? *$/.test(gap.slice(-12)) &&
+          label.rowsOf.has(word.text) &&
+          /#$/.test(gap) !== /^ *[|:]/.test(text.slice(word.end, word.end + 9));
         return numbered && (introduced || heads);
       });
       return [named.map(({ sheet, label }) => target(sheet, label, word.text)), 1];
@@ -94,20 +109,34 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
   return mentions;
 }
 
+/** The rows for each value of a part of the date. Empty when no label has that part. */
+function rowsByPart(sheet: Sheet, part: keyof DateParts): Map<number, number[]> {
+  const rowsOf = new Map<number, number[]>();
+  for (const { dates, index } of sheet.labels) {
+    if (dates?.values().next().value?.[part] === undefined) continue;
+    sheet.table.rows.forEach((cells, row) => {
+      const value = dates.get(String(cells[index]))?.[part];
+      if (value !== undefined && !rowsOf.get(value)?.push(row)) rowsOf.set(value, [row]);
+    });
+  }
+  for (const [value, rows] of rowsOf) rowsOf.set(value, union([rows]));
+  return rowsOf;
+}
+
 function dateMentions(text: string, sheets: Sheet[]): Mention[] {
   const dates = findDates(text);
   return sheets.flatMap((sheet) =>
     DATE_PARTS.flatMap((part) => {
-      const labels = sheet.labels.filter((label) => label.dates?.values().next().value?.[part] !== undefined);
-      if (labels.length === 0) return [];
-      return dates.flatMap(({ start, end, parts }) => {
-        if (parts[part] === undefined) return [];
-        const holds = (row: number) =>
-          labels.some(({ dates, index }) => dates?.get(String(sheet.table.rows[row]?.[index]))?.[part] === parts[part]);
-        const value = String(parts[part]);
-        const rows = selection(sheet, `${part}=${value}`, () => sheet.all.filter(holds));
-        return [{ start, end, sheet, dimension: part, value, rows, dated: true }];
-      });
+      const stated = dates.filter(({ parts }) => parts[part] !== undefined);
+      if (stated.length === 0) return [];
+      const rowsOf = rowsByPart(sheet, part);
+      const inHeaders = rowsOf.size === 0 && sheet.measures.some(({ date }) => date?.[part] !== undefined);
+      if (rowsOf.size === 0 && !inHeaders) return [];
+      return stated.map(({ start, end, parts }) => ({
+        ...{ start, end, sheet, dimension: part, value: String(parts[part]), date: parts },
+        rows: inHeaders ? sheet.all : (rowsOf.get(parts[part] ?? 0) ?? []),
+        columns: inHeaders ? sheet.measures.filter(({ date }) => date?.[part] === parts[part]) : undefined,
+      }));
     }),
   );
 }
@@ -117,15 +146,39 @@ export function findMentions(text: string, words: Word[], sheets: Sheet[]): Ment
   return [...labelMentions(text, words, sheets), ...dateMentions(text, sheets)].sort((a, b) => a.start - b.start);
 }
 
-/** The rows that all of the mentions name. */
+const union = (lists: number[][]): number[] => [...new Set(lists.flat())].sort((a, b) => a - b);
+
+function holds(rows: number[], row: number): boolean {
+  return rows[firstIndex(rows.length, (position) => (rows[position] ?? row) >= row)] === row;
+}
+
+/** The rows that all of the mentions name, in table order. */
 export function rowsNamed(sheet: Sheet, mentions: Mention[]): number[] {
-  const [first, ...rest] = mentions.toSorted((a, b) => a.rows.length - b.rows.length);
+  const narrowing = mentions.filter(({ rows }) => rows.length < sheet.all.length);
+  const [first, ...rest] = narrowing.sort((a, b) => a.rows.length - b.rows.length);
   if (!first || rest.length === 0) return first?.rows ?? sheet.all;
-  const key = mentions.map(({ dimension, value }) => `${dimension}=${value}`).join("\n");
-  return selection(sheet, key, () =>
-    rest.reduce((rows, mention) => {
-      const named = new Set(mention.rows);
-      return rows.filter((row) => named.has(row));
-    }, first.rows),
-  );
+  const key = narrowing.map(({ dimension, value }) => `${dimension}=${value}`).join("\n");
+  return selection(sheet, key, () => first.rows.filter((row) => rest.every(({ rows }) => holds(rows, row))));
+}
+
+/** One mention for several of a dimension, as in "Glass and Paper". */
+export function merged(first: Mention, members: Mention[]): Mention {
+  const value = members.map((member) => member.value).join(" and ");
+  const rows = selection(first.sheet, `${first.dimension}=${value}`, () => union(members.map(({ rows }) => rows)));
+  const columns = first.columns && members.flatMap((member) => member.columns ?? []);
+  return { ...first, end: members.at(-1)?.end ?? first.end, value, rows, columns, members };
+}
+
+/** One mention for the dates from one to the other, as in "March to June". */
+export function spanning(from: Mention, to: Mention): Mention {
+  const { sheet } = from;
+  const [start, end] = [from, to].map(({ date }) => ({ ...from.date, ...to.date, ...date }));
+  const parts = DATE_PARTS.filter((part) => start?.[part] !== undefined);
+  const place = (date: DateParts = {}) => timeOrder(Object.fromEntries(parts.map((part) => [part, date[part]])));
+  const [earliest, latest] = [place(start), place(end)];
+  const inside = (date: DateParts) => place({ ...start, ...date }) >= earliest && place({ ...end, ...date }) <= latest;
+  const value = `${earliest} to ${latest}`;
+  const rows = selection(sheet, value, () => sheet.all.filter((row) => inside(dateAt(sheet, row))));
+  const columns = from.columns && sheet.measures.filter(({ date }) => date && inside(date));
+  return { ...from, end: to.end, value, rows, columns, members: [from, to] };
 }

@@ -24,7 +24,17 @@ const SCALES: Record<string, number> = {
   ...{ dozen: 12, hundred: 100, thousand: 1e3, lakh: 1e5, million: 1e6, crore: 1e7, billion: 1e9, trillion: 1e12 },
   ...{ k: 1e3, m: 1e6, mm: 1e6, mn: 1e6, b: 1e9, bn: 1e9, tn: 1e12 },
 };
-const PARTS: Record<string, number> = { half: 2, third: 3, quarter: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10 };
+const PARTS: Record<string, number> = {
+  half: 2,
+  third: 3,
+  quarter: 4,
+  fifth: 5,
+  sixth: 6,
+  seventh: 7,
+  eighth: 8,
+  ninth: 9,
+  tenth: 10,
+};
 const MULTIPLES: Record<string, number> = { twi: 2, dou: 2, thr: 3, tri: 3, qua: 4, hal: 0.5 };
 const SCALE = anyOf("dozen hundred thousand lakh million crore billion trillion");
 const CURRENCY = "(?:US|[AC])?\\$|[€£¥₹]|\\b(?:USD|EUR|GBP|CHF|JPY|INR) ";
@@ -41,7 +51,8 @@ const NUMERAL = new RegExp(
 const SCALE_AFTER = new RegExp(`^(?:[ -]{1,3}(${SCALE})|(k|K|M|MM|B| ?bn| ?mn|tn)\\b)`);
 const COUNT_AFTER = new RegExp(`^,? (?:and )?(${COUNT_WORDS})`, "i");
 
-const IDENTIFIER = `id no\\.? number room building floor level zone step phase stage route line gate platform unit model version
+const IDENTIFIER =
+  `id no\\.? number room building floor level zone step phase stage route line gate platform unit model version
   section chapter page figure table item order invoice ticket batch lot flight site station ward tier grade class type
   week day option store plant sensor machine bay lane block suite apartment terminal rank iso`.split(/\s+/);
 const NAMES_A_THING = new RegExp(`\\b(?:${IDENTIFIER.join("|")}) $`, "i");
@@ -51,20 +62,36 @@ const NOT_FIGURES = [
   /\b\p{L}{1,20}\d{0,9}(?<!\b(?:to|and|up|down|sub|USD|EUR|GBP))-\d[\d-]{0,20}|\b\p{L}{1,20}\d{1,9}(?:\.\d{1,9}){1,4}/gu,
   /\b\d{1,9}(?:\.\d{1,9}){2,5}\b|\b\d{1,9}(?:st|nd|rd|th)\b|\b(?:19|20)?\d0s\b|\b\d{0,3}d\d{1,3}\b|\b[23]D\b|\b24\/7\b/g,
   /(?<![\d.,])\b0\d{1,20}\b(?![.,]\d)/g,
-  new RegExp(`\\b(?:past|last|next|previous) (?:\\d{1,3}|${COUNT_WORDS})[- ](?:minute|hour|day|week|month|year)s?\\b`, "gi"),
+  new RegExp(
+    `\\b(?:past|last|next|previous) (?:\\d{1,3}|${COUNT_WORDS})[- ](?:minute|hour|day|week|month|year)s?\\b`,
+    "gi",
+  ),
   /\b(?:first|second|1st|2nd|last|latter|other|back|front)[- ]half\b|\b(?:double|triple)-\p{L}{1,20}|\bhalf-\p{L}{1,20}/giu,
 ];
 
 const BOUNDS: [Bound, string][] = [
   ["just over", "(?:just|slightly|a_little|a_bit|barely)_(?:over|above|more_than)"],
-  ["just under", "(?:just|slightly|a_little|a_bit)_(?:under|below|less_than|shy_of|short_of) nearly almost approaching"],
+  [
+    "just under",
+    "(?:just|slightly|a_little|a_bit)_(?:under|below|less_than|shy_of|short_of) nearly almost approaching",
+  ],
   ["under", "(?:no|not)_(?:more|higher)_than at_most"],
-  ["over", "(?:no|not)_(?:less|fewer)_than at_least over above (?:more|greater|higher)_than exceed(?:s|ed|ing)? upwards_of in_excess_of topp(?:ed|ing)"],
+  [
+    "over",
+    "(?:no|not)_(?:less|fewer)_than at_least over above (?:more|greater|higher)_than exceed(?:s|ed|ing)? upwards_of in_excess_of topp(?:ed|ing)",
+  ],
   ["under", "under below (?:less|fewer|lower)_than"],
   ["about", "about around roughly approximately approx circa some close_to near an_estimated"],
 ];
 const BOUND_PATTERNS = BOUNDS.map(([bound, words]) => ({ bound, pattern: new RegExp(`${anyOf(words)}\\.? +$`, "i") }));
-const BOUND_SIGNS: Record<string, Bound> = { "~": "about", "≈": "about", ">": "over", "≥": "over", "<": "under", "≤": "under" };
+const BOUND_SIGNS: Record<string, Bound> = {
+  "~": "about",
+  "≈": "about",
+  ">": "over",
+  "≥": "over",
+  "<": "under",
+  "≤": "under",
+};
 
 function boundBefore(before: string): { bound?: Bound; length: number } {
   const sign = /(?<=\S.*)[>≥] ?$|[~≈<≤] ?$/.exec(before)?.[0];
@@ -79,7 +106,10 @@ function boundBefore(before: string): { bound?: Bound; length: number } {
 const FORMS: [Numeral["form"], RegExp][] = [
   ["points", /^[ -]{0,3}(?:percentage[ -]points?|pp|ppts?|p\.p\.|% points?)(?!\w)/i],
   ["percent", /^[ -]{0,3}(?:%|per ?cent\b|pct\b)/i],
-  ["multiple", /^(?:x\b| ?×(?! ?\d)|-?fold\b| {1,3}times(?= {1,3}(?:as|the|that|those|its|their|more|what|\w+er|[A-Z]\w*)\b))/],
+  [
+    "multiple",
+    /^(?:x\b| ?×(?! ?\d)|-?fold\b| {1,3}times(?= {1,3}(?:as|the|that|those|its|their|more|what|\w+er|[A-Z]\w*)\b))/,
+  ],
 ];
 
 /** The longest spelling of a unit at the start of `after`. */
@@ -91,7 +121,8 @@ function unitAfter(after: string): Pick<Numeral, "form" | "unit"> & { length: nu
   for (const count of [2, 1, 0]) {
     const match = new RegExp(`^[ -]{0,3}((?:[\\p{L}°]+ ){${count}}[\\p{L}°℃℉€£][\\p{L}²³23/]*)`, "u").exec(after);
     const spelling = match?.[1]?.replace(/^(?:degrees? |° )?([CF])$/, "°$1") ?? "";
-    const unit = readUnit(spelling)?.symbol ?? (/^\p{L}{1,4}\/\p{L}{1,3}[²³23]?$/u.test(spelling) ? spelling : undefined);
+    const unit =
+      readUnit(spelling)?.symbol ?? (/^\p{L}{1,4}\/\p{L}{1,3}[²³23]?$/u.test(spelling) ? spelling : undefined);
     if (match && unit) return { form: "plain", unit, length: match[0].length };
   }
   return { form: "plain", length: /^(?:°| degrees?\b)/.exec(after)?.[0].length ?? 0 };
@@ -127,16 +158,26 @@ function scaled(text: string, amount: Amount, { spelt = false, money = false }):
   return { value: Number((whole + value).toPrecision(15)), tolerance, scale, end };
 }
 
-const ONE_AS_PRONOUN_AFTER = new RegExp(`^(?! {1,3}\\p{L})|^ ${anyOf("of another that which who with is was has had in to for at on by and or thing caveat note reason way")}`, "iu");
-const ONE_AS_PRONOUN_BEFORE = new RegExp(`(?:${anyOf("the this that which each any no every another last next")}|\\w(?:est|er)(?<!over|under|after)) $`, "i");
-const IS_PROPORTION = new RegExp(`^ {1,3}${anyOf("of the as that those what its their all more less higher lower")}`, "i");
+const ONE_AS_PRONOUN_AFTER = new RegExp(
+  `^(?! {1,3}\\p{L})|^ ${anyOf("of another that which who with is was has had in to for at on by and or thing caveat note reason way")}`,
+  "iu",
+);
+const ONE_AS_PRONOUN_BEFORE = new RegExp(
+  `(?:${anyOf("the this that which each any no every another last next")}|\\w(?:est|er)(?<!over|under|after)) $`,
+  "i",
+);
+const IS_PROPORTION = new RegExp(
+  `^ {1,3}${anyOf("of the as that those what its their all more less higher lower")}`,
+  "i",
+);
 
 function readWordsForNumber(text: string, match: RegExpExecArray): (Amount & { form?: Numeral["form"] }) | undefined {
   const { count = "one", part = "half", multiple, words } = match.groups ?? {};
   const { start, end } = spanOf(match);
   const [before, after] = [textBefore(text, start), textAfter(text, end)];
   if (multiple) {
-    if (/^(?:double|triple)$/i.test(multiple) && !IS_PROPORTION.test(after) && !/^ +[A-Z]|^\W*$/.test(after)) return undefined;
+    if (/^(?:double|triple)$/i.test(multiple) && !IS_PROPORTION.test(after) && !/^ +[A-Z]|^\W*$/.test(after))
+      return undefined;
     const value = MULTIPLES[multiple.slice(0, 3).toLowerCase()] ?? 2;
     return { value, tolerance: value * 0.05, scale: 1, end, form: "multiple" };
   }
@@ -168,7 +209,8 @@ function readNumeral(text: string, match: RegExpExecArray): Numeral | undefined 
   const after = unitAfter(amount.form ? "" : textAfter(text, amount.end));
   const bare = /^\d+$/.test(match[0]) && after.length === 0 && amount.scale === 1;
   if (bare && NAMES_A_THING.test(before) && !/\b(?:per|a|each|every) \w+ $/.test(before)) {
-    if (/\b[A-Z][\w.]* $/.test(before) || !/^ [a-z]+(?<!wa|ha|i)s\b/.test(textAfter(text, amount.end))) return undefined;
+    if (/\b[A-Z][\w.]* $/.test(before) || !/^ [a-z]+(?<!wa|ha|i)s\b/.test(textAfter(text, amount.end)))
+      return undefined;
   }
   const { bound, length } = boundBefore(before);
   const orMore = /^(?:\+(?!\d)| or (more|less|fewer)\b)/.exec(textAfter(text, amount.end + after.length));

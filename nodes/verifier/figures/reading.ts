@@ -18,7 +18,9 @@ export interface Reading {
 
 /** In a tally, an article is a count: "4 errors, 2 warnings and a failure." */
 function articlesThatCount(text: string, words: Word[], numerals: Numeral[], sheets: Sheet[]): Numeral[] {
-  const counts = sheets.flatMap((sheet) => sheet.measures.filter(({ unit, column }) => !unit && /s$/.test(column.name)));
+  const counts = sheets.flatMap((sheet) =>
+    sheet.measures.filter(({ unit, column }) => !unit && /s$/.test(column.name)),
+  );
   const nouns = new Set(counts.flatMap(({ names }) => (names[0]?.length === 1 ? names[0] : [])));
   return words.flatMap(({ plain, start, end }, position) => {
     const noun = words[position + 1];
@@ -36,10 +38,15 @@ export function read(written: string, sheets: Sheet[]): Reading {
   const words = readWords(text);
   const mentions = findMentions(text, words, sheets);
   // A label that is only part of a number, as "5 kg" is of "2.5 kg", is no name.
-  const names = mentions.filter(({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)));
+  const names = mentions.filter(
+    ({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)),
+  );
   const stated = findNumerals(text, names);
   const numerals = [...stated, ...articlesThatCount(text, words, stated, sheets)].sort((a, b) => a.start - b.start);
-  const inFigure = coverage(numerals.map(({ outer }) => outer), text.length);
+  const inFigure = coverage(
+    numerals.map(({ outer }) => outer),
+    text.length,
+  );
   return {
     text,
     words: words.filter(({ start }) => !inFigure(start)),

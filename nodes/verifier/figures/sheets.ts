@@ -13,6 +13,8 @@ export interface Measure {
   keys: Set<string>;
   /** Where it stands among columns that hold one measure for different periods. */
   period?: number;
+  /** The date in its name. */
+  date?: DateParts;
 }
 
 export interface Label {
@@ -34,10 +36,12 @@ export interface Sheet {
   times?: number[];
   /** Row sets and statistics, so that many figures do not mean many passes over the rows. */
   selections: Map<string, number[]>;
+  inTime: WeakMap<number[], number[]>;
   statistics: WeakMap<number[], Map<number, Statistics | undefined>>;
 }
 
-type Statistics = Record<"sum" | "mean" | "median" | "min" | "max", number>;
+export type Statistic = "sum" | "mean" | "median" | "min" | "max";
+type Statistics = Record<Statistic, number>;
 
 export function valueAt({ table }: Pick<Sheet, "table">, row: number, column: number): number | undefined {
   const cell = table.rows[row]?.[column];
@@ -54,19 +58,22 @@ function isMeasure(table: Table, column: Column, index: number): boolean {
   const first = table.rows.findIndex((row) => row[index] !== null && row[index] !== undefined);
   if (first < 0) return true;
   const namesRows = !column.unit && table.columns.length > 1 && NAMES_ROWS.test(wordsOf(column.name).join(" "));
-  return valueAt({ table }, first, index) !== undefined && !(namesRows && !/\bper\b/.test(wordsOf(column.name).join(" ")));
+  return (
+    valueAt({ table }, first, index) !== undefined && !(namesRows && !/\bper\b/.test(wordsOf(column.name).join(" ")))
+  );
 }
 
 function measureOf(column: Column, index: number): Measure {
   const words = wordsOf(column.name);
   const last = words.at(-1) ?? "";
-  const suffix = words.length > 1 && last.length > 1 && last !== "min" && !words.includes("per") ? readUnit(last) : undefined;
+  const suffix = last.length > 1 && last !== "min" && !words.includes("per") ? readUnit(last) : undefined;
   const names = [column.name, ...(column.synonyms ?? [])].map(keysOf).filter((keys) => keys.length > 0);
   const dates = words.flatMap((word) => readDate(word.charAt(0).toUpperCase() + word.slice(1)) ?? []);
   const relative = EARLIER.test(words.join(" ")) ? -1 : LATER.test(words.join(" ")) ? 1 : undefined;
-  const period = dates.length > 0 ? timeOrder(Object.assign({}, ...dates)) : relative;
+  const date: DateParts | undefined = dates.length > 0 ? Object.assign({}, ...dates) : undefined;
+  const period = date ? timeOrder(date) : relative;
   const unit = column.unit ? (readUnit(column.unit)?.symbol ?? column.unit) : suffix?.symbol;
-  return { index, column, unit, names, keys: new Set(names.flat()), period };
+  return { index, column, unit, names, keys: new Set(names.flat()), period, date };
 }
 
 function labelOf(table: Table, column: Column, index: number): Label {
@@ -109,7 +116,21 @@ export function sheetOf(table: Table): Sheet {
   const ordered = table.columns.some((column) => column.role === "time");
   const times = dated.length > 0 ? all.map(timeOf) : ordered ? all : undefined;
   const uncut = table.rows.length === table.row_count && table.complete !== false;
-  return { table, uncut, measures, labels, all, times, selections: new Map(), statistics: new WeakMap() };
+  return {
+    table,
+    uncut,
+    measures,
+    labels,
+    all,
+    times,
+    selections: new Map(),
+    inTime: new WeakMap(),
+    statistics: new WeakMap(),
+  };
+}
+
+export function dateAt({ labels, table }: Sheet, row: number): DateParts {
+  return Object.assign({}, ...labels.map(({ dates, index }) => dates?.get(String(table.rows[row]?.[index]))));
 }
 
 export function selection(sheet: Sheet, key: string, select: () => number[]): number[] {

@@ -12,19 +12,24 @@ export function coverage(spans: Span[], length: number): (position: number) => b
   return (position) => covered[position] === 1;
 }
 
+/** The first position that passes a test which, once passed, stays passed. */
+export function firstIndex(length: number, passes: (position: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** The items that start within a span, of a list in text order. */
 export function within<Item extends Span>(items: Item[], { start, end }: Span): Item[] {
-  const firstFrom = (position: number) => {
-    let [low, high] = [0, items.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((items[middle]?.start ?? position) < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return items.slice(firstFrom(start), firstFrom(end));
+  const from = (position: number) => firstIndex(items.length, (index) => (items[index]?.start ?? position) >= position);
+  return items.slice(from(start), from(end));
 }
+
+export const contains = ({ start, end }: Span, inner: Span): boolean => start <= inner.start && inner.start < end;
 
 /** Patterns anchored at a position look only this far, which keeps their time linear in the text. */
 const REACH = 60;

@@ -69,4 +69,5 @@ export function readWords(text: string): Word[] {
 }
 
 /** A pattern for any of the space-separated words or patterns, in which `_` is a space. */
-export const anyOf = (words: string): string => `\\b(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " +")})\\b`;
+export const anyOf = (words: string): string =>
+  `\\b(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " +")})\\b`;

@@ -1,0 +1,49 @@
+import type { Claim } from "./claims.js";
+import { type Columns, columnsOf, OWN_CLAUSE, percentScales } from "./columns.js";
+import type { Reading } from "./reading.js";
+import { type Context, INHERITED, type Scope, scopeOf } from "./scope.js";
+import type { Sheet } from "./sheets.js";
+import type { Span } from "./spans.js";
+
+/** A figure with the rows and columns of one table that its sentence is about. */
+export interface Binding {
+  reading: Reading;
+  claim: Claim;
+  scope: Scope;
+  /** The columns whose cells it may state. */
+  stated: Columns;
+  /** The columns that it may be worked out from. They differ for a percentage, which any column may yield. */
+  operands: Columns;
+}
+
+const named = ({ stated, operands }: Binding) => Math.min(stated.distance, operands.distance);
+const fits = ({ stated, operands }: Binding) => stated.measures.length + operands.measures.length > 0;
+
+/** Whether one table is the better match by its rows or by its columns, and no worse by the other. */
+function outranks(a: Binding, b: Binding): boolean {
+  const [namesA, namesB] = [named(a) <= OWN_CLAUSE, named(b) <= OWN_CLAUSE];
+  if (!fits(a)) return false;
+  if (namesA && !namesB && a.scope.distance <= b.scope.distance) return true;
+  return (
+    (namesA || !namesB) && a.scope.distance < Math.min(b.scope.distance, INHERITED + 1) && b.scope.distance < Infinity
+  );
+}
+
+export function bindingsOf(
+  reading: Reading,
+  claim: Claim,
+  sheets: Sheet[],
+  context: Context,
+  earlier?: Span,
+): Binding[] {
+  const { form } = claim.numeral;
+  const bindings = sheets.map((sheet) => {
+    const scope = scopeOf(reading, claim, sheet, context);
+    const operands = columnsOf(reading, claim, scope, sheet.measures, earlier);
+    if (form === "plain" || form === "multiple") return { reading, claim, scope, stated: operands, operands };
+    const percentages = sheet.measures.filter((measure) => percentScales(sheet, measure).length > 0);
+    const stated = columnsOf(reading, claim, scope, percentages, earlier);
+    return { reading, claim, scope, stated, operands: form === "points" ? stated : operands };
+  });
+  return bindings.filter((binding) => !bindings.some((other) => outranks(other, binding)));
+}
