@@ -1,0 +1,65 @@
+import type { MathNode } from "mathjs";
+import { mathjs } from "../../../services/units/convert.js";
+import { AssayError } from "../../../state/errors.js";
+import { type Amount, add, decimal, declined, each, multiply, power } from "./amount.js";
+import { call } from "./functions.js";
+import type { Lifted } from "./operands.js";
+import { NO_UNIT } from "./unit-text.js";
+
+const CONSTANTS = new Map([
+  ["pi", Math.PI],
+  ["e", Math.E],
+]);
+
+const BINARY = new Map<string, (a: Amount, b: Amount) => Amount>([
+  ["+", (a, b) => add(a, b, 1)],
+  ["-", (a, b) => add(a, b, -1)],
+  ["*", (a, b) => multiply(a, b, 1)],
+  ["/", (a, b) => multiply(a, b, -1)],
+  ["^", power],
+]);
+
+const faulty = (what: string) =>
+  new AssayError("bad_query", `${what} Write numbers with their units, references, + - * / ^, brackets and functions.`);
+
+function parsed(skeleton: string): MathNode {
+  // mathjs would pass over a comment, and so drop part of the expression.
+  const stray = /[^\p{L}\d\s$_+\-*/^(),]/u.exec(skeleton)?.[0];
+  if (stray) throw faulty(`An expression cannot hold "${stray}" there.`);
+  try {
+    return mathjs().parse(skeleton.replace(/\s+/g, " "));
+  } catch {
+    throw faulty("The expression is not well formed.");
+  }
+}
+
+function real(amount: Amount): Amount {
+  for (const value of amount.values) {
+    if (value?.isNaN()) throw declined("A root of a negative number is not a real number.");
+    if (value && !(Math.abs(value.e) < 308)) throw declined("That is beyond the range of 1e-307 to 1e308.");
+  }
+  return amount;
+}
+
+/** mathjs only parses. The kinds of node named here are all that can run. */
+export function evaluate({ skeleton, operands }: Lifted, warn: (sentence: string) => void): Amount {
+  const math = mathjs();
+  const visit = (node: MathNode): Amount => real(amountOf(node));
+  function amountOf(node: MathNode): Amount {
+    if (math.isParenthesisNode(node)) return visit(node.content);
+    if (math.isFunctionNode(node)) return call(node.fn.name, node.args.map(visit), warn);
+    if (math.isSymbolNode(node)) {
+      const constant = CONSTANTS.get(node.name);
+      const amount = constant ? { values: [decimal(constant)], unit: NO_UNIT } : operands.get(node.name);
+      if (!amount) throw faulty(`"${node.name}" is not a known unit after a number.`);
+      return amount;
+    }
+    if (!math.isOperatorNode(node)) throw faulty("The expression is not arithmetic.");
+    const [a, b] = node.args.map(visit);
+    const operator = node.implicit ? undefined : BINARY.get(node.op);
+    if (!a || !operator) throw faulty(node.implicit ? "An operator is missing." : `"${node.op}" is not an operator.`);
+    if (b) return operator(a, b);
+    return node.op === "-" ? each(a, (value) => value.negated()) : a;
+  }
+  return visit(parsed(skeleton));
+}
