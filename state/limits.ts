@@ -7,6 +7,8 @@ export const LIMITS = {
   retries: 10,
   fileBytes: 2 * 1024 ** 3,
   unpackedBytes: 1024 ** 3,
+  /** JSON is parsed whole, in memory. */
+  jsonBytes: 256 * 1024 ** 2,
 };
 
 /** Rows of each table that an answer carries. `assay.table` gives the rest. */

@@ -1,0 +1,39 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream, createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import type { Workspace } from "../part.js";
+import { readStart, wideEncoding } from "../paths.js";
+
+/** The path of the file's text as UTF-8: its own, or that of a copy. */
+export async function asUtf8(path: string, workspace: Workspace): Promise<string> {
+  const encoding = wideEncoding(await readStart(path, 4)) ?? (await legacyEncoding(path));
+  if (!encoding) return workspace.readable(path);
+  const { default: iconv } = await import("iconv-lite");
+  const copy = await workspace.newFile();
+  await pipeline(createReadStream(path), iconv.decodeStream(encoding), createWriteStream(copy));
+  return copy;
+}
+
+async function legacyEncoding(path: string): Promise<string | undefined> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
+    const bytes: Buffer = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+    // A chunk may end within a character, which then waits for the next.
+    const last = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
+    const end = last < 0 ? bytes.length : Math.max(bytes.length - 3, 0) + last;
+    if (!isUtf8(bytes.subarray(0, end))) return guessEncoding(bytes);
+    rest = bytes.subarray(end);
+  }
+  return isUtf8(rest) ? undefined : "windows-1252";
+}
+
+/** Only words with a byte beyond ASCII tell encodings apart. A few of them mislead, so a weak guess is not taken. */
+async function guessEncoding(bytes: Buffer): Promise<string> {
+  const [{ analyse }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
+  const words = bytes.toString("latin1").split(/[\s,;"]+/);
+  const telling = words.filter((word) => /[\x80-\xff]/.test(word)).slice(0, 2000);
+  const [best] = analyse(Buffer.from(telling.join(" "), "latin1"));
+  const isOtherScript = telling.filter((word) => /[\x80-\xff]{3}/.test(word)).length > telling.length / 2;
+  const isTrusted = best && (isOtherScript || best.confidence >= 50) && iconv.encodingExists(best.name);
+  return isTrusted && !/^(ISO-8859-1|UTF-8)$/.test(best.name) ? best.name : "windows-1252";
+}

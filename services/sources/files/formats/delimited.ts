@@ -1,0 +1,100 @@
+import { createReadStream } from "node:fs";
+import { basename } from "node:path";
+import { quoteText } from "../../../query/quote.js";
+import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
+import type { Part, Workspace } from "../part.js";
+import { badFile, readStart } from "../paths.js";
+import { asUtf8 } from "./decode.js";
+
+/** In order of preference. A comma comes late, since it also occurs in numbers. */
+const DELIMITERS = ["\t", ";", "|", ","];
+const START_BYTES = 1 << 18;
+const LENIENT = {
+  bom: true,
+  ltrim: true,
+  relax_quotes: true,
+  relax_column_count: true,
+  record_delimiter: ["\r\n", "\n", "\r"],
+};
+
+/** How many rows share the commonest width, when that is more than one cell. */
+function regularity(rows: string[][]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+  const split = rows.filter(({ length }) => length > 1).length;
+  return (Math.max(0, ...counts.values()) + split) / 2;
+}
+
+async function findLayout(text: string) {
+  const { parse } = await import("csv-parse/sync");
+  const split = (delimiter: string): string[][] =>
+    parse(text, { ...LENIENT, delimiter, to: HEAD_ROWS, skip_records_with_error: true });
+  const layouts = DELIMITERS.filter((delimiter) => text.includes(delimiter)).map((delimiter) => {
+    const rows = split(delimiter);
+    const header = findHeader(rows);
+    const body = rows.slice(Math.max(0, header.start - 1)).filter((row) => row.some(Boolean));
+    const score = regularity(body);
+    return { delimiter, rows, ...header, score: score > body.length / 2 ? score : 0 };
+  });
+  const [best] = layouts.sort((a, b) => b.score - a.score);
+  // A lone name above `1,5` and `2,25` heads one column of decimals.
+  const isOneColumn = best && !best.isNamed && best.headers.length === 2 && best.rows[0]?.length === 1;
+  if (best?.score && !isOneColumn) return best;
+  const delimiter = text.includes('"') && !isOneColumn ? "," : "\x1f";
+  const rows = split(delimiter);
+  return { delimiter, rows, ...findHeader(rows) };
+}
+
+export async function readDelimited(path: string, workspace: Workspace): Promise<Part[]> {
+  const utf8 = await asUtf8(path, workspace);
+  const text = (await readStart(utf8, START_BYTES)).toString();
+  const { delimiter, rows, start, isNamed, headers } = await findLayout(text);
+  if (headers.length === 0) throw badFile(path, "holds no table. Check that its quotes are closed.");
+  const body = rows.slice(start).filter((row) => row.some(Boolean));
+  const named = rows[start - 1]?.length ?? 0;
+  if (isNamed && body.length > 0 && headers.length === named + 1 && body.every((row) => row.at(-1) && row[named])) {
+    // R writes row names with no header above them.
+    if (new Set(body.map(([first]) => first)).size === body.length) headers.unshift(headers.pop() ?? "");
+  } else if (isNamed && body.filter((row) => row.slice(named).some(Boolean)).length < body.length / 2) {
+    headers.length = Math.min(headers.length, named);
+  }
+
+  const width = headers.length + 1;
+  const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
+  const relation = `read_csv(${quoteText(utf8)}, columns = {${columns}}, delim = ${quoteText(delimiter)},
+    quote = '"', escape = '"', skip = ${start}, header = false, auto_detect = false, null_padding = true,
+    compression = 'none', hive_partitioning = false)`;
+  const lenient = () => workspace.stage(width, lenientRows(path, utf8, delimiter, start, width));
+  // DuckDB counts lines where a header has a line break within it, and keeps quotes that follow a space.
+  const isIrregular =
+    rows.slice(0, start).some((row) => row.some((cell) => /[\r\n]/.test(cell))) || text.includes(`${delimiter} "`);
+  return [
+    {
+      path,
+      kind: "sheet",
+      headers,
+      ...(isIrregular ? { relation: await lenient() } : { relation, lenient }),
+      overflow: `trim(c${headers.length}) <> ''`,
+      likelyMark: delimiter === ";" ? "," : ".",
+      warnings: isNamed ? [] : [`${basename(path)} ${NO_HEADER}`],
+    },
+  ];
+}
+
+async function* lenientRows(path: string, utf8: string, delimiter: string, start: number, width: number) {
+  const { parse, CsvError } = await import("csv-parse");
+  const records: AsyncIterable<string[]> = createReadStream(utf8).pipe(
+    parse({ ...LENIENT, delimiter, from: start + 1 }),
+  );
+  let count = start;
+  try {
+    for await (const row of records) {
+      count++;
+      yield [...row.slice(0, width - 1).map((cell) => cell || null), row.slice(width - 1).join("") || null];
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const row = Math.max(count, Number(error.records) + start) + 1;
+    throw badFile(path, `has a quote that is not closed, in row ${row}. Close it, or export the file again.`, error);
+  }
+}

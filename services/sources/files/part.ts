@@ -1,0 +1,69 @@
+import { copyFile, realpath, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { ColumnType, Link } from "../../../state/catalogue.js";
+import type { Engine } from "../../../state/source.js";
+import type { Cell } from "../../../state/table.js";
+import type { DecimalMark } from "./cells/numbers.js";
+
+/** One file's, sheet's or database table's rows, before their cells have types. */
+export interface Part {
+  path: string;
+  /** The sheet, or the table within the file. */
+  inner?: string;
+  /**
+   * A `sheet` is laid out by people, and may hold totals. `records` are written by a program. The text of a
+   * `database` is kept exactly, and its tables are never combined.
+   */
+  kind: "sheet" | "records" | "database";
+  headers: string[];
+  /** Can follow FROM. Its columns are c0, c1 and so on: VARCHAR, unless `types` has another type. */
+  relation: string;
+  types?: (ColumnType | undefined)[];
+  /** A condition that holds for rows with more cells than the header. */
+  overflow?: string;
+  /** The same rows from a slower reader that forgives more, should `relation` fail. */
+  lenient?: () => Promise<string>;
+  /** The mark that the format itself uses in numbers. */
+  decimalMark?: DecimalMark;
+  /** The likelier mark, where no cell settles it. */
+  likelyMark?: DecimalMark;
+  key?: string[];
+  links?: Link[];
+  warnings?: string[];
+}
+
+/** The temporary tables and files of one reading. */
+export class Workspace {
+  private readonly files: string[] = [];
+  private readonly tables: string[] = [];
+
+  constructor(readonly engine: Engine) {}
+
+  async newFile(): Promise<string> {
+    const path = join(await this.engine.scratch(), crypto.randomUUID());
+    this.files.push(path);
+    return path;
+  }
+
+  /** DuckDB takes some characters of a path as wildcards, and follows no link out of the folders it may read. */
+  async readable(path: string): Promise<string> {
+    if (!/[*?[]/.test(path) && (await realpath(path)) === path) return path;
+    const copy = await this.newFile();
+    await copyFile(path, copy);
+    return copy;
+  }
+
+  /** A table of text that holds `rows`. */
+  async stage(width: number, rows: Iterable<Cell[]> | AsyncIterable<Cell[]>): Promise<string> {
+    const name = `staged_${crypto.randomUUID().replaceAll("-", "")}`;
+    this.tables.push(name);
+    await this.engine.run(`CREATE TABLE ${name} (${Array.from({ length: width }, (_, index) => `c${index} VARCHAR`)})`);
+    await this.engine.append(name, rows);
+    return name;
+  }
+
+  async clear(): Promise<void> {
+    for (const table of this.tables.splice(0)) await this.engine.run(`DROP TABLE IF EXISTS ${table}`);
+    for (const file of this.files.splice(0)) await rm(file, { force: true });
+  }
+}
