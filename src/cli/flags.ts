@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option } from "commander";
+import type { Style } from "../../state/settings.js";
+
+export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLength">> {
+  data?: string[];
+  home?: string;
+  config?: string;
+  model?: string;
+  specialist?: string[];
+  now?: string;
+  timeZone?: string;
+  offline?: boolean;
+  verbose?: boolean;
+  thread?: string;
+  out?: string;
+  json?: boolean;
+}
+
+/** One value for each use of the flag, so that it never swallows the question. */
+const repeated = (value: string, earlier: string[] = []) => [...earlier, filled(value)];
+
+/** An unset shell variable must not quietly stand for the default. */
+function filled(value: string): string {
+  if (!value.trim()) throw new InvalidArgumentError("Give it a value.");
+  return value;
+}
+
+function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(value);
+}
+
+const option = (flags: string, description: string) => new Option(flags, description).argParser(filled);
+
+export const OPTIONS: Record<keyof Flags, Option> = {
+  data: option("-d, --data <path>", "a data file or folder; repeat for more (default: the sample)").argParser(repeated),
+  home: option("--home <folder>", "where threads and results are kept (default: .assay)"),
+  config: option("--config <file>", "a JSON file of settings (default: assay.config.json)"),
+  model: option("-m, --model <chain>", "models to try in order, as provider:id,provider:id"),
+  specialist: option("--specialist <file>", "a module that exports a specialist; repeat for more").argParser(repeated),
+  now: option("--now <time>", "the moment to take as now, such as 2025-06-30T12:00"),
+  timeZone: option("--time-zone <zone>", "such as Europe/Berlin (default: this machine's)"),
+  offline: new Option("--offline", "call no outside service"),
+  format: option("--format <format>", "the answer's format").choices(["plain", "markdown", "json"]),
+  tone: option("--tone <tone>", "the answer's tone").choices(["professional", "technical", "casual"]),
+  maxLength: option("--max-length <characters>", "the answer's greatest length").argParser(wholeNumber),
+  verbose: new Option("-v, --verbose", "show each call with its parameters and result"),
+  thread: option("-t, --thread <name>", "the conversation to start or carry on"),
+  out: option("-o, --out <file>", "write the whole result to .csv or .xlsx, or a picture to .svg"),
+  json: new Option("--json", "print everything as JSON"),
+};
+
+/** These decide what the engine can see, so an approval needs them again. */
+export const ENGINE_OPTIONS = ["data", "home", "config", "model", "specialist", "now", "timeZone", "offline"] as const;
+export const ANSWER_OPTIONS = ["format", "tone", "maxLength", "verbose"] as const;

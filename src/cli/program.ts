@@ -1,0 +1,121 @@
+import { readFileSync, statSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { Command, CommanderError } from "commander";
+import { packagePath } from "../../services/package.js";
+import { EXIT } from "./exit.js";
+import { ANSWER_OPTIONS, ENGINE_OPTIONS, type Flags, OPTIONS } from "./flags.js";
+import type { Host, Terminal } from "./terminal.js";
+
+/** Gives the exit code. */
+export type Run = (words: string[], flags: Flags, terminal: Terminal) => Promise<number>;
+
+interface Declaration {
+  usage: string;
+  description: string;
+  options: (keyof Flags)[];
+  /** A command's code loads when it runs, so that `--help` does not wait for the engine. */
+  load: () => Promise<Run>;
+}
+
+const COMMANDS: Declaration[] = [
+  {
+    usage: "ask <question...>",
+    description: "answer one question (the default command)",
+    options: [...ENGINE_OPTIONS, ...ANSWER_OPTIONS, "thread", "out", "json"],
+    load: async () => (await import("./commands/ask.js")).ask,
+  },
+  {
+    usage: "chat",
+    description: "ask questions and follow-ups, one after another",
+    options: [...ENGINE_OPTIONS, ...ANSWER_OPTIONS, "thread"],
+    load: async () => (await import("./commands/chat.js")).chat,
+  },
+  {
+    usage: "approve",
+    description: "make the change that a thread waits with",
+    options: [...ENGINE_OPTIONS, ...ANSWER_OPTIONS, "thread", "json"],
+    load: async () => (await import("./commands/decide.js")).decide({ approve: true }),
+  },
+  {
+    usage: "refuse",
+    description: "drop the change that a thread waits with",
+    options: [...ENGINE_OPTIONS, ...ANSWER_OPTIONS, "thread", "json"],
+    load: async () => (await import("./commands/decide.js")).decide({ approve: false }),
+  },
+  {
+    usage: "demo",
+    description: "answer a few questions on the bundled sample",
+    options: ["verbose"],
+    load: async () => (await import("./commands/demo.js")).demo,
+  },
+  {
+    usage: "graph",
+    description: "print the graph as Mermaid, or draw it",
+    options: ["specialist", "config", "out"],
+    load: async () => (await import("./commands/graph.js")).graph,
+  },
+  {
+    usage: "doctor",
+    description: "check the models and sources",
+    options: [...ENGINE_OPTIONS, "json"],
+    load: async () => (await import("./commands/doctor.js")).doctor,
+  },
+];
+
+const EXAMPLES = `
+Examples:
+  assay "Total weight by material"
+  assay "Top 5 products by revenue last year" --data sales.csv --out top.xlsx
+  assay help ask`;
+
+/** Runs one command line, and gives its exit code. It never throws. */
+export async function runProgram(args: string[], host: Host): Promise<number> {
+  let chosen: { command: Declaration; words: string[]; flags: Flags } | undefined;
+  let complaint = "";
+  const program = new Command("assay")
+    .description("Plain-language questions over your tables, with every figure traced.")
+    .version(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version)
+    .addHelpText("after", EXAMPLES)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text),
+      outputError(text) {
+        complaint = `${text
+          .replace(/^error: /, "")
+          .trim()
+          .replace(/\.$/, "")}. See assay --help.`;
+      },
+    });
+  for (const command of COMMANDS) {
+    const declared = program.command(command.usage, { isDefault: command === COMMANDS[0] });
+    for (const name of command.options) declared.addOption(OPTIONS[name]);
+    declared.description(command.description).action(() => {
+      chosen = { command, words: declared.args, flags: declared.opts<Flags>() };
+    });
+  }
+  try {
+    program.parse(args.length > 0 ? args : ["--help"], { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError && !complaint) return error.exitCode;
+  }
+
+  const { Terminal } = await import("./terminal.js");
+  const terminal = new Terminal(host);
+  try {
+    if (!chosen) throw new Error(complaint);
+    loadDotEnv();
+    const run = await chosen.command.load();
+    return await run(chosen.words, chosen.flags, terminal);
+  } catch (error) {
+    terminal.complain(error);
+    return EXIT.failed;
+  }
+}
+
+/** The shell's variables outrank the file's. A folder named `.env` is a Python environment. */
+function loadDotEnv(): void {
+  if (!statSync(".env", { throwIfNoEntry: false })?.isFile()) return;
+  const variables = parseEnv(new TextDecoder().decode(readFileSync(".env")));
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
+}

@@ -1,0 +1,81 @@
+import type { Answer } from "../../../state/answer.js";
+import type { Assumption, Figure } from "../../../state/evidence.js";
+import type { Style } from "../../../state/settings.js";
+import type { Table } from "../../../state/table.js";
+import { tableLines } from "./table.js";
+import { counted, type Line, pad, section, spaced, widest, wrapped } from "./text.js";
+
+const ORIGINS = { default: "a default", settings: "a setting", model: "the model's own" };
+
+interface Options {
+  format: Style["format"];
+  width?: number;
+  /** The answer's result, if there is one, with more rows than the answer itself carries. */
+  result?: Table;
+}
+
+/** The message, its table, and how it came about. Markdown and JSON are documents, and stand alone. */
+export function answerLines(answer: Answer, { format, width, result }: Options): Line[] {
+  const { message, data, interpretation, figures } = answer;
+  if (format !== "plain") return wrapped(message);
+  const unsaid = (text: string) => !message.includes(text.replace(/\.$/, ""));
+  const suggestions = (answer.suggestions ?? []).filter(unsaid);
+  const assumptions = answer.assumptions.filter((assumption) => !isStated(assumption, answer));
+  const queries = distinct(data.map(({ query }) => query));
+  const isSql = (query: string) => /^\s*\(*(select|with|from)\s/i.test(query);
+  return spaced([
+    wrapped(message, width),
+    result && result.row_count > 0 && !isOneCell(result) ? tableLines(result, width) : [],
+    [
+      ...section("Try", suggestions, width),
+      ...section("Read as", distinct([interpretation]), width),
+      ...section("Note", answer.warnings.filter(unsaid), width),
+      ...section("Assumed", assumptions.map(assumed), width),
+      ...section("SQL", queries.filter(isSql), width),
+      ...section(
+        "Formula",
+        queries.filter((query) => !isSql(query) && !interpretation.includes(query)),
+        width,
+      ),
+      ...section("Figures", traces(figures), width),
+      ...section(
+        "Cited",
+        answer.citations.map(({ id, title, url }) => `[${id}] ${title} ${url ?? ""}`),
+        width,
+      ),
+      ...section("Source", distinct([distinct(data.map(({ source }) => source)).join(", ")]), width),
+      ...section("Checked", checked(answer), width),
+    ],
+  ]);
+}
+
+const distinct = (texts: (string | undefined)[]): string[] => [...new Set(texts.flatMap((text) => text || []))];
+
+/** The message has said it already. */
+const isOneCell = ({ row_count, columns }: Table) => row_count === 1 && columns.length === 1;
+
+const isStated = ({ name }: Assumption, { figures, message }: Answer) =>
+  figures.some(({ source }) => source?.kind === "assumption" && source.description.startsWith(name)) ||
+  message.includes(name.replaceAll("_", " "));
+
+const assumed = ({ name, value, unit, from }: Assumption) =>
+  `${name.replaceAll("_", " ")}: ${value}${unit ? ` ${unit}` : ""} (${ORIGINS[from]})`;
+
+/** Each figure once, with where it came from. */
+function traces(figures: Figure[]): string[] {
+  const width = widest(figures.map(({ text }) => text));
+  return distinct(figures.map(({ text, source }) => `${pad(text, width)}  ${source?.description ?? "not traced"}`));
+}
+
+function checked({ status, figures, quality, metadata }: Answer): string[] {
+  if (status !== "answered" && status !== "partial") return [];
+  const { planner, model_calls, tokens } = metadata;
+  const facts = [
+    `score ${quality.score}/10`,
+    figures.length > 0 &&
+      `${figures.filter(({ supported }) => supported).length} of ${counted(figures.length, "figure")} traced`,
+    planner === "model" ? "planned by a model" : "planned by rules",
+    model_calls > 0 && `${counted(model_calls, "model call")} (${counted(tokens.input + tokens.output, "token")})`,
+  ];
+  return [facts.filter(Boolean).join(" · ")];
+}

@@ -1,0 +1,101 @@
+import { cellText, heading, measuresOf, type Series, seriesOf } from "../../../services/output/series.js";
+import type { Table } from "../../../state/table.js";
+import { clip, counted, type Line, type Piece, pad, widest } from "./text.js";
+
+const MOST_ROWS = 24;
+const WIDEST_CELL = 40;
+const BAR_WIDTH = 20;
+const NARROWEST_BAR = 6;
+const GAP = "  ";
+const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+const LEVELS = "▁▂▃▄▅▆▇█";
+
+interface Shown {
+  name: string;
+  head: string;
+  cells: string[];
+  width: number;
+  side: "left" | "right";
+}
+
+/** The first rows, aligned. Columns that do not fit the width are named, never squeezed: a cut number would mislead. */
+export function tableLines(table: Table, width = Number.POSITIVE_INFINITY): Line[] {
+  const rows = table.rows.slice(0, MOST_ROWS);
+  const measures = measuresOf(table);
+  const columns = table.columns.map((column, index): Shown => {
+    const values = rows.map((row) => row[index]);
+    const numeric = measures.includes(index);
+    const cells = (numeric ? numbers(values) : values.map(cellText)).map((text) => clip(text, WIDEST_CELL));
+    const head = clip(heading(column), WIDEST_CELL);
+    return { name: column.name, head, cells, width: widest([head, ...cells]), side: numeric ? "left" : "right" };
+  });
+  const widthOf = (some: Shown[]) => some.reduce((sum, column) => sum + GAP.length + column.width, 0);
+  const shown = columns.filter((_, index) => index === 0 || widthOf(columns.slice(0, index + 1)) <= width);
+  const aligned = (textOf: (column: Shown) => string) =>
+    shown.map((column) => GAP + pad(textOf(column), column.width, column.side)).join("");
+
+  // Beside a second measure, it would not be clear which one a bar stands for.
+  const series = measures.length === 1 && shown.length === columns.length ? seriesOf(table) : undefined;
+  const room = Math.min(BAR_WIDTH, width - widthOf(shown) - GAP.length);
+  const bars = series ? barsOf(series.panels[0]?.values.slice(0, MOST_ROWS) ?? [], room) : [];
+  const hidden = columns.slice(shown.length).map(({ name }) => name);
+  const footers = [
+    ...(series && table.row_count > rows.length ? sparkline(series, table, width) : []),
+    ...(table.row_count > rows.length ? [`… ${counted(table.row_count - rows.length, "more row")}`] : []),
+    ...(hidden.length > 0 ? [`… ${counted(hidden.length, "more column")}: ${hidden.join(", ")}`] : []),
+  ];
+  return [
+    [{ text: aligned(({ head }) => head), look: "bold" }],
+    ...rows.map((_, row): Piece[] => [
+      aligned(({ cells }) => cells[row] ?? ""),
+      { text: bars[row] ? GAP + bars[row] : "", look: "cyan" },
+    ]),
+    ...footers.map((text): Line => [{ text: clip(GAP + text, width), look: "dim" }]),
+  ];
+}
+
+/** One number of decimals for the column, so that the digits line up and no small value shows as zero. */
+function numbers(values: unknown[]): string[] {
+  const needed = (value: unknown) => {
+    if (typeof value !== "number" || Number.isInteger(value)) return 0;
+    const size = Math.abs(value);
+    const most = size < 1 ? 2 - Math.floor(Math.log10(size)) : 2;
+    return most > 8 ? Number.POSITIVE_INFINITY : value.toFixed(most).replace(/^.*\.|0+$/g, "").length;
+  };
+  const decimals = Math.max(0, ...values.map(needed).filter(Number.isFinite));
+  const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return values.map((value) => {
+    if (typeof value !== "number") return cellText(value);
+    const plain = Number.isFinite(needed(value)) && Math.abs(value) < 1e21;
+    return plain ? (value + 0).toLocaleString("en-US", options) : value.toExponential(2);
+  });
+}
+
+/** Bars start at zero, so there are none for negative values, nor for values that are all alike. */
+function barsOf(values: (number | null)[], room: number): string[] {
+  const known = values.filter((value) => value !== null);
+  const top = Math.max(...known);
+  if (room < NARROWEST_BAR || known.some((value) => value < 0) || new Set(known).size < 2) return [];
+  return values.map((value) => {
+    const eighths = value ? Math.max(1, Math.round((value / top) * room * 8)) : 0;
+    return "█".repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8];
+  });
+}
+
+/** The course of a long series in time, each mark the mean of its stretch. */
+function sparkline({ times, groups, labels, panels }: Series, table: Table, width: number): string[] {
+  const values = panels[0]?.values ?? [];
+  const inOrder = times?.every((time, index) => index === 0 || time > (times[index - 1] ?? time));
+  if (!inOrder || groups || values.length < table.row_count) return [];
+  const [first, last] = [labels[0], labels.at(-1)];
+  const marks = Math.min(values.length, 60, width - `${GAP}${first}  ${last}`.length);
+  const means = Array.from({ length: marks }, (_, mark) => {
+    const edge = (at: number) => Math.floor((at * values.length) / marks);
+    const stretch = values.slice(edge(mark), edge(mark + 1)).filter((value) => value !== null);
+    return stretch.reduce((sum, value) => sum + value, 0) / stretch.length;
+  });
+  const known = means.filter(Number.isFinite);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const level = (mean: number) => LEVELS[Math.round(((mean - low) / (high - low)) * (LEVELS.length - 1))] ?? " ";
+  return high > low ? [`${first} ${means.map(level).join("")} ${last}`] : [];
+}
