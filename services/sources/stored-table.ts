@@ -103,7 +103,8 @@ export class StoredTable {
         wait: this.wait,
       });
       complete &&= copy.complete;
-      if (!copy.complete) {
+      // What such a source answers itself is whole, so the note is not its table's.
+      if (!copy.complete && !this.source.run) {
         warnings?.push(
           `Only the first ${formatNumber(maxRows)} rows of ${this.described.name} were read; AGENT_MAX_ROWS raises the limit.`,
         );

@@ -111,15 +111,20 @@ function byFold(values: Stored[]): Map<string, Stored[]> {
   return groups;
 }
 
-/** Every value begins as both the least and the greatest do, which spares most questions an index of a million codes. */
+/**
+ * Spares most questions an index of a million codes: every value begins as both the least and the greatest do, and a
+ * hash is no run of plain words.
+ */
 function mayHold({ entry, column }: Place): (key: string) => boolean {
-  const { min, max } = profileOf(entry, column.name);
+  const { min, max, shortest = 0, longest } = profileOf(entry, column.name);
   if (typeof min !== "string" || typeof max !== "string") return () => true;
   const start = /^[ -~]*/.exec(min)?.[0] ?? "";
   const differs = [...start].findIndex((character, index) => character !== max[index]);
   const prefix = fold(differs < 0 ? start : start.slice(0, differs));
   const numeric = /^\d/.test(min) && /^\d/.test(max);
-  return (key) => key.startsWith(prefix) && (!numeric || /^\d/.test(key));
+  const hashes =
+    shortest >= 16 && shortest === longest && [min, max].every((code) => /^\S*$/.test(code) && /\d/.test(code));
+  return (key) => key.startsWith(prefix) && (!numeric || /^\d/.test(key)) && (!hashes || /\d|\S{16}/.test(key));
 }
 
 const editsAllowed = (key: string) => (key.length < 4 ? 0 : key.length < 8 ? 1 : key.length < 16 ? 2 : 3);

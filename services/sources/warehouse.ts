@@ -3,7 +3,7 @@ import type { Catalogue } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
 import type { Progress } from "../../state/progress.js";
 import type { Query } from "../../state/query.js";
-import type { Data, SourceContext, SqlOptions, SqlRows, ValueMatch } from "../../state/source.js";
+import type { Data, Source, SourceContext, SqlOptions, SqlRows, ValueMatch } from "../../state/source.js";
 import type { Specialist } from "../../state/specialist.js";
 import type { Rows } from "../../state/table.js";
 import { quoteName } from "../query/quote.js";
@@ -12,6 +12,7 @@ import { cellOf, type Entry } from "./catalogue/entry.js";
 import { nearestNames } from "./catalogue/names.js";
 import { remember } from "./remember.js";
 import { SourceReader } from "./source-reader.js";
+import type { StoredTable } from "./stored-table.js";
 import { ValueFinder, type Within } from "./values.js";
 
 interface Snapshot {
@@ -28,6 +29,10 @@ export class Warehouse implements Data {
   private readonly context: SourceContext;
   private readers?: SourceReader[];
   private snapshot?: Snapshot;
+  /** Tables with rows in DuckDB, to be dropped when their source has moved on. */
+  private readonly held = new Set<StoredTable>();
+  /** The names that each source's tables had when it was last read. */
+  private readonly names = new Map<Source, string[]>();
   private running: Promise<unknown> = Promise.resolve();
   private waiting?: Promise<Snapshot>;
 
@@ -41,11 +46,11 @@ export class Warehouse implements Data {
   }
 
   async findValues(phrases: string[], within?: Within): Promise<ValueMatch[]> {
-    return (await this.current()).values.find(phrases, within);
+    return this.reading(({ values }) => values.find(phrases, within));
   }
 
   async nearestValues(phrase: string, within?: Within): Promise<ValueMatch[]> {
-    return (await this.current()).values.nearest(phrase, within);
+    return this.reading(({ values }) => values.nearest(phrase, within));
   }
 
   async pushDown(query: Query, tables: string[], options: { signal?: AbortSignal } = {}): Promise<Rows | undefined> {
@@ -60,10 +65,23 @@ export class Warehouse implements Data {
   }
 
   async select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows> {
+    return this.reading(async (snapshot) => {
+      const whole = await Promise.all(tables.map((name) => this.show(snapshot, name)));
+      const result = await this.context.engine.run(sql, options);
+      return { ...result, complete: result.complete && whole.every(Boolean) };
+    }, options?.signal);
+  }
+
+  /** Another question may replace the tables under `work`. If it fails meanwhile, it runs again on the new ones. */
+  private async reading<T>(work: (snapshot: Snapshot) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const snapshot = await this.current();
-    const whole = await Promise.all(tables.map((name) => this.show(snapshot, name)));
-    const result = await this.context.engine.run(sql, options);
-    return { ...result, complete: result.complete && whole.every(Boolean) };
+    try {
+      return await work(snapshot);
+    } catch (error) {
+      if (!signal?.aborted) await this.running;
+      if (signal?.aborted || this.snapshot === snapshot) throw error;
+      return this.reading(work, signal);
+    }
   }
 
   private async current(): Promise<Snapshot> {
@@ -72,12 +90,18 @@ export class Warehouse implements Data {
 
   /** Callers share the next update, never one that has begun: that may have missed what they just wrote. */
   private refresh(): Promise<Snapshot> {
-    this.waiting ??= this.running.then(() => {
+    this.waiting ??= this.inTurn(() => {
       this.waiting = undefined;
       return this.update();
     });
-    this.running = this.waiting.catch(() => undefined);
     return this.waiting;
+  }
+
+  /** Views change in one place at a time. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.running.then(work);
+    this.running = done.catch(() => undefined);
+    return done;
   }
 
   private async update(): Promise<Snapshot> {
@@ -91,11 +115,14 @@ export class Warehouse implements Data {
 
     const tables = states.flatMap((state) => state.tables);
     const problems = states.flatMap(({ problem }) => problem ?? []);
+    for (const table of tables) this.held.add(table);
+    const down = this.readers.filter(({ state }) => state.problem);
     const sample = isBare && tables.length > 0;
     const { entries, measures, terms } = await assemble(tables, {
       ...this.context,
       specialists: this.specialists,
       partial: sample || problems.length > 0,
+      reserved: down.flatMap(({ source }) => this.names.get(source) ?? []),
     });
     const next: Snapshot = {
       catalogue: { version, tables: entries.map(({ info }) => info), measures, terms, sample, problems },
@@ -103,38 +130,50 @@ export class Warehouse implements Data {
       values: new ValueFinder(entries, this.context.engine),
       views: new Map(),
     };
-    for (const { info, stored } of entries) if (stored.profile) await this.show(next, info.name);
-    const previous = this.snapshot;
-    this.snapshot = next;
-    if (previous) await this.retire(previous, next);
+    await this.publish(next, entries);
     return next;
   }
 
-  private async retire(previous: Snapshot, next: Snapshot): Promise<void> {
-    for (const name of previous.views.keys()) {
-      if (!next.views.has(name)) await this.context.engine.run(`DROP VIEW IF EXISTS main.${quoteName(name)}`);
+  /** Replaces all views in one transaction, so that no query joins old rows to new. */
+  private async publish(next: Snapshot, entries: Entry[]): Promise<void> {
+    const statements = [...(this.snapshot?.views.keys() ?? [])].map(
+      (name) => `DROP VIEW IF EXISTS main.${quoteName(name)}`,
+    );
+    for (const entry of entries.filter(({ stored }) => stored.profile)) {
+      const { relation, complete } = await entry.stored.load();
+      statements.push(viewOf(entry, relation));
+      next.views.set(entry.info.name, Promise.resolve(complete));
     }
-    const kept = new Set([...next.entries.values()].map(({ stored }) => stored));
-    for (const { stored } of previous.entries.values()) {
-      if (!kept.has(stored) && !this.readers?.some(({ state }) => state.tables.includes(stored))) await stored.drop();
+    if (statements.length > 0) await this.context.engine.run(["BEGIN", ...statements, "COMMIT"].join(";\n"));
+    this.snapshot = next;
+    for (const { source, state } of this.readers ?? []) {
+      const names = entries.flatMap(({ info, stored }) => (stored.source === source ? info.name : []));
+      if (!state.problem) this.names.set(source, names);
     }
+    const kept = new Set([
+      ...entries.map(({ stored }) => stored),
+      ...(this.readers ?? []).flatMap(({ state }) => state.tables),
+    ]);
+    for (const stored of this.held) if (!kept.has(stored) && this.held.delete(stored)) await stored.drop();
   }
 
   /** Makes a table visible under its catalogue name, and says whether all of its rows are there. */
-  private show({ entries, views }: Snapshot, name: string): Promise<boolean> {
-    const entry = entries.get(name);
+  private async show(snapshot: Snapshot, name: string): Promise<boolean> {
+    const entry = snapshot.entries.get(name);
     if (!entry) {
-      throw new AssayError("bad_query", `There is no table "${name}". ${nearestNames(name, [...entries.keys()])}`);
+      const down = snapshot.catalogue.problems.map(({ source, message }) => `${source} cannot be read: ${message}`);
+      const advice = down[0] ?? nearestNames(name, [...snapshot.entries.keys()]);
+      throw new AssayError(down[0] ? "unavailable" : "bad_query", `There is no table "${name}". ${advice}`);
     }
-    const create = async () => {
+    return remember(snapshot.views, name, async () => {
       const { relation, complete } = await entry.stored.load();
-      const cells = entry.info.columns.map((column) => `${cellOf(entry, column.name)} AS ${quoteName(column.name)}`);
-      await this.context.engine.run(
-        `CREATE OR REPLACE VIEW main.${quoteName(name)} AS SELECT ${cells} FROM ${relation}`,
-      );
+      await this.inTurn(async () => {
+        if (snapshot !== this.snapshot)
+          throw new AssayError("unavailable", `${name} changed while it was read. Ask again.`);
+        await this.context.engine.run(viewOf(entry, relation));
+      });
       return complete;
-    };
-    return remember(views, name, create);
+    });
   }
 
   /** A source that has reported a load and not yet its end is working, however long that takes. */
@@ -152,4 +191,9 @@ export class Warehouse implements Data {
 async function read(readers: SourceReader[]) {
   await Promise.all(readers.map((reader) => reader.refresh()));
   return readers.map(({ state }) => state);
+}
+
+function viewOf(entry: Entry, relation: string): string {
+  const cells = entry.info.columns.map(({ name }) => `${cellOf(entry, name)} AS ${quoteName(name)}`);
+  return `CREATE OR REPLACE VIEW main.${quoteName(entry.info.name)} AS SELECT ${cells} FROM ${relation}`;
 }

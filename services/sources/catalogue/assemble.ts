@@ -10,17 +10,20 @@ import { settleKey } from "./keys.js";
 import { singular } from "./lexicon.js";
 import { type Reference, settleLinks } from "./links.js";
 import { uniqueName } from "./names.js";
+import { readTableName, settleLabels } from "./table-names.js";
 import { addSynonyms, inferTable } from "./tables.js";
 
 interface Options extends Pick<SourceContext, "settings" | "now"> {
   specialists: Specialist[];
   /** True when the user's tables are not all there, so that a correction may name one that is absent. */
   partial: boolean;
+  /** Names of tables whose source is down. No other table may answer to them. */
+  reserved: string[];
 }
 
 /** The catalogue's tables, measures and terms: what sources state, then what is inferred, under the user's corrections. */
-export async function assemble(tables: StoredTable[], { settings, now, specialists, partial }: Options) {
-  const taken = new Set<string>();
+export async function assemble(tables: StoredTable[], { settings, now, specialists, partial, reserved }: Options) {
+  const taken = new Set(reserved.map((name) => name.toLowerCase()));
   const named = tables.map((stored) => {
     const header = stored.described.name;
     return { stored, header, name: uniqueName(stored.source.run ? header : snakeCase(header) || "data", taken) };
@@ -32,11 +35,14 @@ export async function assemble(tables: StoredTable[], { settings, now, specialis
   }
 
   const known = new Set(named.flatMap(({ header }) => wordsOf(header).map(singular)));
+  const tableLabels = new Set(
+    named.map(({ stored, header }) => stored.described.label ?? readTableName(header, known).label),
+  );
   const entries = named.map(({ stored, name }): Entry => {
     const description = correct(statedOf(stored, named), corrections.get(stored) ?? {});
     const source = description.source ?? stored.source.name;
     const info = {
-      ...inferTable(description, stored.profile, known, now()),
+      ...inferTable(description, stored.profile, { known, tableLabels, now: now() }),
       name,
       source,
       specialist: stored.specialist,
@@ -49,6 +55,7 @@ export async function assemble(tables: StoredTable[], { settings, now, specialis
     await settleKey(entry, { corrected: Boolean(corrections.get(entry.stored)?.key), alone: entries.length === 1 });
   }
   await settleLinks(entries, references);
+  settleLabels(entries);
 
   const vocabulary = <T extends Term | NamedMeasure>(
     resolve: (definition: T, tables: TableInfo[]) => T,

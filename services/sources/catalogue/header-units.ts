@@ -1,5 +1,5 @@
 import { readUnit, type UnitInfo } from "../../units/spellings.js";
-import { hasAny, isPlural, wordSet } from "./lexicon.js";
+import { hasAny, wordSet } from "./lexicon.js";
 
 /** Spellings that are a unit only beside a word for what they measure: `temp_min` and `revenue_m` have none. */
 const DOUBTFUL: [units: Record<string, string>, beside: string][] = [
@@ -65,6 +65,6 @@ export function unitInWords(words: string[]): { unit: string; rest: string[] } |
   }
   const [first = "", ...others] = words;
   const unit = others.some((word) => QUALIFIER.test(word) || readUnit(word)) ? undefined : unitBeside(first, others);
-  const leads = unit && !doubtful.has(first) && (unit.dimension !== "time" || isPlural(first));
+  const leads = unit && !doubtful.has(first) && (unit.dimension !== "time" || first.endsWith("s"));
   return leads ? { unit: unit.symbol, rest: words } : undefined;
 }

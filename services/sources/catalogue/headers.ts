@@ -2,7 +2,7 @@ import type { ColumnType } from "../../../state/catalogue.js";
 import { fold, wordsOf } from "../../text/words.js";
 import { readUnit } from "../../units/spellings.js";
 import { unitInBrackets, unitInWords } from "./header-units.js";
-import { ABBREVIATIONS, isPlural, singular, splitRunTogether, wordSet } from "./lexicon.js";
+import { ABBREVIATIONS, hasAny, isPlural, splitRunTogether, wordSet } from "./lexicon.js";
 
 export interface Heading {
   /** Whole words, without numbering or unit. */
@@ -13,11 +13,16 @@ export interface Heading {
   /** Shorter or looser forms, which give way to another column's label. */
   aliases: string[];
   unit?: string;
+  /** The label with its unit or count, for when the short one is taken. */
+  long: string;
+  /** Set when each cell stands for so many, as under `Revenue ($M)`. */
+  scale?: string;
   /** True when the header says that it counts, as `num_visitors` and `visit_count` do. */
   tally: boolean;
 }
 
-const NUMBERING = /^\s*(\d{1,3}[a-z]?\s*[.):]|\d{1,2}\s+-\s|0\d[\s_-])\s*(?=\p{L})/iu;
+const NUMBERING =
+  /^\s*(\d{1,3}[a-z]?\s*[.):]|\d{1,2}\s+-\s|(0\d|(col|column|field|var)[\s_]?\d{1,3})[\s_:-])\s*(?=\p{L})/iu;
 const BRACKETS = /[([]([^()[\]]*)[)\]]/g;
 const SIGNS = /°\s?[CF]|[%$€£¥₹]/;
 /** `kWh` and `pH` are one word each. `mW` stays apart, as in lower case it would read as megawatts. */
@@ -25,20 +30,51 @@ const MIXED_CASE_SYMBOL = /(?<![A-Za-z])(?!mW)[a-z][A-Z][a-z]?(?![a-z])/g;
 const COUNT_PREFIX = /^(number of|count of|no of|number|count|n) (?=.)/;
 /** What a column that is named only for its unit holds. */
 const QUANTITIES: Record<string, string> = { time: "duration", mass: "weight", data: "size", volume: "volume" };
-const NUMERIC_FORMS = wordSet("temp vol len pop rev hum dist disc min max acc");
+const NUMERIC_FORMS = wordSet("temp vol len pop rev hum dist disc min max acc arr comm cum elev");
+/** Beside one of these, a unit of time is only a unit. Elsewhere it is the noun, as in `sick_days`. */
+const SPANS = wordSet(
+  "duration time age tenure length delay wait latency runtime downtime uptime interval period term",
+);
+const BOUNDS = /^(.+) (min|max|avg|mean|minimum|maximum|average)$/;
+const SCALES: [scale: string, spelling: RegExp][] = [
+  ["thousands", /^(thousands?|000s?|k)$/],
+  ["millions", /^(millions?|mn|mio|m)$/],
+  ["billions", /^(billions?|bn)$/],
+];
 
-function expand(words: string[], type?: ColumnType): string[] {
+/** `Revenue ($M)` and `sales_thousands`. A lone letter is a scale only beside money. */
+function separateScale(words: string[], header: string): { scale: string; rest: string[] } | undefined {
+  const isMoney = (word: string) => readUnit(word)?.dimension === "money";
+  const priced = /[$€£¥₹]/.test(header) || words.some(isMoney);
+  for (const [scale, spelling] of SCALES) {
+    const at = words.findIndex((word) => spelling.test(word) && (priced || word.length > 1));
+    const rest = words.slice(0, at).filter((word) => word !== "in" && !isMoney(word));
+    if (
+      at > 0 &&
+      rest.length > 0 &&
+      !rest.includes("per") &&
+      words.slice(at + 1).every((word) => word === "of" || readUnit(word))
+    ) {
+      return { scale, rest };
+    }
+  }
+  return undefined;
+}
+
+export function expand(words: string[], type?: ColumnType): string[] {
   return words.flatMap((word, index) => {
     if (word === "no" && index > 0 && index === words.length - 1) return ["number"];
     return (NUMERIC_FORMS.has(word) && type !== "number" ? undefined : ABBREVIATIONS.get(word)) ?? [word];
   });
 }
 
+const splitWords = (text: string, known: ReadonlySet<string>) =>
+  wordsOf(text.replace(MIXED_CASE_SYMBOL, (symbol) => symbol.toLowerCase())).flatMap((word) =>
+    splitRunTogether(word, known),
+  );
+
 function separateUnit(text: string, known: ReadonlySet<string>, numeric: boolean): { unit?: string; rest: string[] } {
-  const split = (part: string) =>
-    wordsOf(part.replace(MIXED_CASE_SYMBOL, (symbol) => symbol.toLowerCase())).flatMap((word) =>
-      splitRunTogether(word, known),
-    );
+  const split = (part: string) => splitWords(part, known);
   const words = split(text);
   if (!numeric) return { rest: words };
   for (const [whole, inner = ""] of text.matchAll(BRACKETS)) {
@@ -64,8 +100,14 @@ export function readHeader(
   const text = header.replace(NUMBERING, "").replace(/#/g, " number ");
   const own = wordsOf(text).join(" ");
   const isRangeEnd = own.endsWith(" min") && siblings.has(own.replace(/min$/, "max"));
-  const { unit, rest } = separateUnit(text, known, type === "number" && !isRangeEnd);
+  const separated = separateUnit(text, known, type === "number" && !isRangeEnd);
+  const scaled = type === "number" ? separateScale(wordsOf(text), text) : undefined;
+  const [unit, rest] = scaled ? [undefined, scaled.rest] : [separated.unit, separated.rest];
   const words = expand(rest, type);
+  const long = expand(splitWords(text.replace("%", " percent "), known), unit === "min" ? undefined : type).join(" ");
+  const isTime = readUnit(unit ?? "")?.dimension === "time";
+  const isNoun =
+    isTime && /(day|hour|week|month|year|minute)s$/.test(long) && !/[([]| in /.test(text) && !hasAny(words, SPANS);
   const full = words.join(" ") || header.trim();
   const counted = type === "number" ? full.replace(COUNT_PREFIX, "") : full;
   const suffixed = type === "number" ? /^(.+) count$/.exec(full)?.[1] : undefined;
@@ -73,9 +115,13 @@ export function readHeader(
   const quantity = readUnit(full) && QUANTITIES[readUnit(full)?.dimension ?? ""];
   const aliases = [
     suffixed,
-    full.replace(/^(total|is|has|q\d{1,2}[a-z]?) | total$/, ""),
+    counted,
+    full.replace(/^(total|is|has|q\d{1,2}[a-z]?) /, ""),
+    wordsOf(text.replace(BRACKETS, " ")).join(" "),
+    ...[full, rest.join(" ")].map((name) => name.replace(BOUNDS, "$2 $1")),
+    isTime && !readUnit(counted) && !hasAny(words, SPANS) && words.length === 1 ? `${counted} time` : undefined,
     // Headers often put the noun first, to sort together: `tickets_adult`.
-    type === "number" && second && !third && isPlural(first) ? `${second} ${first}` : undefined,
+    type === "number" && second && !third && isPlural(first) && second.length > 2 ? `${second} ${first}` : undefined,
     type === "text" ? /^(.+) name$/.exec(full)?.[1] : undefined,
     type === "date" || type === "timestamp" ? /^(.+) (at|on)$/.exec(full)?.[1] : undefined,
     full.replace(/^date of (.+)/, "$1 date"),
@@ -83,27 +129,12 @@ export function readHeader(
   ];
   return {
     words,
-    label: counted,
-    spellings: [wordsOf(header).join(" "), fold(header), own, rest.join(" "), full],
-    aliases: aliases.flatMap((alias) => alias || []),
+    label: scaled ? `${counted} in ${scaled.scale}` : isNoun ? long : counted,
+    long,
+    scale: scaled?.scale,
+    spellings: [wordsOf(header).join(" "), fold(header), own, long],
+    aliases: [rest.join(" "), full, ...aliases].flatMap((alias) => alias || []),
     unit,
     tally: counted !== full || suffixed !== undefined || full === "count" || full === "n",
   };
-}
-
-const NOISE = wordSet(`export exported extract dump final draft copy backup latest new old raw clean cleaned data
-  dataset table tbl dim fact list master all full sheet csv xlsx json of`);
-const VERSION = /^(v?\d+|(q|h|fy|rev|sheet)\d+)$/;
-const MONTH =
-  /^(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|(jan|febr)uary|march|april|june|july|august|(septem|octo|novem|decem)ber)\d*$/;
-
-/** What one row of a table is: `Orders_export_2024-03 (final)` holds an `order`. */
-export function readTableName(name: string, known: ReadonlySet<string>): { label: string; synonyms: string[] } {
-  const own = wordsOf(name);
-  const meant = own
-    .filter((word) => !NOISE.has(word) && !VERSION.test(word) && !MONTH.test(word))
-    .flatMap((word) => splitRunTogether(word.replace(/(?<=\p{L}{3})(19|20)\d+$/u, ""), known));
-  const words = expand(meant.map((word, index) => (index === meant.length - 1 ? singular(word) : word)));
-  const label = words.join(" ") || "row";
-  return { label, synonyms: [...new Set([own.join(" "), meant.join(" ")])].filter((text) => text && text !== label) };
 }

@@ -38,6 +38,17 @@ export async function isUnique(entry: Entry, columns: string[]): Promise<boolean
   return unique === true;
 }
 
+const SEARCHED_ROWS = 250_000;
+
+/** For a first column that does not call itself an id: it is named as its table is, or holds codes such as `LHR`. */
+function readsAsKey(entry: Entry, column: ColumnInfo): boolean {
+  const { whole, min, max } = profileOf(entry, column.name);
+  if (column.calendar || column.unit || (entry.info.rowCount ?? 0) < 2) return false;
+  if (column.type === "number")
+    return whole === true && column.label === entry.info.label && column.additive === undefined && min === 1;
+  return column.type === "text" && [min, max].every((code) => /^(?=.*[A-Z])[A-Z\d_-]{2,20}$/.test(String(code)));
+}
+
 /** Checks a stated key, or finds one. A large table that nothing can link to is spared the search. */
 export async function settleKey(entry: Entry, { corrected, alone }: { corrected: boolean; alone: boolean }) {
   const { info, stored } = entry;
@@ -46,10 +57,10 @@ export async function settleKey(entry: Entry, { corrected, alone }: { corrected:
     if (corrected) throw new AssayError("bad_setting", `${repeated}. Correct the catalogue setting or the data.`);
     info.key = [];
   }
-  if (info.key.length === 0 && stored.profile && !(alone && stored.profile.rowCount > EXACT_ROWS)) {
-    const keys = info.columns.filter(({ role, missing }) => role === "key" && !missing);
-    const own = keys.filter((column) => isOwnKey(column, info));
-    for (const { name } of own.length > 0 ? own : keys.filter((column) => column === info.columns[0])) {
+  if (info.key.length === 0 && stored.profile && !(alone && stored.profile.rowCount > SEARCHED_ROWS)) {
+    const own = info.columns.filter((column) => column.role === "key" && isOwnKey(column, info));
+    const leading = info.columns.slice(0, 1).filter((column) => column.role === "key" || readsAsKey(entry, column));
+    for (const { name } of [...own, ...leading].filter(({ missing }) => !missing)) {
       if (info.key.length === 0 && (await isUnique(entry, [name]))) info.key = [name];
     }
   }

@@ -6,25 +6,25 @@ export const wordSet = (words: string): ReadonlySet<string> => new Set(words.tri
 export const hasAny = (words: string[], set: ReadonlySet<string>): boolean =>
   words.some((word) => set.has(word) || set.has(singular(word)));
 
-const singulars = new Map<string, string>();
-const NOT_PLURAL = /^(.{1,2}|.*(ss|us|is|data|media)|gas|gps|sms|pos|lens|news|series|species)$/;
+/** Leaves out what only looks plural, as `status`, `gps` and `has` do. */
+const NOT_PLURAL = /^(.{1,2}|.*(ss|us|is)|[^aeiouy]*|[ghw]as|does|yes|pos|lens|news|series|species|alias|bias|fips)$/;
+const PLURAL = /(s|people|children|[^eui]men|^men|feet|teeth|mice|criteria)$/;
 
-export function singular(word: string): string {
-  const found = singulars.get(word) ?? (NOT_PLURAL.test(word) ? word : pluralize.singular(word));
-  singulars.set(word, found);
-  return found;
-}
+export const singular = (word: string): string =>
+  PLURAL.test(word) && !NOT_PLURAL.test(word) ? pluralize.singular(word) : word;
 
 export const isPlural = (word: string): boolean => singular(word) !== word;
 
 /** Each full form, then the ways in which headers shorten it. */
-const SHORT_FORMS = `account:acct,acc address:addr amount:amt average:avg balance:bal category:cat,categ count:cnt
-  country:ctry currency:ccy customer:cust date:dt date_of_birth:dob department:dept description:desc,descr
+const SHORT_FORMS = `account:acct,acc address:addr amount:amt arrival:arr average:avg balance:bal category:cat,categ
+  commission:comm cumulative:cum,cumul elevation:elev hours:hrs invoice:inv maximum_temperature:tmax minutes:mins
+  minimum_temperature:tmin average_temperature:tavg per_capita:percap performance:perf points:pts scheduled:sched
+  seconds:secs years:yrs count:cnt country:ctry currency:ccy customer:cust date:dt date_of_birth:dob department:dept description:desc,descr
   destination:dest difference:diff discount:disc distance:dist duration:dur employee:emp,empl estimated:est
   first_name:fname frequency:freq group:grp height:ht,hgt humidity:hum inventory:invt last_name:lname latitude:lat
   length:len level:lvl location:loc longitude:lon,lng manager:mgr maximum:max message:msg minimum:min month:mth
   number:num,nbr,nr,nb order:ord organisation:org package:pkg payment:pmt,pymt percent:pct,perc population:pop
-  precipitation:precip previous:prev price:prc product:prod quantity:qty quarter:qtr reference:ref revenue:rev
+  precipitation:precip,prcp previous:prev price:prc product:prod quantity:qty quarter:qtr reference:ref revenue:rev
   salary:sal sequence:seq speed:spd supplier:supp telephone:tel temperature:temp timestamp:ts total:tot,ttl
   transaction:txn,trx value:val volume:vol warehouse:whse weight:wt,wgt week:wk year:yr`;
 
@@ -49,21 +49,30 @@ const PARTS = wordSet(`account active actual address agent airline airport amoun
   shipping shop site size sold source speed staff start state station status stock store street student sub supplier
   target task tax teacher team temperature ticket time title total transaction trip type unit update updated user value
   vehicle vendor visit visitor volume wage warehouse water week weight width wind work year zip zone
-  subtotal timestamp weekday weekend birthday network workday`);
+  age annual built capacity cash cell check coupon each factor family floor game goal hire house insurance land lead
+  life main mile mobile night page per person player post promo purchase receive release rider sex shift square stop
+  tail term test tip toll town track trade train transfer travel view web yearly
+  subtotal timestamp weekday weekend birthday network workday datetime percentage mileage postage landline
+  valid timeline password homework household`);
+
+/** Too short to open a word: only a header's end is read as one of these. */
+const ENDINGS = wordSet("id no nr dt wt ht yr kg km lb cm mm");
+
+const isWhole = (word: string) => hasAny([word, word.replace(/ed$/, ""), word.replace(/ed$/, "e")], PARTS);
 
 const isPart = (word: string, known: ReadonlySet<string>) =>
-  word.length > 2 && (ABBREVIATIONS.has(word) || hasAny([word], PARTS) || hasAny([word], known));
+  word.length > 2 && (ABBREVIATIONS.has(word) || isWhole(word) || hasAny([word], known));
 
 /** `unitprice` gives unit, price. A word splits only when known words cover all of it. */
 export function splitRunTogether(word: string, known: ReadonlySet<string>): string[] {
   const cover = (rest: string, depth: number): string[] | undefined => {
-    if (isPart(rest, known) || rest === "id" || rest === "no") return [rest];
+    if (rest !== word && (isPart(rest, known) || ENDINGS.has(rest))) return [rest];
     for (let end = rest.length - 2; depth > 1 && end >= 3; end--) {
       const tail = isPart(rest.slice(0, end), known) && cover(rest.slice(end), depth - 1);
       if (tail) return [rest.slice(0, end), ...tail];
     }
     return undefined;
   };
-  if (word.length < 5 || word.length > 30 || word === "valid") return [word];
-  return (!hasAny([word], PARTS) && cover(word, 3)) || [word];
+  if (word.length < 5 || word.length > 30 || isWhole(word) || ABBREVIATIONS.has(word)) return [word];
+  return cover(word, 3) ?? [word];
 }

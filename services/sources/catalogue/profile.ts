@@ -9,8 +9,9 @@ export interface ColumnProfile {
   min?: number | string;
   max?: number | string;
   whole?: boolean;
-  /** Of the longest text, in bytes. */
+  /** Of the longest and the shortest text, in bytes. */
   longest?: number;
+  shortest?: number;
   values?: string[];
 }
 
@@ -52,11 +53,12 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
       `min(${cell})`,
       `max(${cell})`,
       type === "number" ? `bool_and(${cell} = trunc(${cell}))` : type === "text" ? `max(strlen(${cell}))` : "NULL",
+      type === "text" ? `min(strlen(${cell}))` : "NULL",
     ];
   });
   const row = (await select(statistics.flat())) ?? [];
   const profiles = statistics.map((cells): ColumnProfile => {
-    const [filled, distinct, min, max, shape] = row.splice(0, cells.length);
+    const [filled, distinct, min, max, shape, shortest] = row.splice(0, cells.length);
     return {
       distinct: Math.min(Number(distinct), Number(filled)),
       missing: rowCount - Number(filled),
@@ -64,6 +66,7 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
       max: boundOf(max),
       whole: shape === true,
       longest: numberOf(shape),
+      shortest: numberOf(shortest),
     };
   });
   const listed = columns.flatMap(({ name, type }, index) => {

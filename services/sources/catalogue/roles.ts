@@ -8,26 +8,31 @@ import { type ColumnProfile, ESTIMATE_ERROR, EXACT_ROWS } from "./profile.js";
 type Nature = Pick<ColumnInfo, "role" | "additive" | "counts" | "calendar">;
 
 /** Last words that make a column an identifier, whatever its cells are. */
-export const IDENTIFIERS = wordSet("id key uuid guid sku isbn ean upc vin barcode");
+export const IDENTIFIERS = wordSet("id key uuid guid sku isbn ean upc vin barcode mrn iban");
 /** Last words of a column that identifies a row when it is unique, and groups rows when it is not. */
 export const CODES = wordSet("number code reference serial");
 const ROW_NUMBER = /^(column ?\d*|unnamed( \d+)?|index|idx|row|no|rowid|row names?)$/;
 const NUMBERED_GROUPS = wordSet(`zip zipcode postcode phone telephone fax floor class zone tier group type category
   status district ward region season round cohort gender sex version line route room channel stage phase period day week
-  store branch department site station account`);
+  store branch department site station account fips port`);
+/** Last words that make a number a code even beside a word of measure, as in `payment_type`. */
+const KINDS = wordSet("type category status class tier group method mode zone");
 const FREE_TEXT = wordSet(`note comment description remark message text body summary feedback review url link email
   phone telephone fax address`);
+const PREPOSITIONS = wordSet("to by for from with of in on at");
 const YES_OR_NO = wordSet("yes no y n true false t f");
 
 const STATISTICS = wordSet(`average mean median minimum maximum std stddev per rate ratio percent percentage share
-  index cumulative running`);
+  index cumulative running ytd hourly`);
 const LEVELS = wordSet(`price temperature humidity pressure speed velocity age score rating rank grade level latitude
   longitude altitude elevation height width depth density concentration probability confidence moisture ph bmi gpa
-  voltage margin star factor limit threshold efficiency frequency`);
-const MONEY = wordSet(`amount sale revenue cost profit income expense spend spending fee tax payment wage salary pay
-  earning saving budget charge tip fare donation refund subtotal freight value loss proceed fund asset due receipt`);
+  voltage margin star factor limit threshold efficiency frequency nps mpg expectancy odometer direction priority`);
+export const MONEY =
+  wordSet(`amount sale revenue cost profit income expense spend spending fee tax payment wage salary pay
+  earning saving budget charge tip fare donation refund subtotal freight value loss proceed fund asset due receipt
+  bonus commission turnover gross rent premium`);
 const AMOUNTS = wordSet(`total sum weight mass volume distance duration energy consumption usage rain rainfall
-  precipitation emission capacity size`);
+  precipitation emission capacity size runtime mileage`);
 const TALLIES = wordSet("quantity population attendance headcount stock");
 const ADDITIVE_DIMENSIONS = wordSet("mass length area volume time energy data money");
 
@@ -38,6 +43,7 @@ const WEEKDAYS = calendarNames((length) => Info.weekdays(length, { locale: "en" 
 
 const CALENDAR: [part: NonNullable<ColumnInfo["calendar"]>, header: RegExp, from: number, to: number][] = [
   ["year", /(^| )(year|fy)( |$)/, 1000, 2200],
+  ["year", /(^| )(built|founded|released|published|born|vintage|season)$/, 1500, 2100],
   ["quarter", /(^| )quarter( number| of year)?$/, 1, 4],
   ["month", /(^| )month( number| of year)?$/, 1, 12],
   ["weekday", /(^| )(weekday|day of week|dow)$/, 0, 7],
@@ -84,8 +90,8 @@ function calendarOf(header: string, type: ColumnType, { values, min, max }: Colu
 function textRole(last: string, { values, distinct = 0, longest = 0 }: ColumnProfile, rowCount = 0): Nature["role"] {
   if (values && values.length > 1 && values.every((value) => YES_OR_NO.has(value.toLowerCase()))) return "flag";
   const repeats = distinct <= rowCount / 2;
-  if (hasAny([last], FREE_TEXT) || (longest > 100 && !repeats)) return "text";
-  return repeats || distinct <= 100 ? "category" : "text";
+  if (hasAny([last], FREE_TEXT)) return last === "description" && repeats && distinct > 0 ? "category" : "text";
+  return repeats || (longest <= 100 && (distinct <= 100 || distinct < 0.9 * rowCount)) ? "category" : "text";
 }
 
 function numberNature({ words, unit, tally }: Heading, { whole, min, max }: ColumnProfile): Nature {
@@ -98,7 +104,11 @@ function numberNature({ words, unit, tally }: Heading, { whole, min, max }: Colu
     const measured = isAmount || isLevel || hasAny(words, TALLIES) || words.some(isPlural);
     const binary = Number(min) >= 0 && Number(max) <= 1 && (asks || (min !== max && !measured));
     if (binary) return { role: "flag" };
-    if (NUMBERED_GROUPS.has(last) && !measured && !words.includes("total")) return { role: "category" };
+    const groups =
+      (KINDS.has(last) && !words.some((word) => PREPOSITIONS.has(word))) || (NUMBERED_GROUPS.has(last) && !measured);
+    if ((groups && !words.includes("total")) || (words.length > 1 && /^(to|by)$/.test(last))) {
+      return { role: "category" };
+    }
   }
   if (tally && !unit) return { role: "measure", additive: true, counts: true };
   if (isLevel && !hasAny([last], MONEY)) {

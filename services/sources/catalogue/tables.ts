@@ -1,19 +1,30 @@
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { TableDescription } from "../../../state/source.js";
 import { wordsOf } from "../../text/words.js";
-import { readHeader, readTableName } from "./headers.js";
+import { readHeader } from "./headers.js";
 import { hasAny, singular, wordSet } from "./lexicon.js";
 import type { ColumnProfile, Profile } from "./profile.js";
 import { mayBeUnique, natureOf } from "./roles.js";
+import { readTableName } from "./table-names.js";
 
 type Inferred = Omit<TableInfo, "specialist" | "source">;
+
+interface Surroundings {
+  /** Words of the tables' names, which a header may run together with others. */
+  known: ReadonlySet<string>;
+  /** No column takes one of these as a loose name. */
+  tableLabels: ReadonlySet<string>;
+  now: Date;
+}
+
+/** Alone, these say what to do with a column, and name none. */
+const TOO_LOOSE = wordSet("number count first last middle full total maximum minimum average");
 
 /** All that one table shows by itself. What the source states is kept; keys and links need the other tables. */
 export function inferTable(
   description: TableDescription,
   profile: Profile | undefined,
-  known: ReadonlySet<string>,
-  now: Date,
+  { known, tableLabels, now }: Surroundings,
 ): Inferred {
   const named = readTableName(description.name, known);
   const label = description.label ?? named.label;
@@ -43,16 +54,28 @@ export function inferTable(
       ...(stated.type === "text" ? {} : { min: facts.min, max: facts.max }),
       warnings: stated.warnings ?? [],
     };
-    return { column, aliases: heading.aliases };
+    if (heading.scale && !stated.unit) {
+      const note = `${column.header} is in ${heading.scale}, and its figures are shown and compared as they are written.`;
+      column.warnings = [...column.warnings, note];
+    }
+    return { column, aliases: heading.aliases, long: stated.label ?? heading.long };
   });
   const columns = read.map(({ column }) => column);
+  const isTable = (name: string) => tableLabels.has(name.replace(/\w+$/, singular));
+  const short = columns.map((column) => column.label);
+  const shared = new Set(short.filter((name, index) => short.indexOf(name) !== index));
+  for (const { column, long } of read) {
+    if (long && (shared.has(column.label) || (column.counts && isTable(column.label)))) column.label = long;
+  }
   const labels = new Set(columns.map((column) => column.label));
   for (const { column, aliases } of read) {
     const prefixed = column.label.startsWith(`${label} `) && !["time", "key"].includes(column.role);
     const loose = [...aliases, prefixed ? column.label.slice(label.length + 1) : ""];
     addSynonyms(
       column,
-      loose.filter((alias) => !labels.has(alias)),
+      loose.filter(
+        (alias) => !labels.has(alias) && !TOO_LOOSE.has(alias) && !(isTable(alias) && column.type !== "text"),
+      ),
     );
   }
   const labelColumns = description.labelColumns ?? labelColumnsOf(columns, label, rowCount);
@@ -90,14 +113,16 @@ function labelColumnsOf(columns: ColumnInfo[], table: string, rowCount = 0): str
   // `hotel_name` names the rows of a file called anything, but not beside `booking_id`, which is of another thing.
   const subject = columns[0]?.role === "key" ? columns[0].label.replace(/ ?\w+$/, "") : "";
   const other = unique.find((column) => column.label.endsWith(`${subject} name`) && columns.indexOf(column) < 2);
-  const chosen = named[0] ?? other;
+  // With no key before it, a first column of names is what the rows are of: `player`, `country`.
+  const leading = unique.find((column) => column === columns[0] && /^\p{L}\D*\p{Ll}/u.test(column.values?.[0] ?? ""));
+  const chosen = named[0] ?? other ?? (leading?.role === "key" ? undefined : leading);
   return chosen ? [chosen.name] : [];
 }
 
 const SIDE_DATES = wordSet(`due end ended finish finished until to updated update modified changed edited expiry expires
   expiration deadline closed resolved completed cancelled canceled deleted last next required returned return
-  termination terminated left imported exported synced expected`);
-const OPENING_DATES = wordSet("created start started opened placed event transaction");
+  termination terminated left imported exported synced expected ship shipped discharge dropoff checkout`);
+const OPENING_DATES = wordSet("created start started opened placed event transaction order invoice sale purchase");
 const PLAIN_DATE = /^(date|time|timestamp|datetime|date time|day|when)$/;
 
 function dateColumnOf(columns: ColumnInfo[], table: string, rowCount: number | undefined, now: Date) {
