@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { getWriter } from "@langchain/langgraph";
+import { getConfig, getWriter } from "@langchain/langgraph";
 import type { Database } from "better-sqlite3";
 import { Models } from "../services/models/index.js";
 import { packagePath } from "../services/package.js";
@@ -45,7 +45,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
   const { sqlite, db } = openDatabase(settings.home);
   const replies = new Records<string>(db, "reply");
   const engine = new DuckEngine({ timeZone: settings.timeZone, readable: [...settings.data, packagePath("sample")] });
-  const context: SourceContext = { settings, engine, now, progress: (event) => getWriter()?.(event) };
+  const context: SourceContext = { settings, engine, now, progress: (event) => getConfig() && getWriter()?.(event) };
   return {
     settings,
     now,
