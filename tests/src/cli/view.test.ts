@@ -1,0 +1,74 @@
+import fc from "fast-check";
+import stringWidth from "string-width";
+import { describe, expect, it } from "vitest";
+import { tableLines } from "../../../src/cli/view/table.js";
+import { clip } from "../../../src/cli/view/text.js";
+
+const LABEL = { name: "name", role: "label" };
+const MEASURE = { name: "size", role: "measure" };
+
+function shown(columns, rows, { width = undefined, row_count = rows.length } = {}) {
+  const lines = tableLines({ id: "t", columns, rows, row_count }, width);
+  return lines.map((line) =>
+    line
+      .map((piece) => piece.text ?? piece)
+      .join("")
+      .trimEnd(),
+  );
+}
+
+describe("a table in the terminal", () => {
+  it("lines up wide characters and decimals, and leaves a year as it is", () => {
+    const columns = [LABEL, { name: "year", role: "label" }, { ...MEASURE, name: "net_kg", unit: "kg" }];
+    const rows = [
+      ["東京", 2024, 1234.5],
+      ["Oslo", 2025, -3],
+      [null, 2025, null],
+    ];
+    expect(shown(columns, rows)).toEqual([
+      "  name     year  net (kg)",
+      "  東京     2024   1,234.5",
+      "  Oslo     2025      -3.0",
+      "  (blank)  2025   (blank)",
+    ]);
+  });
+
+  it("never shows a small value as zero", () => {
+    const [, ...lines] = shown([MEASURE], [[12], [0.000412], [3e-12]]);
+    expect(lines.map(Number)).toEqual([12, 0.000412, 3e-12]);
+  });
+
+  it("draws bars from zero", () => {
+    const lines = shown(
+      [LABEL, MEASURE],
+      [
+        ["a", 100],
+        ["b", 50],
+        ["c", 0],
+      ],
+    );
+    expect(lines.map((line) => line.split("█").length - 1)).toEqual([0, 20, 10, 0]);
+  });
+
+  it("names the rows and columns that it leaves out", () => {
+    const columns = [LABEL, { name: "remark" }, MEASURE];
+    const lines = shown(columns, [["a", "long ".repeat(20), 1]], { width: 40, row_count: 1001 });
+    expect(lines.slice(-2)).toEqual(["  … 1,000 more rows", "  … 2 more columns: remark, size"]);
+  });
+
+  it("draws a sparkline for a whole series in time, and for no part of one", () => {
+    const columns = [{ name: "day", role: "time" }, MEASURE];
+    const rows = Array.from({ length: 30 }, (_, day) => [`2025-01-${String(day + 1).padStart(2, "0")}`, day]);
+    expect(shown(columns, rows).at(-2)).toMatch(/^ {2}2025-01-01 ▁[▁-█]{28}█ 2025-01-30$/);
+    expect(shown(columns, rows, { row_count: 31 }).join()).not.toContain("▁");
+    expect(shown(columns, rows.toReversed()).join()).not.toContain("▁");
+  });
+
+  it("clips any text to its width, with no control character", () => {
+    const property = fc.property(fc.string({ unit: "binary" }), fc.integer({ min: 1, max: 20 }), (text, width) => {
+      expect(stringWidth(clip(text, width))).toBeLessThanOrEqual(width);
+      expect(clip(text, width)).not.toMatch(/\p{Cc}/u);
+    });
+    fc.assert(property, { seed: 1, examples: [["a\x1b[31m\r\n東京東京", 10]] });
+  });
+});
