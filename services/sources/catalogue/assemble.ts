@@ -4,7 +4,7 @@ import type { SourceContext } from "../../../state/source.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { snakeCase, wordsOf } from "../../text/words.js";
 import type { StoredTable } from "../stored-table.js";
-import { correct, demand, demandColumn, lookUp, resolveMeasure, resolveTerm } from "./corrections.js";
+import { checkMeasure, correct, demand, demandColumn, lookUp, resolveMeasure, resolveTerm } from "./corrections.js";
 import type { Entry } from "./entry.js";
 import { settleKey } from "./keys.js";
 import { singular } from "./lexicon.js";
@@ -82,6 +82,7 @@ export async function assemble(tables: StoredTable[], { settings, now, specialis
   }
   // The user's measure replaces a specialist's of the same name.
   const byName = new Map(measures.map((measure) => [measure.name, measure]));
+  if (!partial) for (const measure of settings.catalogue.measures ?? []) checkMeasure(measure, [...byName.values()]);
   return { entries, terms: terms.filter(({ filter }) => filter), measures: [...byName.values()] };
 }
 

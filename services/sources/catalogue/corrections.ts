@@ -7,6 +7,7 @@ import {
   Term,
 } from "../../../state/catalogue.js";
 import { AssayError } from "../../../state/errors.js";
+import type { Measure } from "../../../state/query.js";
 import type { TableDescription } from "../../../state/source.js";
 import { snakeCase } from "../../text/words.js";
 import { readUnit } from "../../units/spellings.js";
@@ -96,6 +97,20 @@ function withCatalogueNames(definition: Term | NamedMeasure, tables: TableInfo[]
     return Object.fromEntries(renamed);
   };
   return rename(definition, tableOf(definition.table));
+}
+
+/** A measure may be built from others, which must exist and must not lead back to it. */
+export function checkMeasure({ name, measure }: NamedMeasure, all: NamedMeasure[], within: string[] = []): void {
+  if (within.includes(name)) {
+    throw new AssayError("bad_setting", `The measure "${name}" is defined by itself. Correct the catalogue setting.`);
+  }
+  for (const used of namesIn(measure)) checkMeasure(demand(all, used, "a measure"), all, [...within, name]);
+}
+
+function namesIn(measure: Measure): string[] {
+  if (measure.fn === "named") return [measure.name];
+  if (measure.fn === "share") return namesIn(measure.of);
+  return "left" in measure ? [...namesIn(measure.left), ...namesIn(measure.right)] : [];
 }
 
 export const resolveTerm = (term: Term, tables: TableInfo[]): Term => Term.parse(withCatalogueNames(term, tables));

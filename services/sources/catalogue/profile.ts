@@ -26,7 +26,7 @@ const LISTED_VALUES = 3000;
 const LISTED_BYTES = 500;
 /** DuckDB's estimate is within this factor of the true count. */
 export const ESTIMATE_ERROR = 1.7;
-/** Each exact count holds a hash table, so a wide table is taken in slices. */
+/** An exact count holds its column in memory, so a wide table is taken in slices. */
 const COLUMNS_AT_ONCE = 50;
 
 type Column = { name: string; type: ColumnType };
@@ -49,7 +49,7 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
     const cell = quoteName(name);
     return [
       `count(${cell})`,
-      rowCount <= EXACT_ROWS ? `count(DISTINCT ${cell})` : `approx_count_distinct(${cell})`,
+      rowCount <= EXACT_ROWS ? `list_unique(list(${cell}))` : `approx_count_distinct(${cell})`,
       `min(${cell})`,
       `max(${cell})`,
       type === "number" ? `bool_and(${cell} = trunc(${cell}))` : type === "text" ? `max(strlen(${cell}))` : "NULL",
@@ -75,7 +75,9 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
     return profile && type === "text" && few ? [{ cell: quoteName(name), profile }] : [];
   });
   if (listed.length === 0) return profiles;
-  const lists = await select(listed.map(({ cell }) => `list(DISTINCT ${cell})`));
+  // Setting up a DISTINCT aggregate costs more than reading a small table does.
+  const listOf = (cell: string) => (rowCount <= EXACT_ROWS ? `list_distinct(list(${cell}))` : `list(DISTINCT ${cell})`);
+  const lists = await select(listed.map(({ cell }) => listOf(cell)));
   for (const [index, { profile }] of listed.entries()) {
     const list = lists?.[index];
     profile.values = (Array.isArray(list) ? list : []).filter((value) => typeof value === "string").sort();
