@@ -48,7 +48,8 @@ export type Agreement = "yes" | "no" | "direction";
 export function agrees({ numeral, gap }: Claim, value: Value): Agreement {
   const amount = inUnitOf(numeral, value);
   if (amount === undefined) return "no";
-  if (!gap || numeral.form === "multiple") return states(numeral, amount, value.certain) ? "yes" : "no";
+  if (!gap || numeral.form === "multiple" || (gap.tentative && !value.isComparison))
+    return states(numeral, amount, value.certain) ? "yes" : "no";
   if (!states({ ...numeral, value: Math.abs(numeral.value) }, Math.abs(amount))) return "no";
   return value.directed && gap.sign * amount < 0 ? "direction" : "yes";
 }

@@ -1,9 +1,9 @@
 import type { Claim } from "./claims.js";
-import { type Columns, columnsOf, OWN_CLAUSE, percentScales } from "./columns.js";
+import { type Columns, columnsOf, isPair, OWN_CLAUSE, percentScales } from "./columns.js";
 import type { Reading } from "./reading.js";
 import { type Context, INHERITED, type Scope, scopeOf } from "./scope.js";
 import type { Sheet } from "./sheets.js";
-import type { Span } from "./spans.js";
+import { contains, type Span } from "./spans.js";
 
 /** A figure with the rows and columns of one table that its sentence is about. */
 export interface Binding {
@@ -23,6 +23,14 @@ const fits = ({ stated, operands }: Binding) => stated.measures.length + operand
 function outranks(a: Binding, b: Binding): boolean {
   const [namesA, namesB] = [named(a) <= OWN_CLAUSE, named(b) <= OWN_CLAUSE];
   if (!fits(a)) return false;
+  if (
+    !namesB &&
+    b.scope.distance === Infinity &&
+    a.scope.stated.some((mention) => contains(a.claim.left, mention)) &&
+    a.scope.rows.length === 1 &&
+    !(b.claim.numeral.unit && b.stated.measures.some(({ unit }) => unit))
+  )
+    return true;
   if (namesA && !namesB && a.scope.distance <= b.scope.distance) return true;
   return (
     (namesA || !namesB) && a.scope.distance < Math.min(b.scope.distance, INHERITED + 1) && b.scope.distance < Infinity
@@ -39,7 +47,14 @@ export function bindingsOf(
   const { form } = claim.numeral;
   const bindings = sheets.map((sheet) => {
     const scope = scopeOf(reading, claim, sheet, context);
-    const operands = columnsOf(reading, claim, scope, sheet.measures, earlier);
+    // A percentage is written with its sign, unless it stands under a header or its column alone is named.
+    const amounts = sheet.measures.filter(({ unit }) => unit !== "%");
+    const bare = form === "plain" && !claim.header && !claim.gap && amounts.length > 0;
+    const ofAll = columnsOf(reading, claim, scope, sheet.measures, earlier);
+    const ofAmounts =
+      bare && amounts.length < sheet.measures.length ? columnsOf(reading, claim, scope, amounts, earlier) : ofAll;
+    const operands =
+      ofAll.distance <= OWN_CLAUSE && ofAmounts.distance > OWN_CLAUSE && !isPair(reading, claim) ? ofAll : ofAmounts;
     if (form === "plain" || form === "multiple") return { reading, claim, scope, stated: operands, operands };
     const percentages = sheet.measures.filter((measure) => percentScales(sheet, measure).length > 0);
     const stated = columnsOf(reading, claim, scope, percentages, earlier);

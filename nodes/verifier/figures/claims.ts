@@ -17,24 +17,26 @@ export interface Claim {
   left: Span;
   right: Span;
   /** The same for each figure of the sentence, by its start. */
-  clauses: Map<number, { left: Span; right: Span }>;
+  clauses: Map<number, { left: Span; right: Span; nouns: Word[] }>;
   before: string;
   after: string;
   /** The words that it counts: "412 late orders". */
   nouns: Word[];
   header?: Span;
-  /** Set when it is the size of a gap, not a level. `sign` is 0 when no direction is given. */
-  gap?: { word: string; sign: number; overTime: boolean; moves: boolean };
+  /** Set when it is the size of a gap, not a level. `sign` is 0 when no direction is given. A `tentative` one may be either. */
+  gap?: { word: string; sign: number; overTime: boolean; moves: boolean; tentative?: boolean };
   /** The direction of the first verb of movement after it: "three sites grew". */
   verb?: number;
   /** The end of a range or a movement that it is. */
   end?: "from" | "to";
+  /** Whether a verb of movement stands before it. */
+  moving: boolean;
   /** The direction that the sentence gives to a movement "from" the figure before "to" this one. */
   movement?: number;
 }
 
 const UP = `up rose rise[sn]? rising increas(?:e[ds]?|ing) gr[eo]w(?:s|n|th|ing)? gain(?:s|ed|ing)? climb(?:s|ed|ing)?
-  jump(?:s|ed|ing)? surg(?:e[ds]?|ing) soar(?:s|ed|ing)? spiked? rebounded expanded uptick warmed`;
+  jump(?:s|ed|ing)? surg(?:e[ds]?|ing) soar(?:s|ed|ing)? spiked rebounded expanded uptick warmed`;
 const DOWN = `down fell fall(?:s|en|ing)? drop(?:s|ped|ping)? decreas(?:e[ds]?|ing) declin(?:e[ds]?|ing) slip(?:s|ped|ping)?
   dip(?:s|ped|ping)? shr[aiu]nk(?:s|ing)? reduc(?:e[ds]?|tion) plunged? plummeted slid sank tumbled contracted cooled`;
 const MORE = `more higher greater larger bigger longer heavier warmer hotter above ahead pricier taller wider older
@@ -55,25 +57,34 @@ const GAP_IS = pattern(
   `(${anyOf("difference gap spread increase decrease change drop rise growth decline")}).*\\b(?:is|was|of|to)(?: +(?:just|only))? *$`,
 );
 const GAP_AFTER = pattern(
-  `^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b)|over(?= +(?:[A-Z]\\w*|last|the (?:prev|prior))))`,
+  `^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b))`,
 );
 const GAP_HEADER = pattern(`(${anyOf("change diff difference growth delta increase decrease gap vs yoy mom")}|Δ)`);
 const CLAUSE_BREAK = /[,;()|—]|\s[-–]\s|\b(?:and|but|while|whereas|though|although|versus|vs|compared|against)\b/gi;
 const HARD_BREAK = /[;|]|\b(?:but|while|whereas|though|although)\b/gi;
-const JOINS = /^ *(?:,|,? *(?:and|or|vs\.?|versus|to|compared (?:with|to)|against)|[-–/→]) *$/;
+const JOINS = /^ *(?:,|,? *(?:and|or|vs\.?|versus|to|compared (?:with|to)|against)|[-–/→]|-(?:of|for|to)-) *$/;
 
 const signOf = (word: string): number => (FALLS.test(word) ? -1 : RISES.test(word) ? 1 : 0);
 
 function gapOf(numeral: Numeral, before: string, after: string, header: string): Claim["gap"] {
   const following = GAP_AFTER.exec(after);
   // In "12 days above 30" and "5 more than 10 kg" the word bounds the next figure, and in "5 below zero" it is a level.
-  const isGap = following && !/^ *(?:zero|freezing)/.test(after.slice(following[0].length));
+  const isGap =
+    following &&
+    !/\b(?:from|to|vs\.?|versus|with|against) +$/.test(before) &&
+    !/^ *(?:zero|freezing)/.test(after.slice(following[0].length));
   const word =
     (isGap ? following[1] : undefined) ??
     (MOVE_BEFORE.exec(before) ?? GAP_BY.exec(before) ?? GAP_HEADER.exec(header))?.[1];
   const stated = word ?? (/\b(?:from|to) *$/.test(before) ? undefined : GAP_IS.exec(before)?.[1]);
   const plus = numeral.signed && numeral.value > 0;
-  if (!stated && !plus && numeral.form !== "points") return undefined;
+  if (!stated && !plus && numeral.form !== "points") {
+    const sign = numeral.signed || /\b(?:lost|shed) +$/.test(before) ? -1 : 1;
+    const moves = /\b(?:lost|shed|added) +$/.test(before);
+    const possible =
+      moves || numeral.signed || /^ *(?:[\w-]+ +){0,2}over +(?:the +)?(?:[A-Z\d]|last|prev|prior)/.test(after);
+    return possible ? { word: "", sign, moves, overTime: true, tentative: true } : undefined;
+  }
   const sign = numeral.signed ? Math.sign(numeral.value) : signOf(stated ?? "");
   return {
     word: stated ?? "",
@@ -131,8 +142,8 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
     const tail = reading.text.slice(numeral.outer.end, next?.outer.start ?? sentence.end);
     const stop = tail.search(CLAUSE_BREAK);
     const right = { start: numeral.outer.end, end: numeral.outer.end + (stop < 0 ? tail.length : stop) };
-    clauses.set(numeral.start, { left, right });
     const nouns = nounsAfter(reading, right);
+    clauses.set(numeral.start, { left, right, nouns });
     taken = nouns.at(-1)?.end ?? right.start;
 
     const header = sentence.cells?.find((cell) => cell.start <= numeral.start && numeral.start < cell.end)?.header;
@@ -160,6 +171,7 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
       gap: gapOf(numeral, before, after, headerText),
       end: starts ? "from" : ends ? "to" : undefined,
       verb: signOf(IS_MOVE.exec(reading.text.slice(numeral.end, sentence.end))?.[0] ?? ""),
+      moving: IS_MOVE.test(reading.text.slice(sentence.start, numeral.start)),
       movement: verb ? signOf(verb) : undefined,
     };
   });

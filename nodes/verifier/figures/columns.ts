@@ -1,5 +1,6 @@
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Claim } from "./claims.js";
+
 import type { Reading } from "./reading.js";
 import type { Scope } from "./scope.js";
 import { type Measure, type Sheet, statistics } from "./sheets.js";
@@ -18,6 +19,7 @@ const STATISTICS = new Set(keysOf("average median maximum minimum"));
 const VAGUE = new Set([...STATISTICS, ...keysOf("total sum count number value amount percent")]);
 const PROPORTION = new Set(keysOf("rate share ratio percent fraction proportion margin probability change growth"));
 
+const isTelling = (key: string) => !VAGUE.has(key) && !/^\d+$/.test(key);
 const dimensionOf = (unit: string) => readUnit(unit)?.dimension ?? unit.normalize("NFKC").toLowerCase();
 const isTally = ({ column }: Measure) => /(?:[^s]s|count)$/i.test(column.name);
 
@@ -45,22 +47,44 @@ function inUnit(measures: Measure[], unit: string | undefined, near: Word[]): Me
 
 /** The words that may name a figure's column, in groups from the nearest to the farthest. */
 function wordsAround(reading: Reading, claim: Claim, earlier: Span | undefined): [Word[], number][] {
-  const { sentence, numeral, series, siblings, left, right, header } = claim;
+  const { sentence, numeral, series, siblings, left, right, header, clauses } = claim;
   const words = (span?: Span) => (span ? within(reading.words, span) : []);
-  const closing = series.at(-1) ?? numeral;
-  const shared = closing.start > numeral.start ? (claim.clauses.get(closing.start)?.right ?? right) : right;
-  const preceding = siblings.filter(({ start }) => start < numeral.start).toReversed();
-  // What another figure counts is not what this one does, unless nothing else is named.
-  const groups: [Word[], number][] = [
+  const [opening, closing] = [series[0], series.at(-1)].map((member) => clauses.get(member?.start ?? -1));
+  const preceding = siblings
+    .filter(({ start }) => start < (series[0] ?? numeral).start)
+    .toReversed()
+    .slice(0, 12);
+  const following = siblings
+    .filter(({ start }) => start > (series.at(-1) ?? numeral).start)
+    .map(({ start }) => clauses.get(start));
+  const taken = new Set([
+    ...[...clauses.values()].flatMap(({ nouns }) => nouns),
+    ...following.flatMap((clause) => words(clause?.left)),
+  ]);
+  // A figure that has no words of its own restates or continues the one before it.
+  const restates = [left, right].flatMap(words).every(({ key }) => !key);
+  const own: [Word[], number][] = [
     [words(header), 0],
-    [claim.nouns, 0],
-    [[...words(left), ...words(right), ...words(shared)], OWN_CLAUSE],
-    ...preceding.slice(0, 12).map(({ start }): [Word[], number] => [words(claim.clauses.get(start)?.left), 3]),
-    [words(sentence), 4],
+    [claim.nouns.length > 0 ? claim.nouns : (closing?.nouns ?? []), 0],
+    [[...new Set([opening?.left, left, right, closing?.right])].flatMap(words), OWN_CLAUSE],
+  ];
+  // A pair in brackets after a name, as in "Leeds (5-6)", is an aside that the rest of the sentence does not explain.
+  if (isPair(reading, claim) && reading.text[(series[0]?.start ?? 0) - 1] === "(") return own;
+  return [
+    ...own,
+    [restates ? (clauses.get(preceding[0]?.start ?? -1)?.nouns ?? []) : [], 3],
+    ...preceding.map(({ start }): [Word[], number] => [words(clauses.get(start)?.left), 3]),
+    [words(sentence).filter((word) => !taken.has(word)), 4],
+    ...preceding.map(({ start }): [Word[], number] => [clauses.get(start)?.nouns ?? [], 4]),
+    [following.flatMap((clause) => (claim.gap ? [...words(clause?.left), ...(clause?.nouns ?? [])] : [])), 4],
     ...sentence.parents.map((parent): [Word[], number] => [words(parent), 5]),
     [words(earlier), 6],
   ];
-  return groups;
+}
+
+/** Whether it is one of two bare numbers that are joined, as in "5-6" or "5/6". */
+export function isPair({ text }: Reading, { series: [first, second, third], numeral }: Claim): boolean {
+  return !third && !numeral.unit && /^(?:[-–/]|-\w+-)$/.test(text.slice(first?.outer.end, second?.outer.start ?? 0));
 }
 
 function best(measures: Measure[], score: (measure: Measure) => number): Measure[] {
@@ -71,12 +95,28 @@ function best(measures: Measure[], score: (measure: Measure) => number): Measure
 /** Of two columns such as a mean and a peak, the one whose statistic the words name. */
 function byStatistic(measures: Measure[], words: Word[]): Measure[] {
   // "Highest" ranks rows, and does not name a column of maxima.
-  const named = words.filter(({ key, plain }) => STATISTICS.has(key) && !plain.endsWith("est")).map(({ key }) => key);
+  const named = words
+    .filter(({ key, plain }) => (STATISTICS.has(key) || key === "total") && !plain.endsWith("est"))
+    .map(({ key }) => key);
   const matching = measures.filter(({ keys }) => named.some((key) => keys.has(key)));
   if (matching.length === 0) return measures;
   return measures.filter(
     (measure) => matching.includes(measure) || ![...measure.keys].some((key) => STATISTICS.has(key)),
   );
+}
+
+/** Of columns for several periods, those of the date named. A movement runs from an earlier one to a later one. */
+function byPeriod(measures: Measure[], claim: Claim, { mentions, own }: Scope): Measure[] {
+  const dated = measures.filter(
+    (measure) => !measure.date || mentions.every(({ columns }) => columns?.includes(measure) ?? true),
+  );
+  const periods = dated.flatMap(({ period }) => period ?? []);
+  if (!claim.end || !claim.moving || periods.length === 0 || own.some(({ columns }) => columns)) return dated;
+  const latest = Math.max(...periods);
+  const moved = measures.filter(
+    ({ period }) => period !== undefined && (claim.end === "to" ? period === latest : period < latest),
+  );
+  return moved.length > 0 ? moved : dated;
 }
 
 /** Figures in a list go with columns in the order that these are named: "cost and tax were 5 and 6". */
@@ -95,20 +135,20 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
   const near = groups.flatMap(([words, distance]) => (distance <= OWN_CLAUSE ? words : []));
   let measures = inUnit(offered, claim.numeral.unit, near);
   let distance = UNNAMED;
+  const nearKeys = new Set(near.map(({ key }) => key));
+  const isSpeltOut = ({ names }: Measure) =>
+    names.some((name) => name.every((key) => nearKeys.has(key) || !isTelling(key)));
   for (const [words, away] of groups) {
     const keys = new Set(words.map(({ key }) => key));
-    const hits = (name: string[]) =>
-      name.filter((key) => keys.has(key) && !VAGUE.has(key) && !/^\d+$/.test(key)).length;
-    const score = ({ names }: Measure) => Math.max(0, ...names.map(hits));
-    if (!measures.some(score)) continue;
-    // Words of another clause or sentence choose only among columns that the figure's own words left open.
+    const score = ({ names }: Measure) =>
+      Math.max(0, ...names.map((name) => name.filter((key) => keys.has(key) && isTelling(key)).length));
+    // A figure that counts something the table does not name takes no column from another clause.
     if (away >= 4 && distance === UNNAMED && claim.nouns.length > 0 && !claim.numeral.unit) break;
     if (away > 5 && !claim.gap) break;
+    if (!measures.some(score)) continue;
     measures = best(measures, score);
     distance = Math.min(distance, away);
-    const isWhole = ({ names }: Measure) => names.some((name) => name.every((key) => keys.has(key)));
-    if (away >= OWN_CLAUSE && measures.some(isWhole))
-      measures = measures.filter((measure) => isWhole(measure) || [...measure.keys].some((key) => VAGUE.has(key)));
+    if (away <= OWN_CLAUSE && measures.some(isSpeltOut)) measures = measures.filter(isSpeltOut);
   }
   const spelt = measures.filter(({ names }) =>
     names.some((name) => name.every((key) => near.some((word) => word.key === key))),
@@ -120,14 +160,9 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
   )
     measures = spelt;
   measures = byStatistic(measures, near);
-  for (const { columns } of scope.mentions) {
-    if (columns) measures = measures.filter((measure) => !measure.date || columns.includes(measure));
-  }
-  const [first, second] = claim.series;
-  const joined =
-    scope.rows.length === 1 &&
-    !claim.numeral.unit &&
-    /^[-–/]$/.test(reading.text.slice(first?.outer.end, second?.outer.start));
+  measures = byPeriod(measures, claim, scope);
+  const [first] = claim.series;
+  const joined = scope.rows.length === 1 && isPair(reading, claim);
   const lead = within(reading.words, { start: claim.sentence.start, end: first?.start ?? 0 });
   return { measures: byOrder(measures, claim, lead, joined), distance };
 }

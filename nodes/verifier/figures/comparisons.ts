@@ -120,7 +120,9 @@ function impliedPairs(binding: Binding, measure: Measure): Pair[] {
   if (position >= 0 && /\byear|yoy/i.test(sentence)) steps.push([position, position - 12], [position, position - 4]);
   if (sheet.uncut && !stated.some(({ date, rows }) => date && rows.length < sheet.all.length))
     steps.push([last, 0], [last, last - 1]);
-  return directed(steps.flatMap(([later, earlier]) => pairs(at(later), at(earlier))));
+  return directed(
+    steps.filter(([later, earlier]) => later > earlier).flatMap(([later, earlier]) => pairs(at(later), at(earlier))),
+  );
 }
 
 /** Against the mean, the next in rank or another column, or from the least to the greatest. */
@@ -217,7 +219,8 @@ export function comparisonsOfFigures(claim: Claim, nearby: Value[]): Value[] {
   }
   return sides.flatMap(([a, b]) => {
     const timed = a.time !== b.time && a.time !== undefined && b.time !== undefined;
-    const comparable = timed || a.measure === b.measure || !a.measure || !b.measure || !claim.gap;
+    const comparable =
+      timed || a.measure === b.measure || [a, b].some(({ source }) => source.kind === "question") || !claim.gap;
     if (!comparable) return [];
     if (timed && claim.gap?.overTime) return compare(claim, { sides: laterFirst([a, b]), directed: true });
     return claim.gap

@@ -8,7 +8,7 @@ import { contains, within } from "./spans.js";
 import { countValue, derive, type Value } from "./values.js";
 import { keysOf } from "./words.js";
 
-const PICKS = /\b(?:top|bottom|first|last|next|showing|shows?|listing|here are(?: the)?) +$/i;
+const PICKS = /\b(?:top|bottom|showing|shows?|listing|here are(?: the)?) +$/i;
 const PICKED = /^ *(?:\w+est|most|least|best|worst|leading|main)\b|\b(?:shown|listed|displayed)\b/i;
 
 /** How many of the rows meet a bound such as "under $600". */
@@ -69,7 +69,10 @@ export function counts(binding: Binding, limits: Numeral[]): Value[] {
   if (numeral.form !== "plain" || (numeral.unit && !isPeriod) || !Number.isInteger(numeral.value)) return [];
   const keys = [...nouns.map(({ key }) => key), ...keysOf(numeral.unit ?? "")];
   const labels = sheet.labels.filter((label) => label.keys.some((key) => keys.includes(key)));
-  const picks = PICKS.test(claim.before) || (PICKED.test(claim.after) && !numeral.bound);
+  const inOrder =
+    /\b(?:first|last|next) +$/i.test(claim.before) &&
+    (labels.length > 0 || isPeriod || !sheet.uncut || nouns.length === 0 || sheet.times !== undefined);
+  const picks = inOrder || PICKS.test(claim.before) || (PICKED.test(claim.after) && !numeral.bound);
   if (picks && numeral.value <= table.rows.length && numeral.value > 0)
     return [countValue(sheet, numeral.value, "the number of rows picked out")];
   if (claim.gap && !/more|other|further|additional/i.test(claim.gap.word)) return [];

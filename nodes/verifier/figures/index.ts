@@ -6,7 +6,7 @@ import { assumed, givenIn, passageReader } from "./given.js";
 import { judge, type Verdict } from "./judge.js";
 import { findNumerals } from "./numerals.js";
 import { read, slice } from "./reading.js";
-import { type Context, subjectsOf } from "./scope.js";
+import { type Context, namesStranger, subjectsOf } from "./scope.js";
 import type { Sentence } from "./sentences.js";
 import { sheetOf } from "./sheets.js";
 import { coverage, type Span, within, withoutEmphasis } from "./spans.js";
@@ -63,7 +63,12 @@ export function checkFigures(text: string, tables: FigureTable[], options: Figur
   const figures: Figure[] = [];
   let earlier: { sentence?: Sentence; values: Value[] } = { values: [] };
   for (const sentence of reading.sentences) {
-    if (sentence.opens || sentence.paragraph !== earlier.sentence?.paragraph) context.subjects = [];
+    if (
+      sentence.opens ||
+      sentence.paragraph !== earlier.sentence?.paragraph ||
+      namesStranger(reading, sentence, sheets)
+    )
+      context.subjects = [];
     const claims = claimsOf(reading, sentence).filter(({ numeral }) => !skipped(numeral.start));
     const words = slice(reading, sentence);
     const citing = /\[[^\]]+\]/.test(words)
@@ -83,7 +88,7 @@ export function checkFigures(text: string, tables: FigureTable[], options: Figur
     for (const { claim, bindings } of bound)
       verdicts.set(claim, judge(claim, bindings, { sentence: words, given, nearby: [] }));
     const values = claims.flatMap((claim) =>
-      claim.gap || claim.numeral.bound?.startsWith("just") ? [] : (verdicts.get(claim)?.value ?? []),
+      claim.gap && !claim.gap.tentative ? [] : (verdicts.get(claim)?.value ?? []),
     );
     for (const { claim, bindings } of bound) {
       if (verdicts.get(claim)?.value) continue;

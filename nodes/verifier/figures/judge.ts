@@ -87,7 +87,10 @@ export function judge(claim: Claim, bindings: Binding[], { sentence, given, near
     .flatMap(({ numeral, source }) => (numeral?.bound && source.kind === "question" ? numeral : []))
     .slice(0, 4);
   const candidates = bindings.flatMap((binding) => [...levels(binding), ...comparisons(binding)]);
-  const tallies = bindings.flatMap((binding) => counts(binding, limits));
+  const counted = bindings.filter(({ scope }) =>
+    scope.sheet.labels.some(({ keys }) => claim.nouns.some(({ key }) => keys.includes(key))),
+  );
+  const tallies = (counted.length > 0 ? counted : bindings).flatMap((binding) => counts(binding, limits));
   const fromTables =
     candidates.find((value) => agrees(claim, value) === "yes") ??
     tallies.find((value) => agrees(claim, value) === "yes");

@@ -1,3 +1,4 @@
+import { readUnit } from "../../../services/units/spellings.js";
 import { inUnitOf, states } from "./agrees.js";
 import type { Binding } from "./binding.js";
 import { OWN_CLAUSE, percentScales } from "./columns.js";
@@ -12,9 +13,11 @@ const cue = (words: string) => new RegExp(anyOf(words), "i");
 export const MEAN = cue("averag\\w+ avg mean typical(?:ly)?");
 const MEDIAN = cue("median");
 const TOTAL = cue("total\\w* sum combined together altogether overall in_all between_them cumulative");
-const HIGH = cue("max(?:imum)? peak\\w* high(?:est|s)? largest biggest greatest longest heaviest most top up_to");
+const HIGH = cue(
+  "max(?:imum)? peak\\w* high(?:est|s)? largest biggest greatest longest heaviest most top(?:s|ped|ping)? up_to as_(?:much|many)_as",
+);
 const LOW = cue(
-  "min(?:imum)? low(?:est|s)? smallest shortest lightest cheapest least fewest bottom\\w* start(?:s|ing)?_(?:at|from)",
+  "min(?:imum)? low(?:est|s)? smallest shortest lightest cheapest least fewest as_(?:little|few)_as bottom\\w* start(?:s|ing)?_(?:at|from)",
 );
 const EXTREME = cue(
   "\\w{2,}(?<!inter|requ|harv|for|sugg|inv|\\bt|\\br|\\bw|\\bgu)est best worst most least top peak\\w* lead\\w*",
@@ -50,7 +53,8 @@ function statisticsMeant(binding: Binding, measure: Measure): Statistic[] {
   const opening = reading.text.slice(claim.sentence.start, claim.numeral.start);
   for (const words of [ownWords(binding), opening, ...claim.sentence.parents.map((parent) => slice(reading, parent))]) {
     const meant: Statistic[] = [];
-    if (claim.end) meant.push(claim.end === "from" ? "min" : "max");
+    if (claim.end && (RANGE.test(opening) || (claim.series.length === 2 && !claim.moving)))
+      meant.push(claim.end === "from" ? "min" : "max");
     if (MEAN.test(words) || /^ *(?:per|an?|each) /.test(claim.after)) meant.push("mean");
     if (MEDIAN.test(words)) meant.push("median");
     if (HIGH.test(words) || (EXTREME.test(words) && !LOW.test(words))) meant.push("max");
@@ -113,7 +117,12 @@ function valuesOver(binding: Binding, rows: number[], measure: Measure): Value[]
     rows === scope.rows && scope.mentions.some(({ members, date }) => !date && members?.length === rows.length);
   const { bound } = claim.numeral;
   const statistic = (operation: Statistic) => statisticValue(sheet, rows, measure, operation, listed);
-  const values = statisticsMeant(binding, measure).flatMap(statistic);
+  const isUniversal =
+    EVERY.test(slice(reading, claim.sentence)) &&
+    /over|under/.test(bound ?? "") &&
+    !isAdditive(measure) &&
+    !MEAN.test(ownWords(binding));
+  const values = isUniversal ? [] : statisticsMeant(binding, measure).flatMap(statistic);
   if ((listed || EVERY.test(slice(reading, claim.sentence))) && !TOTAL.test(ownWords(binding))) {
     const extremes = [...statistic("min"), ...statistic("max")];
     const hold = extremes.every((value) => states(claim.numeral, inUnitOf(claim.numeral, value) ?? Number.NaN, true));
@@ -139,7 +148,16 @@ function selectedRows({ reading, claim, scope: { sheet } }: Binding, measure: Me
   const match = SELECTED.exec(slice(reading, claim.sentence));
   const at = claim.sentence.start + (match?.index ?? 0);
   const count = match && claim.siblings.find(({ start }) => start >= at && start < at + match[0].length);
-  if (!count || count.start === claim.numeral.start || count.value > FEW_ROWS) return [];
+  if (
+    !count ||
+    count.start === claim.numeral.start ||
+    (count.start > claim.numeral.start &&
+      claim.nouns.length === 0 &&
+      claim.numeral.form === "plain" &&
+      !claim.numeral.unit) ||
+    count.value > FEW_ROWS
+  )
+    return [];
   const ranked = selection(sheet, `ranked ${measure.index}`, () =>
     sheet.all.toSorted((a, b) => (valueAt(sheet, b, measure.index) ?? 0) - (valueAt(sheet, a, measure.index) ?? 0)),
   );
@@ -167,7 +185,9 @@ function rowSets(binding: Binding): number[][] {
   const inClause = stated.filter(
     (mention) => !against && (contains(claim.left, mention) || contains(claim.right, mention) || claim.header),
   );
-  if (isPart || WHOLE.test(own))
+  const namesWhole =
+    /\b(?:the|an?) +$/i.test(claim.before) && /^ *(?:\w+ )?(?:average|mean|median|total)\b/.test(claim.after);
+  if (isPart || namesWhole || WHOLE.test(own))
     sets.push(rowsNamed(sheet, inClause), rowsNamed(sheet, [...inClause, ...mentions.filter(({ date }) => date)]));
   if (
     !continues &&
@@ -175,12 +195,20 @@ function rowSets(binding: Binding): number[][] {
     (aggregates || stated.length > 0 || !mentions.some(({ date }) => !date))
   )
     sets.push(rowsNamed(sheet, stated));
+  if (/\b(?:others?|rest|remaining|remainder)\b/i.test(lead + own) && sheet.uncut && sheet.all.length <= FEW_ROWS) {
+    const before = within(reading.mentions, {
+      start: Math.max(claim.sentence.paragraph.start, claim.sentence.start - 2000),
+      end: claim.numeral.start,
+    });
+    const given = new Set(
+      before.flatMap((mention) =>
+        mention.sheet === sheet && mention.rows.length < sheet.all.length ? mention.rows : [],
+      ),
+    );
+    sets.push(sheet.all.filter((row) => !given.has(row)));
+  }
   // "Rose from 5 to 6 in May" and "6 in May, up from 5" start in the period before.
-  if (
-    claim.end === "from" &&
-    scope.rows.length === 1 &&
-    !stated.some((mention) => mention.date && contains(claim.right, mention))
-  ) {
+  if (claim.end === "from" && scope.rows.length === 1 && !scope.own.some(({ date }) => date)) {
     const line = endRows(
       sheet,
       rowsNamed(
@@ -214,7 +242,7 @@ function shares(binding: Binding): Value[] {
     (measure) => isAdditive(measure) && [...measure.keys].some((key) => keys.has(key)),
   );
   return operands.measures.filter(isAdditive).flatMap((measure) => {
-    const ofTotal = [rows, ...selectedRows(binding, measure)].flatMap((part) =>
+    const ofTotal = [...new Set([rows, rowsNamed(sheet, scope.stated)]), ...selectedRows(binding, measure)].flatMap((part) =>
       [...wholes].flatMap((whole) =>
         whole.length > part.length
           ? pairs(valueOver(sheet, part, measure), statisticValue(sheet, whole, measure, "sum"))
@@ -244,7 +272,9 @@ function rates(binding: Binding): Value[] {
   const { claim, scope, stated } = binding;
   const divisor = /\b(?:per|an?|each) +(\w+)/.exec(`${claim.after} ; ${claim.before}`)?.[1];
   const [key = ""] = keysOf(divisor ?? "");
-  const divisors = scope.sheet.measures.filter(({ keys }) => keys.has(key));
+  const divisors = scope.sheet.measures.filter(
+    ({ keys, unit }) => keys.has(key) || (unit && unit === readUnit(divisor ?? "")?.symbol),
+  );
   const dividends = stated.measures.every((measure) => divisors.includes(measure))
     ? scope.sheet.measures
     : stated.measures;
@@ -260,6 +290,12 @@ export function levels(binding: Binding): Value[] {
   const { claim, scope, stated } = binding;
   const { sheet } = scope;
   const { form } = claim.numeral;
+  // Where a table knows no time, "gained 5 members" can only state a cell.
+  const timeless = !sheet.times && sheet.measures.every(({ period }) => period === undefined);
+  const isLevel =
+    !claim.gap ||
+    claim.gap.tentative ||
+    (claim.gap.moves && timeless && stated.distance === 0 && !/\b(?:by|of|up|down) +$/.test(claim.before));
   const holdsGaps = (measure: Measure) =>
     [...measure.keys].some(
       (key) => CHANGES.has(key) || claim.nouns.some((noun) => noun.key === key && claim.gap?.word === noun.text),
@@ -268,9 +304,7 @@ export function levels(binding: Binding): Value[] {
     (sheet.all.length === 1 && sheet.measures.length === 1) ||
     (statistics(sheet, sheet.all, measure.index)?.min ?? 0) < 0;
   const measures = stated.measures.filter((measure) =>
-    form === "multiple"
-      ? /ratio|times|factor|result|value/i.test(measure.column.name)
-      : !claim.gap || holdsGaps(measure),
+    form === "multiple" ? /ratio|times|factor|result|value/i.test(measure.column.name) : isLevel || holdsGaps(measure),
   );
   const values = measures.flatMap((measure) => {
     const selected = selectedRows(binding, measure).flatMap((rows) =>
@@ -290,6 +324,6 @@ export function levels(binding: Binding): Value[] {
       found.map((value) => ({ ...value, amount: value.amount * scale, unit: "%" })),
     );
   });
-  if (claim.gap || form === "multiple" || form === "points") return values;
+  if (!isLevel || form === "multiple" || form === "points") return values;
   return [...values, ...(form === "plain" ? rates(binding) : shares(binding))];
 }

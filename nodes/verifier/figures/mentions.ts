@@ -99,12 +99,20 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
   };
 
   const mentions: Mention[] = [];
+  let name: Mention[] = [];
   let next = 0;
   words.forEach((word, position) => {
     if (position < next) return;
     const [targets, length] = at(position, word);
     next = position + length;
-    for (const found of targets) mentions.push({ ...found, start: word.start, end: words[next - 1]?.end ?? word.end });
+    if (targets.length === 0) return;
+    // Labels that stand side by side, as a make and a model do, are one name and share its span.
+    const adjoins = name.length > 0 && name.length < 40 && text.slice(name[0]?.end, word.start) === " ";
+    const start = (adjoins ? name[0]?.start : undefined) ?? word.start;
+    const found = targets.map((target) => ({ ...target, start, end: start }));
+    name = adjoins ? [...name, ...found] : found;
+    for (const mention of name) mention.end = words[next - 1]?.end ?? word.end;
+    mentions.push(...found);
   });
   return mentions;
 }

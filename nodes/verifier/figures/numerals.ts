@@ -59,7 +59,7 @@ const NAMES_A_THING = new RegExp(`\\b(?:${IDENTIFIER.join("|")}) $`, "i");
 const NOT_FIGURES = [
   /\bhttps?:\/\/[^\s)\]>]+|\b10\.\d{4,9}\/[^\s)\]>]+|\[(?:[\w:.#/-]{0,40}[a-z][\w:.#/-]{0,40}|\d{1,3})\](?!\()/gi,
   /^[ \t>#]{0,12}\(?\d{1,3}[.)](?=\s)/gm,
-  /\b\p{L}{1,20}\d{0,9}(?<!\b(?:to|and|up|down|sub|USD|EUR|GBP))-\d[\d-]{0,20}|\b\p{L}{1,20}\d{1,9}(?:\.\d{1,9}){1,4}/gu,
+  /\b\p{L}{1,20}\d{0,9}(?<!\b(?:to|and|of|for|in|up|down|sub|USD|EUR|GBP))-\d[\d-]{0,20}|\b\p{L}{1,20}\d{1,9}(?:\.\d{1,9}){1,4}/gu,
   /\b\d{1,9}(?:\.\d{1,9}){2,5}\b|\b\d{1,9}(?:st|nd|rd|th)\b|\b(?:19|20)?\d0s\b|\b\d{0,3}d\d{1,3}\b|\b[23]D\b|\b24\/7\b/g,
   /(?<![\d.,])\b0\d{1,20}\b(?![.,]\d)/g,
   new RegExp(
@@ -191,7 +191,7 @@ function readWordsForNumber(text: string, match: RegExpExecArray): (Amount & { f
     if (!/^ (?:in|out of) (?:\d|two|three|four|five|six|seven|eight|nine|ten)/.test(after)) return undefined;
   }
   if (/\b(?:the|these|those) $/i.test(before) && /^two$/i.test(words) && !/^ \w+s\b/.test(after)) return undefined;
-  if (/^-(?:way|off|time|point(?:ers?)?\b)/.test(after)) return undefined;
+  if (/^-(?:way|off|time|sided|third)/.test(after)) return undefined;
   const value = /^half/i.test(words) ? 0.5 : /^a$/i.test(words) ? 1 : /^pair$/i.test(words) ? 2 : readCount(words);
   const half = /^ and a half\b/.exec(after)?.[0];
   const amount = half ? { value: value + 0.5, tolerance: 0.1, end: end + half.length } : { value, tolerance: 0.5, end };
@@ -234,19 +234,21 @@ function shareUnits(text: string, first: Numeral, second: Numeral): void {
     first.value *= second.scale;
     first.tolerance *= second.scale;
   }
-  if (first.form === "plain" && !first.unit) Object.assign(first, { form: second.form, unit: second.unit });
+  if (first.form === "plain" && !first.unit && second.outer.end > second.end)
+    Object.assign(first, { form: second.form, unit: second.unit });
 }
 
 /** Every number that states an amount, in text without emphasis. `names` are spans known to be names. */
-export function findNumerals(text: string, names: Span[] = []): Numeral[] {
+export function findNumerals(text: string, names: Span[] = [], revise = (numeral: Numeral) => numeral): Numeral[] {
   const others = NOT_FIGURES.flatMap((pattern) => Array.from(text.matchAll(pattern), spanOf));
   const excluded = coverage([...names, ...findDates(text), ...others], text.length);
   const numerals: Numeral[] = [];
   for (const match of text.matchAll(NUMERAL)) {
     const last = numerals.at(-1);
     if (excluded(spanOf(match).end - 1) || match.index < (last?.outer.end ?? 0)) continue;
-    const numeral = readNumeral(text, match);
-    if (!numeral) continue;
+    const found = readNumeral(text, match);
+    if (!found) continue;
+    const numeral = revise(found);
     if (last) shareUnits(text, last, numeral);
     numerals.push(numeral);
   }

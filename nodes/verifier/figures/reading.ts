@@ -1,8 +1,9 @@
+import { COUNT_WORDS } from "../../../services/units/counts.js";
 import { findMentions, type Mention } from "./mentions.js";
 import { findNumerals, type Numeral } from "./numerals.js";
 import { findSentences, type Sentence } from "./sentences.js";
-import type { Sheet } from "./sheets.js";
-import { coverage, type Span, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
+import type { Measure, Sheet } from "./sheets.js";
+import { coverage, type Span, spanOf, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
 import { readWords, type Word } from "./words.js";
 
 /** A text taken apart. Every list is in text order. */
@@ -33,6 +34,28 @@ function articlesThatCount(text: string, words: Word[], numerals: Numeral[], she
   });
 }
 
+const NUMBERED = new RegExp(`\\d|\\b${COUNT_WORDS}`, "i");
+
+/** Words of column names that hold a number and yet state none, such as "30-day" or "two-bed". */
+function numberedWords(text: string, sheets: Sheet[]): Span[] {
+  const names = sheets.flatMap(({ table }) => table.columns.flatMap(({ name, synonyms = [] }) => [name, ...synonyms]));
+  const terms = new Set(
+    names
+      .flatMap((name) => name.toLowerCase().split(/[ _]/))
+      .filter((term) => NUMBERED.test(term) && /\d[a-z]|-[a-z]/.test(term)),
+  );
+  if (terms.size === 0) return [];
+  return [...text.matchAll(/[\w-]+/g)].filter(([word]) => terms.has(word.toLowerCase())).map(spanOf);
+}
+
+/** An abbreviation that names a column is no unit, though it may spell one: "MB" for a member bonus. */
+function withoutColumnNames(text: string, numeral: Numeral, sheets: Sheet[]): Numeral {
+  const written = text.slice(numeral.end, numeral.outer.end).trim();
+  const names = ({ column, unit }: Measure) => unit !== numeral.unit && column.synonyms?.includes(written);
+  if (!numeral.unit || !sheets.some(({ measures }) => measures.some(names))) return numeral;
+  return { ...numeral, unit: undefined, outer: { ...numeral.outer, end: numeral.end } };
+}
+
 export function read(written: string, sheets: Sheet[]): Reading {
   const text = withoutEmphasis(written);
   const words = readWords(text);
@@ -41,7 +64,9 @@ export function read(written: string, sheets: Sheet[]): Reading {
   const names = mentions.filter(
     ({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)),
   );
-  const stated = findNumerals(text, names);
+  const stated = findNumerals(text, [...names, ...numberedWords(text, sheets)], (numeral) =>
+    withoutColumnNames(text, numeral, sheets),
+  );
   const numerals = [...stated, ...articlesThatCount(text, words, stated, sheets)].sort((a, b) => a.start - b.start);
   const inFigure = coverage(
     numerals.map(({ outer }) => outer),

@@ -1,4 +1,5 @@
 import type { Claim } from "./claims.js";
+import { findDates } from "./dates.js";
 import { type Mention, merged, rowsNamed, spanning } from "./mentions.js";
 import { type Reading, slice } from "./reading.js";
 import type { Sheet } from "./sheets.js";
@@ -12,6 +13,8 @@ export interface Scope {
   mentions: Mention[];
   /** Those of `mentions` that its own sentence or heading gives, and not an earlier sentence. */
   stated: Mention[];
+  /** Those that are attached to this figure and no other. */
+  own: Mention[];
   /** Every mention that it might be compared with. */
   others: Mention[];
   rows: number[];
@@ -27,19 +30,27 @@ export interface Context {
   question: Mention[];
 }
 
+/** The distances of a mention that belongs to a later figure, and of one from an earlier sentence. */
+const BORROWED = 4000;
 export const INHERITED = 10_000;
-const ATTACHES = new RegExp(`(?:${anyOf("in for at of on from by during to")}(?: +(?:the|its|their))?|^) *$`, "i");
+const ATTACHES = new RegExp(
+  `(?:${anyOf("in for at of on from by during to are were")}(?: +(?:the|its|their))?|^) *$`,
+  "i",
+);
 const COMPARES = new RegExp(
   `${anyOf(`than unlike versus vs against over behind above below ahead_of compared_(?:with|to) relative_to beat(?:s|ing)?
     defeat(?:s|ed|ing)? led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
     as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing|host))* +$`,
   "i",
 );
-const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}|,? +(?:at|which \w+|who \w+)| *[:(=])? *$/;
+const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}|,? +(?:at|which \w+|who \w+))? *[:(=]? *$/;
+const OBLIQUE = /\b(?:for|of|in|at|from)(?: +the)? +$/;
 const LISTS = /^(?:['’]s)? *(?:,|,? *(?:and|&|plus|or|vs\.?|versus)|[+/]) *(?:the +)?$/;
 const RANGES = /^ *(?:to|through|until|[-–→]) *$/;
 
 const between = (reading: Reading, a: Span, b: Span) => reading.text.slice(a.end, b.start);
+
+const inBrackets = ({ text }: Reading, position: number) => /\([^()]*$/.test(textBefore(text, position));
 
 /** Runs of mentions that are listed together, or that are the two ends of a period. */
 function listsIn(reading: Reading, mentions: Mention[]): Mention[][] {
@@ -74,7 +85,7 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
   const owner = (mention: Mention) => {
     const figure = siblings.findLast(({ outer }) => outer.end <= mention.start);
     const joint = figure && between(reading, figure.outer, mention);
-    if (joint === undefined || compared(mention)) return undefined;
+    if (joint === undefined || compared(mention) || (figure?.form === "multiple" && !joint.trim())) return undefined;
     if (/^ *\($/.test(joint) && reading.text[mention.end] === ")") return figure;
     const next = siblings.find(({ outer }) => outer.start >= mention.end);
     if (next && /^['’]s? *$/.test(between(reading, mention, next.outer))) return undefined;
@@ -89,8 +100,13 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
     const trailing = later.filter(([first]) => first && owner(first)?.start === closing.start);
     const paired = [...trailing, ...free.toReversed()].find((list) => list.length === series.length);
     const distinct = [...new Map(free.flat().map((mention) => [mention.value, mention])).values()];
-    const adjoins = /^ *\($/.test(between(reading, distinct.at(-1) ?? opening, opening.outer)) && !/vs|versus|against/.test(between(reading, opening, closing));
-    const inOrder = paired ?? (distinct.length === series.length && !adjoins ? distinct : undefined);
+    const adjoins =
+      /^ *\($/.test(between(reading, earlier.at(-1)?.at(-1) ?? opening, opening.outer)) ;
+const opposed = /vs|versus|against/.test(between(reading, opening, closing));
+    const interrupted = siblings.some(
+      ({ start }) => start > (distinct[0]?.start ?? 0) && start < opening.start && !inBrackets(reading, start),
+    );
+    const inOrder = paired ?? (distinct.length === series.length && (opposed || (!adjoins && !interrupted)) ? distinct : undefined);
     const position = series.findIndex(({ start }) => start === numeral.start);
     const ranged =
       paired &&
@@ -99,12 +115,17 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
     if (inOrder && !ranged) return [inOrder[position], 0];
   }
   const own = later.find(([first]) => first && contains(right, first) && owner(first)?.start === numeral.start);
-  // In "Glass rose 5% from March", March is what the figure is measured against, though it is still the nearest date.
-  if (own) return [asOne(reading, own), own[0]?.date || earlier.length === 0 ? 1 : 2];
+  if (own) return [asOne(reading, own), 1];
+  const [upcoming] = later;
+  const fronted = /(?:^|\b(?:and|but|while) +)(?:With|At) +$|\b(?:and|but|while) +(?:with|at) +$/.test(claim.before);
+  if (fronted && upcoming?.[0] && /^, (?:the )?$/.test(between(reading, right, upcoming[0])))
+    return [asOne(reading, upcoming), 1];
   const subject = earlier.findLast((list) => {
     const [first, last] = [list[0], list.at(-1)];
     if (!first || !last || owner(first)) return false;
-    return !compared(first) || (!claim.gap && OWNS_NEXT.test(between(reading, last, opening.outer)));
+    return (
+      !compared(first) || ((!claim.gap || claim.gap.tentative) && OWNS_NEXT.test(between(reading, last, opening.outer)))
+    );
   });
   const shared = later.find(([first]) => first && owner(first)?.start === closing.start);
   const list =
@@ -114,10 +135,18 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
     later.find(([first]) => first && !compared(first));
   const mention = list && asOne(reading, list);
   if (!mention) return [undefined, Infinity];
-  return [
-    mention,
-    mention.start < numeral.start ? 3 + numeral.start - mention.end : 1000 + mention.start - numeral.end,
-  ];
+  const belongsToLater =
+    !shared &&
+    siblings.some(
+      ({ start }) =>
+        start > closing.start && (start < mention.start || !/[,;]/.test(reading.text.slice(mention.end, start))),
+    );
+  if (mention.start > numeral.start)
+    return [mention, belongsToLater && !mention.date ? BORROWED : 2000 + mention.start - numeral.end];
+  // In "Ada sold most for the North, with 5", the figure is the subject's, though the other name is nearer.
+  const oblique =
+    OBLIQUE.test(textBefore(reading.text, mention.start)) && !OWNS_NEXT.test(between(reading, mention, opening.outer));
+  return [mention, (oblique ? 1000 : 3) + numeral.start - mention.end];
 }
 
 function byDimension(mentions: Mention[], sheet: Sheet): Mention[][] {
@@ -142,7 +171,8 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
   const chosen = byDimension(named, sheet)
     .map((group) => choose(reading, claim, group))
     .sort((a, b) => a[1] - b[1]);
-  const mentions = header ? unambiguous(within(reading.mentions, header), sheet) : [];
+  const inHeader = header ? unambiguous(within(reading.mentions, header), sheet) : [];
+  const mentions = [...inHeader];
   let distance = mentions.length > 0 ? 0 : Infinity;
   const isOpen = ({ dimension }: Mention) => !mentions.some((taken) => taken.dimension === dimension);
   for (const [mention, away] of chosen) {
@@ -172,7 +202,9 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
   };
   const headings = sentence.parents.map((parent) => within(reading.mentions, parent));
   for (const heading of headings) inherit(unambiguous(heading, sheet), INHERITED / 2);
-  const stated = [...mentions];
+  const at = (test: (away: number) => boolean) =>
+    chosen.flatMap(([mention, away]) => (mention && test(away) ? mention : []));
+  const stated = mentions.filter((mention) => !at((away) => away === BORROWED).includes(mention));
   inherit(
     context.subjects.filter((mention) => mention.sheet === sheet),
     INHERITED,
@@ -184,7 +216,8 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
 
   const nearby = [named, header ? within(reading.mentions, header) : [], ...headings, context.named, context.question];
   const others = nearby.flatMap((group) => group.filter((mention) => mention.sheet === sheet));
-  return { sheet, mentions, stated, others, rows: rowsNamed(sheet, mentions), distance };
+  const own = [...at((away) => away <= 1), ...inHeader];
+  return { sheet, mentions, stated, own, others, rows: rowsNamed(sheet, mentions), distance };
 }
 
 /** What the next sentence speaks of when it names nothing itself: the first that this one names of each dimension. */
@@ -200,4 +233,25 @@ export function subjectsOf(reading: Reading, sentence: Span, sheets: Sheet[], ea
   );
   const kept = earlier.filter(({ date }) => !subjects.some((subject) => !subject.date === !date));
   return [...subjects.sort((a, b) => a.rows.length - b.rows.length), ...kept];
+}
+
+/** Whether a sentence opens with a name that no table holds, and so is not about the row of the sentence before. */
+export function namesStranger(reading: Reading, sentence: Span, sheets: Sheet[]): boolean {
+  const name =
+    /^\W*(?:(?:\p{Lu}[\p{L}-]* ){1,3}(?:had|has)\b|(?:In|At|For) (?:\p{Lu}[\p{L}-]* ?){1,3},|(?:\p{Lu}[\p{L}-]* ?){1,3}['’]s )/u.exec(
+      slice(reading, sentence),
+    );
+  const span = { start: sentence.start, end: sentence.start + (name?.[0].length ?? 0) };
+  const words = within(reading.words, span).filter(({ key }) => key);
+  const isColumn = (key: string) =>
+    sheets.some(
+      ({ measures, labels }) =>
+        measures.some(({ keys }) => keys.has(key)) || labels.some(({ keys }) => keys.includes(key)),
+    );
+  return (
+    words.length > 0 &&
+    within(reading.mentions, span).length === 0 &&
+    !words.some(({ key }) => isColumn(key)) &&
+    findDates(slice(reading, span)).length === 0
+  );
 }

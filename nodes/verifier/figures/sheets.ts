@@ -1,4 +1,4 @@
-import { wordsOf } from "../../../services/text/words.js";
+import { capitalize, wordsOf } from "../../../services/text/words.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Column, Table } from "../../../state/table.js";
 import { type DateParts, readDate, timeOrder } from "./dates.js";
@@ -67,8 +67,14 @@ function measureOf(column: Column, index: number): Measure {
   const words = wordsOf(column.name);
   const last = words.at(-1) ?? "";
   const suffix = last.length > 1 && last !== "min" && !words.includes("per") ? readUnit(last) : undefined;
-  const names = [column.name, ...(column.synonyms ?? [])].map(keysOf).filter((keys) => keys.length > 0);
-  const dates = words.flatMap((word) => readDate(word.charAt(0).toUpperCase() + word.slice(1)) ?? []);
+  const dates = words.flatMap((word) => readDate(capitalize(word)) ?? []);
+  const dateKeys = words.filter((word) => readDate(capitalize(word))).flatMap(keysOf);
+  // A name is matched both as split at its capitals and as written, and a date in it is matched as a date.
+  const written = [column.name, ...(column.synonyms ?? [])];
+  const names = [...new Set([...written, ...written.map((name) => name.toLowerCase())])]
+    .map((name) => keysOf(name).filter((key) => !dateKeys.includes(key)))
+    .filter((keys) => keys.length > 0);
+
   const relative = EARLIER.test(words.join(" ")) ? -1 : LATER.test(words.join(" ")) ? 1 : undefined;
   const date: DateParts | undefined = dates.length > 0 ? Object.assign({}, ...dates) : undefined;
   const period = date ? timeOrder(date) : relative;

@@ -8,6 +8,7 @@ export interface Value {
   source: FigureSource;
   /** A difference converts between units without their offset. */
   isDifference?: boolean;
+  isComparison?: boolean;
   /** For a comparison: whether the sentence fixes which side is which, so that the sign must agree. */
   directed?: boolean;
   /** The text picks out this number alone, so a bound on it need not be close. */
@@ -101,5 +102,13 @@ export function derive(operation: keyof typeof OPERATIONS, a: Value, b: Value): 
   const unit = { difference: a.unit, sum: a.unit, change: "%", share: "%", ratio: b.unit ? undefined : a.unit }[
     operation
   ];
-  return [{ amount, unit, source, isDifference: operation === "difference" }];
+  return [
+    {
+      amount,
+      unit,
+      source,
+      isDifference: operation === "difference",
+      isComparison: operation === "difference" || operation === "change",
+    },
+  ];
 }

@@ -1,3 +1,4 @@
+import pluralize from "pluralize";
 import { stemmer } from "stemmer";
 import { fold, wordsOf } from "../../../services/text/words.js";
 import type { Span } from "./spans.js";
@@ -49,7 +50,8 @@ const MEANINGS = new Map(SAME_MEANING.flatMap((group) => group.map((word) => [wo
 /** Six letters of a stem bring together what a stemmer leaves apart, such as "converts" and "conversion". */
 export function keyOf(folded: string): string {
   if (FUNCTION_WORDS.has(folded) && folded !== "may") return "";
-  return /\d/.test(folded) ? folded : stemmer(MEANINGS.get(folded) ?? folded).slice(0, 6);
+  const one = pluralize.singular(folded);
+  return /\d/.test(folded) ? folded : stemmer(MEANINGS.get(folded) ?? MEANINGS.get(one) ?? one).slice(0, 6);
 }
 
 export const keysOf = (name: string): string[] => wordsOf(name.normalize("NFKC")).map(keyOf).filter(Boolean);
