@@ -39,7 +39,7 @@ function tableNamed({ tables }: Tables, name: string): TableInfo | undefined {
   );
 }
 
-function columnNamed({ columns }: TableInfo, name: string): ColumnInfo | undefined {
+export function columnNamed({ columns }: TableInfo, name: string): ColumnInfo | undefined {
   return (
     columns.find((column) => column.name === name) ??
     columns.find((column) => column.header === name) ??
@@ -52,12 +52,12 @@ export function findTable(catalogue: Tables, name: string): TableInfo {
   if (table) return table;
   const names = catalogue.tables.map((each) => each.name);
   const advice = names.length ? `The nearest are ${nearest(name, names)}.` : "No tables are loaded.";
-  throw new AssayError("bad_query", `There is no table "${name}". ${advice}`);
+  throw new AssayError("unclear", `There is no table "${name}". ${advice}`);
 }
 
 const hopsByCatalogue = new WeakMap<TableInfo[], Map<TableInfo, Hop[]>>();
 
-function hopsFrom({ tables }: Tables, table: TableInfo): Hop[] {
+export function hopsFrom({ tables }: Tables, table: TableInfo): Hop[] {
   let hops = hopsByCatalogue.get(tables);
   if (!hops) {
     hops = new Map(tables.map((each) => [each, []]));
@@ -171,5 +171,7 @@ export function resolveField(catalogue: Tables, scope: TableInfo, field: string)
     table.columns.map(({ name }) => (table === scope ? name : `${table.name}.${name}`)),
   );
   const advice = `The nearest are ${nearest(field, [...new Set(choices)])}.`;
-  throw new AssayError("bad_query", `There is no column "${field}" in ${home.name}. ${advice}`);
+  // A column that the data holds elsewhere was only named wrongly.
+  const elsewhere = catalogue.tables.some((table) => columnNamed(table, rest.at(-1) ?? first));
+  throw new AssayError(elsewhere ? "bad_query" : "unclear", `There is no column "${field}" in ${home.name}. ${advice}`);
 }

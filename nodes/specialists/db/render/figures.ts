@@ -1,0 +1,183 @@
+import pluralize from "pluralize";
+import {
+  aggregatesOf,
+  type BoundMeasure,
+  type Condition,
+  fieldsOf,
+  type MeasureOutput,
+  signatureOf,
+} from "../../../../services/query/bound.js";
+import { describeConditions } from "../../../../services/query/words/conditions.js";
+import { describeAggregate, describeMeasure, pluralOf, STATISTICS } from "../../../../services/query/words/measures.js";
+import { describeHaving, describeOutput, groupNames } from "../../../../services/query/words/query.js";
+import { describeGroup, describeValue, rowsOf } from "../../../../services/query/words/values.js";
+import { cell, figure, series } from "../../../../services/text/prose.js";
+import { listOf } from "../../../../services/text/words.js";
+import type { FigureSource, Prose } from "../../../../state/evidence.js";
+import type { Sheet } from "./sheet.js";
+
+/** Words for the rows that the query keeps, to follow a measure. Empty when it keeps all. */
+export function scopeOf({ query, asked }: Sheet): string {
+  const where = describeConditions(query.conditions);
+  const [{ measure } = { measure: undefined }] = asked.slice(-1);
+  const plain =
+    asked.length === 1 && measure?.kind === "aggregate" && !measure.named && measure.conditions.length === 0;
+  if (!where || (plain && measure.values.length === 0 && measure.route.length === 0)) return where;
+  return ` ${plain ? "of" : "among"} ${rowsOf(query.table)}${where}`;
+}
+
+/** A result of one row without groups. The first sentence holds every figure that was asked for. */
+export function renderFigures(sheet: Sheet): Prose[] {
+  const { asked, query } = sheet;
+  const [first] = asked;
+  if (!first) return [];
+  const where = describeConditions(query.conditions);
+  if (asked.length === 1) {
+    const sentence = countOf(sheet, first) ?? comparisonOf(sheet, first);
+    if (sentence) return [sentence];
+  }
+  if (asked.every((output) => sheet.value(0, output) === null)) return [nothingFor(sheet, first)];
+  const facts = asked.map((output, index): Prose => {
+    const subject = describeOutput(output) + (asked.length === 1 ? scopeOf(sheet) : "");
+    return [
+      index === 0 ? "" : "the ",
+      sheet.words(subject),
+      " is ",
+      sheet.cell(0, output),
+      asked.length === 1 ? sidesOf(sheet, 0, output) : "",
+    ];
+  });
+  const lead = asked.length > 1 && where ? ["For ", sheet.words(rowsOf(query.table) + where), ", the "] : "The ";
+  return [[lead, series(facts), "."]];
+}
+
+export function counted(sheet: Sheet, count: unknown, shown: Prose, noun: string, rest: string): Prose {
+  const lead = count === 1 && sheet.context.tone !== "casual" ? "There is " : sheet.thereAre;
+  return [lead, count === 0 ? "no" : shown, " ", sheet.words((count === 1 ? noun : pluralOf(noun)) + rest)];
+}
+
+function countOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
+  const { measure } = output;
+  if (measure.kind !== "aggregate" || measure.named) return undefined;
+  const [value] = measure.values;
+  if (measure.fn !== "distinct" && value) return undefined;
+  const { table, conditions } = sheet.query;
+  const where = describeConditions([...conditions, ...measure.conditions]);
+  const among =
+    !value && measure.route.length === 0
+      ? where
+      : `${describeConditions(measure.conditions)} among ${rowsOf(table)}${describeConditions(conditions)}`;
+  const rest = value && measure.route.length === 0 ? where && ` among ${rowsOf(table)}${where}` : among;
+  const noun = value ? `different ${describeGroup(value)}` : measure.table.label;
+  return [counted(sheet, sheet.value(0, output), sheet.cell(0, output), noun, rest), "."];
+}
+
+function nothingFor(sheet: Sheet, output: MeasureOutput): Prose {
+  const { measure } = output;
+  const subject = sheet.words(describeOutput(output));
+  const [value] = measure.kind === "aggregate" ? measure.values : [];
+  if (measure.kind !== "aggregate" || !value || /stddev|correlation/.test(measure.fn)) {
+    const cause =
+      measure.kind === "aggregate"
+        ? "too few different values match."
+        : "no rows match, or what it is measured against is zero.";
+    return ["There is no ", subject, sheet.words(scopeOf(sheet)), ": ", cause];
+  }
+  const rows = rowsOf(sheet.query.table) + describeConditions([...sheet.query.conditions, ...measure.conditions]);
+  const isFull =
+    value.kind === "field" && fieldsOf(value).every(({ column, route }) => column.missing === 0 && route.length === 0);
+  const lacking = isFull ? "" : ` that have any ${describeValue(value)}`;
+  return [
+    sheet.thereAre,
+    "no ",
+    sheet.words(rows + lacking),
+    ", so there is no ",
+    sheet.words(describeAggregate(measure)),
+    ".",
+  ];
+}
+
+function outputFor({ query }: Sheet, side: BoundMeasure): MeasureOutput | undefined {
+  return query.measures.find(({ measure }) => signatureOf(measure) === signatureOf(side));
+}
+
+/** The two figures that a combination was worked from, in brackets. */
+export function sidesOf(sheet: Sheet, row: number, { measure }: MeasureOutput): Prose {
+  if (measure.kind !== "combination") return "";
+  const [left, right] = [outputFor(sheet, measure.left), outputFor(sheet, measure.right)];
+  if (!left || !right || sheet.value(row, left) === null || sheet.value(row, right) === null) return "";
+  if (measure.fn === "change") return [" (from ", sheet.cell(row, right), " to ", sheet.cell(row, left), ")"];
+  const joint = { percent: " of ", ratio: " to ", difference: " against ", add: " and " }[measure.fn];
+  return [" (", sheet.cell(row, left), joint, sheet.cell(row, right), ")"];
+}
+
+const startOf = (conditions: Condition[]) =>
+  conditions.flatMap((each) => (each.kind === "period" ? (each.period.from ?? []) : []))[0];
+
+/** One measure under two conditions: "rose by 5%, from ... to ...", or "is 5% higher". */
+function comparisonOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
+  const { measure } = output;
+  if (measure.kind !== "combination" || measure.named || measure.factor !== 1) return undefined;
+  const { fn, left, right } = measure;
+  if ((fn !== "change" && fn !== "difference") || left.kind !== "aggregate" || right.kind !== "aggregate")
+    return undefined;
+  const [after, before, amount] = [outputFor(sheet, left), outputFor(sheet, right), sheet.value(0, output)];
+  if (!after || !before || typeof amount !== "number" || describeAggregate(left) !== describeAggregate(right))
+    return undefined;
+  const source: FigureSource = {
+    kind: "derived",
+    operation: fn,
+    description: `${fn} from ${before.column.name} to ${after.column.name}`,
+    table: sheet.table.id,
+    cells: [sheet.address(0, after), sheet.address(0, before)],
+  };
+  const size = figure(Math.abs(amount), source, output.column.unit, { exact: sheet.context.tone === "technical" });
+  const side = (each: MeasureOutput) => {
+    const [aggregate] = aggregatesOf(each.measure);
+    return [sheet.cell(0, each), sheet.words(describeConditions(aggregate?.conditions ?? []) || " overall")];
+  };
+  const where = describeConditions(sheet.query.conditions);
+  const subject = [
+    "The ",
+    sheet.words(
+      describeAggregate(left) + (where && left.values.length > 0 ? ` of ${rowsOf(sheet.query.table)}` : "") + where,
+    ),
+  ];
+  const [later, earlier] = [startOf(left.conditions), startOf(right.conditions)];
+  if (amount === 0) return [subject, " is the same: ", side(after), " and ", side(before), ", with no difference."];
+  if (later && earlier && later > earlier) {
+    return [subject, amount > 0 ? " rose by " : " fell by ", size, ", from ", side(before), " to ", side(after), "."];
+  }
+  return [
+    subject,
+    " is ",
+    side(after),
+    ", which is ",
+    size,
+    amount > 0 ? " more" : " less",
+    " than the ",
+    side(before),
+    ".",
+  ];
+}
+
+export function renderOverGroups(sheet: Sheet): Prose[] {
+  const { query, table } = sheet;
+  const [names, value] = [groupNames(query), table.rows[0]?.[0]];
+  const noun = names.length === 1 ? listOf(names) : `combination of ${listOf(names)}`;
+  const where = describeConditions(query.conditions);
+  const among = where && `, among ${rowsOf(query.table)}${where}`;
+  const shown = cell(table, 0, 0, { exact: sheet.context.tone === "technical" });
+  const [first] = query.measures;
+  const fn = query.overGroups?.fn ?? "count";
+  if (fn === "count" || !first) return [[counted(sheet, value, shown, noun, describeHaving(query) + among), "."]];
+  const chosen = query.limit === undefined ? "" : ` the first ${query.limit}`;
+  const groups = `${chosen} ${pluralOf(noun)}${describeHaving(query) || ` that have ${pluralize(aggregatesOf(first.measure)[0]?.table.label ?? "row")}`}${among}`;
+  if (value === null) return [[sheet.thereAre, "no", sheet.words(groups), "."]];
+  const measure = describeMeasure(first.measure);
+  const statistic =
+    /^(number|total) /.test(measure) && fn !== "sum"
+      ? `${STATISTICS[fn]} ${measure}`
+      : `${fn === "sum" ? "sum" : STATISTICS[fn]} of the ${measure}`;
+  return [["The ", sheet.words(`${statistic} per ${noun}`), " is ", shown, ", over", sheet.words(groups), "."]];
+}

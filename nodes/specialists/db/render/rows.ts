@@ -1,0 +1,74 @@
+import type { Output, Sort } from "../../../../services/query/bound.js";
+import { describeConditions } from "../../../../services/query/words/conditions.js";
+import { describeOutput } from "../../../../services/query/words/query.js";
+import { rowsOf } from "../../../../services/query/words/values.js";
+import { rowCount, series } from "../../../../services/text/prose.js";
+import type { Prose } from "../../../../state/evidence.js";
+import { namingColumns } from "../label.js";
+import { counted } from "./figures.js";
+import type { Sheet } from "./sheet.js";
+
+/** Of a single row. Its other columns are in the table. */
+const MOST_FACTS = 14;
+
+/** "highest weight", "earliest date" */
+export function extremeOf({ output, direction }: Sort): string {
+  const timed = output.column.role === "time" || /date|time/.test(output.value?.type ?? "");
+  const [least, most] = timed ? ["earliest", "latest"] : ["lowest", "highest"];
+  return `${direction === "asc" ? least : most} ${describeOutput(output)}`;
+}
+
+export const factsOf = (sheet: Sheet, row: number, outputs: Output[]): Prose[] =>
+  outputs.map((output) => ["the ", sheet.words(describeOutput(output)), " is ", sheet.cell(row, output)]);
+
+export function renderRows(sheet: Sheet): Prose[] {
+  const { query, table, context } = sheet;
+  const where = describeConditions(query.conditions);
+  const [sort] = query.order;
+  const limited = query.limit !== undefined && (query.limitPer.length > 0 || table.row_count === query.limit);
+  const naming = namingColumns(query);
+  const sorted = query.order.map(({ output }) => output);
+  const others = [...new Set([...sorted, ...query.values])].filter((output) => !naming.some((own) => own === output));
+  const best =
+    sort && limited ? ` with the ${extremeOf(sort)}${query.limitPer.length > 0 ? " in their groups" : ""}` : "";
+
+  if (table.row_count === 1) {
+    const filled = others
+      .filter((output) => others.length <= 2 || sheet.value(0, output) !== null)
+      .slice(0, MOST_FACTS);
+    const facts = filled.map((output): Prose => [sheet.words(describeOutput(output)), " ", sheet.cell(0, output)]);
+    const which = limited
+      ? [
+          best ? "The " : "The first ",
+          sheet.words(query.table.label + best + (best && where ? `, among those${where},` : where)),
+          naming.length > 0 ? " is " : " has ",
+        ]
+      : [counted(sheet, 1, rowCount(table), query.table.label, where), ": "];
+    const named = naming.length > 0 ? [sheet.label(0), facts.length > 0 ? ", with " : ""] : "";
+    return [[which, named, series(facts), "."]];
+  }
+
+  const details = (query.values.length <= 4 ? others : others.filter((output) => sorted.includes(output))).slice(0, 3);
+  const shown = table.rows.slice(0, table.row_count <= context.items + 1 ? undefined : context.items);
+  const items = shown.map((_, row): Prose => {
+    const facts = (naming.length > 0 ? details : others.slice(0, 3)).map((output, index) => {
+      const obvious = best && output === sort?.output;
+      return [index > 0 ? ", " : "", obvious ? "" : sheet.words(`${describeOutput(output)} `), sheet.cell(row, output)];
+    });
+    return naming.length === 0 ? facts : [sheet.label(row), facts.length > 0 ? [" (", facts, ")"] : ""];
+  });
+  const whole = shown.length === table.row_count;
+  if (!limited)
+    return [
+      [
+        counted(sheet, table.row_count, rowCount(table), query.table.label, where),
+        whole ? ": " : ", starting with ",
+        series(items),
+        ".",
+      ],
+    ];
+  const rows = sheet.words(rowsOf(query.table) + best + (best && where ? `, among those${where},` : where));
+  return [
+    [best ? "The " : "The first ", rowCount(table), " ", rows, whole ? " are " : " start with ", series(items), "."],
+  ];
+}

@@ -1,0 +1,132 @@
+import type { Literal, ValueFilter } from "../../../state/query.js";
+import { formatLabel, formatNumber } from "../../text/prose.js";
+import { listOf } from "../../text/words.js";
+import { describePeriod } from "../../time/describe.js";
+import { type Condition, fieldsOf, type Related } from "../bound.js";
+import { describeQuery } from "./query.js";
+import { describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
+
+const MOST_LITERALS = 8;
+
+export const RELATIONS: Record<ValueFilter["op"], string> = {
+  "=": "is",
+  "!=": "is not",
+  ">": "is above",
+  ">=": "is at least",
+  "<": "is below",
+  "<=": "is at most",
+  in: "is",
+  not_in: "is not",
+  between: "is between",
+  contains: "contains",
+  starts_with: "starts with",
+  ends_with: "ends with",
+  missing: "is missing",
+  present: "is given",
+};
+const IN_TIME: Partial<typeof RELATIONS> = {
+  ">": "is after",
+  ">=": "is on or after",
+  "<": "is before",
+  "<=": "is on or before",
+};
+const AMOUNTS = {
+  "=": "exactly",
+  "!=": "other than",
+  ">": "more than",
+  ">=": "at least",
+  "<": "fewer than",
+  "<=": "at most",
+};
+
+export const withUnit = (value: number, unit?: string): string =>
+  formatNumber(value, { exact: true }) + (!unit ? "" : unit === "%" ? unit : ` ${unit}`);
+
+/** Words that follow a noun, with a space before them: " in March 2024 where colour is red". Empty for no conditions. */
+export function describeConditions(conditions: Condition[]): string {
+  const [phrases, clauses]: [string[], string[]] = [[], []];
+  for (const condition of conditions) {
+    const phrase = asPhrase(condition);
+    if (phrase) phrases.push(` ${phrase}`);
+    else clauses.push(asClause(condition, conditions.length > 1));
+  }
+  return phrases.join("") + (clauses.length > 0 ? ` where ${clauses.join(" and ")}` : "");
+}
+
+/** The conditions as briefly as a column's name needs them: "red in March 2024". */
+export function nameConditions(conditions: Condition[]): string {
+  const named = conditions.map((condition) => {
+    const isName = condition.kind === "literal" && condition.value.type === "text" && /^(=|in)$/.test(condition.op);
+    if (isName && fieldsOf(condition.value)[0]?.column.role !== "flag") return condition.given.join(" or ");
+    return condition.kind === "period"
+      ? describePeriod(condition.period)
+      : (asPhrase(condition) ?? asClause(condition));
+  });
+  return named.join(" ");
+}
+
+function asPhrase(condition: Condition): string | undefined {
+  if (condition.kind === "related") return describeRelated(condition);
+  if (condition.kind === "period" || condition.kind === "hours") {
+    return isPlainDate(condition.value.field) ? describeTime(condition) : undefined;
+  }
+  const [inner] = condition.kind === "not" ? condition.conditions : [];
+  return inner?.kind === "related" && !inner.count
+    ? describeRelated({ ...inner, count: { op: "=", value: 0 } })
+    : undefined;
+}
+
+const describeTime = (condition: Extract<Condition, { kind: "period" | "hours" }>) =>
+  condition.kind === "period"
+    ? describePeriod(condition.period)
+    : `between ${condition.hours.from} and ${condition.hours.to}`;
+
+function describeRelated({ table, hops, count, conditions }: Related): string {
+  const none = count?.op === "=" && count.value === 0;
+  const amount = none ? "no " : count ? `${AMOUNTS[count.op]} ${count.value} ` : "at least one ";
+  const rows = !count || count.value === 1 ? describeRow(table, hops) : rowsOf(table);
+  const inner = describeConditions(conditions);
+  return `with ${amount}${rows}${conditions.length > 1 ? ` (${inner.trim()})` : inner}`;
+}
+
+function asClause(condition: Condition, nested = false): string {
+  if (condition.kind === "related") return `it is one ${describeRelated(condition)}`;
+  if ("conditions" in condition) {
+    const { kind, conditions } = condition;
+    const [only] = conditions;
+    if (kind === "not" && only && "value" in only && asClause(only).startsWith(`${describeValue(only.value)} is `)) {
+      const subject = `${describeValue(only.value)} is `;
+      const rest = asClause(only).slice(subject.length);
+      return subject + (rest.startsWith("not ") ? rest.slice(4) : `not ${rest}`);
+    }
+    const text = conditions.map((inner) => asClause(inner, kind !== "not")).join(kind === "any" ? " or " : " and ");
+    if (kind === "not") return `it is not so that (${text})`;
+    return !only
+      ? kind === "any"
+        ? "nothing matches"
+        : "anything matches"
+      : nested && conditions.length > 1
+        ? `(${text})`
+        : text;
+  }
+  if (condition.kind === "period" || condition.kind === "hours") {
+    return `${describeField(condition.value.field)} is ${describeTime(condition)}`;
+  }
+  const { value, op } = condition;
+  const dated = value.type === "date" || value.type === "timestamp";
+  const start = `${describeValue(value)} ${(dated && IN_TIME[op]) || RELATIONS[op]}`;
+  if (condition.kind === "other") return `${start} ${describeValue(condition.other)}`;
+  if (condition.kind === "query") {
+    const words = describeQuery(condition.query);
+    return condition.query.values.length === 0 ? `${start} the ${words}` : `${start} among (${words})`;
+  }
+  if (op === "missing" || op === "present") return start;
+  const isAmount = fieldsOf(value).every(({ column }) => column.role === "measure");
+  const say = (literal: Literal) => {
+    if (typeof literal === "number") return isAmount ? withUnit(literal, condition.unit) : String(literal);
+    return /^contains|_with$/.test(op) ? `"${literal}"` : formatLabel(literal);
+  };
+  const { given } = condition;
+  if (given.length === 0 || given.length > MOST_LITERALS) return `${start} one of ${given.length} given values`;
+  return `${start} ${listOf(given.map(say), op === "between" ? "conjunction" : "disjunction")}`;
+}
