@@ -68,6 +68,13 @@ export class Schema {
     return this.walk(from, true).has(to);
   }
 
+  /** The date that a period means for a table's rows: their own, or that of the nearest dated table. */
+  dateOf(table: TableInfo): Place | undefined {
+    const dated = (each: TableInfo) => each.dateColumn ?? each.columns.find(({ calendar }) => calendar === "year")?.name;
+    const near = [...this.walk(table, true).keys(), ...this.walk(table, false).keys()].find(dated);
+    return near && placeIn(near, dated(near));
+  }
+
   distance(from: TableInfo, to: TableInfo): number {
     return this.walk(from, false).get(to)?.length ?? 8;
   }

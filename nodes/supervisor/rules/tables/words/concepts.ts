@@ -6,6 +6,8 @@ import type { Meaning, Place } from "../tokens.js";
 /** Everyday words for a quantity, and how to tell its column. */
 interface Concept {
   nouns?: string;
+  /** The words mean a total, not one row's amount. */
+  total?: boolean;
   /** Comparatives and superlatives: more, less, most, least. */
   degrees?: [string, string, string, string];
   /**
@@ -27,8 +29,8 @@ const CONCEPTS: Concept[] = [
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
   { nouns: "price,priced,cost,costs,costing", degrees: ["more expensive,pricier,costlier", "cheaper,less expensive", "most expensive,priciest,costliest", "cheapest,least expensive"], columns: ["price cost fee fare charge"] },
-  { nouns: "revenue,revenues,sales,turnover,takings", columns: ["revenue sales turnover", "=total =amount", "quantity × price"] },
-  { nouns: "spend,spends,spent,spending", columns: ["spend spending", "=total =amount", "quantity × price", "cost"] },
+  { total: true, nouns: "revenue,revenues,sales,turnover,takings", columns: ["revenue sales turnover", "=total =amount", "quantity × price"] },
+  { total: true, nouns: "spend,spends,spent,spending", columns: ["spend spending", "=total =amount", "quantity × price", "cost"] },
   { nouns: "units,units sold", columns: ["quantity qty"] },
   { nouns: "pay,earn,earns,earned,earning,earnings,salary,wage,wages", degrees: ["better paid", "", "highest paid,best paid,top paid", "lowest paid,worst paid"], columns: ["salary wage pay"] },
   { nouns: "rated", degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"], columns: ["rating stars"] },
@@ -45,7 +47,7 @@ function named(place: Place, words: string): boolean {
   return words.split(" ").some((word) => (word.startsWith("=") ? whole === word.slice(1) : own.includes(word)));
 }
 
-function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">[] {
+export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">[] {
   const places = placesOf(table);
   const amounts = places.filter(({ column }) => isAmount(column));
   if (test === "main date") return [placeIn(table, table.dateColumn) ?? []].flat();
@@ -69,14 +71,14 @@ export const recordsSales = (table: TableInfo): boolean =>
 
 /** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
 export function everydayWords(table: TableInfo): [string, Meaning[]][] {
-  return CONCEPTS.flatMap(({ nouns = "", degrees = ["", "", "", ""], columns }) => {
+  return CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns }) => {
     const test = columns.find((each) => columnsFor(table, each.replace(/^-/, "")).length > 0);
     if (!test) return [];
     const inverse = test.startsWith("-");
     return columnsFor(table, test.replace(/^-/, "")).flatMap((place) => {
       const column: Column = { kind: "column", ...place, implied: true };
       const forms: [string, Meaning[]][] = [
-        [inverse ? "" : nouns, [{ ...column, implied: false }]],
+        [inverse ? "" : nouns, [{ ...column, implied: false, total }]],
         [inverse ? "" : degrees[0], [column, { kind: "compare", op: ">" }]],
         [inverse ? "" : degrees[1], [column, { kind: "compare", op: "<" }]],
         [degrees[2], [{ kind: "extreme", direction: inverse ? "asc" : "desc" }, column]],

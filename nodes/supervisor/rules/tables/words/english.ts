@@ -17,29 +17,36 @@ const TAGS = {
   for: "for",
   from: "from",
   to: "to",
-  with: "with,have,has,had,having,include,includes,featuring",
+  with: "with,having,featuring",
+  have: "have,has,had,include,includes",
   verb:
     "go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
-    "carries,carried,dropped off,drop off,picked up,pick up,place,placed,use,uses,used,consume,consumed,work,works,working,live," +
-    "lives,living,located,based,belong,belongs,belonging,buy,buys,bought,purchase,purchased,order,ordered,produce,produced," +
-    "generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten,ship,shipped,dated,reported," +
-    "treat,treated,perform,performed,issued,raised,written,wrote,assigned,employ,employs,employed,run,ran,coming,processed",
-  sold: "sold,sell,sells",
+    "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
+    "belonging,produce,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
+    "dated,reported,perform,performed,issued,raised,wrote,employ,employs,run,ran,coming,come in,came in,take place,took place," +
+    "get,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
+  /** Alone, these may be a state that only some rows are in, so they need more words after them. */
+  act:
+    "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
+    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,taught,teach,teaches,driven",
+  sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
   that: "that,whose,where",
   which: "which,what,whats",
   who: "who,whom",
   when: "when,what time,at what time",
   comma: "",
-  and: "and,but,as well as,along with,together with,also",
+  and: "and,but,as well as,along with,together with",
+  also: "also,too,as well",
   or: "or,nor",
   both: "both",
   either: "either",
   all: "all,whole,entire",
   only: "only,just,solely",
   overall: "overall,in absolute terms,percentage points,percentage point",
-  not: "not,isn t,aren t,wasn t,weren t,didn t,don t,doesn t,hasn t,haven t,hadn t,isnt,arent,wasnt,werent,didnt,dont,doesnt,never,neither,non,outside",
+  not: "not,isn t,aren t,wasn t,weren t,didn t,don t,doesn t,hasn t,haven t,hadn t,isnt,arent,wasnt,werent,didnt,dont,doesnt,never,neither,outside",
+  non: "non",
   except: "except,except for,excluding,exclude,other than,apart from,besides,but not,not including,not counting,ignoring,leave out,everyone except,everything except,all but",
   no: "no,without,zero,lack,lacks,lacking",
   missing: "missing,blank,empty,null,no value,without a value,unknown,not recorded,not set",
@@ -58,8 +65,7 @@ const TAGS = {
   distinct: "distinct,different,unique,separate",
   common: "common,frequent,popular,frequently,often,commonly",
   repeated: "more than once,duplicate,duplicated,repeated",
-  top: "top",
-  bottom: "bottom",
+  rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",
   ascending: "ascending,lowest first,smallest first,low to high,lowest to highest,from lowest to highest",
   descending: "descending,highest first,largest first,biggest first,high to low,highest to lowest,from highest to lowest",
@@ -93,7 +99,10 @@ const TAGS = {
 export type Tag = keyof typeof TAGS;
 
 /** Words that join others. They may be left over once the words around them are understood. */
-export const GLUE: Tag[] = ["is", "of", "in", "for", "from", "to", "with", "verb", "sold", "that", "value"];
+export const GLUE: Tag[] = ["is", "of", "in", "for", "from", "to", "with", "have", "verb", "act", "sold", "that", "value"];
+
+/** Words that give way to the data's own. */
+export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate"];
 
 const FUNCTIONS: [AggregateFunction, string][] = [
   ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,in total,grand total"],
@@ -167,6 +176,8 @@ for (const [fn, phrases] of FUNCTIONS) define(phrases, { kind: "fn", fn });
 for (const [op, phrases] of COMPARATORS) define(phrases, { kind: "compare", op });
 define("highest,largest,biggest,greatest,peak,peaked", { kind: "extreme", direction: "desc" });
 define("lowest,smallest", { kind: "extreme", direction: "asc" });
+define("top", { kind: "extreme", direction: "desc", weak: true });
+define("bottom", { kind: "extreme", direction: "asc", weak: true });
 define("most", { kind: "extreme", direction: "desc", amount: true });
 define("least,fewest", { kind: "extreme", direction: "asc", amount: true });
 for (const day of WEEKDAYS) define(`${day},${day}s`, { kind: "cycle", part: "weekday", values: [day] });
@@ -186,7 +197,7 @@ for (const [word, value] of Object.entries({ thirty: 30, forty: 40, fifty: 50, h
 /** True for a word of the grammar itself. Verbs and "readings" do not count, since data may well be named so. */
 export function isFunctionWord(word: string): boolean {
   const meanings = ENGLISH.get(word) ?? [];
-  return meanings.some((meaning) => meaning.kind !== "word" || !["verb", "sold", "rows"].includes(meaning.tag));
+  return meanings.some((meaning) => meaning.kind !== "word" || !WEAK.includes(meaning.tag));
 }
 
 export const OPPOSITE: Record<Comparator, Comparator> = { "=": "!=", "!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">" };

@@ -57,10 +57,10 @@ function valueCost(token: Token<"value">, { previous, next, before, after, earli
 /** "Between 1990 and 2010" is a pair of amounts after "with a weight", and before a unit. */
 function periodCost(token: Token<"period">, { before, next, previous, earlier }: Around, text: string): number {
   if (!/^((between|from) )?\d+( (and|to) \d+)?$/i.test(text.slice(token.start, token.end))) return 0;
-  if (is(next, "unit") || is(previous, "compare") || tagged(previous, "top", "bottom", "than") || tagged(next, "orMore", "orLess")) return 5;
+  if (is(next, "unit") || is(previous, "compare", "extreme") || tagged(previous, "than") || tagged(next, "orMore", "orLess")) return 5;
   if (is(previous, "table") && !previous.plural && !token.period.ends) return 0.5;
   const opener = earlier[earlier.findLastIndex((each) => each === before) - 1];
-  const tested = tagged(opener, "with", "that") || tagged(previous, "is") || is(opener, "table");
+  const tested = tagged(opener, "with", "have", "that") || tagged(previous, "is") || is(opener, "table");
   return is(before, "column") && isAmount(before.column) && tested ? 5 : 0;
 }
 
@@ -82,7 +82,7 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
   if (is(token, "unit")) return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
   if (is(token, "time")) return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
   if (is(token, "cycle")) return tagged(previous, "by", "per", "each", "which") ? 1 : 0;
-  if (is(token, "number")) return is(previous, "compare") || tagged(before, "than", "top") ? -0.8 : 0;
+  if (is(token, "number")) return is(previous, "compare", "extreme") || tagged(before, "than") ? -0.8 : 0;
   return 0;
 }
 

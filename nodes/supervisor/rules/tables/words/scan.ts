@@ -7,7 +7,7 @@ import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
 import { placeIn, placesOf } from "../schema.js";
 import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
-import { ENGLISH, isFunctionWord, SYMBOLS } from "./english.js";
+import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Entry, Lexicon } from "./lexicon.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { correction } from "./spelling.js";
@@ -107,7 +107,7 @@ class Scanner {
     const related = listed.length === 0 && !words.some(isFunctionWord) ? this.lexicon.findByStem(words) : [];
     this.addEntries(from, to, [...listed, ...related.filter(() => general.length === 0 || /ed$/.test(typed))]);
     for (const [index, meaning] of general.entries()) {
-      const weak = meaning.kind === "word" && ["verb", "sold", "rows"].includes(meaning.tag);
+      const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);
       this.add(from, to, { meanings: [meaning], cost: (weak && words.length === 1 ? 1.2 : 0.3) + index * 0.3 });
     }
   }

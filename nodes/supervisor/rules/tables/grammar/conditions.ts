@@ -1,0 +1,198 @@
+import type { Filter, Literal } from "../../../../../state/query.js";
+import { fieldOf, isAmount, isDate, isFlag, namesRow } from "../schema.js";
+import { hasWord, is, ofKind, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
+import { WEEKDAYS } from "../words/english.js";
+import { type Cursor, type Rule, typed } from "./cursor.js";
+import { flagValue, numberTest, opposite } from "./filters.js";
+
+type Column = Place & { via?: Place };
+
+function test(place: Column, filter: Filter, span: Span, negated = false): Token<"filter"> {
+  return { kind: "filter", table: place.via?.table ?? place.table, filter: negated ? opposite(filter) : filter, ...span };
+}
+
+function equals(place: Column, values: Literal[], span: Span): Token<"filter"> {
+  const column = fieldOf(place);
+  const filter: Filter = values.length > 1 ? { column, op: "in", value: values } : { column, op: "=", value: values[0] };
+  return { ...test(place, filter, span), picks: { column }, identifies: namesRow(place) && !place.via };
+}
+
+/** The words between a column and its test. True if they negate it. */
+const link = (at: Cursor): boolean => at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
+const not = (at: Cursor): Token => ({ kind: "word", tag: "not", ...at.span });
+
+/** "status is not open" */
+const columnThenValue: Rule = (at) => {
+  const column = at.take("column");
+  const sign = at.attempt(() => at.take("compare")?.op === "!=");
+  const negated = link(at) || sign;
+  const value = at.take("value");
+  if (!column || value?.column !== column.column || tagged(at.before, "which", "by", "per", "each") && !column.column.values) return undefined;
+  if (tagged(at.before, "which", "per", "each")) return undefined;
+  return [...(negated ? [not(at)] : []), { ...value, via: column.via ?? value.via, ...at.span }];
+};
+
+/** "open status" */
+const valueThenColumn: Rule = (at) => {
+  const value = at.take("value");
+  at.word("is");
+  return value && at.take("column")?.column === value.column && [{ ...value, ...at.span }];
+};
+
+const value: Rule = (at) => {
+  const token = at.take("value");
+  return token && [equals(token, token.values, at.span)];
+};
+
+/** "weight over 5 and under 9", "rating 4 or 5" */
+const columnThenNumber: Rule = (at) => {
+  const column = at.take("column");
+  if (!column || (column.column.type !== "number" && isDate(column.column))) return undefined;
+  const negated = link(at);
+  const first = at.take("bound", "number");
+  if (!first || (column.column.type !== "number" && (is(first, "number") || column.plural))) {
+    if (is(first, "number") && !tagged(at.before, "which", "by", "per", "each")) throw new Unclear(first, `There is no ${column.column.label} {} in the data.`);
+    return undefined;
+  }
+  // In "which depots have over 5 vans", the number belongs to what follows.
+  if (is(first, "bound") && !first.bound.unit && !isAmount(column.column) && (is(at.next, "table", "column", "filter", "measure") || tagged(at.next, "distinct"))) return undefined;
+  if (column.column.type !== "number") return undefined;
+  if (is(first, "number") && !first.unit) {
+    const others = at.many(() => at.words("or", "and", "comma", "versus").length > 0 && at.take("number"));
+    const joiner = at.tokens.slice(at.tokens.indexOf(first), at.position);
+    const listed = joiner.map((token) => (is(token, "number") ? equals(column, [token.value], token) : token));
+    return [...(negated ? [not(at)] : []), ...(others.length > 0 ? listed : [equals(column, [first.value], at.span)])];
+  }
+  const bound = is(first, "bound") ? first.bound : ({ op: "=", values: [first.value], unit: first.unit } satisfies Token<"bound">["bound"]);
+  const own = test(column, numberTest(column, bound, at.span), at.span, negated);
+  const more = at.many(() => {
+    const joiner = tagged(at.next, "and", "or") && at.take("word");
+    const next = at.take("bound");
+    const free = !is(at.next, "column", "table", "measure") && (!next?.bound.unit || next.bound.unit.dimension === bound.unit?.dimension);
+    return joiner && next && free && [joiner, test(column, numberTest(column, next.bound, next), next)];
+  });
+  const loose = column.owned || negated || more.length > 0 ? undefined : { place: column, bound };
+  return [{ ...own, loose }, ...more.flat()];
+};
+
+/** "more than 100 seats", "over 5 kg in weight" */
+const numberThenColumn: Rule = (at) => {
+  const bound = at.take("bound")?.bound;
+  at.word("of", "in");
+  const column = at.take("column");
+  if (!bound || !column || !(isAmount(column.column) || (column.column.type === "number" && bound.op === "="))) return undefined;
+  return [{ ...test(column, numberTest(column, bound, at.span), at.span), loose: { place: column, bound } }];
+};
+
+/** "cost is higher than price", "shipped after the due date" */
+const twoColumns: Rule = (at) => {
+  const left = at.take("column");
+  const negated = link(at);
+  const op = at.take("compare")?.op ?? (tagged(at.tokens[at.position - 1], "is") && !tagged(at.before, "which") ? "=" : undefined);
+  at.word("than");
+  at.word("their");
+  const right = at.take("column", "time");
+  if (!left || !op || left.operand) return undefined;
+  const date = is(right, "column") ? right : left.table.columns.find(({ name }) => name === left.table.dateColumn);
+  if (left.column.calendar === "year" && date && ("kind" in date ? isDate(date.column) : is(right, "time") && right.part === "day")) {
+    const column = fieldOf("kind" in date ? date : { table: left.table, column: date });
+    return op === "=" || op === "!=" ? [test(left, { column, part: "year", op, other: fieldOf(left) }, at.span, negated)] : undefined;
+  }
+  if (!is(right, "column") || right.operand || right.column === left.column) return undefined;
+  const alike = isDate(left.column) ? isDate(right.column) : left.column.type === right.column.type;
+  return alike && [test(left, { column: fieldOf(left), op, other: fieldOf(right) }, at.span, negated)];
+};
+
+/** "name starts with A" */
+const textTest: Rule = (at) => {
+  const column = at.take("column");
+  const negated = link(at);
+  const tag = at.word("contains", "starts", "ends");
+  const text = at.take("text");
+  if (!column || !tag || !text || column.column.type !== "text") return undefined;
+  const op = tag === "contains" ? tag : tag === "starts" ? "starts_with" : "ends_with";
+  return [test(column, { column: fieldOf(column), op, value: text.text }, at.span, negated)];
+};
+
+/** "paid is false", "no discount", "is insured" */
+const flag: Rule = (at) => {
+  const column = at.take("column");
+  if (!column || !isFlag(column.column)) return undefined;
+  const stated = at.attempt(() => {
+    const negated = link(at);
+    const word = at.word("yes", "false", "no");
+    return word && (word !== "no" || !is(at.next, "column", "table")) && { yes: (word === "yes") !== negated };
+  });
+  const grouped = tagged(at.before, "by", "per", "each", "distinct") && !is(at.next, "table");
+  const listed = tagged(at.before, "and") && is(at.earlier.at(-2), "column", "time") && hasWord(at.earlier.slice(-3), "by", "per", "each");
+  if (!stated && (grouped || listed || is(at.next, "number", "bound") || at.attempt(() => at.word("is") && at.word("missing")))) return undefined;
+  return [equals(column, [flagValue(column, stated?.yes ?? true)], at.span)];
+};
+
+/** "email is missing" */
+const columnThenBlank: Rule = (at) => {
+  const column = at.take("column");
+  const negated = link(at);
+  const tag = at.word("missing", "present");
+  if (!column || !tag || (is(at.next, "column") && !negated)) return undefined;
+  return [test(column, { column: fieldOf(column), op: tag === "missing" ? tag : "present" }, at.span, negated)];
+};
+
+/** "no email", "missing a weight". Of a count, "no" means none; of an amount that can be 0, either. */
+const blankThenColumn: Rule = (at, scope) => {
+  const word = at.next;
+  const tag = at.word("no", "missing", "present");
+  at.words("value", "for", "in", "of", "their");
+  const column = at.take("column");
+  if (!word || !tag || !column) return undefined;
+  const field = fieldOf(column);
+  const [zero, missing]: Filter[] = [{ column: field, op: "=", value: 0 }, { column: field, op: tag === "present" ? tag : "missing" }];
+  if (!zero || !missing) return undefined;
+  const { min, missing: blanks } = column.column;
+  const recorded = /^\s*(value|recorded|listed|given)/i.test(scope.text.slice(column.end));
+  const none = tag === "no" && isAmount(column.column) && Number(min) <= 0 && !recorded;
+  if (none && blanks && typed(scope, word).toLowerCase() !== "zero") {
+    throw new Unclear(at.span, "Does {} mean zero, or an empty cell?", [`zero ${column.column.label}`, `missing ${column.column.label}`]);
+  }
+  return [test(column, none || /^zero$/i.test(typed(scope, word)) ? zero : missing, at.span)];
+};
+
+/** "Monday to Friday" */
+const weekdayRange: Rule = (at) => {
+  const opener = at.word("from", "between");
+  const [first, last] = [at.take("cycle"), (opener === "between" ? at.word("and") : at.word("to")) && at.take("cycle")];
+  if (first?.part !== "weekday" || !last || last.part !== "weekday" || hasWord(at.tokens, "difference", "change", "compare", "ratio")) return undefined;
+  const days = [...WEEKDAYS, ...WEEKDAYS].slice(WEEKDAYS.indexOf(first.values[0] ?? ""));
+  return [{ ...first, values: days.slice(0, days.indexOf(last.values[0] ?? "") + 1), ...at.span }];
+};
+
+/** "in March", "with a due date in March" */
+const time: Rule = (at) => {
+  const opening = at.attempt(() => {
+    const date = at.take("column");
+    const free = date && !date.implied && !tagged(at.before, "per", "each", "which") && !is(at.before, "extreme", "fn");
+    const byDate = tagged(at.before, "by") && date?.table.columns.filter(isDate).length === 1;
+    return free && !byDate && (isDate(date.column) || date.column.type === "time" || date.column.calendar) && { date, negated: link(at) };
+  });
+  const found = at.take("period", "hours", "cycle");
+  if (!found) return undefined;
+  if (is(found, "period") && found.period.problem) throw new Unclear(found, found.period.problem);
+  if (opening?.date.column.calendar && tagged(at.before, "by")) return undefined;
+  return [...(opening?.negated ? [not(at)] : []), { kind: "when", time: found, names: opening?.date, ...at.span }];
+};
+
+/** "have an email", "were shipped", "with a discount" */
+const filled: Rule = (at, scope) => {
+  const column = at.take("column");
+  if (!column || column.implied || column.operand || hasWord(at.later.slice(0, 1), "by", "per")) return undefined;
+  const happened = isDate(column.column) && /(ed|[^o]n)$/i.test(typed(scope, column)) && ofKind(at.tokens, "when", "time", "extreme").length === 0 && !hasWord(at.tokens, "when");
+  const ends = at.later.every((token) => is(token, "when", "filter") || (is(token, "word") && !tagged(token, "and", "comma", "their")));
+  const owns = ends && (tagged(at.before, "have") || (tagged(at.before, "with") && hasWord(at.earlier, "count", "share"))) && !is(at.next, "extreme");
+  if (!happened && !owns) return undefined;
+  const field = fieldOf(column);
+  const some = isAmount(column.column) && Number(column.column.min) === 0;
+  return [test(column, some ? { column: field, op: ">", value: 0 } : { column: field, op: "present" }, at.span)];
+};
+
+export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag, weekdayRange, time];
+export const TESTS: Rule[] = [columnThenNumber, numberThenColumn, twoColumns, columnThenBlank, blankThenColumn, filled];

@@ -1,0 +1,82 @@
+import { isAmount, isDate } from "../schema.js";
+import { hasWord, is, type Noun, ofKind, type Token, tagged } from "../tokens.js";
+import type { Cursor, Rule } from "./cursor.js";
+import { countOf } from "./measures.js";
+
+const groupOf = (by: Noun, more: Partial<Token<"group">> = {}): Token<"group"> => ({ kind: "group", by, start: by.start, end: by.end, ...more });
+const isFigure = (token: Token) => is(token, "measure") || (is(token, "column") && isAmount(token.column)) || tagged(token, "count");
+
+/** "top 5 depots by pickups" */
+const rankedByCount: Rule = (at, scope) => {
+  if (!at.word("by") || !at.earlier.some((token) => is(token, "extreme") || tagged(token, "sort"))) return undefined;
+  const modifiers = at.modifiers();
+  const table = at.take("table");
+  return table?.plural && !at.tokens.some(isFigure) && [countOf(table, at.span, scope), ...modifiers];
+};
+
+/** "per month by due date" and "in March, by due date" say which date is meant. */
+const byDate: Rule = (at) => {
+  const date = at.word("by") && at.take("column");
+  if (!date || !isDate(date.column) || hasWord(at.earlier.slice(-1), "sort")) return undefined;
+  const choice = date.table.columns.filter(isDate).length > 1;
+  const meant = ofKind(at.tokens, "time").length > 0 || hasWord(at.tokens, "trend") || (choice && ofKind(at.earlier, "when").length > 0);
+  return meant && [date];
+};
+
+function noun(at: Cursor, opener: string): Noun | undefined {
+  const token = at.take("table", "column", "time");
+  if (!is(token, "column") || !isAmount(token.column)) return token;
+  // An amount is what to rank or divide by, unless something else is being measured.
+  const ranks = at.earlier.some((each) => is(each, "extreme", "limit") || tagged(each, "sort"));
+  const measured = at.tokens.some((each) => each !== token && (isFigure(each) || is(each, "table")));
+  const few = (token.column.distinct ?? 0) <= 30 && !token.column.additive;
+  return !ranks && measured && (opener !== "per" || few) ? token : undefined;
+}
+
+/** "by region and month", "for each depot" */
+const by: Rule = (at) => {
+  if (tagged(at.before, "sort") || (tagged(at.next, "by") && /sort/.test(ofKind(at.earlier, "word").map(({ tag }) => tag).join()))) return undefined;
+  const opener = at.word("by", "per", "each");
+  if (!opener) return undefined;
+  at.words("distinct", "of", "their");
+  const modifiers = at.modifiers();
+  const first = noun(at, opener);
+  // "Bought by French customers" says whose they are.
+  if (!first || (opener === "by" && is(first, "table") && first.plural && (modifiers.length > 0 || tagged(at.before, "verb", "act", "sold")))) return undefined;
+  const others = at.many(() => {
+    const next = at.words("and", "comma").length > 0 && noun(at, opener);
+    return next && !isFigure(next) && !(is(next, "time") && next.grouping) && next;
+  });
+  return [...[first, ...others].map((each) => groupOf(each, { per: opener === "per" })), ...modifiers];
+};
+
+/** "monthly" */
+const adverb: Rule = (at) => {
+  const time = at.take("time");
+  return time?.grouping && [groupOf(time, { per: true })];
+};
+
+/** "which depot", "which 3 open depots" */
+const which: Rule = (at) => {
+  if (!at.word("which") || at.earlier.some((token) => is(token, "table", "measure"))) return undefined;
+  const limit = at.take("limit");
+  at.words("of", "distinct");
+  const modifiers = at.modifiers();
+  const first = at.take("table", "column", "time");
+  if (!first || (is(first, "column") && isAmount(first.column))) return undefined;
+  const others = at.many(() => at.word("and") && at.take("column", "time"));
+  return [...(limit ? [limit] : []), ...[first, ...others].map((each) => groupOf(each, { asked: true })), ...modifiers];
+};
+
+/** "no late orders", "never placed an order", "don't have any orders" */
+const without: Rule = (at) => {
+  const tag = at.word("no", "not", "missing");
+  const words = at.words("have", "with", "verb", "act", "is", "in", "to", "from", "by", "sold", "contains");
+  const modifiers = at.modifiers();
+  const table = at.take("table");
+  if (!tag || !table || (words.length === 0 && tag === "not" && modifiers.length > 0)) return undefined;
+  const verb: Token[] = [{ kind: "word", tag: tag === "no" && !tagged(at.before, "have") ? "with" : "have", ...at.span }];
+  return [...verb, ...modifiers, { ...table, negated: true, start: at.span.start }];
+};
+
+export const GROUPS: Rule[] = [rankedByCount, byDate, by, adverb, which, without];

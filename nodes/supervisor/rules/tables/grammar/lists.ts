@@ -1,0 +1,78 @@
+import type { Filter } from "../../../../../state/query.js";
+import { hasWord, is, type Token, tagged, Unclear } from "../tokens.js";
+import { GLUE, type Tag } from "../words/english.js";
+import type { Rule } from "./cursor.js";
+import { opposite } from "./filters.js";
+
+const JOINERS: Tag[] = ["versus", "than", "minus", "or", "and", "comma"];
+
+/** One filter that any of the alternatives meets. */
+export function anyOf(sides: Filter[]): Filter {
+  const [first] = sides;
+  const values = sides.map((side) => ("op" in side && (side.op === "=" || side.op === "in") ? side.value : undefined));
+  const listed = values.flatMap((value) => value ?? []);
+  return first && "op" in first && !values.includes(undefined) ? { ...first, op: "in", value: listed } : { any: sides };
+}
+
+const sameColumn = (a: Token<"filter">, b: Token<"filter">) => a.picks && a.picks.column === b.picks?.column && (a.picks.part === b.picks.part || Boolean(a.sides ?? "period" in a.filter) === true && "period" in b.filter);
+
+/** "red, green or blue", "in 2020 than in 2019" */
+const alternatives: Rule = (at) => {
+  const both = at.word("both", "either", "between");
+  const first = at.take("filter");
+  if (!first) return undefined;
+  const contrast = hasWord(at.tokens, "compare", "ratio", "change", "rise", "fall");
+  const rest = at.many(() => {
+    const noun = at.attempt(() => is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to") && at.take("table"));
+    const words = at.words(...JOINERS, ...GLUE, "by", "compare", "those");
+    const joiner = JOINERS.find((tag) => words.includes(tag)) ?? (contrast && (words.includes("to") || words.includes("with")) ? "versus" : undefined);
+    const next = at.take("filter");
+    return joiner && next && sameColumn(first, next) && { joiner, next, noun };
+  });
+  if (rest.length === 0) return undefined;
+  const items = [first, ...rest.map(({ next }) => next)];
+  const sides = items.map(({ filter }) => filter);
+  const joiner = both === "both" ? both : rest.at(-1)?.joiner;
+  const picks = items.every((item) => item.picks?.part === first.picks?.part) ? first.picks : undefined;
+  return [{ ...first, filter: anyOf(sides), sides, joiner, picks, ends: undefined, ...at.span }, ...rest.flatMap(({ noun }) => noun ?? [])];
+};
+
+/** "did not go to Leeds", "except red and blue" */
+const negation: Rule = (at) => {
+  if (!at.word("not", "non", "except", "no")) return undefined;
+  const words = at.words(...GLUE, "by", "those", "contains");
+  const condition = at.take("filter");
+  if (!condition) return undefined;
+  // "Not Ann Lee" negates the whole name.
+  const rest = at.many(() => is(at.next, "filter") && at.next.identifies && condition.identifies && at.next.table === condition.table && at.take("filter"));
+  const filter = rest.length > 0 ? { all: [condition, ...rest].map((each) => each.filter) } : condition.filter;
+  const verb: Token[] = words.length > 0 ? [{ kind: "word", tag: "have", ...at.span }] : [];
+  return [...verb, { kind: "filter", table: condition.table, filter, timed: condition.timed, negated: !condition.negated, ...at.span }];
+};
+
+const plain = ({ filter, negated }: Token<"filter">) => (negated ? opposite(filter) : filter);
+
+/** "red or heavier than 5" */
+const either: Rule = (at) => {
+  at.word("either");
+  const first = at.take("filter");
+  const rest = at.many(() => at.word("or") && at.words(...GLUE) && at.take("filter"));
+  if (!first || rest.length === 0) return undefined;
+  const mixed = (tagged(at.before, "and") && is(at.earlier.at(-2), "filter")) || (tagged(at.next, "and") && is(at.later[1], "filter"));
+  if (mixed || (first.negated && !rest.every(({ negated }) => negated))) throw new Unclear(at.span, 'I cannot tell how far the "or" in {} reaches.');
+  const sides = [first, ...rest].map(plain);
+  return [{ kind: "filter", table: first.table, filter: { any: sides }, ...at.span }];
+};
+
+/** "paid vs unpaid", "weekends than weekdays", "red versus heavy" */
+const contrast: Rule = (at) => {
+  const first = at.take("filter");
+  const joiner = at.word("versus", "than");
+  at.words(...GLUE);
+  const second = at.take("filter");
+  if (!first || !joiner || !second) return undefined;
+  const sides = [first, second].map(plain);
+  return [{ kind: "filter", table: first.table, filter: { any: sides }, sides, joiner, ...at.span }];
+};
+
+export const LISTS: Rule[] = [alternatives, negation, either, contrast];

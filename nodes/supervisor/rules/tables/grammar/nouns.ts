@@ -1,0 +1,140 @@
+import { readUnit } from "../../../../../services/units/spellings.js";
+import { fieldOf, isAmount, isDate, namesRow, placeIn, placesOf } from "../schema.js";
+import { hasWord, is, type Token, tagged } from "../tokens.js";
+import { GLUE } from "../words/english.js";
+import { type Rule, typed } from "./cursor.js";
+
+/** "customer records", "rows" */
+const rows: Rule = (at, scope) => {
+  const table = at.take("table");
+  const word = at.next;
+  if (!word || !at.word("rows")) return undefined;
+  if (table) return [{ ...table, plural: true, ...at.span }];
+  if (is(at.before, "column") && isAmount(at.before.column)) return hasWord(at.earlier.slice(-2), "count") ? undefined : [];
+  const named = at.attempt(() => at.word("of", "in", "for", "from") && at.take("table"));
+  if (named) return [{ ...named, plural: true }];
+  const plural = /s$|data|everything/i.test(typed(scope, word));
+  return [{ kind: "table", table: scope.home, plural, ...at.span }];
+};
+
+/** "customer country". In "which parcel weighs most" the table stays a noun of its own. */
+const ownedColumn: Rule = (at) => {
+  const [table, column] = [at.take("table"), at.take("column")];
+  if (!table || !column || table.plural || column.table !== table.table || column.implied) return undefined;
+  const asked = tagged(at.before, "which", "each") || (is(at.before, "column") && at.before.implied);
+  if (asked && (isAmount(column.column) || isDate(column.column))) return undefined;
+  return [{ ...column, owned: true, via: table.via, ...at.span }];
+};
+
+/** "the email of the manager" */
+const columnOfRole: Rule = (at) => {
+  const column = at.take("column");
+  const table = at.word("of") && at.take("table");
+  return column && table && table.via && table.table === column.table && [{ ...column, via: table.via, ...at.span }];
+};
+
+/** "the latest due date": the date that is named is the one meant. */
+const namedOverImplied: Rule = (at) => {
+  const [implied, column] = [at.take("column"), at.take("column")];
+  if (!implied?.implied || !column) return undefined;
+  return (implied.column === column.column || (isDate(implied.column) && isDate(column.column))) && [column];
+};
+
+/** "order 1042" */
+const numberedRow: Rule = (at) => {
+  const table = at.take("table");
+  at.word("count");
+  const number = at.take("number");
+  if (!table || table.plural || !number || number.unit || is(at.next, "unit")) return undefined;
+  const own = placesOf(table.table).find(({ column }) => column.label === `${table.table.label} number`);
+  const key = own ?? (table.table.key.length === 1 ? placeIn(table.table, table.table.key[0]) : undefined);
+  return key?.column.type === "number" && [{ kind: "value", ...key, via: table.via, values: [number.value], ...at.span }];
+};
+
+/** "the supplier Acme", "manager Ann Lee" */
+const tableThenName: Rule = (at) => {
+  const table = at.take("table");
+  if (!table || (table.plural && !table.via) || (tagged(at.before, "which", "count") && !table.via)) return undefined;
+  const between = table.via ? at.words(...GLUE, "by", "not") : at.words("is", "not");
+  const start = at.position;
+  const fits = (token: Token<"value"> | undefined) => token?.table === table.table && (table.via || namesRow(token)) && token;
+  if (at.many(() => (at.position === start || at.words("and", "or", "comma")) && fits(at.take("value"))).length === 0) return undefined;
+  const names = at.tokens.slice(start, at.position).map((token) => (is(token, "value") ? { ...token, via: table.via } : token));
+  return between.includes("not") ? [{ kind: "word", tag: "not", ...at.span }, ...names] : names;
+};
+
+/** "the Acme supplier" */
+const nameThenTable: Rule = (at) => {
+  const [value, table] = [at.take("value"), at.take("table")];
+  if (!value || !table || table.plural || value.table !== table.table || !namesRow(value)) return undefined;
+  return [{ ...value, via: table.via, ...at.span }];
+};
+
+const OPERATORS = { plus: "+", minus: "-", times: "*", divided: "/" } as const;
+
+/** "price multiplied by quantity". Division is left to be a ratio of totals, unless a statistic is asked of it. */
+const arithmetic: Rule = (at, scope) => {
+  const left = at.take("column");
+  const word = at.next;
+  const tag = at.word("plus", "minus", "times", "divided");
+  const right = at.take("column");
+  if (!left || !right || !word || (tag !== "plus" && tag !== "minus" && tag !== "times" && tag !== "divided")) return undefined;
+  if (left.operand || right.operand || !isAmount(left.column) || !isAmount(right.column)) return undefined;
+  if (tag === "divided" && !(is(at.before, "fn") && at.before.fn !== "sum")) return undefined;
+  const additive = tag === "times" ? left.column.additive || right.column.additive : left.column.additive;
+  const column = { ...left.column, label: typed(scope, at.span), additive, unit: tag === "times" ? undefined : left.column.unit };
+  return [{ ...left, column, operand: { left: fieldOf(left), op: OPERATORS[tag], right: fieldOf(right) }, ...at.span }];
+};
+
+/** "days between the order date and the ship date" */
+const daysBetween: Rule = (at, scope) => {
+  at.word("count");
+  const unit = at.take("time", "unit");
+  const days = readUnit("days");
+  if (!unit || readUnit(typed(scope, unit)) !== days || !at.word("between", "from")) return undefined;
+  const [from, , to] = [at.take("column"), at.word("and", "to"), at.take("column")];
+  if (!from || !to || !isDate(from.column) || !isDate(to.column)) return undefined;
+  const column = { ...to.column, label: typed(scope, at.span), type: "number", role: "measure", unit: "days", additive: false } as const;
+  return [{ kind: "column", table: to.table, column, operand: { left: fieldOf(to), op: "-", right: fieldOf(from) }, ...at.span }];
+};
+
+/** "weekday of the due date" */
+const partOfDate: Rule = (at) => {
+  const time = at.take("time");
+  const date = at.word("of") && at.take("column");
+  return time && date && isDate(date.column) && [{ ...time, names: date, ...at.span }];
+};
+
+/** "hire year" */
+const dateThenPart: Rule = (at) => {
+  const [date, time] = [at.take("column"), at.take("time")];
+  return time && date && isDate(date.column) && !date.implied && !time.grouping && [{ ...time, names: date, ...at.span }];
+};
+
+/** "How many visitors" adds up a column that counts them; "the average number of visitors" only names it. */
+const countedColumn: Rule = (at) => {
+  if (!at.word("count")) return undefined;
+  const more = at.take("compare");
+  const modifiers = at.modifiers();
+  const column = at.take("column");
+  if (!column || !isAmount(column.column) || tagged(at.next, "rows")) return undefined;
+  if (!column.column.counts && !column.plural && !/quantity/.test(column.column.label)) return undefined;
+  const alone = at.earlier.some((token) => is(token, "fn", "extreme")) || tagged(at.before, "with", "have", "that", "by");
+  const sum: Token[] = alone || column.column.additive === false ? [] : [{ kind: "fn", fn: "sum", ...at.span }];
+  return [...(more ? [more] : []), ...sum, column, ...modifiers];
+};
+
+export const NOUNS: Rule[] = [
+  rows,
+  ownedColumn,
+  columnOfRole,
+  namedOverImplied,
+  numberedRow,
+  tableThenName,
+  nameThenTable,
+  arithmetic,
+  daysBetween,
+  partOfDate,
+  dateThenPart,
+  countedColumn,
+];

@@ -1,0 +1,76 @@
+import type { Query } from "../../../../state/query.js";
+import type { ReadingContext } from "../../../../state/reading.js";
+import type { Scope } from "./grammar/cursor.js";
+import { buildQuery } from "./query/build.js";
+import { isFragment, pointsBack } from "./query/follow-up.js";
+import { is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
+import type { Lexicon } from "./words/lexicon.js";
+import { piecesOf } from "./words/pieces.js";
+import { type Reading, readingsOf } from "./words/readings.js";
+import { scan } from "./words/scan.js";
+
+/** A reading that costs this much more than the likeliest is too far-fetched to stand in for it. */
+const REACH = 1.9;
+/** Readings this close are equally likely. */
+const TIE = 0.05;
+const MOST_WORDS = 60;
+
+export interface Parsed {
+  tokens: Token[];
+  query: Query;
+  notes: string[];
+}
+
+export type Outcome =
+  | ({ kind: "query" } & Parsed)
+  | { kind: "tie"; tokens: Token[]; rivals: Token[][] }
+  | { kind: "unknown"; tokens: Token[] }
+  | { kind: "unclear"; tokens: Token[]; problem: Unclear };
+
+function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
+  const whole = { start: 0, end: text.length };
+  const back = pointsBack(tokens);
+  const earlier = context.previous && schema.table(context.previous.table);
+  const follows = earlier && (back || isFragment(tokens));
+  const pronoun = tokens.find((token) => tagged(token, "those", "their"));
+  const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
+  if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end))) return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
+  const [only, second] = schema.catalogue.tables;
+  const named = nouns.find((noun) => !is(noun, "value")) ?? nouns[0];
+  const home = follows ? earlier : is(named, "table") && named.via ? named.via.table : (tableOf(named) ?? (second ? earlier : only));
+  const asks = tokens.some((token) => !is(token, "word") || tagged(token, "rows", "count", "trend") || (follows && tagged(token, "those", "ascending", "descending", "share")));
+  if (!asks) return new Unclear(whole, "I found nothing in {} to look up.");
+  if (!home) return new Unclear(tokens.find((token) => tagged(token, "rows")) ?? whole, "Which table is {} about?", schema.catalogue.tables.map(({ name }) => name.replaceAll("_", " ")));
+  const scope: Scope = { text, schema, home, previous: follows ? context.previous : undefined, notes: tokens.flatMap(({ note }) => note ?? []) };
+  try {
+    return { tokens, query: buildQuery(tokens, scope), notes: [...new Set(scope.notes)] };
+  } catch (problem) {
+    if (problem instanceof Unclear) return problem;
+    throw problem;
+  }
+}
+
+/** Tries the likeliest meanings of the words in turn, and takes the first in which every word has a place. */
+export async function parse(text: string, lexicon: Lexicon, context: ReadingContext): Promise<Outcome> {
+  const pieces = piecesOf(text);
+  const whole = { start: 0, end: text.length };
+  if (pieces.length > MOST_WORDS) return { kind: "unclear", tokens: [], problem: new Unclear(whole, `Without a model I read questions of up to ${MOST_WORDS} words.`) };
+  const edges = await scan(text, pieces, lexicon, context);
+  const { schema } = lexicon;
+  let readings = readingsOf(edges, schema, text);
+  const topic = context.previous && schema.table(context.previous.table);
+  if (topic && readings[0] && (pointsBack(readings[0].tokens) || isFragment(readings[0].tokens))) readings = readingsOf(edges, schema, text, topic);
+  const [best = { tokens: [], cost: 0 }] = readings;
+  if (ofKind(best.tokens, "unknown").length > 0) return { kind: "unknown", tokens: best.tokens };
+  const found: (Parsed & { cost: number })[] = [];
+  let problem: Unclear | undefined;
+  for (const reading of readings) {
+    if (reading.cost > (found[0] ? found[0].cost + TIE : best.cost + REACH)) break;
+    const result = interpret(reading, text, lexicon, context);
+    if (result instanceof Unclear) problem ??= result;
+    else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query))) found.push({ ...result, cost: reading.cost });
+  }
+  const [first, ...rivals] = found;
+  if (!first) return { kind: "unclear", tokens: best.tokens, problem: problem ?? new Unclear(whole) };
+  return rivals.length > 0 ? { kind: "tie", tokens: first.tokens, rivals: rivals.map(({ tokens }) => tokens) } : { kind: "query", ...first };
+}

@@ -1,0 +1,136 @@
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import type { Combination, Filter, Group, Measure } from "../../../../../state/query.js";
+import { is, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import type { Draft } from "./draft.js";
+import { relate } from "./related.js";
+
+/** The measure over only the rows that meet the filters. */
+function within(measure: Measure, filters: Filter[]): Measure {
+  if ("left" in measure) return { ...measure, left: within(measure.left, filters), right: within(measure.right, filters) };
+  if ("of" in measure) return { ...measure, of: within(measure.of, filters) };
+  return { ...measure, where: [...(measure.where ?? []), ...filters] };
+}
+
+const JOINED = { per: "ratio", divided: "ratio", minus: "difference", plus: "add" } as const;
+
+/** "cost per kg", "income minus costs", "the ratio of height to width", "bags and boxes together" */
+export function combineFigures(draft: Draft): void {
+  const [left, right, third] = draft.all("measure");
+  if (!left || !right || third) return;
+  const between = draft.tokens.slice(draft.tokens.indexOf(left) + 1, draft.tokens.indexOf(right));
+  const operator = between.find((token) => tagged(token, "per", "divided", "minus", "plus"));
+  const word = operator ?? draft.word("ratio", "difference", "together", "share") ?? between.find((token) => tagged(token, "than"));
+  if (!is(word, "word")) return;
+  const { tag } = word;
+  const compare = tag === "than" ? draft.all("compare")[0] : undefined;
+  let fn: Combination["fn"] = tag === "together" ? "add" : tag === "share" ? "percent" : tag === "ratio" ? "ratio" : "difference";
+  if (tag === "per" || tag === "divided" || tag === "minus" || tag === "plus") fn = JOINED[tag];
+  if (fn === "add" && [left, right].some(({ measure }) => measure.fn !== "sum" && measure.fn !== "count")) return;
+  // Each side keeps the conditions that stand with it, when both have some.
+  const filters = draft.all("filter").filter(({ timed, inherited }) => !timed && !inherited);
+  const [first, second] = [filters.filter(({ start }) => start < (operator ?? right).start), filters.filter(({ start }) => start >= (operator ?? right).start)];
+  const separate = first.length > 0 && second.length > 0;
+  if (!separate && first.length > 0 && left.table === right.table && JSON.stringify(left.measure) === JSON.stringify(right.measure)) throw new Unclear(word);
+  const side = ({ table, measure }: Token<"measure">, own: Token<"filter">[]) => (separate ? within(measure, relate(table, own, draft.scope.schema)) : measure);
+  const sides = [side(left, first), side(right, second)] as const;
+  const [minuend, subtrahend] = compare?.op === "<" ? [sides[1], sides[0]] : sides;
+  draft.drop(right, word, compare, draft.word("between"), ...(separate ? filters : []));
+  draft.replace(left, { kind: "measure", table: left.table, measure: { fn, left: minuend, right: subtrahend }, ...spanOf(left, right) });
+}
+
+/** Where "what share of X" ends and the part that is asked about begins. */
+function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table">[] {
+  const later = draft.tokens.slice(draft.tokens.indexOf(figure) + 1);
+  const tests = (tokens: Token[]) => tokens.filter((token): token is Token<"filter" | "table"> => (is(token, "filter") && !token.inherited) || (is(token, "table") && token.table !== figure.table));
+  const relative = (index: number) => tagged(later[index - 1], "that", "which", "and", "or") || /\bwho\s*$/i.test(draft.scope.text.slice(0, later[index]?.start));
+  const split = [
+    later.findIndex((token, index) => !relative(index) && (tagged(token, "is", "have") || (is(token, "filter") && token.negated === true && /^(is|are|was|were|do|did|has|have)/i.test(draft.typed(token))))),
+    later.findLastIndex((token, index) => !relative(index) && tagged(token, "verb", "act", "sold")),
+    later.findIndex((token) => tagged(token, "that", "is", "have", "with")),
+  ].find((index) => index >= 0 && tests(later.slice(index)).length > 0);
+  const candidates = tests(later.slice(split ?? 0));
+  const untimed = candidates.filter((token) => !(is(token, "filter") && token.timed && "period" in token.filter && token.table === figure.table));
+  const part = untimed.length > 0 || (split === undefined && draft.all("group").length > 0) ? untimed : candidates;
+  const conditions = part.filter((token) => is(token, "filter"));
+  if (split !== undefined || conditions.length < 2) return part;
+  // With no verb between them, the last of several conditions is the one asked about only if it follows the noun.
+  const last = conditions.at(-1);
+  if (last && !last.timed && last.start >= figure.end && !tagged(draft.beside(last, -1), "in", "for", "from", "to", "and")) return [last];
+  const before = conditions.filter(({ end }) => end <= figure.end);
+  if (before.length === 1) return before;
+  throw new Unclear(figure, 'I cannot tell which part {} asks about. Try "what percentage of ... are ...".');
+}
+
+/** "What percentage of orders are late", "share of revenue by region" */
+export function readShare(draft: Draft): void {
+  const [only] = draft.all("measure");
+  const word = only && !draft.has("change", "rise", "fall", "difference") && draft.all("compare").length === 0 ? draft.word("share") : undefined;
+  const figure = draft.all("measure").find(({ share }) => share) ?? (word && only);
+  if (!figure) return;
+  draft.drop(word);
+  if (!["count", "sum", "distinct"].includes(figure.measure.fn)) throw new Unclear(figure, "{} is not a total, so it has no shares.");
+  const anchor = word && word.start < figure.start ? (draft.tokens[0] ?? figure) : figure;
+  const part = anchor === figure ? partOf(draft, figure) : draft.all("filter").filter(({ inherited, timed }) => !inherited && !timed);
+  const own = part.length > 0 ? part : draft.all("filter").filter(({ end, timed, inherited }) => end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject);
+  if (own.length === 0 && draft.all("group").length === 0 && !draft.subject) throw new Unclear(figure, "I cannot tell which part {} asks about.");
+  const left = within(figure.measure, relate(figure.table, own, draft.scope.schema));
+  const measure: Measure = own.length > 0 ? { fn: "percent", left, right: figure.measure } : { fn: "share", of: figure.measure };
+  draft.drop(...own);
+  draft.replace(figure, { ...figure, measure, share: false, counted: undefined });
+}
+
+const startOf = (filter: Filter) => ("period" in filter ? filter.period.from : "value" in filter && typeof filter.value === "number" ? String(filter.value) : undefined);
+
+/** Differences, changes and ratios between two sets of rows. */
+function twoSides(draft: Draft, root: TableInfo, figure: Token<"measure">): boolean {
+  const moves = draft.word("change", "rise", "fall");
+  const filters = draft.all("filter");
+  const pair = filters.find(({ sides, negated }) => sides?.length === 2 && !negated) ?? filters.find(({ ends }) => ends);
+  const compare = draft.all("compare").find(({ op }) => op === ">" || op === "<");
+  const word = moves ?? draft.word("difference", "ratio") ?? (pair?.joiner === "minus" ? pair : pair?.joiner === "than" && draft.has("much", "share") ? compare : undefined) ?? (pair?.joiner === "than" && figure.measure.fn !== "mean" && /^how many/i.test(draft.typed(figure)) ? compare : undefined);
+  const sides = pair?.sides ?? pair?.ends;
+  if (!word || !pair || !sides) return false;
+  const side = (filter: Filter) => within(figure.measure, relate(root, [{ ...pair, filter, joiner: undefined }], draft.scope.schema));
+  const backward = moves ? (pair.timed ? (startOf(sides[0] ?? pair.filter) ?? "") < (startOf(sides[1] ?? pair.filter) ?? "") : true) : false;
+  const [left, right] = (backward ? sides.toReversed() : sides).map(side);
+  if (!left || !right) return false;
+  const percent = draft.takeWords("share") && !draft.has("overall");
+  const difference: Measure = compare?.op === "<" && !moves ? { fn: "difference", left: right, right: left } : { fn: "difference", left, right };
+  const change: Measure = { fn: "change", left, right };
+  const measures = tagged(word, "ratio") ? [{ fn: "ratio", left, right } as const] : percent ? [change] : moves && figure.measure.fn !== "named" ? [difference, change] : [difference];
+  // "Fell the most" is the lowest change.
+  for (const extreme of tagged(moves, "fall") ? draft.all("extreme") : []) draft.replace(extreme, { ...extreme, direction: extreme.direction === "desc" ? "asc" : "desc" });
+  if (tagged(moves, "change") && draft.all("extreme").length > 0) throw new Unclear(moves ?? pair, "Does {} mean a rise or a fall?", ["increase", "decrease"]);
+  draft.drop(pair, compare);
+  draft.takeWords("change", "rise", "fall", "difference", "ratio", "how", "between", "compare", "or");
+  draft.replace(figure, ...measures.map((measure) => ({ ...figure, measure, counted: undefined })));
+  return true;
+}
+
+/** Reads what sets rows against each other. Gives the grouping that has a row for each side, if there is one. */
+export function readContrast(draft: Draft, root: TableInfo): Group[] {
+  const [figure, ...others] = draft.all("measure");
+  if (!figure || (others.length === 0 && twoSides(draft, root, figure))) return [];
+  const lists = draft.all("filter").filter(({ sides, negated, inherited }) => sides && !negated && !inherited);
+  const averaged = !["count", "sum", "distinct"].includes(figure.measure.fn) && !draft.has("together") && draft.all("group").length === 0 && !draft.subject;
+  const ranked = draft.all("extreme").length > 0 && !draft.subject;
+  const told = lists.filter(({ joiner }) => joiner === "versus" || joiner === "than");
+  const asked = draft.has("compare", "each", "split") || ranked;
+  const compared = told.length > 0 ? told : asked ? lists.slice(0, 1) : lists.filter(({ joiner, picks, filter }) => averaged && joiner === "and" && picks && (picks.part || !("any" in filter)));
+  const grouped = draft.all("group").length > 0 || draft.subject;
+  if (compared.length > 0 || grouped || others.length > 0) draft.takeWords("compare", "how", "between", "versus");
+  if (draft.all("group").some(({ by }) => is(by, "time"))) draft.takeWords("change", "rise", "fall", "how");
+  if (compared.length === 0) return [];
+  draft.takeWords("each", "split", "or");
+  draft.drop(...draft.all("compare"));
+  return compared.flatMap((list) => {
+    const periods = list.sides?.some((side) => "period" in side);
+    if (list.picks && (list.picks.part || !periods)) return [list.picks];
+    if (ranked) throw new Unclear(list);
+    draft.drop(list);
+    for (const each of draft.all("measure")) {
+      draft.replace(each, ...(list.sides ?? []).map((side) => ({ ...each, measure: within(each.measure, relate(root, [{ ...list, filter: side }], draft.scope.schema)) })));
+    }
+    return [];
+  });
+}

@@ -1,0 +1,107 @@
+import { DateTime, Info } from "luxon";
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import type { Filter, Group } from "../../../../../state/query.js";
+import type { Period } from "../../../../../state/workflow.js";
+import { fieldOf, isDate, placesOf } from "../schema.js";
+import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
+import type { Draft } from "./draft.js";
+
+const MONTHS = Info.months("long", { locale: "en" });
+
+/** A period over a table that keeps only a year, and perhaps a month, in columns of their own. */
+function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter {
+  const [year, month] = ["year", "month"].map((part) => placesOf(table).find(({ column }) => column.calendar === part));
+  const [first, last] = [from, to].map((date) => (date ? DateTime.fromISO(date, { zone: "utc" }) : undefined));
+  const whole = (unit: "year" | "month") =>
+    (!first || first.equals(first.startOf(unit))) && (!last || last.hasSame(last.endOf(unit), "day"));
+  if (year && whole("year")) {
+    const column = fieldOf(year);
+    if (first && last) return first.year === last.year ? { column, op: "=", value: first.year } : { column, op: "between", value: [first.year, last.year] };
+    return { column, op: first ? ">=" : "<=", value: (first ?? last)?.year };
+  }
+  if (!year || !month || !first || !last?.hasSame(first, "year") || !whole("month")) throw new Unclear(span, "The data has no dates fine enough for {}.");
+  const numbers = MONTHS.map((_, index) => index + 1).slice(first.month - 1, last.month);
+  const names = month.column.values?.filter((value) => numbers.some((number) => MONTHS[number - 1]?.toLowerCase().startsWith(value.toLowerCase())));
+  return { all: [{ column: fieldOf(year), op: "=", value: first.year }, { column: fieldOf(month), op: "in", value: names ?? numbers }] };
+}
+
+/** "And in March?" after a question on 2023 means March 2023. */
+function inYearOf(period: Period, previous: Filter[] = []): Period {
+  const earlier = previous.find((filter) => "period" in filter)?.period;
+  const [year, own] = [earlier?.from?.slice(0, 4), period.from?.slice(0, 4)];
+  if (!year || !own || !earlier?.to?.startsWith(year) || !period.to?.startsWith(own) || !period.from) return period;
+  const [from, to] = [period.from, period.to].map((date) => DateTime.fromISO(date, { zone: "utc" }));
+  if (!from || !to || period.to.length > 10) return period;
+  const end = to.day === to.daysInMonth ? to.set({ year: Number(year) }).endOf("month") : to.set({ year: Number(year) });
+  return { from: year + period.from.slice(4), to: end.toFormat("yyyy-MM-dd") };
+}
+
+function condition(draft: Draft, { time, start, end }: Token<"when">, place: Place): Token<"filter"> {
+  const column = fieldOf(place);
+  const base = { kind: "filter", table: place.table, timed: true, start, end } as const;
+  if (is(time, "hours")) {
+    const clock = place.column.type === "date" ? placesOf(place.table).find((each) => ["timestamp", "time"].includes(each.column.type)) : place;
+    if (!clock || clock.column.calendar) throw new Unclear(time, "The data has no times of day, so I cannot use {}.");
+    if (clock !== place) draft.note(`Times of day go by the ${clock.column.label}.`);
+    return { ...base, filter: { column: fieldOf(clock), hours: time.hours } };
+  }
+  if (is(time, "cycle")) {
+    if (!isDate(place.column)) throw new Unclear(time, "The data has no dates fine enough for {}.");
+    return { ...base, filter: { column, part: time.part, op: "in", value: time.values }, picks: { column, part: time.part } };
+  }
+  const { value, grain, ends, yearless } = time.period;
+  const within = (period: Period): Filter => (isDate(place.column) ? { column, period } : onCalendar(place, period, time));
+  const period = yearless ? inYearOf(value, draft.scope.previous?.filters) : value;
+  if (yearless && period.from) draft.note(`No year was given for "${draft.typed(time)}", so I took ${period.from.slice(0, 4)}.`);
+  const picks: Group = isDate(place.column) ? { column, part: grain } : { column };
+  return { ...base, filter: within(period), picks: isDate(place.column) || grain === "year" ? picks : undefined, ends: ends?.map((each) => within(each.value)) };
+}
+
+/** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
+export function chooseDates(draft: Draft, root: TableInfo): void {
+  const { schema, previous } = draft.scope;
+  const timed = draft.tokens.some((token) => is(token, "when") || (is(token, "group") && is(token.by, "time")) || tagged(token, "trend")) || is(draft.subject, "time");
+  if (!timed) return;
+  const isChoice = (token: Token<"column">) => isDate(token.column) && !token.implied && !is(draft.beside(token, -1), "extreme") && !tagged(draft.beside(token, -1), "and", "comma", "sort");
+  const apart = draft.all("column").find(isChoice);
+  draft.drop(apart);
+  const buckets = [draft.subject, ...draft.all("group").map(({ by }) => by)];
+  const stated = apart ?? [...draft.all("when"), ...buckets].flatMap((token) => (is(token, "when", "time") ? (token.names ?? []) : []))[0];
+  const carried = [...(previous?.filters ?? []), ...(previous?.groupBy ?? [])]
+    .flatMap((each) => ("period" in each || "part" in each ? (schema.place(each.column, root) ?? []) : []))
+    .find(({ table }) => schema.toOne(root, table));
+  const dateFor = (table: TableInfo, span: Span): Place => {
+    const place = (table === root || stated?.table === table ? (stated ?? carried) : undefined) ?? schema.dateOf(table);
+    if (!place) throw new Unclear(span, "The data has no date column, so I cannot use {}.");
+    const choice = place.table.columns.filter(isDate).length > 1 || place.table !== root;
+    if (choice && place !== stated) draft.note(`Dates go by the ${place.table === root ? "" : `${place.table.label}'s `}${place.column.label}.`);
+    return place;
+  };
+  for (const when of draft.all("when")) {
+    const mentions = draft.all("table").filter(({ table }) => !schema.toOne(root, table));
+    const mention = mentions.findLast(({ start }) => start < when.start) ?? (root.dateColumn ? undefined : mentions[0]);
+    // A row's few details share its date; its many events have their own.
+    const detail = mention && root.dateColumn && (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 && root.links.length > 0;
+    if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
+    draft.replace(when, condition(draft, when, when.names ?? dateFor(mention && !detail ? mention.table : root, when)));
+  }
+  for (const group of draft.all("group")) {
+    if (is(group.by, "time")) draft.replace(group, { ...group, by: { ...group.by, names: group.by.names ?? dateFor(root, group) } });
+  }
+  if (is(draft.subject, "time")) draft.subject = { ...draft.subject, names: draft.subject.names ?? dateFor(root, draft.subject) };
+  const trend = draft.word("trend");
+  if (!trend) return;
+  const bucketed = buckets.some((by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)));
+  const span = { start: trend.start, end: trend.end };
+  const names = dateFor(root, trend);
+  draft.takeWords("trend");
+  if (!bucketed) draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });
+}
+
+/** A bucket that gives a trend enough points, and not too many. */
+function bucketFor(draft: Draft, { column }: Place) {
+  const period = draft.all("filter").flatMap(({ filter }) => ("period" in filter ? [filter.period] : []))[0];
+  const days = (Date.parse(period?.to ?? String(column.max)) - Date.parse(period?.from ?? String(column.min))) / 86_400_000;
+  if (!isDate(column) || days > 1500) return "year";
+  return days < 2 && column.type === "timestamp" ? "hour" : days <= 45 ? "day" : days <= 120 ? "week" : "month";
+}

@@ -1,0 +1,40 @@
+import type { Group, Measure, Order, Query } from "../../../../../state/query.js";
+import { fieldOf, operandOf } from "../schema.js";
+import { type Direction, is, tagged, Unclear } from "../tokens.js";
+import type { Draft } from "./draft.js";
+
+const ROWS_WHEN_NOT_SAID = 10;
+
+/** Order and limit. `within` are the groups that a ranked subject is ranked inside. */
+export function readRanking(draft: Draft, measures: Measure[], groups: Group[], within: Group[]): Pick<Query, "orderBy" | "limit" | "limitPer"> {
+  const { subject, scope } = draft;
+  const extremes = draft.all("extreme");
+  const strong = extremes.filter(({ weak }) => !weak);
+  const extreme = strong[0] ?? extremes[0];
+  const rival = (strong.length > 0 ? strong : extremes)[1];
+  if (rival) throw new Unclear(rival, "I can rank one way at a time, so please ask for {} on its own.");
+  const [limit, second] = draft.all("limit");
+  if (second) throw new Unclear(second);
+  const sort = draft.word("sort");
+  const said = draft.word("ascending", "descending");
+  const opener = extreme ?? sort ?? said;
+  draft.drop(limit);
+  if (!opener) return limit ? { limit: limit.limit } : {};
+
+  const keys = draft.all("column", "measure");
+  const key = keys.find(({ start }) => start >= opener.start) ?? keys.findLast(({ start }) => start < opener.start);
+  const alphabetical = is(key, "column") && key.column.type !== "number";
+  const direction: Direction = said ? (tagged(said, "ascending") ? "asc" : "desc") : (extreme?.direction ?? (alphabetical ? "asc" : "desc"));
+  let order: Order | undefined;
+  if (is(key, "measure")) order = { measure: key.measure, direction };
+  else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key)))) order = { column: operandOf(key), direction };
+  else if (!key && scope.previous?.orderBy?.[0]) order = { ...scope.previous.orderBy[0], direction };
+  if (!order || (order.measure && groups.length === 0) || (extreme && is(key, "column") && key.column.type === "text")) throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
+  if (is(key, "column") && measures.length > 0) draft.drop(key);
+  draft.drop(...extremes, sort, said);
+  const plural = subject?.plural && !/^who/i.test(draft.typed(subject));
+  const unsaid = extreme?.weak && !subject ? undefined : plural ? (groups.length > 0 && !extreme?.weak ? undefined : ROWS_WHEN_NOT_SAID) : (scope.previous?.limit ?? 1);
+  const count = limit?.limit ?? (extreme && unsaid);
+  if (!limit && count === ROWS_WHEN_NOT_SAID) draft.note(`No number was given, so I show ${count}.`);
+  return { orderBy: [order], limit: count, ...(count && within.length > 0 && { limitPer: within }) };
+}

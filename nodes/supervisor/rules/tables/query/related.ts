@@ -1,0 +1,89 @@
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import type { Filter, RelatedFilter } from "../../../../../state/query.js";
+import { opposite } from "../grammar/filters.js";
+import type { Schema } from "../schema.js";
+import { is, type Token, Unclear } from "../tokens.js";
+
+/** A table that the question speaks of, with the conditions on its rows. */
+interface Clause {
+  table: TableInfo;
+  mention?: Token<"table">;
+  conditions: Token<"filter">[];
+  inner: Clause[];
+}
+
+const plain = ({ filter, negated }: Token<"filter">): Filter => (negated ? opposite(filter) : filter);
+
+function relatedFilters({ table, mention, conditions, inner }: Clause, schema: Schema): Filter[] {
+  const name = `${mention?.via ? `${mention.via.column.name}>` : ""}${table.name}`;
+  const where = filtersOf({ table, conditions, inner }, schema);
+  const related: RelatedFilter = { related: name, ...(where.length > 0 && { where }) };
+  const bound = mention?.count;
+  const [low = 0, high = 0] = bound?.values ?? [];
+  let filters: Filter[] = [related];
+  const both = conditions.find(({ joiner, negated }) => joiner === "both" && !negated);
+  if (both?.sides) {
+    const others = filtersOf({ table, conditions: conditions.filter((each) => each !== both), inner }, schema);
+    filters = both.sides.map((side) => ({ related: name, where: [side, ...others] }));
+  } else if (bound?.op === "between") {
+    filters = [{ ...related, count: { op: ">=", value: low } }, { ...related, count: { op: "<=", value: high } }];
+  } else if (bound && !(bound.op === ">=" && low === 1)) filters = [{ ...related, count: { op: bound.op, value: low } }];
+  return mention?.negated ? [{ not: filters.length > 1 ? { all: filters } : (filters[0] ?? related) }] : filters;
+}
+
+function filtersOf({ table, conditions, inner }: Clause, schema: Schema): Filter[] {
+  const own = conditions.filter((condition) => schema.toOne(table, condition.table));
+  const distant = conditions.filter((condition) => !own.includes(condition));
+  const implied = [...new Set(distant.filter(({ negated }) => !negated).map((condition) => condition.table))];
+  return [
+    ...own.map(plain),
+    // "Books not on the Spring list" are on no such list, rather than on some other.
+    ...distant.filter(({ negated }) => negated).map((each): Filter => ({ not: { related: each.table.name, where: [each.filter] } })),
+    ...sharedRows(table, implied, distant.filter(({ negated }) => !negated), schema),
+    ...inner.flatMap((clause) => relatedFilters(clause, schema)),
+  ];
+}
+
+/** Conditions that lie along one way to the many side hold for the same row there. */
+function sharedRows(from: TableInfo, tables: TableInfo[], conditions: Token<"filter">[], schema: Schema): Filter[] {
+  const anchorOf = (table: TableInfo) => {
+    const route = schema.route(from, table) ?? [];
+    const deepest = tables.filter((other) => schema.toOne(other, table) && (schema.route(from, other) ?? []).length > 0 && (route.includes(other) || schema.toOne(other, from)));
+    return deepest.find((other) => deepest.every((each) => schema.toOne(other, each))) ?? table;
+  };
+  return [...new Set(tables.map(anchorOf))].flatMap((table) =>
+    relatedFilters({ table, conditions: conditions.filter((each) => anchorOf(each.table) === table), inner: [] }, schema),
+  );
+}
+
+/** The query's filters. A condition on the many side goes inside the mention of its table, so that all hold for one row. */
+export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], schema: Schema): Filter[] {
+  const top: Clause = { table: root, conditions: [], inner: [] };
+  const clauses = [top];
+  for (const token of tokens) {
+    if (!schema.route(root, token.table)) throw new Unclear(token, `Nothing in the data links {} to a ${root.label}.`);
+    if (!is(token, "table")) continue;
+    const qualified = token.negated || token.count;
+    const parent = clauses.findLast((clause) => clause === top || (schema.distance(clause.table, token.table) < schema.distance(root, token.table) && !schema.toOne(root, token.table))) ?? top;
+    if (schema.toOne(parent.table, token.table) && !qualified) continue;
+    if (parent.table === token.table && !token.via) throw new Unclear(token);
+    const clause = { table: token.table, mention: token, conditions: [], inner: [] };
+    parent.inner.push(clause);
+    clauses.push(clause);
+  }
+  for (const token of tokens) {
+    if (!is(token, "filter")) continue;
+    const gap = ({ mention }: Clause) => (mention ? Math.max(mention.start - token.end, token.start - mention.end, 0) : 0);
+    const own = schema.toOne(root, token.table);
+    const fitting = clauses.slice(1).filter(({ table }) => (own ? schema.toOne(root, table) : true) && (schema.toOne(table, token.table) || (!own && schema.distance(table, token.table) < schema.distance(root, token.table))));
+    const [nearest = top] = fitting.sort((a, b) => Number(b.table === token.table) - Number(a.table === token.table) || gap(a) - gap(b));
+    if (token.joiner === "both" && nearest === top && own) nearest.conditions.push({ ...token, joiner: "and" });
+    else nearest.conditions.push(token);
+  }
+  for (const clause of clauses) {
+    const picks = clause.conditions.filter((each) => each.picks && !each.negated && !each.timed && !each.inherited);
+    const again = picks.find((each, index) => picks.slice(0, index).some((other) => other.picks?.column === each.picks?.column));
+    if (again) throw new Unclear(again, "One row cannot have two values of a column, so I cannot tell how {} is meant.");
+  }
+  return filtersOf(top, schema);
+}
