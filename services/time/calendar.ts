@@ -2,7 +2,9 @@ import { DateTime, type DurationLikeObject } from "luxon";
 
 export type Grain = "year" | "quarter" | "month" | "week" | "day";
 
-export const MONTHS = "january february march april may june july august september october november december".split(" ");
+export const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 export const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
 
 /** Wall-clock times, held as UTC so that every day has 24 hours. `to` is excluded, and equals `from` for an instant. */
@@ -36,22 +38,25 @@ export interface Term {
    */
   bare?: "year" | "month" | "day" | "edge" | "clock";
   timed?: boolean;
-  /** Where "since" starts, when that is not the span's start. */
+  /** The day that "since" or "before" counts from, when that is not the span's edge, as for "2 weeks ago". */
   since?: DateTime;
 }
 
 export interface Moment {
-  /** The wall-clock time, some real minutes ago. */
-  clock(minutesAgo: number): DateTime;
+  /** The wall-clock time, some real minutes ago. Undefined in the hour that the clocks repeat. */
+  clock(minutesAgo: number): DateTime | undefined;
   today: DateTime;
 }
 
 export function momentOf(now: Date, zone: string): Moment {
-  const clock = (minutesAgo: number) =>
-    DateTime.fromMillis(now.getTime() - minutesAgo * 60_000, { zone, locale: "en" })
-      .setZone("utc", { keepLocalTime: true })
-      .startOf("second");
-  return { clock, today: clock(0).startOf("day") };
+  const local = (minutesAgo: number) =>
+    DateTime.fromMillis(now.getTime() - minutesAgo * 60_000, { zone, locale: "en" });
+  const wall = (time: DateTime) => time.setZone("utc", { keepLocalTime: true }).startOf("second");
+  const clock = (minutesAgo: number) => {
+    const time = local(minutesAgo);
+    return time.isValid && time.getPossibleOffsets().length > 1 ? undefined : wall(time);
+  };
+  return { clock, today: wall(local(0)).startOf("day") };
 }
 
 export const lasting = (from: DateTime, length: DurationLikeObject): Span => ({ from, to: from.plus(length) });

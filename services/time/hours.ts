@@ -9,9 +9,12 @@ const NOON = 720;
 const WORKING_HOURS: Minutes = [540, 1020];
 const DAYTIME: Minutes = [360, 1080];
 const HOUR = String.raw`(?:${CLOCK}|\d\d?)`;
-const AFTER = "after|since|from|later than";
+const AFTER = "after|from|later than";
 const BEFORE = "before|until|till|up to|earlier than";
 const hasHalf = (clock: string): boolean => /[ap]\.?m|noon|mid/i.test(clock);
+
+/** With nothing to go by, "5:30" and "3 o'clock" are as likely to be in the afternoon. */
+const plainly = (clock: string) => (/^[1-6]\D/.test(clock) && !hasHalf(clock) ? undefined : readClock(clock));
 
 /** An end without am or pm takes the reading that makes the range shortest: "9-5pm" starts in the morning. */
 function between(first: string, last: string): Minutes {
@@ -28,12 +31,12 @@ const PHRASES: [string, (first: string, second: string) => Minutes][] = [
   [`between (?:the hours of )?(${HOUR}) and (${HOUR})`, between],
   [`(?:from |during |between )?(${HOUR})${UNTIL}(${HOUR})`, between],
   [`(?:${AFTER}) (${CLOCK}),? (?:and |but |or )?(?:${BEFORE}) (${CLOCK})`, between],
-  [`(?:${AFTER}) (${CLOCK})(?: onwards?)?`, (clock) => [readClock(clock) || undefined, MINUTES_A_DAY]],
-  [`(?:${BEFORE}) (${CLOCK})`, (clock) => [0, readClock(clock)]],
+  [`(?:${AFTER}) (${CLOCK})(?: onwards?)?(?!${UNTIL}\\d)`, (clock) => [plainly(clock) || undefined, MINUTES_A_DAY]],
+  [`(?:${BEFORE}) (${CLOCK})`, (clock) => [0, plainly(clock)]],
   [
     `at (${CLOCK})`,
     (clock) => {
-      const minutes = readClock(clock);
+      const minutes = plainly(clock);
       return [minutes, (minutes ?? 0) + lengthAt(minutes ?? 0)];
     },
   ],
@@ -47,7 +50,10 @@ const PHRASES: [string, (first: string, second: string) => Minutes][] = [
     (outside) => (outside ? [WORKING_HOURS[1], WORKING_HOURS[0]] : WORKING_HOURS),
   ],
 ];
-const PATTERNS = PHRASES.map(([source, read]) => ({ read, pattern: new RegExp(sticky(`${START}(?:${source})${END}`), "giu") }));
+const PATTERNS = PHRASES.map(([source, read]) => ({
+  read,
+  pattern: new RegExp(sticky(`${START}(?:${source})${END}`), "giu"),
+}));
 
 const write = (minutes: number): string =>
   [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
@@ -65,7 +71,12 @@ export function findHours(text: string): Found<Hours>[] {
   for (const { pattern, read } of PATTERNS) {
     for (const { 0: words, 1: first = "", 2: second = "", index: start } of rest.matchAll(pattern)) {
       const [from, to] = read(first, second);
-      if (from === undefined || to === undefined || from % MINUTES_A_DAY === to % MINUTES_A_DAY && to - from !== MINUTES_A_DAY) continue;
+      if (
+        from === undefined ||
+        to === undefined ||
+        (from % MINUTES_A_DAY === to % MINUTES_A_DAY && to - from !== MINUTES_A_DAY)
+      )
+        continue;
       const value = { from: write(from % MINUTES_A_DAY), to: write(to % MINUTES_A_DAY || MINUTES_A_DAY) };
       found.push({ value, start, end: start + words.length });
       blank(start, start + words.length);

@@ -1,4 +1,5 @@
 import type { Found, Period } from "../../state/workflow.js";
+import { COUNT_WORDS } from "../units/counts.js";
 import { type Grain, lasting, type Moment, momentOf, type Span, type Term } from "./calendar.js";
 import { lengthAt } from "./clock.js";
 import { END, matchAt, START, sticky, UNTIL } from "./patterns.js";
@@ -19,15 +20,18 @@ export type FoundPeriod = Found<Period> & {
 
 type Bound = "within" | "since" | "after" | "until" | "before";
 
+const AGO = `(?= (?:\\d+|${COUNT_WORDS}|a) (?:day|week|month|quarter|year)s? ago)`;
 const LEADS: Record<Bound, string> = {
-  since: "(?:ever )?since|(?:on|in) or after|(?:starting|beginning)(?: from| on| in)?|as from|no earlier than",
-  until: String.raw`(?:on|in) or before|(?:up )?(?:to and including|until|till)|up to|through|as (?:of|at)|no later than|by(?= (?:the end|\d\d?(?:st|nd|rd|th)? \p{L}|\d{4}-\d\d-|\p{L}+ \d\d?\b))`,
-  after: "after|later than",
-  before: "before|prior to|earlier than",
+  since:
+    "(?:ever )?since|(?:on|in) or after|(?:starting|beginning)(?: from| on| in)?|as from|no earlier than|not before",
+  until: String.raw`(?:on|in) or before|(?:up )?(?:to and including|until|till)|up to|through|as (?:of|at)|no later than|not after|at least${AGO}|by(?= (?:the end|\d\d?(?:st|nd|rd|th)? \p{L}|\d{4}-\d\d-|\p{L}+ \d\d?\b))`,
+  after: `after|later than|(?:less than|fewer than|under)${AGO}`,
+  before: `before|prior to|earlier than|(?:more than|over)${AGO}`,
   within: "in|on|during|for|within|throughout|over(?= (?:the|last|this|past) )|from|between",
 };
 const BOUNDS: Bound[] = ["since", "until", "after", "before", "within"];
-const NOUN = "(?:(?:all|the whole) of )?(?:(?:the )?(?:(?:calendar )?years?|months? of|period(?: of| from| between)?) (?!of |to |before ))?";
+const NOUN =
+  "(?:(?:all|the whole) of )?(?:(?:the )?(?:(?:calendar )?years?|months? of|period(?: of| from| between)?) (?!of |to |before ))?";
 const LEAD = sticky(`(?:${BOUNDS.map((bound) => `(?<${bound}>${LEADS[bound]})`).join("|")}) ${NOUN}`);
 const JOINER = sticky(UNTIL);
 const AND = sticky(" and ");
@@ -62,10 +66,11 @@ function phraseAt({ text, moment }: Scan, start: number): Phrase {
 }
 
 function limits(bound: Bound, span: Span, term: Term): Partial<Span> {
-  if (bound === "since") return { from: term.since ?? span.from };
-  if (bound === "after") return { from: span.to };
-  if (bound === "until") return { to: span.to };
-  if (bound === "before") return { to: span.from };
+  const edge = term.since ? lasting(term.since, { days: 1 }) : span;
+  if (bound === "since") return { from: edge.from };
+  if (bound === "after") return { from: edge.to };
+  if (bound === "until") return { to: edge.to };
+  if (bound === "before") return { to: edge.from };
   return term.timed ? lasting(span.from, { minutes: lengthAt(span.from.minute) }) : span;
 }
 
@@ -89,14 +94,25 @@ function single(scan: Scan, { start, bound, lead }: Phrase, term: Found<Term>): 
   };
 }
 
-function joined(scan: Scan, start: number, terms: [Found<Term>, Found<Term>], bounds: [Bound, Bound]): FoundPeriod | undefined {
+function joined(
+  scan: Scan,
+  start: number,
+  terms: [Found<Term>, Found<Term>],
+  bounds: [Bound, Bound],
+): FoundPeriod | undefined {
   const { text, moment } = scan;
   const [first, last] = terms;
   const [from, to] = shareRange(first.value, last.value, moment.today);
   if (from.bare === "day" || to.bare === "day" || (to.timed && !from.timed) || opensHours(text, last)) return undefined;
   if ((last.value.bare === "year" || last.value.bare === "day") && isAmount(text, last.end)) return undefined;
   // "Monday to Friday" recurs.
-  if (from.bare === "edge" && to.bare === "edge" && !from.adjust && !to.adjust && /day$/i.test(text.slice(last.start, last.end)))
+  if (
+    from.bare === "edge" &&
+    to.bare === "edge" &&
+    !from.adjust &&
+    !to.adjust &&
+    /day$/i.test(text.slice(last.start, last.end))
+  )
     return undefined;
   const words = { start: first.start, end: last.end };
   const [left, right] = [resolve(from, moment.today), resolve(to, moment.today)];
@@ -122,7 +138,8 @@ function closing(scan: Scan, { lead, bound }: Phrase, first: Found<Term>): Pick<
     const value = { parts: { year: (first.value.parts?.year ?? 0) + Number(next) - Number(own) } };
     return { bound: "until", terms: [{ value, start: first.end + 1, end: first.end + short.length }] };
   }
-  const joiner = matchAt(JOINER, text, first.end) ?? (lead.includes("between") ? matchAt(AND, text, first.end) : undefined);
+  const joiner =
+    matchAt(JOINER, text, first.end) ?? (lead.includes("between") ? matchAt(AND, text, first.end) : undefined);
   if (joiner) return { bound: "until", terms: termsAt(text, first.end + joiner[0].length, moment) };
   const gap = bound === "within" ? undefined : matchAt(SECOND_BOUND, text, first.end);
   const second = gap && phraseAt(scan, first.end + gap[0].length);
@@ -145,7 +162,8 @@ function range(scan: Scan, phrase: Phrase): FoundPeriod | undefined {
 function alone({ text }: Scan, phrase: Phrase, term: Found<Term>, listed: boolean): boolean {
   const { bare, adjust } = term.value;
   if (bare === "clock") return phrase.bound === "since";
-  if (bare === "edge") return adjust ? phrase.bound !== "within" || phrase.lead.startsWith("from") : /^since/.test(phrase.lead);
+  if (bare === "edge")
+    return adjust ? phrase.bound !== "within" || phrase.lead.startsWith("from") : /^since/.test(phrase.lead);
   return stands(text, term, phrase.lead, listed);
 }
 
@@ -162,7 +180,8 @@ function list(scan: Scan, head: Phrase): FoundPeriod[] {
   const lend = (item: (typeof items)[number], neighbour: (typeof items)[number] | undefined, side: number) => {
     if (!neighbour) return;
     const [earlier, later] = (side < 0 ? [item, neighbour] : [neighbour, item]).map(({ term }) => term.value.parts);
-    const overNewYear = later?.month === 1 && (earlier?.month ?? 0) + (earlier?.months ?? 1) === 13 && earlier?.months !== 6;
+    const overNewYear =
+      later?.month === 1 && (earlier?.month ?? 0) + (earlier?.months ?? 1) === 13 && earlier?.months !== 6;
     item.term = { ...item.term, value: share(item.term.value, neighbour.term.value, overNewYear ? side : 0) };
   };
   for (const [index, item] of [...items.entries()].reverse()) lend(item, items[index + 1], -1);
@@ -172,9 +191,25 @@ function list(scan: Scan, head: Phrase): FoundPeriod[] {
     const monthFirst = before && /^\p{L}/u.test(scan.text.slice(before.term.start, before.term.end));
     if (item.term.value.bare !== "day" || (monthFirst && isYearless(before.term.value))) lend(item, before, 1);
   }
+  for (const [index, item] of items.entries()) {
+    // "March 2023 and 2024" is two Marches.
+    const { parts } = items[index - 1]?.term.value ?? {};
+    if (item.term.value.bare !== "year" || item.phrase.lead || !parts?.month || !parts.year) continue;
+    const year = item.term.value.parts?.year;
+    if (year !== parts.year) item.term = { ...item.term, value: { bare: "year", parts: { ...parts, year } } };
+  }
   const months = items.filter(({ term }) => term.value.parts?.month !== undefined).length;
   const usable = items.findIndex(({ phrase, term }) => !alone(scan, phrase, term, months > 1));
   return items.slice(0, usable < 0 ? undefined : usable).map(({ phrase, term }) => single(scan, phrase, term));
+}
+
+/** "Before 2023 and after 2020" is one period, although its end comes first. */
+function between(text: string, first: FoundPeriod | undefined, last: FoundPeriod): FoundPeriod | undefined {
+  const [to, from] = [first?.value.to, last.value.from];
+  if (!first || !to || !from || first.value.from || last.value.to || from.length !== to.length || from > to)
+    return undefined;
+  const adjacent = first.end + (matchAt(SECOND_BOUND, text, first.end)?.[0].length ?? 0) === last.start;
+  return adjacent ? { ...first, ...last, value: { from, to }, start: first.start } : undefined;
 }
 
 /** Every period in the text, in order and without overlap. A span holds its leading words, such as "in" or "since". */
@@ -186,7 +221,11 @@ export function findPeriods(text: string, { now, timeZone }: { now: Date; timeZo
     const phrase = phraseAt(scan, index);
     if (phrase.terms.length === 0) continue;
     const whole = range(scan, phrase);
-    found.push(...(whole ? [whole] : list(scan, phrase)));
+    for (const period of whole ? [whole] : list(scan, phrase)) {
+      const both = between(text, found.at(-1), period);
+      if (both) found.pop();
+      found.push(both ?? period);
+    }
   }
   return found;
 }

@@ -11,7 +11,7 @@ const GRAINS: Grain[] = ["year", "quarter", "month", "week", "day"];
 const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
 const STEPS: Record<string, number> = { this: 0, current: 0, next: 1, coming: 1, last: -1, previous: -1, prior: -1 };
 
-export const COUNT = String.raw`(?<count>\d+|${COUNT_WORDS})`;
+export const COUNT = String.raw`(?<count>\d{1,3}(?:,\d{3})+|\d+|${COUNT_WORDS})`;
 export const UNIT = `(?<unit>${GRAINS.join("|")})`;
 const WHICH = `(?<which>${Object.keys(STEPS).join("|")})`;
 const MONTH = String.raw`(?<month>${MONTHS.join("|")}|(?:sept|${MONTHS.map((name) => name.slice(0, 3)).join("|")})(?:\.(?= \d))?)`;
@@ -76,12 +76,14 @@ const rolling: Reader = ({ which, count, unit, whole }, { today, clock }) => {
   const [grain, size] = unit === "fortnight" ? [grainOf("week"), 2 * countOf(count)] : [grainOf(unit), countOf(count)];
   const sign = stepOf(which) > 0 ? 1 : -1;
   if (unit === "hour" || unit === "minute") {
-    const far = clock(-sign * size * (unit === "hour" ? 60 : 1));
-    return { span: sign > 0 ? { from: clock(0), to: far } : { from: far, to: clock(0) } };
+    const [near, far] = [clock(0), clock(-sign * size * (unit === "hour" ? 60 : 1))];
+    if (!near || !far) return { problem: "has an end in the hour that the clocks repeat. Give the dates and times." };
+    return { span: sign > 0 ? { from: near, to: far } : { from: far, to: near } };
   }
   const length = { [grain]: size };
   const { from, to } = unitAt(today, whole || grain === "quarter" ? grain : "day");
-  if (whole || grain === "quarter") return { span: sign > 0 ? lasting(to, length) : { from: from.minus(length), to: from } };
+  if (whole || grain === "quarter")
+    return { span: sign > 0 ? lasting(to, length) : { from: from.minus(length), to: from } };
   return { span: sign > 0 ? lasting(from, length) : { from: today.minus(length).plus({ days: 1 }), to } };
 };
 
@@ -106,7 +108,7 @@ const monthNear: Reader = ({ which, month = "" }, { today }) => {
 
 const partOfDay: Reader = ({ which, part = "night" }, { today }) => {
   const [from = 0, to = 0] = DAY_PARTS[part] ?? [];
-  const start = today.plus({ days: stepOf(which), minutes: from });
+  const start = today.plus({ days: which ? -1 : 0, minutes: from });
   return { span: lasting(start, { minutes: (to - from + MINUTES_A_DAY) % MINUTES_A_DAY }) };
 };
 
@@ -115,13 +117,18 @@ const numberedWeek: Reader = ({ year = "", week }, { today }) => {
   return { span: unitAt(DateTime.fromObject(date, { zone: "utc", locale: "en" }), "week") };
 };
 
+const vague: Reader = () => ({ problem: "does not fix the dates. Give the first and last." });
+
 const ROWS: [string, Reader][] = [
   [`${ON_WEEKDAY}(?:the )?${NOT_A_RANK}${DAY}(?: of | |\\. |)${MONTH}(?! (?:be|have|not)\\b)${OF_YEAR}`, written],
   [`${ON_WEEKDAY}${MONTH} (?:the )?${DAY}${OF_YEAR}`, written],
   [String.raw`(?<day>\d\d?)[-/]${MONTH}(?:[-/](?<year>\d{4}|\d\d))?`, written],
   [String.raw`${ON_WEEKDAY}(?<year>\d{4})(?<mark>[-/.])(?<month>\d\d?)\k<mark>(?<day>\d\d?)`, written],
   [String.raw`${ON_WEEKDAY}(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>(?<year>\d{4}|(?<!\.)\d\d)`, numeric],
-  [`(?:the )?${NOT_A_RANK}${DAY}(?:, ${FULL_YEAR})?`, (groups, moment) => ({ ...written(groups, moment), bare: "day" })],
+  [
+    `(?:the )?${NOT_A_RANK}${DAY}(?:, ${FULL_YEAR})?`,
+    (groups, moment) => ({ ...written(groups, moment), bare: "day" }),
+  ],
   [`${MONTH}${OF_YEAR}`, (groups, moment) => ({ ...written(groups, moment), bare: groups.year ? undefined : "month" })],
   [String.raw`${FULL_YEAR}[-/](?<month>0\d|1[0-3])(?![-/]\d\d?\b)`, written],
   [`(?<month>0?[1-9]|1[0-2])/${FULL_YEAR}`, written],
@@ -148,16 +155,30 @@ const ROWS: [string, Reader][] = [
     calendarUnit,
   ],
   [`(?:the )?${UNIT}(?: |-)to(?: |-)date`, calendarUnit],
-  ["(?<letter>[yqm])td", ({ letter = "" }, moment) => calendarUnit({ unit: GRAINS.find(([first]) => first === letter) }, moment)],
+  [
+    "(?<letter>[yqm])td",
+    ({ letter = "" }, moment) => calendarUnit({ unit: GRAINS.find(([first]) => first === letter) }, moment),
+  ],
   [`(?:the )?${UNIT} before last`, ({ unit }, moment) => ago({ unit, count: "2" }, moment)],
   [
-    `(?:the |this )?(?<which>past|last|previous|next|coming) (?:${COUNT}(?: |-))?(?<whole>(?:full|whole|complete|calendar) )?(?<unit>minute|hour|fortnight|${GRAINS.join("|")})s?`,
+    `(?:the |this )?(?<which>past|last|previous|trailing|next|coming) (?:${COUNT}(?: |-))?(?<whole>(?:full|whole|complete|calendar) )?(?<unit>minute|hour|fortnight|${GRAINS.join("|")})s?`,
     (groups, moment) => {
       const { count, text = "" } = groups;
       // "Last few days" has no length, and "the last day" is the data's own.
       return count === undefined && /s$|(?<!past)\s+day$/.test(text) ? undefined : rolling(groups, moment);
     },
   ],
+  [
+    String.raw`(?:the )?(?<which>past|last|next) (?<count>\d+)\s*(?<short>h|hrs?|mins?|d)`,
+    ({ short = "", ...groups }, moment) =>
+      rolling({ ...groups, unit: ["hour", "minute", "day"].find((unit) => unit[0] === short[0]) }, moment),
+  ],
+  [
+    `(?:the )?(?:same (?:${GRAINS.join("|")}|period|time)|this time) (?:of |in )?(?:(?:last|the previous) (?:${GRAINS.join("|")})|a year (?:ago|earlier)|${YEAR})`,
+    vague,
+  ],
+  [`(?:the )?(?:last|past) (?:${COUNT} )?${UNIT}s? (?:of|in) (?:the )?(?:data(?:set)?|records|file|table)`, vague],
+  [`(?:the )?(?:(?:second|third|fourth|2nd|3rd|4th) week|(?:first|second|1st|2nd) half) of ${MONTH}${OF_YEAR}`, vague],
   [`(?:${COUNT}|a) ${UNIT}s? ago`, ago],
   [`(?:${WHICH} )?${WEEKDAY}`, weekdayNear],
   [`${WEEKDAY} (?:of )?${WHICH} (?<week>week)`, weekdayNear],
@@ -168,7 +189,7 @@ const ROWS: [string, Reader][] = [
       span: lasting(today.startOf("week").plus({ weeks: stepOf(which), days: 5 }), { days: 2 }),
     }),
   ],
-  ["this (?<part>morning|afternoon|evening)|(?<which>last) night|tonight", partOfDay],
+  ["this (?<part>morning|afternoon|evening)|(?<which>last|yesterday) night|tonight", partOfDay],
 ];
 
 /** The simple phrases for a time. Of two that match the same words, the earlier is taken. */

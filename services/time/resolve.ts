@@ -14,20 +14,23 @@ export function resolve(term: Term, today: DateTime): Resolved {
   if (!whole || !span?.from.isValid || !span.to.isValid || span.from.year < 1 || span.to.year > 9999) {
     return { problem: "is not in the calendar. Check the date." };
   }
-  if (span.from >= span.to && !term.timed && term.bare !== "edge") return { problem: "holds no time. Give a longer period." };
+  if (span.from >= span.to && !term.timed && term.bare !== "edge")
+    return { problem: "holds no time. Give a longer period." };
   if (term.parts?.weekday && term.parts.weekday !== whole.from.weekday) {
     return { problem: `names the wrong weekday: ${whole.from.toFormat("d MMMM y 'is a' cccc")}. Check the date.` };
   }
   return { span };
 }
 
-/** Gives `term` the month and year that it leaves to its neighbour, as in "5 to 9 December 2024". */
+/** Gives `term` the month and year that it leaves to its neighbour, as in "5 to 9 May 2024" and "May 5-9, 2024". */
 export function share(term: Term, { parts: other }: Term, yearsApart = 0): Term {
   const { parts } = term;
-  if (!parts || other?.month === undefined) return term;
+  if (!parts || !other || (other.month ?? other.day) === undefined) return term;
   const year = parts.year ?? (other.year === undefined ? undefined : other.year + yearsApart);
   if (term.bare !== "day") return { ...term, parts: { ...parts, year } };
-  return other.day === undefined ? term : { ...term, bare: undefined, parts: { ...parts, year, month: other.month } };
+  return other.day === undefined || other.month === undefined
+    ? term
+    : { ...term, bare: undefined, parts: { ...parts, year, month: other.month } };
 }
 
 /** Completes both ends of a range, so that "November to February" runs over the new year. */

@@ -5,11 +5,12 @@ import { CLOCK } from "./clock.js";
 import { END, matchAt, sticky, UNTIL } from "./patterns.js";
 
 const AFTER_COMPARISON = sticky(
-  String.raw`(?<=\b(?:over|above|under|below|exceed(?:s|ing)?|least|most|top|bottom|(?:more|less|fewer|greater|higher|lower) than) |[<>=]\s*|\b(?:between|from) [\d,.]+(?: and |${UNTIL})|[\p{L}\p{N}][-/]|\s-)`,
+  String.raw`(?<=\b(?:over|above|under|below|exceed(?:s|ing)?|least|most|top|bottom|first|last|exactly|equals?|equal to|id|code|number|(?:fy|fiscal|financial|academic|school|tax|model)(?: year)?|(?:more|less|fewer|greater|higher|lower) than) |[<>=]\s*|\b(?:between|from) [\d,.]+(?: and |${UNTIL})|[\p{L}\p{N}][-/]|\s-)`,
 );
 const BEFORE_AMOUNT = sticky(
   String.raw`(?: and |${UNTIL})(?!(?:19|20)\d\d${END}|2100)\d{3}|(?: and |${UNTIL})\d+,\d{3}| (?:or|and) (?:more|less|fewer|above|below|over|under)\b(?! \d| than)|[-/][\p{L}\p{N}]|\+`,
 );
+const NEXT_NUMBER = sticky(String.raw`(?: and |${UNTIL})\d{4}`);
 const NEXT_WORD = sticky(String.raw`\s*([\p{L}°%$€£][\p{L}²³/]*)`);
 const HOURS_FOLLOW = sticky(`(?:${UNTIL}| and )${CLOCK}`);
 const NAME_BEFORE = /(?<=\S\s+\p{Lu}\p{Ll}+\s+|\p{L}-)/uy;
@@ -26,6 +27,8 @@ export const opensHours = (text: string, { value, end }: Found<Term>): boolean =
   Boolean(value.timed && value.bare !== "clock" && matchAt(HOURS_FOLLOW, text, end));
 
 function isYear(text: string, { start, end }: Found<Term>, lead: string): boolean {
+  const next = matchAt(NEXT_NUMBER, text, end);
+  if (next && isAmount(text, end + next[0].length)) return false;
   if (/^(in|during|since|throughout)\b/.test(lead)) return !/^[-/]\w/.test(text.slice(end, end + 2));
   return !(isAmount(text, end) || matchAt(AFTER_COMPARISON, text, start) || matchAt(BEFORE_AMOUNT, text, end));
 }

@@ -16,9 +16,19 @@ function portion({ side, count, unit }: Groups, { from, to }: Span): Span {
   return { from: DateTime.max(to.minus(length), from), to, grain };
 }
 
+function beside({ beside, count, unit }: Groups, { from, to }: Span): Span {
+  const length = { [grainOf(unit)]: countOf(count) };
+  return beside === "after" ? lasting(to, length) : { from: from.minus(length), to: from };
+}
+
 /** Words before a simple phrase that pick a part of it, or the week around it. */
 const PREFIXES: [RegExp, (groups: Groups, span: Span) => Span, Term["bare"]?][] = [
-  [sticky("(?:the )?week (?:of|starting|beginning|commencing)(?: on)? "), (_, { from }) => unitAt(from, "week")],
+  [sticky("(?:the )?week of "), (_, { from }) => unitAt(from, "week")],
+  [
+    sticky("(?:the )?week (?:starting|beginning|commencing)(?: on)? "),
+    (_, { from }) => (from.weekday === 1 ? unitAt(from, "week") : lasting(from, { weeks: 1 })),
+  ],
+  [sticky(`the (?:${COUNT} )?${UNIT}s? (?<beside>before|after) `), beside],
   [sticky("(?:the )?week ending(?: on)? "), (_, { to }) => ({ from: to.minus({ weeks: 1 }), to })],
   [sticky(`(?:the )?(?<side>first|last|final) (?:${COUNT} )?${UNIT}s? (?:of|in) `), portion],
   [sticky("(?:the )?(?:start|beginning) of "), (_, { from }) => instant(from), "edge"],
@@ -27,6 +37,10 @@ const PREFIXES: [RegExp, (groups: Groups, span: Span) => Span, Term["bare"]?][] 
 const CURRENT_UNIT = sticky(`the ${UNIT}${END}(?! \\d| of| before)`);
 const TIME_BEFORE = sticky(`(?<clock>${CLOCK}),? (?:on )?`);
 const TIME_AFTER = sticky(`(?:T|,? (?:at )?)(?<clock>${CLOCK})${END}`);
+
+const TOO_PRECISE = sticky(
+  String.raw`(?:T|,? (?:at )?)\d\d?:\d\d(?:(?::\d\d(?:\.\d+)?)?(?:Z|\+\d\d:?\d\d| UTC| GMT)|:(?!00)\d\d|(?<=T\d\d:\d\d):\d\d-\d\d:\d\d)${END}`,
+);
 
 const lowered = (groups: Groups = {}): Groups =>
   Object.fromEntries(Object.entries(groups).map(([name, text]) => [name, text?.toLowerCase()]));
@@ -80,6 +94,11 @@ export function termsAt(text: string, start: number, moment: Moment): Found<Term
   }
   const term = prefixedTerm(text, start, moment) ?? simpleTerm(text, start, moment);
   if (!term) return [];
+  const precise = matchAt(TOO_PRECISE, text, term.end);
+  if (precise) {
+    const problem = "has seconds or a zone. Give the local time to the minute, as in 14:30.";
+    return [{ value: { problem }, start, end: term.end + precise[0].length }];
+  }
   const after = matchAt(TIME_AFTER, text, term.end);
   const value = after && atTime(term.value, after.groups?.clock);
   const timed = value ? [{ value, start, end: term.end + after[0].length }] : [];

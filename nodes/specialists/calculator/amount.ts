@@ -16,10 +16,14 @@ export interface Amount {
   earlier?: boolean;
 }
 
+/** Of the 64 that are kept. The rest are noise, which would leave 1 / 3 * 3 short of 1. */
+export const SURE_DIGITS = 56;
+
 export const decimal = (value: number | string): BigNumber => mathjs().bignumber(value);
 export const declined = (message: string) => new AssayError("declined", message);
 export const isTemperature = ({ unit }: Pick<Amount, "unit">): boolean => /^(°C|°F|K)$/.test(writeUnit(unit));
 const isPercent = ({ unit }: Amount): boolean => writeUnit(unit) === "%";
+const isBare = ({ unit, earlier }: Amount): boolean => unit.size === 0 && !earlier;
 const describe = (unit: Powers): string => writeUnit(unit) || "a number with no unit";
 
 export function each(amount: Amount, change: (value: BigNumber) => BigNumber): Amount {
@@ -38,19 +42,21 @@ export function paired(a: Amount, b: Amount, combine: (a: BigNumber, b: BigNumbe
   return { ...a, values, rows: a.rows ?? b.rows, earlier: a.earlier || b.earlier };
 }
 
-/** A factor such as 1/60 is known to 15 digits, so the digits that it spoils are dropped. */
+/** A size such as the 5/9 K of a °F is known to 15 digits, so the digits that it spoils are dropped. */
 export function converted(amount: Amount, unit: Powers): Amount {
-  const factor = factorBetween(amount.unit, unit);
-  if (factor === undefined) {
+  const { factor, exact } = factorBetween(amount.unit, unit) ?? {};
+  if (!factor) {
     throw declined(`The units do not match: ${describe(amount.unit)} cannot be converted to ${describe(unit)}.`);
   }
   const scale = isTemperature(amount) && !amount.difference && conversion(writeUnit(amount.unit), writeUnit(unit));
   if (scale && scale.offset !== 0) {
     return { ...each(amount, (value) => value.times(factor).plus(scale.offset).toDecimalPlaces(9)), unit };
   }
-  if (factor === 1) return { ...amount, unit };
-  const digits = decimal(factor).precision() > 12 ? 13 : 64;
-  return { ...each(amount, (value) => value.times(factor).toSignificantDigits(digits)), unit };
+  if (factor.eq(1)) return { ...amount, unit };
+  return {
+    ...each(amount, (value) => (exact ? value.times(factor) : value.times(factor).toSignificantDigits(13))),
+    unit,
+  };
 }
 
 /** `b` in the unit of `a`, for adding or comparing them. */
@@ -61,12 +67,15 @@ export function alike(a: Amount, b: Amount): Amount {
 
 /** A percentage added to an amount is a share of that amount, as on a till: 200 + 10% is 220. */
 export function add(a: Amount, b: Amount, sign: 1 | -1): Amount {
-  const combine = (left: BigNumber, right: BigNumber) => left.plus(right.times(sign));
+  const combine = (left: BigNumber, right: BigNumber) => {
+    const sum = left.plus(right.times(sign));
+    return left.e - sum.e > SURE_DIGITS ? decimal(0) : sum;
+  };
+  // A bare number next to a cell is in the cell's unit: "add 5 to that", or 100 less a rate.
+  if (isBare(b) && a.earlier) return paired(a, b, combine);
+  if (isBare(a) && b.earlier && (!isPercent(b) || a.values[0]?.eq(100)))
+    return paired({ ...a, unit: b.unit, difference: b.difference }, b, combine);
   if (isPercent(b) && !isPercent(a)) return paired(a, b, (left, right) => combine(left, left.times(right).div(100)));
-  if (a.earlier && a.unit.size > 0 && !b.earlier && b.unit.size === 0) {
-    // A bare number next to a cell is in the cell's unit: "add 5 to that".
-    return paired(a, b, combine);
-  }
   if (!isTemperature(a) || !isTemperature(b)) return paired(a, alike(a, b), combine);
   const [first, second] = [writeUnit(a.unit), writeUnit(b.unit)];
   const rise = b.difference || (sign === 1 && second === "K" && !a.difference);
@@ -84,11 +93,10 @@ export function nonZero(divisor: BigNumber): BigNumber {
 /** A percentage is a fraction here, except that a cell's percentage times or over a plain number is still one. */
 export function multiply(a: Amount, b: Amount, exponent: 1 | -1): Amount {
   const raw = paired(a, b, (left, right) => (exponent === 1 ? left.times(right) : left.div(nonZero(right))));
-  const plain = ({ unit, earlier }: Amount) => unit.size === 0 && !earlier;
-  if (isPercent(a) && plain(b) && exponent === -1)
+  if (isPercent(a) && isBare(b) && exponent === -1)
     return a.earlier && b.values[0]?.eq(100) ? { ...raw, unit: NO_UNIT } : raw;
   const unit = product(a.unit, b.unit, exponent);
-  const scaled = (share: Amount, other: Amount) => isPercent(share) && share.earlier && plain(other);
+  const scaled = (share: Amount, other: Amount) => isPercent(share) && share.earlier && isBare(other);
   if (exponent === 1 && (scaled(a, b) || scaled(b, a))) return { ...raw, unit };
   const whole = new Map([...unit].filter(([symbol]) => symbol !== "%"));
   const result = converted({ ...raw, unit, difference: true }, cancelled(whole));
@@ -102,7 +110,7 @@ export function plainNumber(amount: Amount, role: string): Amount {
   throw declined(`${role} must be a plain number, not an amount in ${writeUnit(amount.unit)}.`);
 }
 
-/** Whole exponents are worked in decimals, and others in floating point, which is far quicker. */
+/** Roots of a whole column are worked in floating point, which is far quicker. */
 export function power(base: Amount, exponent: Amount): Amount {
   const by = plainNumber(exponent, "An exponent");
   const from = isPercent(base) || by.rows ? plainNumber(base, "The base of a column of exponents") : base;
@@ -112,7 +120,9 @@ export function power(base: Amount, exponent: Amount): Amount {
   }
   const raised = paired(from, by, (left, right) => {
     if (right.isNegative()) nonZero(left);
-    return right.isInteger() && right.abs().lte(1000) ? left.pow(right) : decimal(left.toNumber() ** right.toNumber());
+    return right.isInteger() || !(from.rows ?? by.rows)
+      ? left.pow(right)
+      : decimal(left.toNumber() ** right.toNumber());
   });
   return { ...raised, unit };
 }

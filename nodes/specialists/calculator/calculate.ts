@@ -5,9 +5,9 @@ import { AssayError } from "../../../state/errors.js";
 import type { Assumption } from "../../../state/evidence.js";
 import { defineTool, type ToolContext } from "../../../state/specialist.js";
 import type { Column, Rows } from "../../../state/table.js";
-import { type Amount, converted, declined, isTemperature } from "./amount.js";
+import { type Amount, converted, decimal, declined, each, isTemperature } from "./amount.js";
 import { evaluate } from "./evaluate.js";
-import { FUNCTIONS } from "./functions.js";
+import { FUNCTIONS, round } from "./functions.js";
 import { type Lifted, liftOperands } from "./operands.js";
 import { betterKnown } from "./unit-scale.js";
 import { powersOf, writeUnit } from "./unit-text.js";
@@ -17,7 +17,7 @@ export const DIFFERENCE = "difference";
 
 const LONGEST_EXPRESSION = 2000;
 const MOST_BRACKETS = 100;
-const TIMES_HUNDRED = /\*\s*100(?:\.0+)?\s*(?:$|[*/)])|(?:^|\()\s*100(?:\.0+)?\s*\*/;
+const TIMES_HUNDRED = /\*\s*100(?:\.0+)?\s*(?:$|[-+*/),])|(?:^|\()\s*100(?:\.0+)?\s*\*/;
 
 /** Units whose size is a convention. It is stated when one of them is converted to a unit outside its group. */
 const CONVENTIONS: [units: string[], Omit<Assumption, "from">][] = [
@@ -28,6 +28,7 @@ const CONVENTIONS: [units: string[], Omit<Assumption, "from">][] = [
 const Input = z.object({
   expression: z.string().describe("such as 1500 W * 8 h, or sum(${step[0].data.*.weight}) / ${step[1].value}"),
   unit: z.string().optional().describe("to convert the result to, such as kWh, or % for a fraction"),
+  decimals: z.number().optional().describe("to round the result to, only if the user asks"),
   name: z.string().optional().describe("of the result's column"),
 });
 
@@ -55,7 +56,9 @@ difference. A column is worked row by row unless aggregated.`,
     const warnings = new Set<string>();
     const lifted = liftOperands(input.expression, resolve);
     const worked = evaluate(lifted, (sentence) => warnings.add(sentence));
-    const amount = inUnit(worked, input);
+    const unrounded = inUnit(worked, input);
+    const amount =
+      input.decimals === undefined ? unrounded : each(unrounded, (value) => round(value, decimal(input.decimals ?? 0)));
     if (amount.values.some((value) => value?.abs().gt(Number.MAX_SAFE_INTEGER))) {
       warnings.add("Only the leading digits of so large a number are exact.");
     }
@@ -66,7 +69,7 @@ difference. A column is worked row by row unless aggregated.`,
     return {
       table: tableOf(amount, { name, unit, role: "measure" }, resolve),
       query: lifted.shown,
-      interpretation: `Calculate ${lifted.shown}${input.unit ? `, in ${unit}` : ""}`,
+      interpretation: `Calculate ${lifted.shown}${input.unit ? `, in ${unit}` : ""}${input.decimals === undefined ? "" : ", rounded"}`,
       constants: lifted.constants,
       assumptions: conventionsUsed(lifted, amount),
       warnings: [...warnings],

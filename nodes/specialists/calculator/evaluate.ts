@@ -11,6 +11,8 @@ const CONSTANTS = new Map([
   ["e", Math.E],
 ]);
 
+const SIGNS = new Map(Object.entries({ "**": "^", "×": "*", "÷": "/", "−": "-" }));
+
 const BINARY = new Map<string, (a: Amount, b: Amount) => Amount>([
   ["+", (a, b) => add(a, b, 1)],
   ["-", (a, b) => add(a, b, -1)],
@@ -61,5 +63,5 @@ export function evaluate({ skeleton, operands }: Lifted, warn: (sentence: string
     if (b) return operator(a, b);
     return node.op === "-" ? each(a, (value) => value.negated()) : a;
   }
-  return visit(parsed(skeleton));
+  return visit(parsed(skeleton.replace(/\*\*|[×÷−]/g, (sign) => SIGNS.get(sign) ?? sign)));
 }

@@ -11,6 +11,7 @@ import {
   paired,
   plainNumber,
   power,
+  SURE_DIGITS,
 } from "./amount.js";
 import { NO_UNIT, product, writeUnit } from "./unit-text.js";
 
@@ -24,6 +25,7 @@ interface Definition {
 const LARGEST_FACTORIAL = 170;
 
 const number = (value: number): Amount => ({ values: [decimal(value)], unit: NO_UNIT });
+const sure = (value: BigNumber) => value.toSignificantDigits(SURE_DIGITS);
 const sum = (values: BigNumber[]) => values.reduce((total, value) => total.plus(value), decimal(0));
 const mean = (values: BigNumber[]) => sum(values).div(values.length);
 
@@ -56,6 +58,12 @@ function sampleDeviation(values: BigNumber[]): BigNumber {
   return sum(squares)
     .div(values.length - 1)
     .sqrt();
+}
+
+/** A half rounds away from zero. */
+export function round(value: BigNumber, decimals: BigNumber): BigNumber {
+  if (!decimals.isInteger() || decimals.abs().gt(15)) throw declined("Round to a whole number of decimals, up to 15.");
+  return sure(value).toNearest(decimal(10).pow(decimals.negated()));
 }
 
 function factorial(value: BigNumber): BigNumber {
@@ -98,8 +106,8 @@ export const FUNCTIONS = new Map<string, Definition>(
     std: aggregate(sampleDeviation, { difference: true }),
     count: aggregate((values) => decimal(values.length), { unit: NO_UNIT }),
     abs: keepingUnit((value) => value.abs()),
-    floor: keepingUnit((value) => value.floor()),
-    ceil: keepingUnit((value) => value.ceil()),
+    floor: keepingUnit((value) => sure(value).floor()),
+    ceil: keepingUnit((value) => sure(value).ceil()),
     sqrt: unary((amount) => power(amount, number(0.5))),
     cbrt: unary(cubeRoot),
     exp: ofNumber((value) => decimal(Math.exp(value.toNumber()))),
@@ -110,16 +118,11 @@ export const FUNCTIONS = new Map<string, Definition>(
     delta: unary((amount) => ({ ...amount, difference: isTemperature(amount) })),
     mod: {
       takes: [2, 2],
-      apply: ([a, b = a]) => paired(a, alike(a, b), (left, right) => left.mod(nonZero(right))),
+      apply: ([a, b = a]) => paired(a, alike(a, b), (left, right) => sure(left).mod(nonZero(right))),
     },
     round: {
       takes: [1, 2],
-      apply: ([amount, places = number(0)]) =>
-        paired(amount, plainNumber(places, "The number of decimals"), (value, count) => {
-          if (!count.isInteger() || count.abs().gt(15))
-            throw declined("Round to a whole number of decimals, up to 15.");
-          return value.toNearest(decimal(10).pow(count.negated()));
-        }),
+      apply: ([amount, places = number(0)]) => paired(amount, plainNumber(places, "The number of decimals"), round),
     },
   } satisfies Record<string, Definition>),
 );

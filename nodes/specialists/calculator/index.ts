@@ -23,14 +23,20 @@ export const calculator: Specialist = {
   description: "Arithmetic and unit conversion, over numbers and the results of earlier steps.",
   tools: [calculate],
   workflows: [arithmetic],
-  render({ table }) {
+  render({ table, params }) {
     const [column, ...others] = table?.columns ?? [];
     if (!table?.query || !column || others.length > 0 || table.row_count !== 1) return undefined;
     const value = table.rows[0]?.[0];
     // Six decimals would leave a small number too few digits, and money is counted in cents.
-    const exact = Math.abs(Number(value)) >= 0.001 && !(/^[A-Z]{3}$/.test(column.unit ?? "") && Number(value) >= 1);
+    const exact =
+      params.decimals !== undefined ||
+      (Math.abs(Number(value)) >= 0.001 && !(/^[A-Z]{3}$/.test(column.unit ?? "") && Number(value) >= 1));
     const label = [RESULT, DIFFERENCE].includes(column.name) ? "" : `${capitalize(columnLabel(column))}: `;
-    const equals = column.name.endsWith(DIFFERENCE) ? " is a difference of " : " = ";
+    const equals = column.name.endsWith(DIFFERENCE)
+      ? " is a difference of "
+      : params.decimals === undefined
+        ? " = "
+        : " rounds to ";
     return [[{ text: label }, restated(table.query, table), equals, cell(table, 0, 0, { exact }), "."]];
   },
 };

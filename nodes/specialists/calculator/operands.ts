@@ -44,7 +44,9 @@ export function liftOperands(expression: string, resolve: ToolContext["resolve"]
 
 export function withUnit(number: string, unit: Powers): string {
   const symbol = writeUnit(unit);
-  return symbol === "%" || !symbol ? number + symbol : `${number} ${symbol}`;
+  return symbol === "%" || !symbol
+    ? number + symbol
+    : `${number} ${number === "1" ? symbol.replace(/^(day|week|month|year)s$/, "$1") : symbol}`;
 }
 
 function literal(text: string, unit = NO_UNIT): { amount: Amount; shown: string } {

@@ -1,3 +1,4 @@
+import type { BigNumber } from "mathjs";
 import { mathjs } from "../../../services/units/convert.js";
 import { readAmountUnit, UNIT_SYMBOLS } from "../../../services/units/spellings.js";
 import { NO_UNIT, type Powers, powersOf, product } from "./unit-text.js";
@@ -17,15 +18,18 @@ function scaleOfSymbol(symbol: string): Scale {
 }
 
 /** What to multiply by to go from one unit to the other. Undefined when they measure different things. */
-export function factorBetween(from: Powers, to: Powers): number | undefined {
-  let factor = 1;
+export function factorBetween(from: Powers, to: Powers): { factor: BigNumber; exact: boolean } | undefined {
+  let factor = mathjs().bignumber(1);
+  let exact = true;
   let dimensions = NO_UNIT;
   for (const [symbol, power] of product(from, to, -1)) {
     const scale = scaleOfSymbol(symbol);
-    factor *= scale.size ** power;
+    const size = mathjs().bignumber(scale.size.toPrecision(15));
+    factor = factor.times(size.pow(power));
+    exact &&= size.precision() < 14;
     dimensions = product(dimensions, scale.dimensions, power);
   }
-  return dimensions.size === 0 ? Number(factor.toPrecision(15)) : undefined;
+  return dimensions.size === 0 ? { factor, exact } : undefined;
 }
 
 /** Units of one kind become the first of them, so that tonnes times dollars per kilogram gives dollars. */
@@ -43,7 +47,7 @@ export function cancelled(powers: Powers): Powers {
 export function betterKnown(powers: Powers): Powers {
   if (powers.size < 2) return powers;
   const named = UNIT_SYMBOLS.map((symbol) => powersOf(symbol)).flatMap((candidate) => {
-    const tens = Math.abs(Math.log10(factorBetween(powers, candidate) ?? Number.NaN));
+    const tens = Math.abs(Math.log10(factorBetween(powers, candidate)?.factor.toNumber() ?? Number.NaN));
     return candidate.size === 1 && Math.abs(tens - Math.round(tens)) < 1e-9 ? [{ candidate, tens }] : [];
   });
   return named.sort((a, b) => a.tens - b.tens)[0]?.candidate ?? powers;

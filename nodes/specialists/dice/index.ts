@@ -51,7 +51,7 @@ const REQUEST = new RegExp(
     String.raw`\b(?:(?:roll|throw|toss) (?:me )?(?:(?:an?|the) )?|(?=\d+d\d))`,
     `(?:(?<dice>${COUNT}|pair of) ?)??`,
     String.raw`(?:d(?<sides>\d+)s?(?: dice| die)?|(?:(?<sided>${COUNT})[ -]sided )?(?:die|dice)(?: with (?<having>${COUNT}) sides)?)`,
-    String.raw`(?: ?(?<sign>[-+]|plus|minus) ?(?<modifier>${COUNT}))?`,
+    `(?: ?(?<sign>[-+]|plus|minus) ?(?<modifier>${COUNT}))?`,
     String.raw`(?:,? (?:(?<throws>${COUNT}) times?|once|(?<twice>twice)))?\b`,
   ]
     .join("")

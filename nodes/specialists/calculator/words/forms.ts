@@ -46,7 +46,7 @@ export const OPERANDS: Form[] = [
     ...(name === "round" ? [] : [[`(?:the )?(?:${words})(?: of)? <term>`, `${name}($1)`] satisfies Form]),
   ]),
   ...Object.entries(AGGREGATES).flatMap(([words, name]): Form[] => [
-    [`(?:${words}) \\( <list> \\)`, `${name}($1)`],
+    [`(?:${words}) \\( <arguments> \\)`, `${name}($1)`],
     [`(?:the )?(?:${words})(?: of|:)? <list>`, `${name}($1)`],
   ]),
   ["round \\( <sum> , <number> \\)", "round($1, $2)"],
@@ -57,6 +57,7 @@ export const OPERANDS: Form[] = [
   ["(?:a )?(?:difference|change|rise|drop) of <amount>(?! and)", "delta($1)"],
   ["<percent> of <term>", "$1 * $2"],
   ["<percent> (?:off(?: of)?|discount on|less than|below) <term>", "$2 - $1"],
+  ["(?:an? )?<percent> (?:increase|rise|markup) (?:on|to) <term>", "$2 + $1"],
   ["<percent> (?:more than|above|on top of) <term>", "$2 + $1"],
   ["<number>/<number> of(?: an?)? <term>", "$3 * $1 / $2"],
   ["<number>/<number> (?:of an? )?<unit>", "$1 $3 / $2"],
@@ -73,6 +74,7 @@ export const OPERANDS: Form[] = [
 /** Forms that make up a whole calculation. */
 export const SENTENCES: Form[] = [
   ["<sum>", "$1"],
+  ["an? <unit>", "1 $1"],
   ["add(?: up| together)? <list>(?: together)?", "sum($1)"],
   ["add <sum> to <sum>", "$2 + $1"],
   ["(?:subtract|take|deduct)(?: away)? <sum> (?:away from|from|off) <sum>", "$2 - $1"],
@@ -82,7 +84,7 @@ export const SENTENCES: Form[] = [
   ["(?:decrease|reduce|lower|cut) <sum> by <sum>", "$1 - $2"],
   ["<sum> increased by <sum>", "$1 + $2"],
   ["<sum> (?:decreased|reduced) by <sum>", "$1 - $2"],
-  ["<term> (?:more|greater) than <term>", "$2 + $1"],
+  ["<term> more than <term>", "$2 + $1"],
   ["<term> (?:less|fewer) than <term>", "$2 - $1"],
   ["raise <term> to the power(?: of)? <term>", "$1 ^ $2"],
   ["halve <sum>", "$1 / 2"],
@@ -105,7 +107,13 @@ export const SENTENCES: Form[] = [
     "($1 - $2) / abs($1)",
     "%",
   ],
+  [`(?:increase|change|growth|rise) from <sum> to <sum>,? (?:as an?|as|in) ${PERCENT}`, "($2 - $1) / abs($1)", "%"],
+  [`(?:decrease|drop|fall|reduction) from <sum> to <sum>,? (?:as an?|as|in) ${PERCENT}`, "($1 - $2) / abs($1)", "%"],
+  [`<sum> (?:with|after) an? <percent> (?:discount|reduction|decrease)`, "$1 - $2"],
+  [`<sum> (?:with|after) an? <percent> (?:increase|rise|markup)`, "$1 + $2"],
   [`(?:what )?${PERCENT} of <sum> ${IS} <sum>`, "$2 / $1", "%"],
+  ["<sum> as a share of <sum>", "$1 / $2", "%"],
+  [`by what ${PERCENT} (?:did|does) <sum> (?:grow|rise|increase|change) to <sum>`, "($2 - $1) / abs($1)", "%"],
   [`what ${PERCENT} ${IS} <sum> (?:out )?of <sum>`, "$1 / $2", "%"],
   [`<sum> (?:${IS} what|as an?|as|in) ${PERCENT} of <sum>`, "$1 / $2", "%"],
   [`(?:${PERCENT} of )?<sum> out of <sum>`, "$1 / $2", "%"],
@@ -116,10 +124,11 @@ export const SENTENCES: Form[] = [
   [`how many <unit> (?:${IS}(?: there)? )?(?:in an?|per|to an?) <unit>`, "1 $2", "$1"],
   [`<sum> (?:${IS}|equals?|=) how many <unit>`, "$1", "$2"],
   [
-    "how many <unit> (?:does|do|will|would)(?: an?)? <power> (?:use|consume|draw|produce|make) (?:in|over|for) <duration>",
+    "how many <unit> (?:does|do|will|would)(?: an?)? <power> (?:(?:heater|device|appliance|machine|motor|bulb|pump) )?(?:use|consume|draw|produce|make) (?:in|over|for) <duration>",
     "$2 * $3",
     "$1",
   ],
+  ["how much energy (?:does|do|will|would) <power> (?:use|consume) (?:in|over) <duration>", "$1 * $2"],
   ["<power> (?:for|over) <duration>", "$1 * $2"],
   // These carry on from the figure before.
   ["(?:add|plus) <term>", `${THAT} + $1`],
@@ -135,9 +144,10 @@ export const ENDINGS: Form[] = [
   ["(?:(?:expressed|converted|is|equals) )?(?:in ?to|in|to|as|->|→|=) <unit>", "$1", "$2"],
 ];
 
+/** What may end it, each with the number of decimals that it asks for. */
 export const ROUNDINGS: Form[] = [
-  ["(?:rounded )?to <number> (?:decimal(?: place)?s?|places?|d\\.?p)", "round($1, $2)"],
-  ["(?:rounded )?to the nearest (?:whole number|integer)", "round($1)"],
+  ["(?:rounded )?to <number> (?:decimal(?: place)?s?|places?|d.?p)", "$1"],
+  ["(?:rounded )?to the nearest (?:whole number|integer)", "0"],
 ];
 
 export const OPERATORS: [words: string, operator: string][] = [

@@ -4,7 +4,7 @@ import { at } from "../unit-text.js";
 const ZEROS: Record<string, number> = { hundred: 2, thousand: 3, k: 3, million: 6, bn: 9, billion: 9, trillion: 12 };
 
 const DIGITS = /(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|0|[1-9]\d*|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d+)?(?!\.?\d)/y;
-const SCALE = /(?: (hundred|thousand|[mb]illion|trillion)|(k|bn))(?![\p{L}/])/uy;
+const SCALE = /(?: ([Hh]undred|[Tt]housand|[MmBb]illion|[Tt]rillion)|(k|bn))(?![\p{L}/])/uy;
 const BELOW_THOUSAND = `(?:(?:${COUNT_WORDS}|a) hundred(?: (?:and )?${COUNT_WORDS})?|${COUNT_WORDS})`;
 const GROUP = new RegExp(
   `(?: and | )?(${BELOW_THOUSAND}|a(?= (?:thousand|[mb]illion)))(?: (thousand|[mb]illion))?\\b`,
@@ -40,5 +40,5 @@ export function numberAt(text: string, start: number): { text: string; end: numb
   const plain = digits.replaceAll(",", "");
   const scale = /e/i.test(plain) ? undefined : at(SCALE, text, end);
   if (!scale) return { text: plain, end };
-  return { text: shifted(plain, ZEROS[scale[1] ?? scale[2] ?? ""] ?? 0), end: end + scale[0].length };
+  return { text: shifted(plain, ZEROS[scale[1]?.toLowerCase() ?? scale[2] ?? ""] ?? 0), end: end + scale[0].length };
 }

@@ -23,13 +23,15 @@ const patterns = new Map<string, RegExp>();
 
 /** A space in `source` is optional beside a sign, since a word must end where its letters do. */
 function patternFor(source: string): RegExp {
-  const spaced = source.replaceAll(/ (?![?-])/g, "(?: |(?<!\\p{L}| )|(?!\\p{L}| ))");
-  const pattern = patterns.get(source) ?? new RegExp(`(?:${spaced})(?:(?<!\\p{L})|(?!\\p{L}))`, "iuy");
+  const spaced = source.replaceAll(/ (?![?-])/g, "(?: |(?<![a-z ])|(?![a-z ]))");
+  const pattern = patterns.get(source) ?? new RegExp(`(?:${spaced})(?:(?<![a-z])|(?![a-z]))`, "iy");
   patterns.set(source, pattern);
   return pattern;
 }
 
 const operand = ({ text, loose }: Piece): string => (loose ? `(${text})` : text);
+
+const dimensionOf = (amount?: Piece) => readAmountUnit(amount?.text.replace(/^[\d.]+ ?| \+ .*/g, "") ?? "")?.dimension;
 
 /** Reads words as an expression. It takes text whose spaces are single, and reads each place once for each hole. */
 export class Parser {
@@ -38,8 +40,9 @@ export class Parser {
   private readonly holes: Record<string, Hole> = {
     sum: (start) => this.sum(start),
     term: (start) => this.term(start),
-    list: (start) => this.list(start),
-    amount: (start) => this.amount(start),
+    list: (start) => this.list(start, false),
+    arguments: (start) => this.list(start, true),
+    amount: (start) => this.amounts(start),
     number: (start) => numberAt(this.text, start),
     unit: (start) => this.unit(start),
     percent: (start) => this.amountOf("percent", start),
@@ -104,16 +107,17 @@ export class Parser {
     return left;
   }
 
-  private list(start: number): Piece | undefined {
+  /** Without brackets, "the sum of 2 and 3 times 4" has two readings, and is not taken. */
+  private list(start: number, bracketed: boolean): Piece | undefined {
     const items: string[] = [];
-    let end = start;
+    let [end, open] = [start, false];
     for (let from: number | undefined = start; from !== undefined; from = this.skip(" (?:, and|,|and|&) ", end)) {
       const item = this.hole("sum", from);
       if (!item) break;
       items.push(item.text);
-      end = item.end;
+      [end, open] = [item.end, item.end !== this.hole("term", from)?.end];
     }
-    return items.length > 1 ? { text: items.join(", "), end } : undefined;
+    return items.length > 1 && (bracketed || !open) ? { text: items.join(", "), end } : undefined;
   }
 
   private term(start: number): Piece | undefined {
@@ -158,6 +162,17 @@ export class Parser {
     return { text: writeUnit(unit.powers), end: unit.end };
   }
 
+  /** "5 ft 10 inches" and "2 hours 30 minutes" are sums. */
+  private amounts(start: number): Piece | undefined {
+    const first = this.amount(start);
+    const dimension = dimensionOf(first);
+    if (!first || !["length", "mass", "time"].includes(dimension ?? "")) return first;
+    const from = this.skip(" ", first.end) ?? first.end;
+    const rest = this.hole("amount", from);
+    if (!rest || dimensionOf(rest) !== dimension) return first;
+    return { text: `${first.text} + ${rest.text}`, end: rest.end, loose: true };
+  }
+
   private amount(start: number): Piece | undefined {
     const sign = at(/[$€£¥₹]/y, this.text, start)?.[0] ?? "";
     const number = numberAt(this.text, start + sign.length);
@@ -173,7 +188,6 @@ export class Parser {
 
   private amountOf(dimension: string, start: number): Piece | undefined {
     const amount = this.hole("amount", start);
-    const symbol = amount?.text.replace(/^[\d.]+ ?/, "") ?? "";
-    return readAmountUnit(symbol)?.dimension === dimension ? amount : undefined;
+    return dimensionOf(amount) === dimension ? amount : undefined;
   }
 }
