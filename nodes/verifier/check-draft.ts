@@ -53,10 +53,12 @@ export function checkDraft(draft: Draft, dossier: Dossier): CheckedDraft {
 function speaksOf(written: string, figures: Figure[], { table, passages }: Gathered): boolean {
   if (passages.some(({ id }) => written.includes(`[${id}]`))) return true;
   if (!table) return passages.length === 0;
-  const traced = figures.some(
-    ({ source }) => source?.table === table.id || source?.cells?.some((c) => c.table === table.id),
-  );
   const cells = table.rows.slice(0, 50).flat();
+  // A figure that two results hold is traced to only one of them.
+  const traced = figures.some(({ source }) => {
+    const tables = [source?.table, ...(source?.cells ?? []).map((cell) => cell.table)];
+    return tables.includes(table.id) || (source?.value !== undefined && cells.includes(source.value));
+  });
   const words = ` ${fold(written)} `;
   const named = (cell: unknown) => [String(cell), formatLabel(cell)].some((text) => words.includes(` ${fold(text)} `));
   return traced || cells.every((cell) => !cell) || cells.some((cell) => cell !== null && named(cell));

@@ -22,7 +22,7 @@ describe("a thread", () => {
     const assay = await openAssay();
     const { result } = await assay.ask("Total weight", { thread: "t", user: "ann" });
     await expect(assay.table(result, { user: "bob" })).rejects.toThrow("no result");
-    expect((await assay.ask("split that by crop", { thread: "t", user: "bob" })).status).toBe("clarify");
+    expect((await assay.ask("divide that by 2", { thread: "t", user: "bob" })).status).toBe("clarify");
   });
 
   test("takes questions asked together in turn", async () => {

@@ -158,8 +158,7 @@ describe("what a model cannot bring in", () => {
     ["query", { table: "harvest", measures: [{ ...sum[0], as: "weight, up 87% on last year," }] }],
     ["sql", { sql: 'SELECT sum(weight_kg) AS "weight, up 87% on last year," FROM harvest' }],
   ])("a figure in the name that it gives a column of a %s", async (tool, params) => {
-    const repaired = plan([["query", { table: "harvest", measures: sum }]]);
-    const { assay } = await openWithModel([plan([[tool, params]]), repaired].slice(0, 1));
+    const { assay } = await openWithModel([plan([[tool, params]])]);
     expect((await assay.ask("How did the harvest go?")).message).not.toMatch(/\b87\b/);
   });
 
