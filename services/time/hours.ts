@@ -41,7 +41,7 @@ const PHRASES: [string, (first: string, second: string) => Minutes][] = [
     },
   ],
   [
-    String.raw`(?:(?:in|during) the |at |during |by (?=night)|over|(?<=day |\0 ))(morning|afternoon|evening|night)(?:s|-?time| hours)?`,
+    String.raw`(?:(?:in|during) the |at |during |by (?=night)|over|\b(?<=day |\0 ))(morning|afternoon|evening|night)(?:s|-?time| hours)?`,
     (part) => DAY_PARTS[part.toLowerCase()] ?? [undefined, undefined],
   ],
   ["(?:(?:in|during) (?:the )?)?daytime|during the day", () => DAYTIME],

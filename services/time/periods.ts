@@ -177,6 +177,7 @@ function list(scan: Scan, head: Phrase): FoundPeriod[] {
     const separator: RegExpExecArray | undefined = matchAt(SEPARATOR, scan.text, term.end);
     phrase = separator && phraseAt(scan, term.end + separator[0].length);
   }
+  const yearless = items.map(({ term }) => isYearless(term.value));
   const lend = (item: (typeof items)[number], neighbour: (typeof items)[number] | undefined, side: number) => {
     if (!neighbour) return;
     const [earlier, later] = (side < 0 ? [item, neighbour] : [neighbour, item]).map(({ term }) => term.value.parts);
@@ -189,7 +190,7 @@ function list(scan: Scan, head: Phrase): FoundPeriod[] {
     // A plain number after a date is a day only where the month came first, as in "March 1 and 15".
     const before = items[index - 1];
     const monthFirst = before && /^\p{L}/u.test(scan.text.slice(before.term.start, before.term.end));
-    if (item.term.value.bare !== "day" || (monthFirst && isYearless(before.term.value))) lend(item, before, 1);
+    if (item.term.value.bare !== "day" || (monthFirst && yearless[index - 1])) lend(item, before, 1);
   }
   for (const [index, item] of items.entries()) {
     // "March 2023 and 2024" is two Marches.

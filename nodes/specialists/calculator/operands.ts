@@ -7,6 +7,7 @@ import { type Amount, decimal, declined } from "./amount.js";
 import { at, NO_UNIT, type Powers, powersOf, unitAt, writeUnit } from "./unit-text.js";
 
 const OPERAND = /\$\{[^{}]*\}|(?<![\p{L}\d_.])(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?/giu;
+const MOST_ROWS = 500_000;
 const SPACE = /\s*/y;
 const DIFFERENCE_WORDS = new Set("difference diff change delta range spread rise drop std stddev deviation".split(" "));
 
@@ -61,6 +62,9 @@ function referred(text: string, resolve: ToolContext["resolve"], stated?: Powers
   }
   if (value === null) throw declined(`The earlier step found no ${column}, so there is nothing to calculate with.`);
   const cells: unknown[] = Array.isArray(value) ? value : [value];
+  if (cells.length > MOST_ROWS) {
+    throw new AssayError("bad_query", `A column may have ${formatNumber(MOST_ROWS)} rows. Aggregate it in the query.`);
+  }
   const values = cells.map((cell) => {
     if (cell === null || typeof cell === "number") return cell === null ? null : decimal(cell);
     throw new AssayError("bad_query", `${text} holds something other than numbers. Name a column of numbers.`);

@@ -261,6 +261,13 @@ describe("the calculate tool", () => {
     expect(run({ expression: "2^70" }).warnings).toEqual([expect.stringContaining("leading digits")]);
   });
 
+  it("refuses a column past the limit", () => {
+    const resolve = () => ({ value: Array(500_001).fill(1) });
+    expect(() => calculate.run({ expression: column(0, "a") }, { resolve })).toThrow(
+      fault("bad_query", "500,000 rows"),
+    );
+  });
+
   it("reports each number that it was given, and no cell", () => {
     expect(run({ expression: `${step(0)} * 0.4 EUR/kg / 3` }).constants).toEqual([
       { value: 0.4, unit: "EUR/kg" },
@@ -300,6 +307,10 @@ describe("through the graph", () => {
     expect(first.figures.at(-1)).toMatchObject({ text: "700", supported: true, source: { kind: "cell" } });
     expect((await assay.ask("divide that by 7", { thread: "t" })).message).toBe("700 kg / 7 = 100 kg.");
     expect((await assay.ask("what's that in tonnes?", { thread: "t" })).message).toBe("100 kg = 0.1 t.");
+  });
+
+  it("spells out kelvin, since K also means a thousand", async () => {
+    expect((await (await openAssay()).ask("20 °C in K")).message).toBe("20 °C = 293.15 kelvin.");
   });
 
   it("builds on a figure from a table", async () => {
