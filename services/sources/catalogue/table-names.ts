@@ -45,7 +45,9 @@ export function settleLabels(entries: Entry[]): void {
     const inColumns = new Set(
       info.columns.flatMap((column) => (column === key ? [] : column.label.split(" ").map(singular))),
     );
-    const plurals = own.filter((word) => isPlural(word) && !hasAny([word], MONEY) && !hasAny([word], inColumns));
+    const plurals = own
+      .slice(0, -1)
+      .filter((word) => isPlural(word) && !hasAny([word], MONEY) && !hasAny([word], inColumns));
     const nouns =
       own.includes("by") || own.includes("per") ? [] : plurals.filter((word) => uses.get(singular(word)) === 1);
     const isOwn = key && isOwnKey(key, info);

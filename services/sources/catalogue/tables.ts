@@ -74,7 +74,8 @@ export function inferTable(
     addSynonyms(
       column,
       loose.filter(
-        (alias) => !labels.has(alias) && !TOO_LOOSE.has(alias) && !(isTable(alias) && column.type !== "text"),
+        (alias) =>
+          !labels.has(alias) && !TOO_LOOSE.has(alias) && alias !== label && !(isTable(alias) && column.type !== "text"),
       ),
     );
   }

@@ -1,0 +1,52 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { suggestQuestions } from "../../../../services/sources/catalogue/suggest.js";
+import { createAssay } from "../../../../src/index.js";
+import { catalogueOf, cells, cycle, ids, memorySource } from "../set-up.js";
+
+const days = cells(12, (row) => `2025-${String(row + 1).padStart(2, "0")}-05`);
+const hotel = {
+  guests: { id: ids(4), name: ["Al Xu", "Bo Yi", "Cy Wu", "Di Li"], city: cycle(4, ["Oslo", "Bern"]) },
+  stays: {
+    id: ids(12),
+    guest_id: cycle(12, ids(4)),
+    date: days,
+    wing: cycle(12, ["A1", "B1", "C1", "D1"]),
+    fee: ids(12),
+  },
+  extras: { id: ids(12), stay_id: ids(12), kind: cycle(12, ["spa", "meal"]), fee: ids(12) },
+};
+
+it.each([
+  ["linked tables that share a measure's name", hotel],
+  ["a table with no name of its own", { Sheet1: { when: days, max_depth_m: ids(12), temp_c: ids(12) } }],
+  ["a table with a column of its own name", { ports: { port: ["Oslo", "Riga", "Cork"], berths: [2, 5, 9] } }],
+])("suggests only what the rules planner answers from that table, for %s", async (_, tables) => {
+  const { catalogue } = await catalogueOf(tables);
+  const home = mkdtempSync(join(tmpdir(), "assay-suggest-"));
+  const own = { name: "own", description: "Tables", tools: [], sources: [memorySource(tables)] };
+  const assay = await createAssay({ home, offline: true, specialists: [own] });
+  onTestFinished(async () => {
+    await assay.close();
+    rmSync(home, { recursive: true });
+  });
+  for (const { name } of catalogue.tables) {
+    const questions = suggestQuestions(catalogue, name);
+    expect(questions.length).toBeGreaterThan(1);
+    for (const question of questions) {
+      const { status, metadata } = await assay.ask(question);
+      expect(status, question).toBe("answered");
+      expect(JSON.stringify(metadata.steps[0].params), question).toContain(name);
+    }
+  }
+});
+
+it("begins with the table that the others describe", async () => {
+  expect(suggestQuestions((await catalogueOf(hotel)).catalogue)[0]).toBe("Total fee of stays by wing");
+});
+
+it("suggests nothing without tables", async () => {
+  expect(suggestQuestions((await catalogueOf({})).catalogue)).toEqual([]);
+});
