@@ -1,24 +1,14 @@
 import type { ColumnType } from "../../../state/catalogue.js";
 import type { Engine } from "../../../state/source.js";
-import { quoteText } from "../../query/quote.js";
-import { chooseReading } from "./cells/choose-reading.js";
-import { bare, type Clues, type Conventions, isGap, type Reading, type Sample } from "./cells/reading.js";
+import { isGap, type Sample, type Shortcut } from "./cells/reading.js";
+import { addToSample, chooseReadings, type Draft, SAMPLE_ROWS, sampleColumns, widenSample } from "./drafts.js";
 import type { Workspace } from "./part.js";
+import { countCells, hasUnread } from "./staged.js";
+import { removeStrayRows } from "./stray-rows.js";
 
-/**
- * A column on its way to a type. In the table, `v3` holds the values of column 3, and `u3` the text of those cells
- * that are still unread.
- */
-export interface Draft {
-  index: number;
-  clues: Clues;
-  /** True when the format has typed it already. */
-  isTyped: boolean;
-  sample: Sample;
-  reading: Reading;
-}
-
-const SAMPLE_ROWS = 500;
+const PASSES = 3;
+/** With more distinct cells than this unread, another pass is quicker than reading them one by one. */
+const MANY_UNREAD = 20_000;
 const SQL_TYPES: Record<ColumnType, string> = {
   text: "VARCHAR",
   number: "DOUBLE",
@@ -28,103 +18,85 @@ const SQL_TYPES: Record<ColumnType, string> = {
   time: "TIME",
 };
 
-export const hasUnread = ({ isTyped, reading }: Draft): boolean => !isTyped && reading.type !== "text";
-
-/** Reads each column by its own cells, and then settles doubts by what the other columns prove. */
-export function chooseReadings(drafts: Draft[], changed = drafts): void {
-  for (const draft of changed) if (!draft.isTyped) draft.reading = chooseReading(draft.sample, draft.clues);
-  const agreed = <Key extends keyof Conventions>(key: Key) => {
-    const proofs = new Set(drafts.flatMap(({ reading }) => reading.proven?.[key] ?? []));
-    return proofs.size === 1 ? drafts.find(({ reading }) => reading.proven?.[key])?.reading.proven?.[key] : undefined;
-  };
-  const [decimalMark, dateOrder] = [agreed("decimalMark"), agreed("dateOrder")];
-  for (const draft of drafts.filter(({ reading }) => reading.doubt)) {
-    draft.reading = chooseReading(draft.sample, { ...draft.clues, known: { decimalMark, dateOrder } });
-  }
-}
-
-/** Samples the first rows or, where those leave a doubt, rows from all over. */
-export async function sampleColumns(engine: Engine, from: string, drafts: Draft[]): Promise<void> {
-  const take = async (chosen: Draft[], clause: string) => {
-    if (chosen.length === 0) return 0;
-    const { rows } = await engine.run(`SELECT ${chosen.map(({ index }) => `c${index}`)} FROM ${from} ${clause}`);
-    for (const [position, { sample }] of chosen.entries()) {
-      for (const { [position]: cell } of rows)
-        if (typeof cell === "string") sample.set(cell, (sample.get(cell) ?? 0) + 1);
+/**
+ * Fills `table` with typed values. DuckDB reads the common spellings in one pass, and the rest are read here. Cells
+ * that call for another reading than the sample did bring another pass. Gives each column's cells that needed more.
+ */
+export async function convert(workspace: Workspace, from: string, table: string, drafts: Draft[], isSheet: boolean) {
+  const { engine } = workspace;
+  await sampleColumns(engine, from, drafts);
+  for (let pass = 1; ; pass++) {
+    await engine.run(`CREATE OR REPLACE TABLE ${table} AS ${shortcutSql(from, drafts)}`);
+    const warnings = isSheet ? await removeStrayRows(engine, table, drafts) : [];
+    const { rows, filled } = await countCells(engine, table, drafts);
+    const unread = new Map<Draft, Sample>();
+    for (const draft of drafts.filter((each) => hasUnread(each) && filled(each) < rows)) {
+      const cells = await unreadCells(engine, table, draft);
+      if (cells.size > 0) unread.set(draft, cells);
     }
-    chooseReadings(drafts, chosen);
-    return rows.length;
-  };
-  const untyped = drafts.filter(({ isTyped }) => !isTyped);
-  if ((await take(untyped, `LIMIT ${SAMPLE_ROWS}`)) < SAMPLE_ROWS) return;
-  const isBlank = ({ sample }: Draft) => [...sample.keys()].every((cell) => isGap(bare(cell)));
-  await take(
-    untyped.filter((draft) => draft.reading.doubt),
-    `USING SAMPLE reservoir(${SAMPLE_ROWS * 4} ROWS) REPEATABLE (1)`,
-  );
-  // A column that starts blank is taken for numbers, so that whatever else it holds comes back unread.
-  for (const draft of untyped.filter((each) => isBlank(each) && !each.clues.stated.type)) {
-    draft.reading = { type: "number", read: () => undefined, shortcuts: [] };
+    const meaning = () =>
+      JSON.stringify(
+        drafts.map((draft) => {
+          const { type, conventions, shortcuts } = draft.reading;
+          return [type, conventions, (unread.get(draft)?.size ?? 0) > MANY_UNREAD && shortcuts];
+        }),
+      );
+    const before = meaning();
+    if (pass < PASSES) {
+      for (const [draft, cells] of unread) widenSample(draft, filled(draft), cells);
+      const late = drafts.filter(
+        (draft) => !draft.isTyped && !hasUnread(draft) && filled(draft) > 0 && [...draft.sample.keys()].every(isGap),
+      );
+      for (const draft of late) {
+        const select = `SELECT DISTINCT v${draft.index} FROM ${table} ORDER BY hash(v${draft.index}) LIMIT ${SAMPLE_ROWS}`;
+        addToSample(draft, (await engine.run(select)).rows.flat());
+      }
+      chooseReadings(drafts, [...unread.keys(), ...late]);
+    }
+    if (meaning() !== before) continue;
+    for (const [draft, cells] of unread) await readRest(workspace, table, draft, cells);
+    return { warnings, unread };
   }
 }
 
-/** Creates `table` in one pass, with the cells that the readings' shortcuts can read. */
-export async function convert(engine: Engine, from: string, table: string, drafts: Draft[]): Promise<void> {
-  const values = drafts.map(({ index, isTyped, reading: { shortcuts, type } }) => {
-    const cell = `c${index}`;
-    const ways = isTyped ? [cell] : shortcuts.map((sql) => `(${sql.replaceAll("$cell", cell)})::${SQL_TYPES[type]}`);
-    return `coalesce(${[...ways, `NULL::${SQL_TYPES[type]}`]}) AS v${index}`;
+function shortcutSql(from: string, drafts: Draft[]): string {
+  const steps = drafts.map((draft) => {
+    const { index, isTyped, reading } = draft;
+    const [cell, type] = [`c${index}`, SQL_TYPES[reading.type]];
+    const cast = ({ value }: Shortcut) => `(${value.replaceAll("$cell", cell)})::${type}`;
+    const checked = ({ check }: Shortcut, value: string) =>
+      check
+        ? `CASE WHEN ${check.replaceAll("$cell", cell).replaceAll("$value", () => value)} THEN ${value} END`
+        : value;
+    const [first = { value: "NULL" }, ...others] = isTyped ? [{ value: cell }] : reading.shortcuts;
+    // The commonest spelling is read in a step of its own, so that checking it does not read it twice.
+    const ways = [checked(first, `w${index}`), ...others.map((other) => checked(other, cast(other)))];
+    return {
+      tried: `${cast(first)} AS w${index}`,
+      value: `coalesce(${ways}) AS v${index}`,
+      kept: hasUnread(draft) ? `v${index}, CASE WHEN v${index} IS NULL THEN ${cell} END AS u${index}` : `v${index}`,
+    };
   });
-  const kept = drafts.map((draft) => {
-    const { index } = draft;
-    return hasUnread(draft) ? `v${index}, CASE WHEN v${index} IS NULL THEN c${index} END AS u${index}` : `v${index}`;
-  });
-  await engine.run(
-    `CREATE OR REPLACE TABLE ${table} AS SELECT part, overflow, ${kept} FROM (SELECT *, ${values} FROM ${from})`,
-  );
+  return `SELECT part, overflow, ${steps.map(({ kept }) => kept)}
+    FROM (SELECT *, ${steps.map(({ value }) => value)} FROM (SELECT *, ${steps.map(({ tried }) => tried)} FROM ${from}))`;
 }
 
-/** Each column's unread cells, with their counts, and the number of cells that have been read. */
-export async function unreadCells(engine: Engine, table: string, drafts: Draft[]) {
-  const open = drafts.filter(hasUnread);
-  const counts = open.map(({ index }) => `[count(v${index}), count(u${index})]`);
-  const [row = []] = open.length > 0 ? (await engine.run(`SELECT ${counts} FROM ${table}`)).rows : [];
-  const found: { draft: Draft; read: number; unread: Sample }[] = [];
-  for (const [position, draft] of open.entries()) {
-    const [read = 0, left] = [row[position]].flat().map(Number);
-    const cell = `u${draft.index}`;
-    const select = `SELECT ${cell}, count(*) FROM ${table} WHERE ${cell} IS NOT NULL GROUP BY 1 ORDER BY min(rowid)`;
-    const rows = left ? (await engine.run(select)).rows : [];
-    if (left || read === 0)
-      found.push({ draft, read, unread: new Map(rows.map(([text, count]) => [String(text), Number(count)])) });
-  }
-  return found;
+async function unreadCells(engine: Engine, table: string, { index }: Draft): Promise<Sample> {
+  const { rows } = await engine.run(`SELECT u${index}, count(*) FROM ${table}
+    WHERE v${index} IS NULL AND u${index} IS NOT NULL GROUP BY 1 ORDER BY min(rowid)`);
+  return new Map(rows.map(([text, count]) => [String(text), Number(count)]));
 }
 
-/** Weighs the sample by what it stands for, and adds a spread of the cells that it did not foresee. */
-export function widenSample(draft: Draft, read: number, unread: Sample): void {
-  const kept = [...draft.sample].filter(([cell]) => !unread.has(cell) && draft.reading.read(cell) !== undefined);
-  const weight = read / kept.reduce((sum, [, count]) => sum + count, 0);
-  const step = Math.ceil(unread.size / (SAMPLE_ROWS * 4));
-  const added = [...unread].filter((_, position) => position % step === 0);
-  draft.sample = new Map([
-    ...kept.map(([cell, count]) => [cell, count * weight] as const),
-    ...added.map(([cell, count]) => [cell, count * step] as const),
-  ]);
-}
-
-/** Reads the cells that no shortcut could. */
-export async function readRest(workspace: Workspace, table: string, { index, reading }: Draft, unread: Sample) {
+async function readRest(workspace: Workspace, table: string, { index, reading }: Draft, unread: Sample) {
   const pairs = [...unread.keys()].flatMap((cell) => {
     const value = reading.read(cell);
     return value === undefined ? [] : [[cell, value]];
   });
   if (pairs.length === 0) return;
-  const type = SQL_TYPES[reading.type];
-  const isInstant = `regexp_matches(c1, ${quoteText("[+-]\\d\\d:\\d\\d$")})`;
   const value = ["date", "timestamp"].includes(reading.type)
-    ? `CASE WHEN ${isInstant} THEN c1::TIMESTAMPTZ::TIMESTAMP ELSE c1::TIMESTAMP END::${type}`
-    : `c1::${type}`;
+    ? "CASE WHEN c1 SIMILAR TO '.*[+-]\\d\\d:\\d\\d' THEN c1::TIMESTAMPTZ::TIMESTAMP ELSE c1::TIMESTAMP END"
+    : "c1";
   await workspace.engine.run(`UPDATE ${table} SET v${index} = known.value
-    FROM (SELECT c0, ${value} AS value FROM ${await workspace.stage(2, pairs)}) known WHERE u${index} = known.c0`);
+    FROM (SELECT c0, ${value}::${SQL_TYPES[reading.type]} AS value FROM ${await workspace.stage(2, pairs)}) known
+    WHERE u${index} = known.c0`);
 }

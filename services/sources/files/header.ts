@@ -1,3 +1,4 @@
+import { readUnit } from "../../units/spellings.js";
 import { parseDate } from "./cells/dates.js";
 import { parseNumber } from "./cells/numbers.js";
 
@@ -23,43 +24,63 @@ function namesColumns(row: string[], next: string[] = []): boolean {
   return values.every(period) || values.length < filled(row) / 4;
 }
 
-/** Finds the header below any titles and notes. `start` is the first row of data, and a header may be empty. */
-export function findHeader(grid: string[][]): { headers: string[]; start: number; isNamed: boolean } {
-  const rows = grid.slice(0, HEAD_ROWS).map((row) => row.map((cell) => cell.replace(/\s+/g, " ").trim()));
+const isUnit = (cell: string) => /^(\(.*\)|\[.*\]|[-:=_]*)$/.test(cell) || Boolean(readUnit(cell));
+
+/** The place, among rows that are not blank, of the first that belongs to the table. */
+function tableStart(rows: string[][], lines: number[]): number {
   const width = usualWidth(rows);
-  const used = rows.flatMap((row, index) => (filled(row) > 0 ? [index] : []));
-  const at = (position: number) => rows[used[position] ?? -1] ?? [];
-  const isWide = (row: string[]) => filled(row) >= Math.min(width, Math.max(2, width * 0.6));
-  const isPreamble = (position: number) => {
-    const row = at(position);
-    if (!isWide(row) || row[0]?.startsWith("# ") || row.find(Boolean)?.endsWith(":")) return true;
+  const isPreamble = (row: string[], position: number) => {
+    if (filled(row) < Math.min(width, Math.max(2, width * 0.6)) || row[0]?.startsWith("# ")) return true;
+    if (row.find(Boolean)?.endsWith(":") && !row.findLast(Boolean)?.endsWith(":")) return true;
     // A narrower line above a full row of names is a caption, such as `Account,1234`.
-    const names = [1, 2, 3, 4, 5, 6].find((ahead) => filled(at(position + ahead)) > filled(row));
-    if (!names || at(position + names).some(isValue) || !at(position + names + 1).some(isValue)) return false;
-    const isApart = used[position + names] !== (used[position] ?? 0) + names;
-    return isApart || names === 1 || row.some(isValue);
+    const below = rows.slice(position + 1, position + 20);
+    const ahead = below.findIndex((next) => filled(next) > filled(row));
+    if (ahead < 0 || below[ahead]?.some(isValue) || !below[ahead + 1]?.some(isValue)) return false;
+    const isApart = lines[position + ahead + 1] !== (lines[position] ?? 0) + ahead + 1;
+    return isApart || ahead === 0 || row.some(isValue);
   };
   const position = Math.max(
     0,
-    used.findIndex((_, index) => !isPreamble(index)),
+    rows.findIndex((row, index) => !isPreamble(row, index)),
   );
-  const [row, first] = [at(position), used[position] ?? 0];
-  const columns = Math.max(0, ...rows.slice(first).map((cells) => cells.findLastIndex(Boolean) + 1));
-  const isNamed = namesColumns(row, at(position + 1));
-  const headers = Array.from({ length: columns }, (_, index) => (isNamed ? (row[index] ?? "") : ""));
+  // When the data seems to begin at once, the line above is its header after all, if it reaches as far.
+  const [above = [], row = []] = [rows[position - 1], rows[position]];
+  const reaches = filled(above) > 0 && above.findLastIndex(Boolean) >= row.findLastIndex(Boolean);
+  return reaches && !namesColumns(row, rows[position + 1]) && !above.some(isValue) ? position - 1 : position;
+}
+
+/** Finds the header below any titles and notes. `start` is the first row of data, and a header may be empty. */
+export function findHeader(grid: string[][]): { headers: string[]; start: number; isNamed: boolean } {
+  const all = grid.slice(0, HEAD_ROWS).map((row) => row.map((cell) => cell.replace(/\s+/g, " ").trim()));
+  const lines = all.flatMap((row, index) => (filled(row) > 0 ? [index] : []));
+  const rows = all.filter((row) => filled(row) > 0);
+  const position = tableStart(rows, lines);
+  const [row = [], first = 0] = [rows[position], lines[position]];
+  const columns = Math.max(0, ...rows.slice(position).map((cells) => cells.findLastIndex(Boolean) + 1));
+  const isNamed = namesColumns(row, rows[position + 1]);
+  const headers = Array.from({ length: columns }, (_, index) =>
+    isNamed ? (row[index] ?? "").replace(/^# (?=\S+$)(?=[a-z])/, "") : "",
+  );
   if (!isNamed) return { headers, start: first, isNamed };
 
-  const below = rows[first + 1] ?? [];
-  const isUnitRow = filled(below) > 0 && below.every((cell) => !cell || /^(\(.*\)|\[.*\])$/.test(cell));
-  const above =
-    position > 0 && used[position - 1] === first - 1 && filled(at(position - 1)) > 1 ? at(position - 1) : [];
+  const [below = [], next = []] = [all[first + 1], all[first + 2]];
+  const isUnitRow =
+    filled(below) > 0 &&
+    below.every(
+      (cell, index) =>
+        isUnit(cell) && (!/\p{L}/u.test(cell) || !next[index] || isValue(next[index]) || /^[[(]/.test(cell)),
+    );
+  const above = filled(all[first - 1]) > 1 ? (all[first - 1] ?? []) : [];
+  const counts = new Map<string, number>();
+  for (const header of headers) counts.set(header, (counts.get(header) ?? 0) + 1);
   const named = headers.map((header, index) => {
     // Under a row of group names, the group tells apart headers that repeat, and stands for one that is absent.
-    const repeats = header !== "" && headers.indexOf(header) !== headers.lastIndexOf(header);
+    const repeats = header !== "" && counts.get(header) !== 1;
     const group = repeats ? above.slice(0, index + 1).findLast(Boolean) : header ? "" : above[index];
-    return [group, header, isUnitRow ? below[index] : ""].filter(Boolean).join(" ");
+    const unit = isUnitRow ? below[index]?.replace(/^[-:=_([]+|[)\]]$/g, "") : "";
+    return [group, header, unit && `(${unit})`].filter(Boolean).join(" ");
   });
-  return { headers: named, start: first + (isUnitRow ? 2 : 1), isNamed };
+  return { headers: named, start: first + (isUnitRow && next.length > 0 ? 2 : 1), isNamed };
 }
 
 export const NO_HEADER = "has no header row, so its columns are numbered. Add one to ask for them by name.";

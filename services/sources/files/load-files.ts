@@ -29,7 +29,7 @@ function nameTables(groups: Group[]): void {
   const taken = new Set<string>();
   const names = new Map<string, string>();
   for (const group of groups) {
-    const { path = "", inner = "" } = group.parts[0] ?? {};
+    const { path, inner = "" } = group.parts[0];
     const plain = snakeCase(group.name) || "data";
     group.name = uniqueName(
       taken.has(plain) && inner ? snakeCase(`${basename(path, extname(path))} ${inner}`) : plain,

@@ -104,7 +104,8 @@ export async function formatOf(path: string): Promise<Format> {
   if (text.startsWith("\xd0\xcf\x11\xe0")) {
     throw badFile(path, "is an old or password-protected workbook. Save it as XLSX with no password, or as CSV.");
   }
-  const controls = start.filter((byte) => byte < 9).length;
+  if (text.startsWith("\x1f\x8b")) throw badFile(path, "is compressed. Unpack it first.");
+  const controls = start.filter((byte) => byte < 9).length - 2;
   if (text.startsWith("%PDF") || (controls > start.length / 200 && !wideEncoding(start))) {
     throw badFile(path, `is a binary file, not a table. Use ${FORMATS}.`);
   }

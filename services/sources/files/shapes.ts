@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname, sep } from "node:path";
 import { snakeCase, wordsOf } from "../../text/words.js";
 import { monthNumber } from "./cells/dates.js";
 import type { Part } from "./part.js";
@@ -6,22 +6,33 @@ import type { Part } from "./part.js";
 /** The parts that form one table. */
 export interface Group {
   name: string;
-  parts: Part[];
-  /** For several parts: what tells each from the others, and the header of the column that holds it. */
-  origin?: { header: string; values: string[] };
+  parts: [Part, ...Part[]];
+  /** `places` has the column's place in each part, or -1 where a part lacks it. */
+  columns: { header: string; places: number[] }[];
+  /** For several parts: what tells each from the others. In a series their names differ only in a date or number. */
+  origin?: { header: string; values: string[]; isSeries: boolean };
+}
+
+interface Shaped {
+  part: Part;
+  name: string;
+  /** The name without its dates and numbers. */
+  subject: string[];
+  keys: string[];
 }
 
 const PLAIN_INNER =
   /^(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table|data|rows|records|results?|items|values?|features) ?\d*$/i;
 const stem = (path: string) => basename(path, extname(path));
-const isCounter = (word: string) => /^([qhwv]|fy|part|week)?\d+$|^(copy|part)$/.test(word) || monthNumber(word) > 0;
-const subject = (name: string) =>
+const isCounter = (word: string) =>
+  /^([qhwv]|fy)?\d+$|^(copy|part|week|snappy)$|^(?=.*\d)[\da-f]{4,}$/.test(word) || monthNumber(word) > 0;
+const subjectOf = (name: string) =>
   wordsOf(name)
-    .filter((word) => !isCounter(word))
-    .map((word) => word.replace(/(?<=\p{L}{3})\d+$/u, ""));
+    .map((word) => word.replace(/(?<=^\p{L}{3,})\d+$/u, ""))
+    .filter((word) => !isCounter(word));
 
 /** Headers as they are compared between parts. Repeats are numbered. */
-export function headerKeys({ headers }: Part): string[] {
+function headerKeys(headers: string[]): string[] {
   const seen = new Map<string, number>();
   return headers.map((header) => {
     const key = wordsOf(header).join("") + (header.match(/[%\p{Sc}]/gu)?.join("") ?? "");
@@ -30,10 +41,10 @@ export function headerKeys({ headers }: Part): string[] {
   });
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T, index: number) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const [index, item] of items.entries()) {
-    const key = keyOf(item, index);
+function groupBy<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return [...groups.values()];
@@ -42,36 +53,100 @@ function groupBy<T>(items: T[], keyOf: (item: T, index: number) => string): T[][
 /** Lists of things, such as `id, name`, share a shape by chance, and so do files with no header. */
 function isGeneric({ headers }: Part): boolean {
   const names = headers.map(snakeCase);
-  return (
-    names.every((name) => !name) ||
-    (/^(id|code|key|name)$/.test(names[0] ?? "") && !names.some((name) => /date|time/.test(name)))
-  );
+  const isList =
+    /^(id|code|key|name)$/.test(names[0] ?? "") && names.some((name) => /^(name|title|label|description)$/.test(name));
+  return isList || names.every((name) => !name);
 }
 
-export function groupParts(parts: Part[]): Group[] {
-  const perFile = new Map(groupBy(parts, ({ path }) => path).map((same) => [same[0]?.path, same.length]));
-  const nameOf = ({ path, inner, kind }: Part) => {
-    const isAlone = perFile.get(path) === 1 && kind !== "database";
-    return inner && !isAlone && (kind === "database" || !PLAIN_INNER.test(inner)) ? inner : stem(path);
+const sharedWords = ([first, ...others]: Shaped[]) =>
+  first?.subject.filter((word) => others.every(({ subject }) => subject.includes(word))) ?? [];
+
+/** Of one shape, `sales_north` and `sales_south` belong together, but `sales` and `sales_cancelled` do not. */
+function splitBySubject(same: [Shaped, ...Shaped[]]): [Shaped, ...Shaped[]][] {
+  const shared = sharedWords(same).length;
+  const isApart = isGeneric(same[0].part) || (shared > 0 && same.some(({ subject }) => subject.length === shared));
+  return isApart ? groupBy(same, ({ subject }) => subject) : [same];
+}
+
+/** A series stays one table when a later export has gained or lost a few columns. */
+function joinSeries(groups: [Shaped, ...Shaped[]][]): [Shaped, ...Shaped[]][] {
+  const joined: [Shaped, ...Shaped[]][] = [];
+  const bySubject = new Map<string, [Shaped, ...Shaped[]]>();
+  for (const group of groups) {
+    const [{ subject, keys, part }] = group;
+    const isNumbered = (each: Shaped) =>
+      String(each.subject) === String(subject) && snakeCase(each.name) !== subject.join("_");
+    const isSeries = part.kind !== "database" && group.every(isNumbered);
+    const earlier = isSeries ? bySubject.get(String(subject)) : undefined;
+    const common = keys.filter((key) => earlier?.[0].keys.includes(key)).length;
+    if (earlier && common >= 0.7 * Math.max(keys.length, earlier[0].keys.length)) earlier.push(...group);
+    else {
+      joined.push(group);
+      if (isSeries) bySubject.set(String(subject), group);
+    }
+  }
+  return joined;
+}
+
+function commonFolder(paths: string[]): string {
+  const folders = dirname(paths[0] ?? "").split(sep);
+  const depth = folders.findLastIndex((_, index) =>
+    paths.every((path) => path.startsWith(folders.slice(0, index + 1).join(sep) + sep)),
+  );
+  return folders[depth] ?? "";
+}
+
+function toGroup(same: [Shaped, ...Shaped[]]): Group {
+  const [first, ...others] = same;
+  const parts: Group["parts"] = [first.part, ...others.map(({ part }) => part)];
+  const columns = new Map<string, Group["columns"][number]>();
+  for (const [position, { part, keys }] of same.entries()) {
+    for (const [place, key] of keys.entries()) {
+      const column = columns.get(key) ?? { header: part.headers[place] ?? "", places: same.map(() => -1) };
+      column.places[position] = place;
+      columns.set(key, column);
+    }
+  }
+  if (others.length === 0) return { name: first.name, parts, columns: [...columns.values()] };
+
+  const paths = [...new Set(parts.map(({ path }) => path))];
+  const shared = sharedWords(same);
+  const isSeries = same.every(({ subject }) => subject.length === shared.length);
+  const labels: ((each: Shaped) => string | undefined)[] = [
+    ({ name }) =>
+      isSeries || shared.length === 0
+        ? name
+        : wordsOf(name)
+            .filter((word) => !shared.includes(word))
+            .join(" "),
+    ({ part }) => (paths.length === 1 ? part.inner : stem(part.path)),
+    ({ part }) => `${stem(part.path)} ${part.inner ?? ""}`,
+    ({ part }) => `${basename(dirname(part.path))}/${basename(part.path)} ${part.inner ?? ""}`,
+    ({ part }) => `${part.path} ${part.inner ?? ""}`,
+  ];
+  const values = labels
+    .map((label) => same.map((each) => label(each)?.trim() ?? ""))
+    .find((all) => new Set(all).size === same.length);
+  return {
+    name: shared.join("_") || (paths.length === 1 ? stem(first.part.path) : commonFolder(paths)),
+    parts,
+    columns: [...columns.values()],
+    origin: { header: paths.length === 1 ? "source sheet" : "source file", values: values ?? paths, isSeries },
   };
-  const shapes = groupBy(parts, (part, index) => {
-    if (part.kind === "database") return String(index);
-    return JSON.stringify([headerKeys(part).sort(), isGeneric(part) && subject(nameOf(part))]);
-  });
-  return shapes.map((same): Group => {
-    const [first = [], ...others] = same.map((part) => subject(nameOf(part)));
-    const paths = [...new Set(same.map(({ path }) => path))];
-    const [path = ""] = paths;
-    if (same.length === 1) return { name: same.map(nameOf).join(), parts: same };
-    const shared = first.filter((word) => others.every((words) => words.includes(word)));
-    const name = shared.join("_") || (paths.length === 1 ? stem(path) : basename(dirname(path)));
-    const labels: ((part: Part) => string)[] = [
-      (part) => (paths.length === 1 ? (part.inner ?? "") : stem(part.path)),
-      (part) => [stem(part.path), part.inner].filter(Boolean).join(" "),
-      (part) => [basename(dirname(part.path)), basename(part.path), part.inner].filter(Boolean).join(" "),
-      (part) => [part.path, part.inner].filter(Boolean).join(" "),
-    ];
-    const values = labels.map((label) => same.map(label)).find((all) => new Set(all).size === same.length) ?? paths;
-    return { name, parts: same, origin: { header: paths.length === 1 ? "source sheet" : "source file", values } };
-  });
+}
+
+/** Which parts form one table, and what it is called. */
+export function groupParts(parts: Part[]): Group[] {
+  const shaped = groupBy(parts, ({ path }) => path).flatMap((inFile) =>
+    inFile.map((part): Shaped => {
+      const { path, inner, kind } = part;
+      const name =
+        inner && (kind === "database" || (inFile.length > 1 && !PLAIN_INNER.test(inner))) ? inner : stem(path);
+      return { part, name, subject: subjectOf(name), keys: headerKeys(part.headers) };
+    }),
+  );
+  const shapes = groupBy(shaped, ({ part, keys }) =>
+    part.kind === "database" ? [part.path, part.inner] : keys.toSorted(),
+  );
+  return joinSeries(shapes.flatMap(splitBySubject)).map(toGroup);
 }

@@ -1,9 +1,7 @@
 import type { ColumnType } from "../../../../state/catalogue.js";
 import { dateReading, timeReading } from "./date-reading.js";
 import { numberReading } from "./number-reading.js";
-import { bare, type Clues, isGap, type Reading, type Sample } from "./reading.js";
-
-const TEXT: Reading = { type: "text", read: (cell) => cell, shortcuts: ["$cell"] };
+import { bare, type Clues, isGap, type Reading, type Sample, TEXT } from "./reading.js";
 
 function booleanReading(_: Sample, { stated }: Clues): Reading {
   // Yes and no stay words unless the settings say otherwise, so that answers show them as they are written.
@@ -11,9 +9,7 @@ function booleanReading(_: Sample, { stated }: Clues): Reading {
   return {
     type: "boolean",
     read: (cell) => (yes.test(bare(cell)) ? "true" : no.test(bare(cell)) ? "false" : undefined),
-    shortcuts: [
-      "CASE WHEN $cell IN ('true', 'True', 'TRUE') THEN true WHEN $cell IN ('false', 'False', 'FALSE') THEN false END",
-    ],
+    shortcuts: [{ value: "CASE lower($cell) WHEN 'true' THEN true WHEN 'false' THEN false END" }],
   };
 }
 
@@ -40,13 +36,12 @@ function suits(reading: Reading, sample: Sample): boolean {
 }
 
 export function chooseReading(cells: Sample, clues: Clues): Reading {
-  const sample = new Map([...cells].filter(([cell]) => !isGap(bare(cell))));
+  const sample = new Map([...cells].filter(([cell]) => !isGap(cell)));
   const { type } = clues.stated;
   for (const [types, reader] of READERS) {
     if (type && !types.includes(type)) continue;
     const reading = reader(sample, clues);
-    if (reading && (type || suits(reading, sample)))
-      return reading.type === "text" ? { ...TEXT, note: reading.note } : reading;
+    if (reading && (type || suits(reading, sample))) return reading;
   }
   return TEXT;
 }

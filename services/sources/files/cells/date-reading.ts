@@ -1,41 +1,59 @@
 import { quoteText } from "../../../query/quote.js";
 import { wordsOf } from "../../../text/words.js";
 import { type DateOrder, parseDate, parseTime, type SpelledDate } from "./dates.js";
-import { bare, type Clues, commonest, parsed, type Reading, type Sample, total } from "./reading.js";
+import { bare, type Clues, commonest, parsed, type Reading, type Sample, type Shortcut, total } from "./reading.js";
 
 const ORDERS = ["dmy", "mdy", "ymd"] as const;
 const ORDER_NAMES = { dmy: "day first", mdy: "month first", ymd: "year first" };
 /** A year of two digits lies at most this far ahead. */
 const YEARS_AHEAD = 15;
 
-/** The ISO text of a number that is a date: 20240305, a spreadsheet's day number, or Unix time. */
-function fromNumber(cell: string, words: string): string | undefined {
+/** Cells with a day above 12 before their year. */
+const TELLING = "^\\D*(\\d\\d?[-/.])?(1[3-9]|[23]\\d)[-/.]";
+const DAY_HEADER = /(^| )(date|datetime|datum|timestamp)$|^date /;
+const MOMENT_HEADER = /(^| )(time|timestamp|day|dt|ts|epoch|dob|created|updated|modified|at|on)( utc| ms)?$/;
+const SPAN_HEADER = /(^| )(duration|length|pace|elapsed|ratio|score|per day|to date)($| )/;
+
+/** The ISO text of a number that is a date: 20240305, Unix time or, if `isSerial`, a spreadsheet's day number. */
+function fromNumber(cell: string, isSerial: boolean): string | undefined {
   const [number, iso] = [Number(cell), (ms: number) => new Date(Math.round(ms)).toISOString()];
   if (/^(19|20)\d{6}$/.test(cell)) return cell.replace(/(....)(..)/, "$1-$2-");
   if (/^(19|20)\d{6}T?\d{6}Z?$/.test(cell)) return cell.replace(/(....)(..)(..)T?(..)(..)/, "$1-$2-$3 $4:$5:");
   if (/^1\d{9}(\.\d+|\d{3})?$/.test(cell)) return iso(number > 1e11 ? number : number * 1000);
-  if (!/^[2-5]\d{4}(\.\d+)?$/.test(cell) || !/(^| )(date|datetime)$/.test(words)) return undefined;
-  return iso(Math.round((number - 25_569) * 86_400) * 1000).slice(0, Number.isInteger(number) ? 10 : 19);
+  if (!isSerial || !/^[1-5]\d{4}([.,]\d+)?$/.test(cell)) return undefined;
+  const days = Number(cell.replace(",", ".")) - 25_569;
+  return iso(Math.round(days * 86_400) * 1000).slice(0, Number.isInteger(days) ? 10 : 19);
 }
 
-const DATE_HEADER =
-  /(^| )(date|datetime|timestamp|time|day|datum|dt|ts|epoch|dob|created|updated|modified|at|on)( utc| ms)?$|^date /;
+/** DuckDB's casts are quicker than strptime, but take any start of a cell for the whole. */
+const QUICK: [RegExp, Shortcut][] = [
+  [
+    /^%Y-%m-%d$/,
+    {
+      value: "TRY_CAST($cell AS DATE)",
+      check: "strlen($cell) = 10 AND $value > '1000-01-01' AND NOT contains($cell, ' ')",
+    },
+  ],
+  [
+    /^%Y-%m-%d[ T]%H:%M:%S$/,
+    { value: "TRY_CAST($cell AS TIMESTAMP)", check: "strlen($cell) = 19 AND $cell LIKE '%:__:__'" },
+  ],
+];
 
-function dateSql(format: string, lastYear: number): string {
-  if (format === "%Y-%m-%d")
-    return "CASE WHEN strlen($cell) = 10 AND $cell LIKE '____-__-__' THEN TRY_CAST($cell AS DATE) END";
-  if (/^%Y-%m-%d[ T]%H:%M:%S$/.test(format)) {
-    return "CASE WHEN strlen($cell) = 19 AND $cell LIKE '____-__-_____:__:__' THEN TRY_CAST($cell AS TIMESTAMP) END";
-  }
+const UNIX: [RegExp, Shortcut][] = [
+  [/^1\d{9}$/, { value: "to_timestamp(CASE WHEN regexp_full_match($cell, '1\\d{9}') THEN $cell::BIGINT END)" }],
+  [
+    /^1\d{12}$/,
+    { value: "make_timestamptz(CASE WHEN regexp_full_match($cell, '1\\d{12}') THEN $cell::BIGINT * 1000 END)" },
+  ],
+];
+
+function dateShortcut(format: string, lastYear: number): Shortcut {
   const read = `try_strptime($cell, ${quoteText(format)})`;
+  const value = /Z|UTC|GMT/.test(format) ? `make_timestamptz(epoch_us(${read}))` : read;
   // strptime takes 24 for a whole year, and has a century of its own for two digits.
-  const bounds = format.includes("%y") ? `BETWEEN '1969-01-01' AND '${lastYear}-12-30'` : "> '1000-01-02'";
-  const local = /%z$/.test(format)
-    ? `${read}::TIMESTAMP`
-    : /(Z|UTC|GMT)/.test(format)
-      ? `timezone('UTC', ${read})::TIMESTAMP`
-      : read;
-  return `CASE WHEN ${read} ${bounds} THEN ${local} END`;
+  const check = `$value BETWEEN ${format.includes("%y") ? `'1969-01-02' AND '${lastYear}-12-30'` : "'1000-01-02' AND '2999-12-30'"}`;
+  return QUICK.find(([pattern]) => pattern.test(format))?.[1] ?? { value, check };
 }
 
 /** Of orders that read equally many cells, one that always gives the same day of the month is the likelier. */
@@ -46,9 +64,15 @@ function likeliest(orders: DateOrder[], dates: SpelledDate[], likely: DateOrder)
 
 export function dateReading(sample: Sample, { header, stated, known, likely, year }: Clues): Reading | undefined {
   const words = wordsOf(header).join(" ");
-  const isDated = stated.type !== undefined || (DATE_HEADER.test(words) && !/ to date$| per day$/.test(words));
-  const parse = (cell: string) =>
-    parseDate((isDated && fromNumber(bare(cell), stated.type ? "date" : words)) || bare(cell));
+  const isDay = stated.type !== undefined || (DAY_HEADER.test(words) && !SPAN_HEADER.test(words));
+  const isDated = isDay || (MOMENT_HEADER.test(words) && !SPAN_HEADER.test(words));
+  // Under a header such as `time`, only day numbers of this century with long fractions are told from durations.
+  const isSerial =
+    isDay ||
+    (isDated &&
+      [...sample.keys()].every((cell) => /^(3[6-9]|4\d)\d{3}([.,]\d+)?$/.test(cell)) &&
+      [...sample.keys()].some((cell) => /[.,]\d{5}/.test(cell)));
+  const parse = (cell: string) => parseDate((isDated && fromNumber(bare(cell), isSerial)) || bare(cell));
   const cells = parsed(sample, parse);
   if (cells.length === 0 && !stated.type) return undefined;
   const dates = cells.map(({ value }) => value);
@@ -71,7 +95,13 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
   );
 
   const lastYear = year + YEARS_AHEAD;
-  const written = cells.filter(({ cell }) => parseDate(cell));
+  const spelled = cells.map(({ cell, weight, value }) => {
+    const format = value.days[order] && !fromNumber(bare(cell), isSerial) ? value.format(order) : undefined;
+    return {
+      weight,
+      value: format ? dateShortcut(format, lastYear) : UNIX.find(([pattern]) => pattern.test(cell))?.[1],
+    };
+  });
   return {
     type: stated.type ?? (dates.some(({ time }) => time) ? "timestamp" : "date"),
     conventions: {
@@ -85,9 +115,8 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
       );
       return day && `${day} ${date?.time ?? "00:00:00"}${date?.offset ?? ""}`;
     },
-    shortcuts: commonest(written, (date) => (date.days[order] ? date.format(order) : undefined)).map((format) =>
-      dateSql(format, lastYear),
-    ),
+    shortcuts: commonest(spelled, (shortcut) => shortcut),
+    telling: !settled && dates.some(({ days }) => !days.ymd || days.ymd !== days.dmy) ? TELLING : undefined,
     doubt:
       open &&
       `The order of day and month in ${header} is ambiguous: "${open.cell.trim()}" is read ${ORDER_NAMES[order]}. Set catalogue.dateOrder if that is wrong.`,
@@ -95,13 +124,12 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
   };
 }
 
-export function timeReading(sample: Sample): Reading {
-  const cells = parsed(sample, parseTime);
+export function timeReading(sample: Sample, { header, stated }: Clues): Reading | undefined {
+  if (!stated.type && SPAN_HEADER.test(wordsOf(header).join(" "))) return undefined;
+  const formats = commonest(parsed(sample, parseTime), ({ format }) => format);
   return {
     type: "time",
     read: (cell) => parseTime(bare(cell))?.time,
-    shortcuts: commonest(cells, ({ format }) => format).map(
-      (format) => `try_strptime($cell, ${quoteText(format)})::TIME`,
-    ),
+    shortcuts: formats.map((format) => ({ value: `try_strptime($cell, ${quoteText(format)})` })),
   };
 }

@@ -1,6 +1,8 @@
 import { quoteText } from "../../../query/quote.js";
 import { readUnit } from "../../../units/spellings.js";
 
+import type { Shortcut } from "./reading.js";
+
 export type DecimalMark = "." | ",";
 
 export interface SpelledNumber {
@@ -26,52 +28,74 @@ const MARKS = [".", ","] as const;
 /** Money that has no agreed symbol here keeps the one that it is written with. */
 const OTHER_MONEY = /^([A-Z]{0,2}\p{Sc}|kr\.?|zł|Kč|Fr\.|Rs\.?)$/u;
 
+const SIGNS = /[-−–]/g;
+
+/** The unit that the text round a number states: empty for none, and undefined when the whole is not a number. */
+function unitOf(lead: string, trail: string, { before, after }: { before: string; after: string }): string | undefined {
+  if (!lead && !trail) return "";
+  const moneyOf = (text: string) => {
+    const known = readUnit(text);
+    return known?.dimension === "money" ? known.symbol : OTHER_MONEY.test(text) ? text : undefined;
+  };
+  // Only money leads its number, and `EUR-12` is a code.
+  if (lead && (!moneyOf(lead) || /\p{L}-$/u.test(before))) return undefined;
+  if (lead) return moneyOf(trail || lead);
+  // `4K`, `5G` and `12m` are as often names or scales as they are units.
+  return /^\p{L}$/u.test(after) ? undefined : (moneyOf(trail) ?? readUnit(trail)?.symbol);
+}
+
 export function parseNumber(cell: string): SpelledNumber | undefined {
+  if (/^-?(0|[1-9]\d{0,14})$/.test(cell)) {
+    const [value, before] = [Number(cell) + 0, cell.startsWith("-") ? "-" : ""];
+    return {
+      values: { ".": value, ",": value },
+      digits: cell.slice(before.length),
+      before,
+      after: "",
+      sign: before ? -1 : 1,
+    };
+  }
   const [, before = "", digits, after = ""] = (cell.length < 60 && PIECES.exec(cell)) || [];
   if (!digits) return undefined;
-  const values: SpelledNumber["values"] = {};
-  const isBracketed = before.includes("(") && after.includes(")");
-  const signs = `${before}0${after}`.replace(/[.,][-–]$/, "").match(/[-−–]/g)?.length ?? 0;
+  // `12,-` is a round price, and `12.` a whole number.
+  const ending = after.replace(/^[.,][-–]?/, "");
+  const isBracketed = before.includes("(") && ending.includes(")");
+  const signs = (before + ending).match(SIGNS)?.length ?? 0;
   const sign = isBracketed || signs > 0 ? -1 : 1;
-  for (const mark of MARKS) {
-    if (!DIGITS[mark].test(digits)) continue;
+  const [lead = "", trail = ""] = [before.replace("+", ""), ending].map((text) =>
+    (isBracketed ? text.replace(/[()]/, "") : text).replace(SIGNS, "").trim(),
+  );
+  const unit = unitOf(lead, trail, { before, after });
+  // A hyphen between a number and a word, as in `3-day`, is no sign.
+  if (unit === undefined || signs > 1 || /[-–]\p{L}/u.test(ending)) return undefined;
+  const values: SpelledNumber["values"] = {};
+  for (const mark of MARKS.filter((each) => DIGITS[each].test(digits))) {
     const value = Number(digits.replace(mark === "." ? /[^\d.eE+-]/g : /[^\d,eE+-]/g, "").replace(",", "."));
     if (Number.isFinite(value)) values[mark] = sign * value + 0;
   }
-  if (Object.keys(values).length === 0 || signs > 1) return undefined;
-  const [lead = "", trail = ""] = [before, after.replace(/^[.,][-–]?/, "")].map((text) =>
-    text.replace(isBracketed ? /[-−–+()]/g : /[-−–]|^\s*\+(?<=^\+)/g, "").trim(),
-  );
-  if (after.includes("+")) return undefined;
-  if (!lead && !trail) return { values, digits, before, after, sign };
-  const spelling = trail || lead;
-  const known = readUnit(spelling);
-  const unit = known?.symbol ?? (OTHER_MONEY.test(spelling) ? spelling : undefined);
-  // Only money leads its number, and `EUR-12` is a code.
-  const mayLead =
-    (OTHER_MONEY.test(lead) || (known?.dimension === "money" && !/\p{L}-$/u.test(before))) && !/^\p{L}$/u.test(lead);
-  // `4K`, `5G` and `12m` are as often names or scales as they are units.
-  if (!unit || (lead && !mayLead) || /^\p{L}$/u.test(after) || (lead && trail && known?.dimension !== "money"))
-    return undefined;
-  return { values, digits, before, after, sign, unit };
+  return Object.keys(values).length > 0 ? { values, digits, before, after, sign, unit: unit || undefined } : undefined;
 }
-
-/** A leading zero, or more digits than a double holds, makes digits a name. */
-export const isCode = ({ digits }: SpelledNumber): boolean => /^(0\d+|\d{16,})$/.test(digits);
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** SQL that reads cells spelled as `example` is, and gives NULL for any other. Its cell is `$cell`. */
-export function numberSql({ digits, before, after, sign }: SpelledNumber, mark: DecimalMark, group: string): string {
-  if (!before.replace("-", "") && !after && mark === "." && !/[^\d.eE+-]/.test(digits)) {
-    // Comparing text is the cheapest way to leave out leading zeros. The bound leaves out NaN and infinity too.
-    return `CASE WHEN ($cell < '00' OR $cell >= '1') AND NOT contains($cell, '_')
-      AND abs(TRY_CAST($cell AS DOUBLE)) < 1e15 THEN TRY_CAST($cell AS DOUBLE) END`;
-  }
+/** DuckDB's cast also takes 007, 1_000, NaN and infinity. Comparing text is the cheapest test for leading zeros. */
+const PLAIN: Shortcut = {
+  value: "TRY_CAST($cell AS DOUBLE)",
+  check: "abs($value) < 1e15 AND ($cell >= '1' OR $cell < '00') AND NOT contains($cell, '_')",
+};
+
+/** Reads the cells that are spelled as this one is. `group` is the mark between thousands, if any. */
+export function numberShortcut(
+  { digits, before, after, sign }: SpelledNumber,
+  mark: DecimalMark,
+  group: string,
+): Shortcut {
+  if (!before.replace("-", "") && !after && mark === "." && !/[^\d.eE+-]/.test(digits)) return PLAIN;
   const whole = `0|[1-9]\\d{0,14}${group ? `|[1-9]\\d{0,2}(?:[${group}]\\d{3})+` : ""}`;
   const pattern = `${literal(before)}(?:${whole})(?:[${mark}]\\d+)?${literal(after)}`;
   let text = before || after ? `$cell[${[...before].length + 1}:${-[...after].length - 1}]` : "$cell";
   if (group) text = `replace(${text}, ${quoteText(group)}, '')`;
   if (mark === ",") text = `replace(${text}, ',', '.')`;
-  return `CASE WHEN regexp_full_match($cell, ${quoteText(pattern)}) THEN ${sign < 0 ? "0 - " : ""}TRY_CAST(${text} AS DOUBLE) END`;
+  const value = `${sign < 0 ? "0 - " : ""}TRY_CAST(${text} AS DOUBLE)`;
+  return { value: `CASE WHEN regexp_full_match($cell, ${quoteText(pattern)}) THEN ${value} END` };
 }

@@ -21,6 +21,12 @@ export interface Clues {
   year: number;
 }
 
+/** SQL that reads `$cell` as `read` does. Its `value` is NULL, or fails `check` as `$value`, for any other spelling. */
+export interface Shortcut {
+  value: string;
+  check?: string;
+}
+
 /** How the cells of one column become values. */
 export interface Reading {
   type: ColumnType;
@@ -30,8 +36,10 @@ export interface Reading {
   proven?: Conventions;
   /** Text that DuckDB casts to the type, or undefined for a cell that does not fit. */
   read(cell: string): string | undefined;
-  /** Expressions over `$cell` for the commonest spellings. Each agrees with `read`, or gives NULL. */
-  shortcuts: string[];
+  /** For the commonest spellings. */
+  shortcuts: Shortcut[];
+  /** While the conventions are open: a regular expression for the cells that would settle them. */
+  telling?: string;
   /** Set when the cells can be read in two ways. */
   doubt?: string;
   note?: string;
@@ -48,54 +56,35 @@ export const parsed = <T>(sample: Sample, parse: (cell: string) => T | undefined
   });
 
 /** The commonest few results of `spell`. */
-export function commonest<T>(cells: { weight: number; value: T }[], spell: (value: T) => string | undefined): string[] {
-  const weights = new Map<string, number>();
+export function commonest<T, Spelling>(
+  cells: { weight: number; value: T }[],
+  spell: (value: T) => Spelling | undefined,
+): Spelling[] {
+  const found = new Map<string, { spelling: Spelling; weight: number }>();
   for (const { weight, value } of cells) {
     const spelling = spell(value);
-    if (spelling) weights.set(spelling, (weights.get(spelling) ?? 0) + weight);
+    const key = JSON.stringify(spelling);
+    if (spelling) found.set(key, { spelling, weight: weight + (found.get(key)?.weight ?? 0) });
   }
-  return [...weights]
-    .sort((a, b) => b[1] - a[1])
+  return [...found.values()]
+    .sort((a, b) => b.weight - a.weight)
     .slice(0, 4)
-    .map(([spelling]) => spelling);
+    .map(({ spelling }) => spelling);
 }
 
-/** Says nothing, in a column of any type. */
-export const BLANKS = [
-  "",
-  "-",
-  "--",
-  "–",
-  "—",
-  "n/a",
-  "#n/a",
-  "n.a.",
-  "null",
-  "(null)",
-  "nan",
-  "\\n",
-  "<na>",
-  "(blank)",
-];
-/** Says nothing among numbers or dates, but may be a value among words. */
-const GAPS = new Set([
-  ...BLANKS,
-  "na",
-  "none",
-  "nil",
-  "nat",
-  "missing",
-  "unknown",
-  "?",
-  ".",
-  "..",
-  "...",
-  "---",
-  "0000-00-00",
-  "0000-00-00 00:00:00",
-]);
+/** Says nothing, in a column of any type. It suits both JavaScript and DuckDB. */
+export const BLANK = "[-–—]*|#?n/a|n\\.a\\.|null|\\(null\\)|\\\\n|<na>|\\(blank\\)";
+/** These say nothing among numbers or dates, but may be values among words. */
+const GAP = new RegExp(`^(${BLANK}|na[nt]?|none|nil|missing|unknown|\\?|\\.+|0000-00-00[ 0:]*)$`, "i");
 
-export const isGap = (cell: string): boolean => GAPS.has(cell.toLowerCase());
+export const isGap = (cell: string): boolean => GAP.test(bare(cell));
 
-/** Without the spaces round it, or the `="…"` and `'` with which exports keep a spreadsheet from altering it. */
-export const bare = (cell: string): string => cell.trim().replace(/^="(.*)"$|^'(?=[-\d])(.*[^'])$/, "$1$2");
+/** With plain digits, and without the `="…"` or `'` with which exports keep a spreadsheet from altering a cell. */
+export const bare = (cell: string): string =>
+  cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[\0\u200b-\u200f\u202a-\u202e]/g, "")
+    .trim()
+    .replace(/^="(.*)"$|^'(?=[-\d])(.*[^'])$/, "$1$2");
+
+export const TEXT: Reading = { type: "text", read: (cell) => cell, shortcuts: [{ value: "nullif($cell, '')" }] };

@@ -30,8 +30,11 @@ async function legacyEncoding(path: string): Promise<string | undefined> {
 /** Only words with a byte beyond ASCII tell encodings apart. A few of them mislead, so a weak guess is not taken. */
 async function guessEncoding(bytes: Buffer): Promise<string> {
   const [{ analyse }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
-  const words = bytes.toString("latin1").split(/[\s,;"]+/);
-  const telling = words.filter((word) => /[\x80-\xff]/.test(word)).slice(0, 2000);
+  const words = bytes
+    .toString("latin1", Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 100))
+    .slice(0, 1 << 17)
+    .split(/[\s,;"]+/);
+  const telling = words.filter((word) => /[\x80-\xff]/.test(word)).slice(0, 500);
   const [best] = analyse(Buffer.from(telling.join(" "), "latin1"));
   const isOtherScript = telling.filter((word) => /[\x80-\xff]{3}/.test(word)).length > telling.length / 2;
   const isTrusted = best && (isOtherScript || best.confidence >= 50) && iconv.encodingExists(best.name);

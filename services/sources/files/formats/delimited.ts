@@ -1,13 +1,14 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { quoteText } from "../../../query/quote.js";
+import { parseNumber } from "../cells/numbers.js";
 import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile, readStart } from "../paths.js";
 import { asUtf8 } from "./decode.js";
 
 /** In order of preference. A comma comes late, since it also occurs in numbers. */
-const DELIMITERS = ["\t", ";", "|", ","];
+const DELIMITERS = ["\t", ";", "|", ",", "^", "~"];
 const START_BYTES = 1 << 18;
 const LENIENT = {
   bom: true,
@@ -40,6 +41,16 @@ async function findLayout(text: string) {
   // A lone name above `1,5` and `2,25` heads one column of decimals.
   const isOneColumn = best && !best.isNamed && best.headers.length === 2 && best.rows[0]?.length === 1;
   if (best?.score && !isOneColumn) return best;
+  // Spaces also part words, so they part columns only in a full grid with numbers in it.
+  const spaced = split(" ").filter((row) => row.some(Boolean));
+  if (
+    spaced.every(
+      (row, index) =>
+        row.length > 1 && row.length === spaced[0]?.length && (index === 0 || parseNumber(row.at(-1) ?? "")),
+    )
+  ) {
+    return { delimiter: " ", rows: split(" "), ...findHeader(split(" ")) };
+  }
   const delimiter = text.includes('"') && !isOneColumn ? "," : "\x1f";
   const rows = split(delimiter);
   return { delimiter, rows, ...findHeader(rows) };
@@ -52,9 +63,10 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
   if (headers.length === 0) throw badFile(path, "holds no table. Check that its quotes are closed.");
   const body = rows.slice(start).filter((row) => row.some(Boolean));
   const named = rows[start - 1]?.length ?? 0;
-  if (isNamed && body.length > 0 && headers.length === named + 1 && body.every((row) => row.at(-1) && row[named])) {
-    // R writes row names with no header above them.
-    if (new Set(body.map(([first]) => first)).size === body.length) headers.unshift(headers.pop() ?? "");
+  const isOneShort = isNamed && headers.length === named + 1 && body.every(({ length }) => length === named + 1);
+  // R writes row names with no header above them.
+  if (isOneShort && !/id$/i.test(headers[0] ?? "") && new Set(body.map(([first]) => first)).size === body.length) {
+    headers.unshift(headers.pop() ?? "");
   } else if (isNamed && body.filter((row) => row.slice(named).some(Boolean)).length < body.length / 2) {
     headers.length = Math.min(headers.length, named);
   }
@@ -67,7 +79,9 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
   const lenient = () => workspace.stage(width, lenientRows(path, utf8, delimiter, start, width));
   // DuckDB counts lines where a header has a line break within it, and keeps quotes that follow a space.
   const isIrregular =
-    rows.slice(0, start).some((row) => row.some((cell) => /[\r\n]/.test(cell))) || text.includes(`${delimiter} "`);
+    rows.slice(0, start).some((row) => row.some((cell) => /[\r\n]/.test(cell))) ||
+    text.includes(`${delimiter} "`) ||
+    (delimiter === " " && /^ | {2}/m.test(text));
   return [
     {
       path,

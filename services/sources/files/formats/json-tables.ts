@@ -1,9 +1,12 @@
+import type { Link } from "../../../../state/catalogue.js";
 import type { Cell } from "../../../../state/table.js";
+import { singular } from "../../catalogue/lexicon.js";
 
 interface JsonTable {
   inner?: string;
   headers: string[];
   rows: Cell[][];
+  links?: Link[];
 }
 
 type Fields = Record<string, unknown>;
@@ -11,36 +14,66 @@ type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const isPlain = (value: unknown) => typeof value !== "object" || value === null;
-const isRecords = (value: unknown): value is Fields[] =>
+const isRecords = (value: unknown): value is (Fields | null)[] =>
   Array.isArray(value) && value.some(isFields) && value.every((item) => item === null || isFields(item));
 const isGrid = (value: unknown): value is unknown[][] =>
   Array.isArray(value) && value.length > 0 && value.every(Array.isArray);
 
-/** Nested objects become columns, such as `address city`. */
-function fromRecords(records: Fields[], inner?: string): JsonTable {
+/** Nested objects become columns, such as `address city`. Nested lists of records become tables that link back. */
+function fromRecords(records: (Fields | null)[], name: string, inner?: string): JsonTable[] {
   const places = new Map<string, number>();
+  const lists = new Map<string, { row: Cell[]; items: (Fields | null)[] }[]>();
   function fill(row: Cell[], fields: Fields, prefix: string) {
     for (const key in fields) {
       const [header, value] = [prefix + key, fields[key]];
-      if (isFields(value)) {
-        fill(row, value, `${header} `);
-        continue;
+      if (isFields(value)) fill(row, value, `${header} `);
+      else if (isRecords(value))
+        lists.get(header)?.push({ row, items: value }) ?? lists.set(header, [{ row, items: value }]);
+      else if (!Array.isArray(value) || value.length > 0) {
+        if (!places.has(header)) places.set(header, places.size);
+        row[places.get(header) ?? 0] = Array.isArray(value) && value.every(isPlain) ? value.join(", ") : value;
       }
-      if (!places.has(header)) places.set(header, places.size);
-      row[places.get(header) ?? 0] = Array.isArray(value) && value.every(isPlain) ? value.join(", ") : value;
     }
     return row;
   }
-  const rows = records.filter(Boolean).map((record) => fill([], record, ""));
-  return { inner, headers: [...places.keys()], rows };
+  const rows = records.flatMap((record) => (record ? [fill([], record, "")] : []));
+  const headers = [...places.keys()];
+  if (lists.size === 0) return headers.length > 0 ? [{ inner, headers, rows }] : [];
+
+  const isUnique = (place: number) => new Set(rows.map((row) => row[place] ?? rows[0]?.[place])).size === rows.length;
+  let place = headers.findIndex((header, index) => /id$/i.test(header) && isUnique(index));
+  if (place < 0) {
+    place = headers.push("record id") - 1;
+    for (const [index, row] of rows.entries()) row[place] = index + 1;
+  }
+  const target = headers[place] ?? "";
+  const column = /^(_|record )?id$/i.test(target) ? `${singular(name)} id` : target;
+  const children = [...lists].flatMap(([header, owners]) => {
+    const items = owners.flatMap(({ row, items }) => items.map((item) => item && { ...item, [column]: row[place] }));
+    const [child, ...deeper] = fromRecords(items, header, `${name} ${header}`);
+    return child
+      ? [{ ...child, links: [{ columns: [column], table: inner ?? "", targets: [target] }] }, ...deeper]
+      : [];
+  });
+  return [{ inner, headers, rows }, ...children];
 }
 
-/** The tables in a JSON value: its lists of records, wherever they are, or else the value itself as one. */
-export function tablesIn(value: unknown, inner?: string): JsonTable[] {
-  if (isRecords(value)) return [fromRecords(value, inner)].filter(({ headers }) => headers.length > 0);
+/** An object of objects that share their keys: records by id or, as pandas writes them, columns by row number. */
+function fromKeyed(entries: [string, unknown][]): Fields[] | undefined {
+  const objects = entries.flatMap(([key, item]) => (isFields(item) ? [{ key, item }] : []));
+  const keys = Object.keys(objects[0]?.item ?? {});
+  if (objects.length < Math.max(2, entries.length) || !objects.every(({ item }) => keys.some((key) => key in item)))
+    return undefined;
+  if (!keys.every((key) => /^\d+$/.test(key))) return objects.map(({ key, item }) => ({ key, ...item }));
+  return keys.map((row) => Object.fromEntries(objects.map(({ key, item }) => [key, item[row]])));
+}
+
+/** The tables in a JSON value, wherever they are within it. `name` says what its records are. */
+export function tablesIn(value: unknown, name: string, inner?: string): JsonTable[] {
+  if (isRecords(value)) return fromRecords(value, name, inner);
   if (isGrid(value)) {
     const [names = [], ...rows] = value;
-    return names.every((name) => typeof name === "string") ? [{ inner, headers: names, rows }] : [];
+    return names.length > 0 && names.every((cell) => typeof cell === "string") ? [{ inner, headers: names, rows }] : [];
   }
   if (!isFields(value)) return [];
   const { columns, data = value.rows } = value;
@@ -48,12 +81,16 @@ export function tablesIn(value: unknown, inner?: string): JsonTable[] {
     return [{ inner, headers: columns.map((column) => String(isFields(column) ? column.name : column)), rows: data }];
   }
   const entries = Object.entries(value);
-  const nested = entries.flatMap(([key, item]) => tablesIn(item, key));
-  if (nested.length > 0) return nested;
-  const lists = entries.flatMap(([, item]) => (Array.isArray(item) && item.every(isPlain) ? [item] : []));
-  if (lists.length > 1 && lists.length === entries.length && lists.every(({ length }) => length === lists[0]?.length)) {
-    const rows = (lists[0] ?? []).map((_, index) => lists.map((list) => list[index]));
-    return [{ inner, headers: Object.keys(value), rows }];
+  const keyed = fromKeyed(entries);
+  if (keyed) return fromRecords(keyed, name, inner);
+  const lists = entries.flatMap(([, item]) =>
+    Array.isArray(item) && item.length > 0 && item.every(isPlain) ? [item] : [],
+  );
+  const [first = []] = lists;
+  if (lists.length > 1 && lists.length === entries.length && lists.every(({ length }) => length === first.length)) {
+    return [{ inner, headers: Object.keys(value), rows: first.map((_, index) => lists.map((list) => list[index])) }];
   }
-  return [];
+  return entries.flatMap(([key, item]) =>
+    tablesIn(item, /^(data|rows|records|results?|items|values?)$/i.test(key) ? name : key, key),
+  );
 }

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { basename, extname } from "node:path";
 import { createInterface } from "node:readline";
 import { LIMITS } from "../../../../state/limits.js";
 import type { Part, Workspace } from "../part.js";
@@ -61,7 +62,10 @@ export async function readJson(path: string, workspace: Workspace): Promise<Part
     .split(/[\r\n]+/, 2);
   const isLines = /\.(jsonl|ndjson)$/i.test(path) ? isJson(first) : second !== undefined && isJson(first);
   const parts: Part[] = [];
-  for (const { rows, ...table } of tablesIn(await (isLines ? readLines : readDocument)(path, utf8))) {
+  for (const { rows, ...table } of tablesIn(
+    await (isLines ? readLines : readDocument)(path, utf8),
+    basename(path, extname(path)),
+  )) {
     const relation = await workspace.stage(table.headers.length, rows);
     parts.push({ path, kind: "records", ...table, relation, decimalMark: "." });
   }

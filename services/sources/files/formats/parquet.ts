@@ -14,7 +14,7 @@ const TYPES: [RegExp, ColumnType, string][] = [
 ];
 
 export async function readParquet(path: string, workspace: Workspace): Promise<Part[]> {
-  const from = `read_parquet(${quoteText(await workspace.readable(path))}, hive_partitioning = false)`;
+  const from = `read_parquet(${quoteText(await workspace.readable(path))})`;
   const run = async (sql: string) => (await workspace.engine.run(sql)).rows;
   const columns: { header: string; cell: string; type?: ColumnType }[] = [];
   async function add(select: string, prefix: string, owner: string) {

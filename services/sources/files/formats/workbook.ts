@@ -1,11 +1,17 @@
 import { basename } from "node:path";
+import { AssayError } from "../../../../state/errors.js";
+import { formatNumber } from "../../../text/prose.js";
+import { parseNumber } from "../cells/numbers.js";
 import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile } from "../paths.js";
+import { openWorkbook } from "./workbook-archive.js";
+
+const NOTES_SHEET = /^(read ?me|notes?|info(rmation)?|about|cover|instructions?|help|contents)$/i;
 
 /** A workbook keeps wall-clock time, which the reader gives as UTC. A bare time falls on its first day. */
 function cellText(cell: unknown): string {
-  if (typeof cell === "number") return String(Number(cell.toPrecision(15)));
+  if (typeof cell === "number") return String(Number.isInteger(cell) ? cell : Number(cell.toPrecision(15)));
   if (!(cell instanceof Date)) return String(cell ?? "");
   const [day = "", time = ""] = new Date(Math.round(cell.getTime() / 1000) * 1000)
     .toISOString()
@@ -15,24 +21,49 @@ function cellText(cell: unknown): string {
   return time === "00:00:00" ? day : `${day} ${time}`;
 }
 
-export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
+async function readSheets(path: string) {
   const { default: readXlsxFile } = await import("read-excel-file/node");
-  const sheets = await readXlsxFile(path).catch((error) => {
-    throw badFile(path, "is not a readable XLSX workbook. Save it again as XLSX or CSV.", error);
+  const { bytes, sheets } = await openWorkbook(path);
+  return (await readXlsxFile(bytes)).map(({ sheet, data }, index) => {
+    const rows = data.map((row) => row.map(cellText));
+    for (const {
+      column,
+      rows: [first, last],
+    } of sheets[index]?.merges ?? []) {
+      const label = rows[first]?.[column] ?? "";
+      // A label holds for every row that it spans, but a number must count once.
+      if (!parseNumber(label) || /^(19|20)\d\d$/.test(label))
+        for (const row of rows.slice(first + 1, last + 1)) row[column] ||= label;
+    }
+    return { sheet, rows, uncalculated: sheets[index]?.uncalculated ?? 0, ...findHeader(rows.slice(0, HEAD_ROWS)) };
   });
+}
+
+export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
+  const sheets = await readSheets(path).catch((error) => {
+    throw error instanceof AssayError
+      ? error
+      : badFile(path, "is not a readable XLSX workbook. Save it again as XLSX or CSV.", error);
+  });
+  const filled = sheets.filter(({ headers }) => headers.length > 0);
+  const tables = filled.filter(
+    ({ sheet, headers }) => !NOTES_SHEET.test(sheet.trim()) || headers.filter(Boolean).length > 2,
+  );
   const parts: Part[] = [];
-  for (const { sheet, data } of sheets) {
-    const { headers, start, isNamed } = findHeader(data.slice(0, HEAD_ROWS).map((row) => row.map(cellText)));
-    if (headers.length === 0) continue;
-    const rows = data.slice(start).map((row) => row.map((cell) => cellText(cell) || null));
+  for (const { sheet, rows, headers, start, isNamed, uncalculated } of tables.length > 0 ? tables : filled) {
+    const place = `Sheet ${sheet} of ${basename(path)}`;
+    const formulas = `${place} has formulas with no saved result, which count as missing: ${formatNumber(uncalculated)}. Open and save it.`;
     parts.push({
       path,
       inner: sheet,
       kind: "sheet",
       headers,
-      relation: await workspace.stage(headers.length, rows),
+      relation: await workspace.stage(
+        headers.length,
+        rows.slice(start).map((row) => row.map((cell) => cell || null)),
+      ),
       decimalMark: ".",
-      warnings: isNamed ? [] : [`Sheet ${sheet} of ${basename(path)} ${NO_HEADER}`],
+      warnings: [isNamed ? [] : `${place} ${NO_HEADER}`, uncalculated > 0 ? formulas : []].flat(),
     });
   }
   return parts;

@@ -1,0 +1,59 @@
+import type { Engine } from "../../../state/source.js";
+import { quoteText } from "../../query/quote.js";
+import type { Draft } from "./drafts.js";
+import { removeRows, wordsIn } from "./staged.js";
+
+const SUM =
+  "(grand |sub[- ]?|overall )?totals?|sum|(gesamt|zwischen)?summe|(ins)?gesamt|totaal|totale|sous-total|合计|合計|итого";
+/** A label that is nothing but a word for a total, and one that only begins or ends with such a word. */
+const PLAIN = `^[^\\pL\\pN]*(${SUM})[^\\pL\\pN]*$`;
+const LOOSE = `^[^\\pL\\pN]*(${SUM})([\\s:(]|$)|\\s(sub-?)?total[\\s:]*$`;
+const inJavaScript = (pattern: string) => new RegExp(pattern.replace(/\\p([LN])/g, "\\p{$1}"), "iu");
+const [plain, loose] = [inJavaScript(PLAIN), inJavaScript(LOOSE)];
+
+export const isPlainTotal = (cell: string): boolean => plain.test(cell);
+export const isTotalLabel = (cell: string): boolean => loose.test(cell);
+
+/** Allows for a total of cells that were rounded when they were written. */
+export const addsUp = (value: number, sum: number): boolean =>
+  value !== 0 && Math.abs(value - sum) <= Math.abs(value) * 1e-3;
+
+/**
+ * Removes totals from among the rows: those that say so and equal the sum of the rows before or after them, or of all.
+ * `suspect` is a cheap condition that every such row meets.
+ */
+export async function removeSubtotals(engine: Engine, table: string, drafts: Draft[], suspect: string) {
+  const numbers = drafts.filter(({ reading }) => reading.type === "number").map(({ index }) => `v${index}`);
+  if (numbers.length === 0) return { removed: 0 };
+  const labels = drafts
+    .map(wordsIn)
+    .map((cell) => `CASE WHEN regexp_matches(${cell}, ${quoteText(LOOSE)}, 'i') THEN lower(trim(${cell})) END`);
+  const label = `CASE WHEN ${suspect} THEN coalesce(${labels}) END`;
+  if ((await engine.run(`SELECT 1 FROM ${table} WHERE ${label} IS NOT NULL LIMIT 1`)).rows.length === 0)
+    return { removed: 0 };
+
+  const matches = (sums: string) =>
+    numbers.map(
+      (cell) => `coalesce(r.${cell} <> 0 AND abs(r.${cell} - ${sums}.${cell}) <= abs(r.${cell}) * 1e-3, false)`,
+    );
+  // One row equals another by chance, so a total of a single row must match in every number.
+  const agrees = (sums: string) =>
+    `CASE WHEN ${sums}.size > 1 THEN ${matches(sums).join(" OR ")}
+      ELSE ${sums}.size = 1 AND ${numbers.map((cell) => `(r.${cell} IS NULL OR r.${cell} = ${sums}.${cell})`).join(" AND ")} END`;
+  const sums = `count(*) AS size, ${numbers.map((cell) => `sum(${cell}) AS ${cell}`)}`;
+  const { rows } = await engine.run(`
+    WITH r AS MATERIALIZED (
+      SELECT *, count(label) OVER (ORDER BY id) AS block FROM (SELECT rowid AS id, part, ${numbers}, ${label} AS label FROM ${table})),
+    blocks AS (SELECT part, block, ${sums} FROM r WHERE label IS NULL GROUP BY ALL),
+    whole AS (SELECT part, ${sums} FROM r WHERE label IS NULL GROUP BY ALL)
+    SELECT r.label, list(r.id), avg(coalesce(${["above", "below", "whole"].map(agrees).join(" OR ")}, false)::INT) >= 0.5
+    FROM r LEFT JOIN blocks above ON above.part = r.part AND above.block = r.block - 1
+      LEFT JOIN blocks below ON below.part = r.part AND below.block = r.block LEFT JOIN whole ON whole.part = r.part
+    WHERE r.label IS NOT NULL GROUP BY r.label ORDER BY r.label`);
+  const ids = rows.flatMap(([, list, isTotal]) => (isTotal ? list : []));
+  return {
+    removed: ids.length > 0 ? await removeRows(engine, table, `rowid IN (SELECT unnest([${ids}]))`) : 0,
+    /** A plain label on rows whose numbers are not the sum of any others. */
+    kept: rows.flatMap(([text, , isTotal]) => (!isTotal && isPlainTotal(String(text)) ? [String(text)] : []))[0],
+  };
+}
