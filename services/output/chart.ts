@@ -7,7 +7,7 @@ import { element, label } from "./svg.js";
 
 const WIDTH = 800;
 const MARGIN = 24;
-const MOST = { bars: 50, panels: 4, dots: 60, titleCharacters: 95, labelCharacters: 30 };
+const MOST = { bars: 50, panels: 4, dots: 60, titleCharacters: 84, labelCharacters: 30 };
 const COLOURS = ["#2563eb", "#ea580c", "#059669", "#9333ea", "#ca8a04", "#0891b2", "#db2777", "#4b5563"];
 const GRID = "#e5e7eb";
 const CHARACTER = 7;
@@ -96,7 +96,7 @@ function lines({ labels, groups }: Series, times: number[], values: Values): Dra
   const y = scaleLinear(extent(values), [bottom, top]).nice(5);
   const ticks = y.ticks(5);
   const left = MARGIN + Math.max(...ticks.map((tick) => formatNumber(tick).length)) * CHARACTER + 8;
-  const right = WIDTH - MARGIN - (groups ? 170 : 40);
+  const right = WIDTH - MARGIN - (groups ? MOST.labelCharacters * CHARACTER : 40);
   const moments = [...new Map(times.map((time, row) => [time, labels[row] ?? ""]))].sort(([a], [b]) => a - b);
   const x = scaleLinear([moments[0]?.[0] ?? 0, moments.at(-1)?.[0] ?? 1], [left + 16, right]);
   const grid = ticks.flatMap((tick) => [

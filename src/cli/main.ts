@@ -7,4 +7,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-process.exitCode = await runProgram(process.argv.slice(2), process);
+const code = await runProgram(process.argv.slice(2), process);
+
+// A tool that ignored its cancellation must not keep the process alive, nor may a pipe lose the last of the output.
+for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write("", flushed));
+process.exit(code);

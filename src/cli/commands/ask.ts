@@ -15,6 +15,9 @@ export const ask: Run = (words, given, terminal) => {
     const write = flags.out === undefined ? undefined : resultFile(flags.out, session, terminal);
     const answer = await session.run((options) => session.assay.ask(question, { ...options, thread: flags.thread }));
     session.explainApproval(answer);
+    if (answer.status === "clarify" && terminal.host.stderr.isTTY && !flags.thread) {
+      terminal.note(`To reply instead of asking again, add --thread ${answer.metadata.thread_id}`);
+    }
     const code = exitCodeOf(answer);
     if (code === 0) await write?.(answer);
     return code;

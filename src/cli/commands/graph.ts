@@ -18,7 +18,7 @@ export const graph: Run = async (_, flags, terminal) => {
   const runtime = () => Promise.reject(new AssayError("internal", "This graph is only drawn."));
   const drawn = await buildGraph({ specialists, runtime }).getGraphAsync();
   if (out === undefined) {
-    terminal.print(drawn.drawMermaid({ withStyles: false }).trimEnd().split("\n"));
+    terminal.print(drawn.drawMermaid({ withStyles: false }).replaceAll("\t", "  ").trimEnd().split("\n"));
   } else {
     await save(out, await picture(drawn, specialists));
     terminal.note(`Drew the graph in ${out}.`);

@@ -61,10 +61,15 @@ const isStated = ({ name }: Assumption, { figures, message }: Answer) =>
 const assumed = ({ name, value, unit, from }: Assumption) =>
   `${name.replaceAll("_", " ")}: ${value}${unit ? ` ${unit}` : ""} (${ORIGINS[from]})`;
 
-/** Each figure once, with where it came from. */
+/** A line for each origin, with the figures that came from it. */
 function traces(figures: Figure[]): string[] {
+  const origins = new Map<string, Set<string>>();
+  for (const { text, source } of figures) {
+    const origin = source?.description ?? "not traced";
+    origins.set(origin, (origins.get(origin) ?? new Set<string>()).add(text));
+  }
   const width = widest(figures.map(({ text }) => text));
-  return distinct(figures.map(({ text, source }) => `${pad(text, width)}  ${source?.description ?? "not traced"}`));
+  return [...origins].map(([origin, texts]) => `${pad([...texts].join("; "), width)}  ${origin}`);
 }
 
 function checked({ status, figures, quality, metadata }: Answer): string[] {

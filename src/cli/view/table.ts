@@ -2,8 +2,11 @@ import { cellText, heading, measuresOf, type Series, seriesOf } from "../../../s
 import type { Table } from "../../../state/table.js";
 import { clip, counted, type Line, type Piece, pad, widest } from "./text.js";
 
-const MOST_ROWS = 24;
-const WIDEST_CELL = 40;
+/** A month of days is shown whole. */
+const ROWS = { whole: 31, first: 15 };
+/** Text is cut at the first of these widths at which every column fits. */
+const TEXT_WIDTHS = [100, 60, 40, 30, 24];
+const CURRENCIES = Intl.supportedValuesOf("currency");
 const BAR_WIDTH = 20;
 const NARROWEST_BAR = 6;
 const GAP = "  ";
@@ -20,16 +23,19 @@ interface Shown {
 
 /** The first rows, aligned. Columns that do not fit the width are named, never squeezed: a cut number would mislead. */
 export function tableLines(table: Table, width = Number.POSITIVE_INFINITY): Line[] {
-  const rows = table.rows.slice(0, MOST_ROWS);
+  const rows = table.rows.slice(0, table.row_count > ROWS.whole ? ROWS.first : ROWS.whole);
   const measures = measuresOf(table);
-  const columns = table.columns.map((column, index): Shown => {
-    const values = rows.map((row) => row[index]);
-    const numeric = measures.includes(index);
-    const cells = (numeric ? numbers(values) : values.map(cellText)).map((text) => clip(text, WIDEST_CELL));
-    const head = clip(heading(column), WIDEST_CELL);
-    return { name: column.name, head, cells, width: widest([head, ...cells]), side: numeric ? "left" : "right" };
-  });
-  const widthOf = (some: Shown[]) => some.reduce((sum, column) => sum + GAP.length + column.width, 0);
+  let columns: Shown[] = [];
+  for (const textWidth of TEXT_WIDTHS) {
+    columns = table.columns.map((column, index) => {
+      const values = rows.map((row) => row[index]);
+      const numeric = measures.includes(index);
+      const cells = numeric ? numbers(values, column.unit) : values.map((value) => clip(cellText(value), textWidth));
+      const head = clip(heading(column), numeric ? width : textWidth);
+      return { name: column.name, head, cells, width: widest([head, ...cells]), side: numeric ? "left" : "right" };
+    });
+    if (widthOf(columns) <= width) break;
+  }
   const shown = columns.filter((_, index) => index === 0 || widthOf(columns.slice(0, index + 1)) <= width);
   const aligned = (textOf: (column: Shown) => string) =>
     shown.map((column) => GAP + pad(textOf(column), column.width, column.side)).join("");
@@ -37,7 +43,7 @@ export function tableLines(table: Table, width = Number.POSITIVE_INFINITY): Line
   // Beside a second measure, it would not be clear which one a bar stands for.
   const series = measures.length === 1 && shown.length === columns.length ? seriesOf(table) : undefined;
   const room = Math.min(BAR_WIDTH, width - widthOf(shown) - GAP.length);
-  const bars = series ? barsOf(series.panels[0]?.values.slice(0, MOST_ROWS) ?? [], room) : [];
+  const bars = series ? barsOf(series.panels[0]?.values.slice(0, rows.length) ?? [], room) : [];
   const hidden = columns.slice(shown.length).map(({ name }) => name);
   const footers = [
     ...(series && table.row_count > rows.length ? sparkline(series, table, width) : []),
@@ -54,13 +60,18 @@ export function tableLines(table: Table, width = Number.POSITIVE_INFINITY): Line
   ];
 }
 
+const widthOf = (columns: Shown[]) => columns.reduce((sum, { width }) => sum + GAP.length + width, 0);
+
 /** One number of decimals for the column, so that the digits line up and no small value shows as zero. */
-function numbers(values: unknown[]): string[] {
+function numbers(values: unknown[], unit = ""): string[] {
   const needed = (value: unknown) => {
     if (typeof value !== "number" || Number.isInteger(value)) return 0;
     const size = Math.abs(value);
+    const isMoney = CURRENCIES.includes(unit);
+    if (size >= 10_000 && !isMoney) return 0;
     const most = size < 1 ? 2 - Math.floor(Math.log10(size)) : 2;
-    return most > 8 ? Number.POSITIVE_INFINITY : value.toFixed(most).replace(/^.*\.|0+$/g, "").length;
+    if (most > 8) return Number.POSITIVE_INFINITY;
+    return Math.max(isMoney ? 2 : 0, value.toFixed(most).replace(/^.*\.|0+$/g, "").length);
   };
   const decimals = Math.max(0, ...values.map(needed).filter(Number.isFinite));
   const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };

@@ -34,21 +34,21 @@ export function pad(text: string, width: number, side: "left" | "right" = "right
 
 export const widest = (texts: string[]): number => Math.max(0, ...texts.map((text) => stringWidth(text)));
 
-/** The text's own lines, wrapped if there is a width. */
-export function wrapped(text: string, width?: number): string[] {
+/** The text's own lines, wrapped if there is a width. `hang` leads each line that continues one. */
+export function wrapped(text: string, width?: number, hang = ""): string[] {
   const lines = text.split(/\r?\n/).map(printable);
   if (!width) return lines;
   return lines.flatMap((line) => {
     const indent = /^ */.exec(line)?.[0] ?? "";
-    const parts = wrapAnsi(line, Math.max(20, width - indent.length)).split("\n");
-    return parts.map((part) => indent + part);
+    const parts = wrapAnsi(line, Math.max(20, width - indent.length - hang.length)).split("\n");
+    return parts.map((part, index) => indent + (index > 0 ? hang : "") + part);
   });
 }
 
 /** Entries beside a dim label, or nothing if there are none. */
 export function section(label: string, entries: string[], width?: number): Line[] {
   return entries
-    .flatMap((entry) => wrapped(entry, width && width - LABEL_WIDTH))
+    .flatMap((entry) => wrapped(entry, width && width - LABEL_WIDTH, "  "))
     .map((line, index) => [{ text: pad(index === 0 ? label : "", LABEL_WIDTH), look: "dim" }, line]);
 }
 

@@ -15,7 +15,7 @@ async function exchange(provider, schema, reply) {
   const sent = server.requests[0].schema;
   const own = provider === "vertex" ? ["nullable", "propertyOrdering"] : ["additionalProperties"];
   const allowed = ["type", "description", "enum", "anyOf", "items", "properties", "required", ...own];
-  const foreign = nodesOf(sent)
+  const foreign = nodesOf(sent ?? {})
     .flatMap(Object.keys)
     .filter((keyword) => !allowed.includes(keyword));
   return { parsed, sent, foreign };
@@ -48,10 +48,18 @@ describe.each(PROVIDERS)("schemas sent to %s", (provider) => {
         link: { type: "string", format: "uri" },
       },
       required: ["version", "limit"],
+      additionalProperties: false,
     });
     const { parsed, sent, foreign } = await exchange(provider, imported, { version: "v2", limit: "all", link: null });
     expect(foreign).toEqual([]);
     expect(sent.properties.version.enum).toEqual(["v2"]);
     expect(parsed.value).toEqual({ version: "v2", limit: "all" });
+  });
+
+  it("are left to the prompt when an object is open, which no provider can enforce", async () => {
+    const open = z.fromJSONSchema({ type: "object", properties: { size: { type: "number", exclusiveMinimum: 0 } } });
+    const { parsed, sent } = await exchange(provider, open, { size: 1, more: true });
+    expect(sent).toBeUndefined();
+    expect(parsed.value).toEqual({ size: 1, more: true });
   });
 });

@@ -38,6 +38,11 @@ describe("a table in the terminal", () => {
     expect(lines.map(Number)).toEqual([12, 0.000412, 3e-12]);
   });
 
+  it("rounds a large number as the message does, and keeps the cents of money", () => {
+    const [, line] = shown([MEASURE, { ...MEASURE, unit: "EUR" }], [[12_345.67, 12_345.6]]);
+    expect(line.trim().split(/ +/)).toEqual(["12,346", "12,345.60"]);
+  });
+
   it("draws bars from zero", () => {
     const lines = shown(
       [LABEL, MEASURE],
@@ -52,15 +57,18 @@ describe("a table in the terminal", () => {
 
   it("names the rows and columns that it leaves out", () => {
     const columns = [LABEL, { name: "remark" }, MEASURE];
-    const lines = shown(columns, [["a", "long ".repeat(20), 1]], { width: 40, row_count: 1001 });
+    const lines = shown(columns, [["a", "long ".repeat(20), 1]], { width: 32, row_count: 1001 });
     expect(lines.slice(-2)).toEqual(["  … 1,000 more rows", "  … 2 more columns: remark, size"]);
   });
 
   it("draws a sparkline for a whole series in time, and for no part of one", () => {
     const columns = [{ name: "day", role: "time" }, MEASURE];
-    const rows = Array.from({ length: 30 }, (_, day) => [`2025-01-${String(day + 1).padStart(2, "0")}`, day]);
-    expect(shown(columns, rows).at(-2)).toMatch(/^ {2}2025-01-01 ▁[▁-█]{28}█ 2025-01-30$/);
-    expect(shown(columns, rows, { row_count: 31 }).join()).not.toContain("▁");
+    const rows = Array.from({ length: 40 }, (_, day) => [
+      new Date(Date.UTC(2025, 0, day + 1)).toISOString().slice(0, 10),
+      day,
+    ]);
+    expect(shown(columns, rows).at(-2)).toMatch(/^ {2}2025-01-01 ▁[▁-█]{38}█ 2025-02-09$/);
+    expect(shown(columns, rows, { row_count: 41 }).join()).not.toContain("▁");
     expect(shown(columns, rows.toReversed()).join()).not.toContain("▁");
   });
 
