@@ -30,7 +30,7 @@ export function namingColumns({ values, aggregated, table }: BoundQuery): ValueO
   const own = values.filter((output) => fieldOf(output)?.route.length === 0);
   const keys = own.filter((output) => table.key.includes(fieldOf(output)?.column.name ?? ""));
   const labels = values.filter(({ column, implied }) => column.role !== "measure" && !implied);
-  return [own.filter(isName), labels.length > 3 ? keys : [], labels.slice(0, 3)].find(({ length }) => length > 0) ?? [];
+  return [own.filter(isName), labels.length > 2 ? keys : [], labels.slice(0, 3)].find(({ length }) => length > 0) ?? [];
 }
 
 const isKeyOf = (key: ValueOutput, next?: ValueOutput) => next?.implied && isName(next) && !isName(key);

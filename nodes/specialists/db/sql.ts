@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { guardSql } from "../../../services/query/guard.js";
+import { literalsOf } from "../../../services/query/guard/literals.js";
+import { parseSelect } from "../../../services/query/guard/syntax.js";
+import { guardedTables } from "../../../services/query/guard/tables.js";
 import { uniqueName } from "../../../services/sources/catalogue/names.js";
 import { listOf } from "../../../services/text/words.js";
 import { AssayError } from "../../../state/errors.js";
 import type { Data, SqlOptions } from "../../../state/source.js";
 import { defineTool } from "../../../state/specialist.js";
+import { findFigures } from "../../verifier/figures/index.js";
 
 const SQL_CHARACTERS = 20_000;
 
@@ -15,10 +18,14 @@ export const sqlTool = defineTool({
   input: z.strictObject({ sql: z.string().min(1).max(SQL_CHARACTERS) }),
   effect: "read",
   async check({ sql }, { data }) {
-    await guardSql(sql, await data.catalogue(), data);
+    guardedTables(await parseSelect(sql, data), await data.catalogue());
   },
   async run({ sql }, { data, signal, settings }) {
-    const { tables, constants } = await guardSql(sql, await data.catalogue(), data);
+    const statement = await parseSelect(sql, data);
+    const tables = guardedTables(statement, await data.catalogue());
+    const { numbers, texts } = literalsOf(statement);
+    // Prose repeats column names and text cells unchecked, so a figure in one is the model's own too.
+    const written = texts.flatMap((text) => findFigures(text.replaceAll("_", " "))).map(({ value }) => value);
     const names = tables.map(({ name }) => name);
     const { columns, rows, complete } = await select(data, sql, names, {
       signal,
@@ -36,10 +43,7 @@ export const sqlTool = defineTool({
       interpretation: `Model-written SQL ${names.length > 0 ? `on ${listOf(names)}` : "that reads no table"}`,
       query: sql,
       source: [...new Set(tables.map(({ source }) => source))].join(", ") || undefined,
-      // Among rows, 0 and 1 count and 100 makes a percentage. Without any table, every number is the model's own.
-      constants: constants
-        .filter((value) => names.length === 0 || ![0, 1, 100].includes(value))
-        .map((value) => ({ value })),
+      constants: [...new Set([...numbers, ...written])].map((value) => ({ value })),
       warnings: [
         "A model wrote the SQL behind this answer, so check that it says what you meant.",
         ...[...tables, ...used].flatMap(({ warnings }) => warnings),

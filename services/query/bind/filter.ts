@@ -122,9 +122,10 @@ function bindLiterals(value: Value, filter: ValueFilter): Condition {
   const scaled = (number: number) => Number((number * scale.factor + scale.offset).toPrecision(13));
   const read = given.map((literal) => readLiteral(literal, value));
   const literals = read.map((literal) => (filter.unit && typeof literal === "number" ? scaled(literal) : literal));
-  const [low, high] = literals;
-  const isCycle = value.kind === "field" && /^weekday|_of_/.test(value.part ?? "");
-  if (op === "between" && !isCycle && !isText && value.type !== "time" && Number(low ?? 0) > Number(high ?? 0)) {
+  const [low = 0, high = low] = literals;
+  const recurs = value.type === "time" || (value.kind === "field" && /^weekday|_of_/.test(value.part ?? ""));
+  const reversed = isText ? String(low).toLowerCase() > String(high).toLowerCase() : low > high;
+  if (op === "between" && reversed && !recurs) {
     throw faulty(`"between" on ${subject} needs the lower end first.`);
   }
   return { kind: "literal", value, op, literals, given: read, unit: filter.unit ?? value.unit };

@@ -23,7 +23,9 @@ export const BUCKET_FORMATS: Partial<Record<TimePart, string>> = {
   hour: "yyyy-MM-dd'T'HH:mm",
 };
 
-const TRUTHS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
+const TRUTHS = new Map(
+  Object.entries({ true: true, yes: true, y: true, 1: true, false: false, no: false, n: false, 0: false }),
+);
 
 export const readTime = (text: string): DateTime => DateTime.fromISO(text.replace(" ", "T"), { zone: "utc" });
 
@@ -43,16 +45,26 @@ const READERS: Record<ColumnType, { form: string; read(text: string): Literal | 
   boolean: { form: "true or false", read: (text) => TRUTHS.get(text.toLowerCase()) },
   date: dated,
   timestamp: dated,
-  time: { form: "HH:MM", read: (text) => (/^([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?$/.test(text) ? text : undefined) },
+  time: {
+    form: "HH:MM",
+    read: (text) => (/^([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?$/.test(text) ? text.replace(/^\d:/, "0$&") : undefined),
+  },
 };
 
 /** The literal in the type of the value that it is compared with. */
 export function readLiteral(literal: Literal, value: Value): Literal {
-  const text = String(typeof literal === "boolean" && value.type === "number" ? Number(literal) : literal);
+  const text = String(typeof literal === "boolean" ? spelled(literal, value) : literal);
   const { form, read } = (value.kind === "field" && value.part && partReader(value.part)) || READERS[value.type];
   const result = text.includes("\0") ? undefined : read(text);
   if (result !== undefined) return result;
   throw faulty(`${JSON.stringify(literal)} cannot be compared with the ${describeValue(value)}. Use ${form}.`);
+}
+
+/** Yes or no as the column writes it. */
+function spelled(truth: boolean, value: Value): Literal {
+  if (value.type === "number") return Number(truth);
+  const stored = value.kind === "field" ? value.field.column.values : undefined;
+  return stored?.find((text) => TRUTHS.get(text.toLowerCase()) === truth) ?? truth;
 }
 
 function partReader(part: TimePart): (typeof READERS)["text"] | undefined {

@@ -10,7 +10,7 @@ import { determines, extend } from "../routes.js";
 import { describeMeasure } from "../words/measures.js";
 import { describeValue } from "../words/values.js";
 import { bindFilters } from "./filter.js";
-import { bindField, bindOperand, converted, faulty, type Place, quotientUnit } from "./value.js";
+import { bindField, bindOperand, converted, faulty, isTally, type Place, quotientUnit } from "./value.js";
 
 /** The named measures that are being expanded, and the conditions that were put on them. */
 interface Within {
@@ -64,7 +64,8 @@ function combine(fn: Combination["fn"], left: BoundMeasure, right: BoundMeasure)
   }
   const scale = left.unit && right.unit ? conversion(right.unit, left.unit) : { factor: 1, offset: 0 };
   const base = { kind: "combination", fn, left, right, factor: scale?.factor ?? 1 } as const;
-  if (fn === "ratio" && !(scale && right.unit)) return { ...base, unit: quotientUnit(left.unit, right.unit) };
+  const perThing = right.kind === "aggregate" && (/count|distinct/.test(right.fn) || right.values.every(isTally));
+  if (fn === "ratio" && !(scale && right.unit)) return { ...base, unit: quotientUnit(left.unit, right.unit, perThing) };
   if (scale?.offset !== 0) {
     throw faulty(`A ${fn} needs both sides in one unit, not ${left.unit} and ${right.unit}. Give one of them a unit.`);
   }

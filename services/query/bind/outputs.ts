@@ -21,6 +21,8 @@ const FIGURE = new RegExp(
   `\\d|^${COUNT_WORDS}|^(hundred|thousand|[mb]illion|trillion|dozen|half|double|twice|triple)s?$`,
 );
 
+const piecesOf = (text: string) => wordsOf(text).flatMap((word) => word.split(/(\d+)/));
+
 export const isTimeline = (value: Value): boolean =>
   value.kind === "field" &&
   (value.part
@@ -63,8 +65,8 @@ export class Outputs {
     if (known && !as) return known;
     const words = describeMeasure(measure);
     // Prose shows column names unchecked, so a name may hold only such figures as the measure itself does.
-    const own = wordsOf(words);
-    const honest = as && snakeCase(as) && wordsOf(as).every((word) => !FIGURE.test(word) || own.includes(word));
+    const own = piecesOf(words);
+    const honest = as && snakeCase(as) && piecesOf(as).every((word) => !FIGURE.test(word) || own.includes(word));
     const [value] = measure.kind === "aggregate" && /min|max/.test(measure.fn) ? measure.values : [];
     const aggregates = aggregatesOf(measure);
     const fields = aggregates.flatMap(({ values }) => values.flatMap(fieldsOf));

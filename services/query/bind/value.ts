@@ -2,6 +2,7 @@ import type { Catalogue, ColumnType, TableInfo } from "../../../state/catalogue.
 import { AssayError } from "../../../state/errors.js";
 import type { Operand, TimePart } from "../../../state/query.js";
 import { conversion } from "../../units/convert.js";
+import { readUnit } from "../../units/spellings.js";
 import type { FieldValue, Value } from "../bound.js";
 import { columnNamed, type Route, resolveField } from "../paths.js";
 import { extend } from "../routes.js";
@@ -51,23 +52,26 @@ export function bindOperand(place: Place, operand: Operand, part?: TimePart): Va
   if (left.type !== "number" || right.type !== "number") {
     throw faulty(`"${operand.left} ${op} ${operand.right}" needs two numbers, or one date minus another.`);
   }
-  if (op === "*") return { ...result, unit: productUnit(left.unit, right.unit) };
+  if (op === "*") return { ...result, unit: productUnit(left, right) };
   if (op === "/" && !(left.unit && right.unit && conversion(right.unit, left.unit))) {
-    return { ...result, unit: quotientUnit(left.unit, right.unit) };
+    return { ...result, unit: quotientUnit(left.unit, right.unit, isTally(right)) };
   }
   return { ...result, right: inUnitOf(left, right), unit: op === "/" ? undefined : (left.unit ?? right.unit) };
 }
 
-function productUnit(left?: string, right?: string): string | undefined {
-  if (left === "%" || right === "%") return undefined;
-  if (!left || !right) return left ?? right;
-  const cancelled = (rate: string, per: string) =>
-    rate.endsWith(`/${per}`) ? rate.slice(0, -per.length - 1) : undefined;
-  return cancelled(left, right) ?? cancelled(right, left) ?? `${left}·${right}`;
+/** Whether a value counts things, so that it leaves a unit as it is. Any other number without one has an unknown unit. */
+export const isTally = (value: Value): boolean => value.kind === "field" && value.field.column.counts === true;
+
+function productUnit(left: Value, right: Value): string | undefined {
+  const unitOf = ({ unit }: Value, other: Value) => {
+    if (unit && other.unit) return unit.endsWith(`/${other.unit}`) ? unit.slice(0, -other.unit.length - 1) : undefined;
+    return isTally(other) || (unit && readUnit(unit)?.dimension === "money") ? unit : undefined;
+  };
+  return unitOf(left, right) ?? unitOf(right, left);
 }
 
-export const quotientUnit = (left?: string, right?: string): string | undefined =>
-  left && right ? `${left}/${right}` : left;
+export const quotientUnit = (left: string | undefined, right: string | undefined, perThing: boolean) =>
+  left && right ? `${left}/${right}` : perThing ? left : undefined;
 
 /** `value` in the unit of `model`, where both have one. */
 export const inUnitOf = (model: Value, value: Value): Value =>

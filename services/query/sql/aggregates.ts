@@ -3,13 +3,13 @@ import {
   type BoundAggregate,
   type BoundMeasure,
   type BoundQuery,
+  type Condition,
   fieldsOf,
-  flatten,
   signatureOf,
   testedFields,
 } from "../bound.js";
 import type { Route } from "../paths.js";
-import { determines, sameRoute, sharedStart } from "../routes.js";
+import { determines, sharedStart } from "../routes.js";
 import { conditionsSql } from "./conditions.js";
 import type { Dialect } from "./dialect.js";
 import { clause, enclosed, Scope, type Writer } from "./scope.js";
@@ -20,6 +20,13 @@ export interface Grouping {
   clauses: string[];
   groups: string[];
   aggregates: Map<string, string>;
+}
+
+/** The aggregates over the rows at the end of `route`, which one SELECT from `start` works out. */
+interface Block {
+  start: Route;
+  route: Route;
+  own: [signature: string, aggregate: BoundAggregate][];
 }
 
 const CALLS = {
@@ -39,16 +46,18 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
   const all = new Map(
     query.measures.flatMap(({ measure }) => aggregatesOf(measure)).map((each) => [signatureOf(each), each]),
   );
-  const routes = [...all.values()].map(({ route }) => route);
+  const plans = new Map<string, Block>();
+  const blockAt = (start: Route, route: Route) => {
+    const key = signatureOf(start) + signatureOf(route);
+    const block = plans.get(key) ?? { start, route, own: [] };
+    plans.set(key, block);
+    return block;
+  };
+  for (const [key, aggregate] of all) blockAt(startOf(query, aggregate), aggregate.route).own.push([key, aggregate]);
   // A test such as "fewer than two" must also see the groups that have none.
-  if (routes.length === 0 || (query.having.length > 0 && routes.some((route) => route.some((hop) => hop.many))))
-    routes.push([]);
-  const blocks = routes
-    .filter((route, index) => routes.findIndex((other) => sameRoute(other, route)) === index)
-    .map((route) => {
-      const own = [...all].filter(([, aggregate]) => sameRoute(aggregate.route, route));
-      return blockOf(query, route, own, writer, dropsBlanks);
-    });
+  const reachesMany = [...all.values()].some(({ route }) => route.some((hop) => hop.many));
+  if (all.size === 0 || (query.having.length > 0 && reachesMany)) blockAt([], []);
+  const blocks = [...plans.values()].map((block) => blockOf(query, block, writer, dropsBlanks));
   const [only] = blocks;
   if (only && blocks.length === 1) return only;
 
@@ -56,8 +65,7 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
   const selects = blocks.map(({ clauses, groups: keys, aggregates }) => {
     const cells = [...all.keys()].map((key, index) => `${aggregates.get(key) ?? "NULL"} AS measure_${index + 1}`);
     const named = keys.map((key, index) => `${key} AS ${groups[index]}`);
-    const isIdle = aggregates.size === 0 && keys.length === 0;
-    return [...clause("SELECT", [...named, ...cells]), ...(isIdle ? [] : clauses)].join("\n");
+    return [...clause("SELECT", [...named, ...cells]), ...clauses].join("\n");
   });
   const merged = [...all].map(([key, aggregate], index): [string, string] => {
     const cell = `max(measure_${index + 1})`;
@@ -71,33 +79,19 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
  * Where a block starts. Two tables that refer to a third are peers: unless the query's own table is filtered or
  * grouped by, the peer's rows count whether or not they have a partner there.
  */
-function startOf(query: BoundQuery, route: Route, own: BoundAggregate[]): Route {
+function startOf(query: BoundQuery, { route, values, conditions }: BoundAggregate): Route {
   const fork = route.findIndex((hop) => hop.many);
-  const conditions = flatten([...query.conditions, ...own.flatMap((aggregate) => aggregate.conditions)]);
-  const start = sharedStart([
-    route,
-    ...[...query.values.map(({ value }) => value), ...own.flatMap(({ values }) => values)]
-      .flatMap(fieldsOf)
-      .map((field) => field.route),
-    ...conditions.flatMap((each) =>
-      each.kind === "related" ? [each.anchor] : testedFields(each).map((field) => field.route),
-    ),
-  ]);
+  const fields = [...query.values.map(({ value }) => value), ...values].flatMap(fieldsOf);
+  const tested = (each: Condition): Route[] => {
+    if (each.kind === "related") return [each.anchor];
+    return "conditions" in each ? each.conditions.flatMap(tested) : testedFields(each).map((field) => field.route);
+  };
+  const filtered = [...query.conditions, ...conditions].flatMap(tested);
+  const start = sharedStart([route, ...fields.map((field) => field.route), ...filtered]);
   return fork > 0 && start.length >= fork ? start.slice(0, fork + 1) : [];
 }
 
-function blockOf(
-  query: BoundQuery,
-  route: Route,
-  own: [string, BoundAggregate][],
-  writer: Writer,
-  dropsBlanks: boolean,
-): Grouping {
-  const start = startOf(
-    query,
-    route,
-    own.map(([, aggregate]) => aggregate),
-  );
+function blockOf(query: BoundQuery, { start, route, own }: Block, writer: Writer, dropsBlanks: boolean): Grouping {
   const scope = new Scope(writer, start.at(-1)?.to ?? query.table, start);
   const groups = query.values.map(({ value }) => valueSql(value, scope));
   scope.join(route);

@@ -1,5 +1,14 @@
 import { uniqueName } from "../../sources/catalogue/names.js";
-import { type BoundQuery, hasShare, type MeasureOutput, type Output, partsOf, type Sort, tablesOf } from "../bound.js";
+import {
+  type BoundQuery,
+  hasShare,
+  type MeasureOutput,
+  type Output,
+  partsOf,
+  type Sort,
+  tablesOf,
+  type ValueOutput,
+} from "../bound.js";
 import { groupingOf, measureSql } from "./aggregates.js";
 import { comparatorSql, conditionsSql } from "./conditions.js";
 import type { Dialect } from "./dialect.js";
@@ -76,13 +85,17 @@ function sortsOf(query: BoundQuery): Sort[] {
     routes.every((route) => route.length === 0) &&
     conditions.every(({ kind, ...rest }) => kind !== "query" && !("literals" in rest && rest.literals.length > 1));
   if (!aggregated && order.length === 0 && limitPer.length === 0 && isPlain) return [];
-  const rest = values.filter((value) => !order.some(({ output }) => output === value));
+  const isKey = ({ value }: ValueOutput) =>
+    value.kind === "field" && value.field.route.length === 0 && query.table.key.includes(value.field.column.name);
+  const keys = aggregated || routes.flat().some((hop) => hop.many) ? [] : values.filter(isKey);
+  const settling = keys.length > 0 && keys.length === query.table.key.length ? keys : values;
+  const rest = settling.filter((value) => !order.some(({ output }) => output === value));
   return [...order, ...rest.map((output): Sort => ({ output, direction: "asc" }))];
 }
 
 function aliased(sql: string, { column }: Output, { dialect }: Writer): string {
   const name = dialect.name(column.name);
-  return sql === name ? sql : `${sql} AS ${name}`;
+  return sql.replace(/^\w+\./, "") === name ? sql : `${sql} AS ${name}`;
 }
 
 function rowLines(query: BoundQuery, writer: Writer): string[] {

@@ -124,7 +124,10 @@ function asClause(condition: Condition, nested = false): string {
   const isAmount = fieldsOf(value).every(({ column }) => column.role === "measure");
   const say = (literal: Literal) => {
     if (typeof literal === "number") return isAmount ? withUnit(literal, condition.unit) : String(literal);
-    return /^contains|_with$/.test(op) ? `"${literal}"` : formatLabel(literal);
+    if (/^contains|_with$/.test(op)) return `"${literal}"`;
+    const stored = fieldsOf(value)[0]?.column.values ?? [];
+    const spellings = stored.filter((text) => text.toLowerCase() === String(literal).toLowerCase());
+    return formatLabel(spellings.length === 1 ? spellings[0] : literal);
   };
   const { given } = condition;
   if (given.length === 0 || given.length > MOST_LITERALS) return `${start} one of ${given.length} given values`;

@@ -1,5 +1,5 @@
 import { listOf } from "../../text/words.js";
-import { aggregatesOf, type BoundQuery, type Output } from "../bound.js";
+import type { BoundQuery, Output, Sort } from "../bound.js";
 import { describeConditions, RELATIONS, withUnit } from "./conditions.js";
 import { describeMeasure, pluralOf, STATISTICS } from "./measures.js";
 import { describeGroup, describeValue, rowsOf } from "./values.js";
@@ -20,36 +20,47 @@ export function describeHaving({ having }: BoundQuery): string {
   return tests.length > 0 ? ` whose ${tests.join(" and whose ")}` : "";
 }
 
+/** Words for the rows that a query keeps, to follow its measures. Empty when it keeps all. */
+export function describeScope({ table, conditions, measures }: BoundQuery): string {
+  const where = describeConditions(conditions);
+  const [first, second] = measures.filter(({ implied }) => !implied).map(({ measure }) => measure);
+  const plain = !second && first?.kind === "aggregate" && !first.named && first.conditions.length === 0;
+  const isOwn = plain && first.route.length === 0;
+  if (!where || (isOwn && first.values.length === 0)) return where;
+  return ` ${isOwn && !/count|distinct|correlation/.test(first.fn) ? "of" : "among"} ${rowsOf(table)}${where}`;
+}
+
+/** "highest weight", "earliest date" */
+export function describeSort({ output, direction }: Sort): string {
+  const timed = output.column.role === "time" || /date|time/.test(output.value?.type ?? "");
+  const [least, most] = timed ? ["earliest", "latest"] : ["lowest", "highest"];
+  return `${direction === "asc" ? least : most} ${describeOutput(output)}`;
+}
+
 /** What a query gives, as a noun phrase without its article. */
 export function describeQuery(query: BoundQuery): string {
-  const { table, overGroups, order, limit, limitPer } = query;
-  const where = describeConditions(query.conditions);
-  const groups = listOf(groupNames(query));
-  const asked = query.measures.filter(({ implied }) => !implied);
-  const measures = listOf(asked.map((output) => describeOutput(output) + convertedTo(output)));
-  const aggregates = asked.flatMap(({ measure }) => aggregatesOf(measure));
-  const countsRows = aggregates.every(({ route, values }) => route.length === 0 && values.length === 0);
-  const rows = `${countsRows && measures ? "" : ` of ${rowsOf(table)}`}${where}`;
-  const parts = [
-    !query.aggregated
-      ? rowsOf(table) + where
-      : measures
-        ? `${measures}${rows}${groups && `, by ${groups}`}`
-        : `different ${listOf(groupNames(query).map(pluralOf))}${rows}`,
-  ];
+  const { overGroups, order, limit, limitPer } = query;
+  const parts = [describeSubject(query)];
   if (query.having.length > 0) parts.push(`keeping those${describeHaving(query)}`);
-  const sorts = order.map(
-    ({ output, direction }) => `${direction === "asc" ? "lowest" : "highest"} ${describeOutput(output)}`,
-  );
+  const sorts = order.map(describeSort).join(", then ");
   const each = limitPer.length > 0 ? ` for each ${listOf(groupNames({ values: limitPer }))}` : "";
-  if (limit !== undefined)
+  const many = limit === 1 ? "one" : limit;
+  if (many !== undefined) parts.push(sorts ? `the ${many} with the ${sorts}${each}` : `the first ${many}${each}`);
+  else if (!query.aggregated && sorts) parts.push(`${sorts} first`);
+  if (overGroups)
     parts.push(
-      sorts.length > 0 ? `the ${limit} with the ${sorts.join(", then ")}${each}` : `the first ${limit}${each}`,
+      `then ${overGroups.fn === "count" ? "how many there are" : `the ${STATISTICS[overGroups.fn]} of those`}`,
     );
-  else if (!query.aggregated && sorts.length > 0) parts.push(`${sorts.join(", then ")} first`);
-  if (!overGroups) return parts.join(", ");
-  const statistic = overGroups.fn === "count" ? "number" : STATISTICS[overGroups.fn];
-  return `${statistic} of the groups in: ${parts.join(", ")}`;
+  return parts.join(", ");
+}
+
+function describeSubject(query: BoundQuery): string {
+  if (!query.aggregated) return rowsOf(query.table) + describeConditions(query.conditions);
+  const groups = groupNames(query);
+  const asked = query.measures.filter(({ implied }) => !implied);
+  if (asked.length === 0) return `different ${listOf(groups.map(pluralOf))}${describeScope(query)}`;
+  const measures = listOf(asked.map((output) => describeOutput(output) + convertedTo(output)));
+  return `${measures}${describeScope(query)}${groups.length > 0 ? `, by ${listOf(groups)}` : ""}`;
 }
 
 const convertedTo = ({ measure }: Output) =>

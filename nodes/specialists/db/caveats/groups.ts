@@ -1,6 +1,6 @@
 import { overlaps } from "../../../../services/query/bind/outputs.js";
 import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/query/bound.js";
-import { describeField } from "../../../../services/query/words/values.js";
+import { describeField, rowsOf } from "../../../../services/query/words/values.js";
 import { capitalize } from "../../../../services/text/words.js";
 
 /** What a reader would get wrong about the groups: that they cover every row, each once, and each spelling as one. */
@@ -12,7 +12,16 @@ export function groupCaveats(query: BoundQuery): string[] {
   const blank = query.filled.flatMap(({ value }) => fieldsOf(value)).filter(({ column }) => column.missing);
   const grouped = query.aggregated ? query.values.filter(({ implied }) => !implied).map(({ value }) => value) : [];
   const counted = aggregates.flatMap(({ fn, values }) => (fn === "distinct" ? values : []));
+  // The least of all would be a group with nothing to aggregate.
+  const [sort] = query.having.length === 0 ? query.order : [];
+  const least = sort?.direction === "asc" && sort.output.measure ? aggregatesOf(sort.output.measure) : [];
+  const absent = least.filter(
+    ({ fn, route }) =>
+      /sum|count|distinct/.test(fn) &&
+      (route.some((hop) => hop.many) || grouped.flatMap(fieldsOf).some((field) => field.route.length > route.length)),
+  );
   return [
+    ...absent.map(({ table }) => `Those with no ${rowsOf(table)} at all are left out.`),
     ...shared.map(
       ({ table }) => `One ${table.label} can be in several groups, so the groups do not add up to a total.`,
     ),

@@ -29,7 +29,7 @@ const sayDay = (time: number) => formatLabel(DateTime.fromMillis(time, { zone: "
 
 /** Sentences on the periods of a trend or comparison that the data or the question covers only in part. */
 export function partialPeriods(query: BoundQuery, rows: Cell[][]): string[] {
-  return [...partialBuckets(query, rows), ...unevenSides(query)];
+  return [...partialBuckets(query, rows).map(({ sentence }) => sentence), ...unevenSides(query)];
 }
 
 /** Why the column's data does not cover `span`, if it does not. A gap of the size that is usual between rows is none. */
@@ -43,7 +43,7 @@ function shortfall({ type, min, max, distinct = 1 }: ColumnInfo, span: Span): st
   return first - span.from > allowed ? `the data starts on ${said(min)}` : undefined;
 }
 
-function partialBuckets(query: BoundQuery, rows: Cell[][]): string[] {
+export function partialBuckets(query: BoundQuery, rows: Cell[][]): { label: string; sentence: string }[] {
   if (query.measures.length === 0 || query.overGroups) return [];
   return query.values.flatMap((output, index) => {
     const { value } = output;
@@ -63,7 +63,9 @@ function partialBuckets(query: BoundQuery, rows: Cell[][]): string[] {
         ...(to < span.to ? [`the period ends within it, on ${sayDay(to - 1)}`] : []),
       ]);
       const reason = shortfall(column, span) ?? cut[0];
-      return reason ? capitalize(`${sayCell(output, label)} is a partial ${part}: ${reason}.`) : [];
+      return reason
+        ? { label, sentence: capitalize(`${sayCell(output, label)} is a partial ${part}: ${reason}.`) }
+        : [];
     });
   });
 }

@@ -17,7 +17,7 @@ export interface Probe {
 }
 
 /** One value drives a mean when it moves it by this fraction, and lies this many deviations from the others. */
-const OUTLIER = { shift: 0.1, deviations: 5, fewestRows: 8 };
+const OUTLIER = { shift: 0.1, deviations: 5, fewestRows: 10 };
 
 export function missingCells(query: BoundQuery): Probe[] {
   const aggregates = query.measures.flatMap(({ measure, implied }) => (implied ? [] : aggregatesOf(measure)));
@@ -26,8 +26,13 @@ export function missingCells(query: BoundQuery): Probe[] {
     const divides = typeof source?.column === "object" && source.column.op === "/";
     const isFull = fields.every((field) => field.column.missing === 0 && sameRoute(field.route, route)) && !divides;
     if (fn === "count" || isFull) return [];
-    const lacks = listOf(values.map(describeValue), "disjunction");
-    if (!source) return [{ measures: [], caveats: () => [`Any ${table.label} with no ${lacks} is left out.`] }];
+    const lacks = listOf(
+      values.map((value) => describeValue(value).replace(`${table.label} `, "")),
+      "disjunction",
+    );
+    // A query cannot name the rows of a named measure, nor those that a table's own rows refer to.
+    if (!source || route.some((hop) => hop.from === hop.to && !hop.many))
+      return [{ measures: [], caveats: () => [`Any ${table.label} with no ${lacks} is left out.`] }];
     const rows = route.length > 0 ? [...route.map(keyOf), table.name].join(">") : undefined;
     const where = [...(source.where ?? []), ...(source.with ? [{ column: source.with, op: "present" as const }] : [])];
     const measures: Measure[] = [

@@ -6,7 +6,7 @@ import { sayRow } from "../label.js";
 /** Enough to name a few rows that tie, and to see that there are more. */
 export const ROWS_PAST_LIMIT = 4;
 
-export const isSame = (a: Cell, b: Cell): boolean =>
+const isSame = (a: Cell, b: Cell): boolean =>
   typeof a === "number" && typeof b === "number" ? Math.abs(a - b) <= 1e-12 * Math.abs(a) : a === b;
 
 /** Which of the rows lie within the limit, and a sentence if the limit parts rows that rank the same. */

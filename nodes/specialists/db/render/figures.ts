@@ -9,22 +9,12 @@ import {
 } from "../../../../services/query/bound.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { describeAggregate, describeMeasure, pluralOf, STATISTICS } from "../../../../services/query/words/measures.js";
-import { describeHaving, describeOutput, groupNames } from "../../../../services/query/words/query.js";
+import { describeHaving, describeOutput, describeScope, groupNames } from "../../../../services/query/words/query.js";
 import { describeGroup, describeValue, rowsOf } from "../../../../services/query/words/values.js";
 import { cell, figure, series } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
 import type { Sheet } from "./sheet.js";
-
-/** Words for the rows that the query keeps, to follow a measure. Empty when it keeps all. */
-export function scopeOf({ query, asked }: Sheet): string {
-  const where = describeConditions(query.conditions);
-  const [{ measure } = { measure: undefined }] = asked.slice(-1);
-  const plain =
-    asked.length === 1 && measure?.kind === "aggregate" && !measure.named && measure.conditions.length === 0;
-  if (!where || (plain && measure.values.length === 0 && measure.route.length === 0)) return where;
-  return ` ${plain ? "of" : "among"} ${rowsOf(query.table)}${where}`;
-}
 
 /** A result of one row without groups. The first sentence holds every figure that was asked for. */
 export function renderFigures(sheet: Sheet): Prose[] {
@@ -38,7 +28,7 @@ export function renderFigures(sheet: Sheet): Prose[] {
   }
   if (asked.every((output) => sheet.value(0, output) === null)) return [nothingFor(sheet, first)];
   const facts = asked.map((output, index): Prose => {
-    const subject = describeOutput(output) + (asked.length === 1 ? scopeOf(sheet) : "");
+    const subject = describeOutput(output) + (asked.length === 1 ? describeScope(sheet.query) : "");
     return [
       index === 0 ? "" : "the ",
       sheet.words(subject),
@@ -81,7 +71,7 @@ function nothingFor(sheet: Sheet, output: MeasureOutput): Prose {
       measure.kind === "aggregate"
         ? "too few different values match."
         : "no rows match, or what it is measured against is zero.";
-    return ["There is no ", subject, sheet.words(scopeOf(sheet)), ": ", cause];
+    return ["There is no ", subject, sheet.words(describeScope(sheet.query)), ": ", cause];
   }
   const rows = rowsOf(sheet.query.table) + describeConditions([...sheet.query.conditions, ...measure.conditions]);
   const isFull =

@@ -1,13 +1,19 @@
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { pluralOf } from "../../../../services/query/words/measures.js";
-import { describeHaving, describeOutput, groupNames } from "../../../../services/query/words/query.js";
+import {
+  describeHaving,
+  describeOutput,
+  describeScope,
+  describeSort,
+  groupNames,
+} from "../../../../services/query/words/query.js";
 import { rowsOf } from "../../../../services/query/words/values.js";
 import { rowCount, series } from "../../../../services/text/prose.js";
 import { capitalize, listOf } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { namingColumns } from "../label.js";
-import { counted, scopeOf, sidesOf } from "./figures.js";
-import { extremeOf, factsOf } from "./rows.js";
+import { counted, sidesOf } from "./figures.js";
+import { factsOf } from "./rows.js";
 import type { Sheet } from "./sheet.js";
 
 const MOST_MEASURES = 3;
@@ -36,7 +42,7 @@ export function renderGroups(sheet: Sheet): Prose[] {
     const more = query.values.filter((output) => output.implied && !namingColumns(query).includes(output));
     if (ranked && query.limit === 1 && sort.output.measure) {
       const rest = factsOf(sheet, 0, [...asked.filter((output) => output !== sort.output), ...more]);
-      const best = sheet.words(`${extremeOf(sort)}${scopeOf(sheet)}${having && `, of those${having}`}`);
+      const best = sheet.words(`${describeSort(sort)}${describeScope(sheet.query)}${having && `, of those${having}`}`);
       const figure = [sheet.cell(0, sort.output), sidesOf(sheet, 0, sort.output)];
       return [
         [
@@ -75,7 +81,7 @@ export function renderGroups(sheet: Sheet): Prose[] {
   const measured = listOf(measures.map(describeOutput));
   if (ranked) {
     const showing = measures.length === 1 && first === sort.output ? "" : `, with their ${measured}`;
-    const best = `${pluralOf(noun)} with the ${extremeOf(sort)}${scopeOf(sheet)}${having && `, of those${having}`}${showing}`;
+    const best = `${pluralOf(noun)} with the ${describeSort(sort)}${describeScope(sheet.query)}${having && `, of those${having}`}${showing}`;
     return [
       [
         "The ",
@@ -94,9 +100,9 @@ export function renderGroups(sheet: Sheet): Prose[] {
   }
   const each =
     query.limitPer.length > 0 && sort
-      ? `, keeping the ${query.limit} with the ${extremeOf(sort)} for each ${listOf(groupNames({ values: query.limitPer }))}`
+      ? `, keeping the ${query.limit} with the ${describeSort(sort)} for each ${listOf(groupNames({ values: query.limitPer }))}`
       : "";
-  const heading = sheet.words(capitalize(`${measured}${scopeOf(sheet)}, by ${listOf(names)}${each}`));
+  const heading = sheet.words(capitalize(`${measured}${describeScope(sheet.query)}, by ${listOf(names)}${each}`));
   const size = shown.length < table.row_count ? [", in ", rowCount(table), " groups"] : "";
   return [[heading, size, starting, series(items), "."]];
 }

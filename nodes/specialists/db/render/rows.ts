@@ -1,6 +1,6 @@
-import type { Output, Sort } from "../../../../services/query/bound.js";
+import type { Output } from "../../../../services/query/bound.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
-import { describeOutput } from "../../../../services/query/words/query.js";
+import { describeOutput, describeSort } from "../../../../services/query/words/query.js";
 import { rowsOf } from "../../../../services/query/words/values.js";
 import { rowCount, series } from "../../../../services/text/prose.js";
 import type { Prose } from "../../../../state/evidence.js";
@@ -10,13 +10,6 @@ import type { Sheet } from "./sheet.js";
 
 /** Of a single row. Its other columns are in the table. */
 const MOST_FACTS = 14;
-
-/** "highest weight", "earliest date" */
-export function extremeOf({ output, direction }: Sort): string {
-  const timed = output.column.role === "time" || /date|time/.test(output.value?.type ?? "");
-  const [least, most] = timed ? ["earliest", "latest"] : ["lowest", "highest"];
-  return `${direction === "asc" ? least : most} ${describeOutput(output)}`;
-}
 
 export const factsOf = (sheet: Sheet, row: number, outputs: Output[]): Prose[] =>
   outputs.map((output) => ["the ", sheet.words(describeOutput(output)), " is ", sheet.cell(row, output)]);
@@ -30,7 +23,7 @@ export function renderRows(sheet: Sheet): Prose[] {
   const sorted = query.order.map(({ output }) => output);
   const others = [...new Set([...sorted, ...query.values])].filter((output) => !naming.some((own) => own === output));
   const best =
-    sort && limited ? ` with the ${extremeOf(sort)}${query.limitPer.length > 0 ? " in their groups" : ""}` : "";
+    sort && limited ? ` with the ${describeSort(sort)}${query.limitPer.length > 0 ? " in their groups" : ""}` : "";
 
   if (table.row_count === 1) {
     const filled = others

@@ -1,64 +1,77 @@
+import type { MeasureOutput, ValueOutput } from "../../../../services/query/bound.js";
 import { pluralOf } from "../../../../services/query/words/measures.js";
-import { describeOutput } from "../../../../services/query/words/query.js";
+import { describeOutput, describeScope } from "../../../../services/query/words/query.js";
 import { describeGroup } from "../../../../services/query/words/values.js";
 import { figure, rowCount } from "../../../../services/text/prose.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
-import { isSame } from "../caveats/ties.js";
-import { scopeOf } from "./figures.js";
+import { partialBuckets } from "../caveats/periods.js";
 import type { Sheet } from "./sheet.js";
 
-/** Three or more times in order: the total where there is one, the direction from first to last, and the extremes. */
+type Point = { row: number; value: number };
+
+/** A weaker correlation with time is no direction. */
+const LEAST_CORRELATION = 0.25;
+
+/** Three or more times in order: the total where there is one, the direction, and the extremes. */
 export function renderTrend(sheet: Sheet): Prose[] | undefined {
   const { query, table, asked } = sheet;
   const [[time, second], [sort]] = [query.values, query.order];
   if (time?.column.role !== "time" || second || sort?.output !== time || sort.direction !== "asc") return undefined;
   if (table.row_count < 3 || query.limit !== undefined || query.having.length > 0) return undefined;
-  const part = describeGroup(time.value);
-  const step = time.value.kind === "field" ? (time.value.part ?? part) : part;
-  const at = (row: number): Prose => [
-    time.value.type === "date" || /^(day|hour)$/.test(step) || time.value.type === "timestamp" ? " on " : " in ",
-    sheet.label(row),
-  ];
+  const trends = asked.map((output) => trendOf(sheet, time, output));
+  return trends.length > 0 && trends.every(({ length }) => length > 0) ? trends.flat() : undefined;
+}
 
-  const sentences = asked.map((output) => {
-    const points = table.rows.flatMap((_, row) => {
-      const value = sheet.value(row, output);
-      return typeof value === "number" ? [{ row, value }] : [];
-    });
-    const [first, last] = [points[0], points.at(-1)];
-    if (!first || !last || first === last) return undefined;
-    const point = ({ row }: { row: number }) => [sheet.cell(row, output), at(row)];
-    const course = isSame(first.value, last.value)
-      ? ["ended where it began, at ", point(first), " and ", point(last)]
-      : [last.value > first.value ? "rose" : "fell", " from ", point(first), " to ", point(last)];
-    const { name, unit, additive } = output.column;
-    const source: FigureSource = {
-      kind: "aggregate",
-      operation: "sum",
-      description: `total of ${name}`,
-      table: table.id,
-      column: name,
-    };
-    const total = figure(
-      points.reduce((sum, { value }) => sum + value, 0),
-      source,
-      unit,
-      { exact: sheet.context.tone === "technical" },
-    );
-    const subject = ["The ", sheet.words(describeOutput(output) + scopeOf(sheet))];
-    const span = [" over ", rowCount(table), " ", sheet.words(pluralOf(step))];
-    const lead =
-      additive && table.complete !== false
-        ? [subject, " is ", total, span, ", and by ", sheet.words(part), " it ", course, "."]
-        : [subject, " ", course, ",", span, "."];
-    const highest = points.reduce((a, b) => (b.value > a.value ? b : a));
-    const lowest = points.reduce((a, b) => (b.value < a.value ? b : a));
-    const plain = [highest, lowest].every((extreme) => extreme === first || extreme === last);
-    return {
-      lead,
-      extremes: plain ? [] : [["It was highest at ", point(highest), ", and lowest at ", point(lowest), "."]],
-    };
+function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[] {
+  const { query, table } = sheet;
+  const { name, unit, additive } = output.column;
+  const all = table.rows.flatMap((_, row): Point[] => {
+    const value = sheet.value(row, output);
+    return typeof value === "number" ? [{ row, value }] : [];
   });
-  if (sentences.some((sentence) => !sentence)) return undefined;
-  return sentences.flatMap((sentence) => (sentence ? [sentence.lead, ...sentence.extremes] : []));
+  // The total of a partial period would pass for a fall.
+  const partial = additive ? partialBuckets(query, table.rows).map(({ label }) => label) : [];
+  const whole = all.filter(({ row }) => !partial.includes(String(sheet.value(row, time))));
+  const points = whole.length > 1 ? whole : all;
+  const [first, last] = [points[0], points.at(-1)];
+  if (!first || !last || first === last) return [];
+
+  const step = (time.value.kind === "field" && time.value.part) || describeGroup(time.value);
+  const on = /^(day|hour)$/.test(step) || /date|time/.test(time.value.type) ? " on " : " in ";
+  const at = ({ row }: Point) => [sheet.cell(row, output), on, sheet.label(row)];
+  const lean = correlation(points);
+  const direction = Math.abs(lean) >= LEAST_CORRELATION ? Math.sign(lean) : 0;
+  const verb = direction === 0 ? "showed no clear direction" : direction > 0 ? "rose" : "fell";
+  const agrees = direction !== 0 && direction === Math.sign(last.value - first.value);
+  const course = agrees
+    ? [verb, " from ", at(first), " to ", at(last)]
+    : [verb, direction === 0 ? "" : " on the whole", ", with ", at(first), " and ", at(last)];
+
+  const description = `total of ${name}`;
+  const source: FigureSource = { kind: "aggregate", operation: "sum", description, table: table.id, column: name };
+  const total = figure(sum(all.map(({ value }) => value)), source, unit, { exact: sheet.context.tone === "technical" });
+  const subject = sheet.words(describeOutput(output) + describeScope(query));
+  const span = [rowCount(table), " ", sheet.words(pluralOf(step))];
+  const per = sheet.words(points === whole && whole.length < all.length ? `whole ${step}` : step);
+  const lead =
+    additive && table.complete !== false
+      ? ["The ", subject, " is ", total, " over ", span, ", and by ", per, " it ", course, "."]
+      : ["Over ", span, ", the ", subject, " ", course, "."];
+  const highest = points.reduce((a, b) => (b.value > a.value ? b : a));
+  const lowest = points.reduce((a, b) => (b.value < a.value ? b : a));
+  const extremes = [highest, lowest].some((extreme) => extreme !== first && extreme !== last);
+  return extremes ? [lead, ["It was highest at ", at(highest), ", and lowest at ", at(lowest), "."]] : [lead];
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+/** Of the values with their place in time. */
+function correlation(points: Point[]): number {
+  const centred = (values: number[]) => {
+    const mean = sum(values) / values.length;
+    return values.map((value) => value - mean);
+  };
+  const [xs, ys] = [centred(points.map(({ row }) => row)), centred(points.map(({ value }) => value))];
+  const product = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));
+  return product(xs, ys) / Math.sqrt(product(xs, xs) * product(ys, ys)) || 0;
 }
