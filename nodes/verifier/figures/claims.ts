@@ -2,14 +2,14 @@ import { readUnit } from "../../../services/units/spellings.js";
 import type { Numeral } from "./numerals.js";
 import { type Reading, slice } from "./reading.js";
 import type { Sentence } from "./sentences.js";
-import { type Span, within } from "./spans.js";
+import { contains, type Span, within } from "./spans.js";
 import { anyOf, type Word } from "./words.js";
 
 /** A figure with what its sentence says of it, apart from any table. */
 export interface Claim {
   numeral: Numeral;
   sentence: Sentence;
-  /** All the figures of the sentence. */
+  /** The figures of the sentence around it, itself included. */
   siblings: Numeral[];
   /** The figures listed with it, as in "5, 6 and 7" or "from 5 to 6", itself included. */
   series: Numeral[];
@@ -35,6 +35,7 @@ export interface Claim {
   movement?: number;
 }
 
+const NEIGHBOURS = 16;
 const UP = `up rose rise[sn]? rising increas(?:e[ds]?|ing) gr[eo]w(?:s|n|th|ing)? gain(?:s|ed|ing)? climb(?:s|ed|ing)?
   jump(?:s|ed|ing)? surg(?:e[ds]?|ing) soar(?:s|ed|ing)? spiked rebounded expanded uptick warmed`;
 const DOWN = `down fell fall(?:s|en|ing)? drop(?:s|ped|ping)? decreas(?:e[ds]?|ing) declin(?:e[ds]?|ing) slip(?:s|ped|ping)?
@@ -45,10 +46,15 @@ const LESS =
   "less fewer lower smaller shorter lighter cooler colder cheaper below behind short younger drier closer trail(?:s|ed)?";
 const EITHER = `differ(?:s|ed|ence)? gap spread apart change[ds]? swing delta variance improve(?:d|ment)? worsened better worse
   faster slower quicker earlier later beats? lead sav(?:es?|ings?)`;
+const LEADS = "leads led leading out(?:pac|sold|sell|perform|number|weigh|earn|produc)\\w* surpass\\w*";
 const pattern = (source: string) => new RegExp(source, "i");
 const MOVES = anyOf(`${UP} ${DOWN}`);
-const ANY_GAP = anyOf(`${UP} ${DOWN} ${MORE} ${LESS} ${EITHER}`);
-const [RISES, FALLS, IS_MOVE] = [pattern(anyOf(`${UP} ${MORE}`)), pattern(anyOf(`${DOWN} ${LESS}`)), pattern(MOVES)];
+const ANY_GAP = anyOf(`${UP} ${DOWN} ${MORE} ${LESS} ${EITHER} ${LEADS}`);
+const [RISES, FALLS, IS_MOVE] = [
+  pattern(anyOf(`${UP} ${MORE} ${LEADS} over`)),
+  pattern(anyOf(`${DOWN} ${LESS} under`)),
+  pattern(MOVES),
+];
 const MOVE_BEFORE = pattern(
   `(?<!(?:made?|makes|making|takes?|took|taking|add(?:s|ed|ing)?|picked|racked|put|pulled|ended) )(${MOVES}|${anyOf(EITHER)})(?: +(?:of|was|is|an?|another|just|only|\\w+ly))*[ :(]*$`,
 );
@@ -57,7 +63,7 @@ const GAP_IS = pattern(
   `(${anyOf("difference gap spread increase decrease change drop rise growth decline")}).*\\b(?:is|was|of|to)(?: +(?:just|only))? *$`,
 );
 const GAP_AFTER = pattern(
-  `^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b))`,
+  `^ *(?:(?!(?:and|but|or|with|in|at|on|for|to|from|as|is|was|were|are|of|after|before)\\b)[\\w-]+ +){0,3}?(${anyOf(`${MORE} ${LESS} better worse faster slower quicker earlier later apart increase decrease rise drop decline gain jump fall dip growth reduction improvement gap difference lead swing`)}|(?:up|down)(?= on\\b)|(?:over|under)(?= +(?:your|(?:the +)?(?:\\w+ +)?${anyOf("limit threshold budget target cap average mean")})\\b))`,
 );
 const GAP_HEADER = pattern(`(${anyOf("change diff difference growth delta increase decrease gap vs yoy mom")}|Δ)`);
 const CLAUSE_BREAK = /[,;()|—]|\s[-–]\s|\b(?:and|but|while|whereas|though|although|versus|vs|compared|against)\b/gi;
@@ -129,10 +135,13 @@ function withHeaderUnit(numeral: Numeral, header: string): Numeral {
 }
 
 export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
-  const siblings = within(reading.numerals, sentence);
+  // A column of ranks numbers the rows, as the marks of a list do.
+  const ranks = sentence.cells?.find(({ header }) => header && /^ *(?:#|rank|no\.?) *$/i.test(slice(reading, header)));
+  const siblings = within(reading.numerals, sentence).filter((numeral) => !ranks || !contains(ranks, numeral));
   const allSeries = seriesIn(reading, siblings, /\brespective/i.test(slice(reading, sentence)));
   const clauses: Claim["clauses"] = new Map();
   let taken = sentence.start;
+  let gap: Claim["gap"];
   return siblings.map((numeral, position) => {
     const [previous, next] = [siblings[position - 1], siblings[position + 1]];
     const lead = reading.text.slice(taken, numeral.outer.start);
@@ -151,10 +160,17 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
     const [before, after] = [slice(reading, left).slice(-120), slice(reading, right).slice(0, 120)];
     const series = allSeries.find((members) => members.includes(numeral)) ?? [numeral];
     const opening = reading.text.slice(sentence.start, previous?.outer.start ?? sentence.start);
-    const arrives = /(?:\bto|→) *$/.test(before) && /\bfrom *$/i.test(opening);
+    // In "up by 5 (10%)" and "up by 5, or 10%", the second figure restates the gap.
+    const restates =
+      previous &&
+      /^(?: +[\w-]+){0,2} *(?:\(|, or|or) *$/.test(reading.text.slice(previous.outer.end, numeral.outer.start));
+    gap =
+      gapOf(numeral, before, after, headerText) ?? (restates && gap && numeral.form === "percent" ? gap : undefined);
+    const arrow = series.length === 2 && reading.text.slice(series[0]?.outer.end, series[1]?.outer.start).includes("→");
+    const arrives = /\bto *$/.test(before) && /\bfrom *$/i.test(opening);
     const isRange =
       series.length === 2 &&
-      /^(?: *[-–] *| +to +)$/.test(reading.text.slice(series[0]?.outer.end, series[1]?.outer.start));
+      /^(?: *[-–→] *| +to +)$/.test(reading.text.slice(series[0]?.outer.end, series[1]?.outer.start));
     const starts = /\b(?:from|between) *$/i.test(before) || (isRange && series[0] === numeral);
     const ends = arrives || (series[1] === numeral && (isRange || /\bbetween *$/i.test(opening)));
     const verb = arrives
@@ -165,13 +181,14 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
           .findLast((word) => IS_MOVE.test(word))
       : undefined;
     return {
-      ...{ sentence, siblings, left, right, clauses, before, after, nouns, header },
+      siblings: siblings.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS),
+      ...{ sentence, left, right, clauses, before, after, nouns, header },
       numeral: header ? withHeaderUnit(numeral, headerText) : numeral,
       series: header ? [numeral] : series,
-      gap: gapOf(numeral, before, after, headerText),
+      gap,
       end: starts ? "from" : ends ? "to" : undefined,
       verb: signOf(IS_MOVE.exec(reading.text.slice(numeral.end, sentence.end))?.[0] ?? ""),
-      moving: IS_MOVE.test(reading.text.slice(sentence.start, numeral.start)),
+      moving: arrow || IS_MOVE.test(reading.text.slice(sentence.start, numeral.start)),
       movement: verb ? signOf(verb) : undefined,
     };
   });

@@ -1,12 +1,14 @@
 import type { Binding } from "./binding.js";
 import type { Claim } from "./claims.js";
 import { percentScales } from "./columns.js";
-import { endRows, MEAN, ownWords, pairs } from "./levels.js";
-import { type Mention, rowsNamed } from "./mentions.js";
+import { CUES, ownWords } from "./cues.js";
+import type { Mention } from "./mentions.js";
 import { slice } from "./reading.js";
-import { type Measure, selection, valueAt } from "./sheets.js";
+import { rowsNamed } from "./selections.js";
+import { type Measure, ranked } from "./sheets.js";
 import { contains, within } from "./spans.js";
-import { cellValue, derive, statisticValue, type Value, valueOver } from "./values.js";
+import { timelineOf } from "./timeline.js";
+import { cellValue, derive, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
 
 /** The subject of a comparison and what it is measured against. Without `directed`, the text leaves the order open. */
 interface Pair {
@@ -23,7 +25,7 @@ const laterFirst = ([a, b]: [Value, Value]): [Value, Value] => ((a.time ?? 0) < 
 function namedPairs(binding: Binding, measure: Measure): Pair[] {
   const { reading, claim, scope } = binding;
   const { sheet, mentions, others } = scope;
-  const mean = MEAN.test(ownWords(binding));
+  const mean = CUES.mean.test(ownWords(binding));
   const valueFor = (mention: Mention) => {
     // The parts of one date move together: its month goes with its year.
     const parts = [
@@ -101,17 +103,10 @@ function impliedPairs(binding: Binding, measure: Measure): Pair[] {
       ),
     );
   }
-  const line = endRows(
-    sheet,
-    rowsNamed(
-      sheet,
-      mentions.filter(({ date }) => !date),
-    ),
-  );
-  const at = (position: number) =>
-    line.slice(Math.max(position, 0), position + 1).flatMap((row) => cellValue(sheet, row, measure));
-  const last = line.length - 1;
-  const position = scope.rows.length === 1 ? line.indexOf(scope.rows[0] ?? 0) : -1;
+  const { periods, placeOf } = timelineOf(sheet, mentions);
+  const at = (place: number) => valueOver(sheet, periods[place] ?? [], measure);
+  const last = periods.length - 1;
+  const position = placeOf(scope.rows);
   const sentence = slice(reading, claim.sentence);
   const steps: [number, number][] = position < 0 ? [] : [[position, position - 1]];
   if (position >= 0 && /\b(?:since|from|after|next|following|then)\b/i.test(sentence))
@@ -134,7 +129,7 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
   const overall = (operation: "mean" | "median" | "min" | "max") =>
     statisticValue(sheet, sheet.all, measure, operation);
   const found: Pair[] = [];
-  if (MEAN.test(sentence)) found.push(...directed(pairs(subject, overall("mean"))));
+  if (CUES.mean.test(sentence)) found.push(...directed(pairs(subject, overall("mean"))));
   if (/\bmedian\b/i.test(sentence)) found.push(...directed(pairs(subject, overall("median"))));
   if (/\b(?:range|spread|gap|\w+est)\b/i.test(sentence)) {
     found.push(...undirected(pairs(overall("max"), overall("min"))));
@@ -144,10 +139,9 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
     rows.length === 1 &&
     (/\b(?:next|second|runner|any other|closest|nearest|lead)\b/i.test(sentence) || sheet.all.length === 2)
   ) {
-    const value = (row: number) => valueAt(sheet, row, measure.index) ?? 0;
-    const ranked = selection(sheet, `ranked ${measure.index}`, () => sheet.all.toSorted((a, b) => value(b) - value(a)));
-    const place = ranked.indexOf(rows[0] ?? 0);
-    const neighbours = ranked.slice(Math.max(0, place - 1), place + 2).filter((row) => row !== rows[0]);
+    const order = ranked(sheet, sheet.all, measure.index);
+    const place = order.indexOf(rows[0] ?? 0);
+    const neighbours = order.slice(Math.max(0, place - 1), place + 2).filter((row) => row !== rows[0]);
     if (!sheet.times && measure.period === undefined)
       found.push(
         ...directed(
@@ -212,15 +206,11 @@ export function comparisonsOfFigures(claim: Claim, nearby: Value[]): Value[] {
     .filter(([a, b]) => a.unit === b.unit && a.amount !== b.amount);
   if (!comparesAt(claim) && claim.numeral.form === "plain") {
     if (!/\b(?:total\w*|combined|together|sum|in all)\b/i.test(`${claim.before} ${claim.after}`)) return [];
-    const [first, ...rest] = values.filter(({ unit }) => unit === values.at(-1)?.unit);
-    return first && rest.length > 0
-      ? rest.reduce((sums, value) => sums.flatMap((sum) => derive("sum", sum, value)), [first])
-      : [];
+    return sumOf(values.filter(({ unit }) => unit === values.at(-1)?.unit));
   }
   return sides.flatMap(([a, b]) => {
     const timed = a.time !== b.time && a.time !== undefined && b.time !== undefined;
-    const comparable =
-      timed || a.measure === b.measure || [a, b].some(({ source }) => source.kind === "question") || !claim.gap;
+    const comparable = timed || a.measure === b.measure || [a, b].some(({ source }) => !source.table) || !claim.gap;
     if (!comparable) return [];
     if (timed && claim.gap?.overTime) return compare(claim, { sides: laterFirst([a, b]), directed: true });
     return claim.gap

@@ -31,6 +31,7 @@ const PATTERNS = [
   `(?<weekday>${WEEKDAYS.flatMap((day) => [day, day.slice(0, 3)]).join("|")})s?\\b`,
   "(?<hour>\\d{1,2})(?::(?<minute>[0-5]\\d))? ?(?<half>[AaPp])\\.?[Mm]\\b",
   "(?<hour>[01]?\\d|2[0-4]):(?<minute>[0-5]\\d)(?::[0-5]\\d)?\\b",
+  "(?<noon>[Nn]oon|[Mm]idday)\\b|(?<midnight>[Mm]idnight)\\b|[Hh]our (?<hour>[01]?\\d|2[0-3])\\b(?![.,:]\\d)",
   "(?<=the )(?<day>3[01]|[12]?\\d)(?:st|nd|rd|th)\\b(?! ?-?(?:place|highest|lowest|largest|percentile))",
   `${YEAR}${MORE}`,
 ].map((source) => new RegExp(`(?<![\\w$€£¥₹#]|\\d[.,])(?:${source})`, "g"));
@@ -62,6 +63,7 @@ function partsOf(groups: Record<string, string | undefined>): DateParts {
   if (weekday) parts.weekday = WEEKDAYS.findIndex((name) => name.startsWith(weekday));
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   if (hour) parts.minute = hours * 60 + Number(minute ?? 0);
+  if (groups.noon || groups.midnight) parts.minute = groups.noon ? 720 : 0;
   return parts;
 }
 

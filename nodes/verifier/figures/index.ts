@@ -35,6 +35,19 @@ export function findFigures(text: string): (Span & { text: string; value: number
   });
 }
 
+function toFigure(
+  text: string,
+  { numeral: { start, end }, movement = 0 }: Claim,
+  { value, reason }: Verdict = {},
+  previous?: Verdict,
+): Figure {
+  const span = { text: text.slice(start, end), start, end };
+  if (!value) return { ...span, supported: false, reason };
+  const backwards = previous?.value && (value.amount - previous.value.amount) * movement < 0;
+  if (backwards) return { ...span, supported: false, reason: "the direction is wrong: it moved the other way." };
+  return { ...span, supported: true, source: value.source };
+}
+
 /** Traces each figure in a text to the evidence that its sentence is about. */
 export function checkFigures(text: string, tables: FigureTable[], options: FigureOptions = {}): { figures: Figure[] } {
   const { question = "", assumptions = [], passages = [], notes = [], skip = [] } = options;
@@ -80,33 +93,15 @@ export function checkFigures(text: string, tables: FigureTable[], options: Figur
     const given = claims.length > 0 && passages.length > 0 ? [...citedIn(citing), ...standing] : standing;
 
     // Levels come first, since a comparison may be worked from them.
-    const verdicts = new Map<Claim, Verdict>();
-    const bound = claims.map((claim) => ({
-      claim,
-      bindings: bindingsOf(reading, claim, sheets, context, earlier.sentence),
-    }));
-    for (const { claim, bindings } of bound)
-      verdicts.set(claim, judge(claim, bindings, { sentence: words, given, nearby: [] }));
-    const values = claims.flatMap((claim) =>
-      claim.gap && !claim.gap.tentative ? [] : (verdicts.get(claim)?.value ?? []),
+    const direct = claims.map((claim) =>
+      judge(claim, bindingsOf(reading, claim, sheets, context, earlier.sentence), { sentence: words, given }),
     );
-    for (const { claim, bindings } of bound) {
-      if (verdicts.get(claim)?.value) continue;
-      const nearby = values.length > 1 ? values : [...(sentence.opens ? [] : earlier.values), ...values, ...asked];
-      if (nearby.length > 1) verdicts.set(claim, judge(claim, bindings, { sentence: words, given, nearby }));
-    }
-
-    claims.forEach((claim, position) => {
-      const { start, end } = claim.numeral;
-      const [from, { value, reason } = {}] = [verdicts.get(claims[position - 1] ?? claim)?.value, verdicts.get(claim)];
-      const backwards = value && from && (value.amount - from.amount) * (claim.movement ?? 0) < 0;
-      const verdict = backwards
-        ? { reason: "the direction is wrong: it moved the other way." }
-        : value
-          ? { source: value.source }
-          : { reason };
-      figures.push({ text: text.slice(start, end), start, end, supported: "source" in verdict, ...verdict });
-    });
+    const values = claims.flatMap(({ gap }, position) =>
+      gap && !gap.tentative ? [] : (direct[position]?.value ?? []),
+    );
+    const nearby = values.length > 1 ? values : [...(sentence.opens ? [] : earlier.values), ...values, ...asked];
+    const verdicts = direct.map((verdict) => verdict.reconsider?.(nearby) ?? verdict);
+    figures.push(...claims.map((claim, position) => toFigure(text, claim, verdicts[position], verdicts[position - 1])));
     context.subjects = subjectsOf(reading, sentence, sheets, context.subjects);
     context.named = within(reading.mentions, sentence);
     earlier = { sentence, values };

@@ -7,27 +7,28 @@ import { countMeeting, counts } from "./counts.js";
 import type { Given } from "./given.js";
 import { levels } from "./levels.js";
 import { contains } from "./spans.js";
-import type { Value } from "./values.js";
+import { pairs, type Value, valueOver } from "./values.js";
 import { anyOf } from "./words.js";
 
-export type Verdict = { value: Value; reason?: undefined } | { value?: undefined; reason: string };
+export interface Verdict {
+  value?: Value;
+  reason?: string;
+  /** When the evidence does not give the figure directly: judges it by the traced figures that stand near it. */
+  reconsider?(nearby: Value[]): Verdict;
+}
 
 /** What a figure is judged against, besides the tables. */
 export interface Surroundings {
   sentence: string;
   given: Given[];
-  /** The traced figures of its sentence, or else of the one before. */
-  nearby: Value[];
 }
 
-const REFERS = new RegExp(
-  anyOf("your limit threshold budget target goal cap assum\\w+ not no none never n['’]t than asked if default"),
-  "i",
-);
+const LIMITS = "your limit threshold budget target goal cap";
+const LIMIT = new RegExp(anyOf(LIMITS), "i");
+const REFERS = new RegExp(`${anyOf(`${LIMITS} assum\\w+ not no none never asked if default`)}|n['’]t\\b`, "i");
+const FORMAT = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
 const shown = (amount: number) =>
-  Number(amount.toPrecision(10)).toLocaleString("en-US", {
-    maximumSignificantDigits: Math.max(4, Math.min(15, Math.floor(Math.log10(Math.abs(amount) || 1)) + 3)),
-  });
+  FORMAT.format(Number(Math.abs(amount) < 10 ? amount.toPrecision(4) : amount.toFixed(2)));
 const described = ({ source, amount, unit }: Value) =>
   `${source.description} is ${shown(amount)}${unit ? ` ${unit}` : ""}`;
 
@@ -82,7 +83,7 @@ function reasonFor(claim: Claim, bindings: Binding[], candidates: Value[]): stri
     : "no result holds this figure, so leave it out.";
 }
 
-export function judge(claim: Claim, bindings: Binding[], { sentence, given, nearby }: Surroundings): Verdict {
+export function judge(claim: Claim, bindings: Binding[], { sentence, given }: Surroundings): Verdict {
   const limits = given
     .flatMap(({ numeral, source }) => (numeral?.bound && source.kind === "question" ? numeral : []))
     .slice(0, 4);
@@ -109,7 +110,19 @@ export function judge(claim: Claim, bindings: Binding[], { sentence, given, near
     };
 
   const reversed = candidates.some((value) => agrees(claim, value) === "direction");
-  const worked = reversed ? [] : comparisonsOfFigures(claim, nearby);
-  const value = worked.find((value) => agrees(claim, value) === "yes");
-  return value ? { value } : { reason: reasonFor(claim, bindings, [...candidates, ...worked, ...tallies]) };
+  return {
+    reconsider(nearby) {
+      // "5 over your limit" measures the row's cell, which the sentence need not state, against a given number.
+      const cells = bindings.flatMap(({ scope, operands }) =>
+        scope.rows.length === 1 && claim.gap && LIMIT.test(sentence)
+          ? operands.measures.flatMap((measure) => valueOver(scope.sheet, scope.rows, measure))
+          : [],
+      );
+      const limits = given.filter(({ source }) => source.kind !== "passage").slice(0, 6);
+      const againstLimits = pairs(cells, limits).flatMap((sides) => comparisonsOfFigures(claim, sides));
+      const worked = reversed ? [] : [...comparisonsOfFigures(claim, nearby), ...againstLimits];
+      const value = worked.find((value) => agrees(claim, value) === "yes");
+      return value ? { value } : { reason: reasonFor(claim, bindings, [...candidates, ...worked, ...tallies]) };
+    },
+  };
 }

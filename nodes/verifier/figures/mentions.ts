@@ -1,7 +1,8 @@
-import { DATE_PARTS, type DateParts, findDates, timeOrder } from "./dates.js";
-import { dateAt, type Label, type Measure, type Sheet, selection } from "./sheets.js";
-import { firstIndex, type Span, textBefore } from "./spans.js";
-import { keyOf, plainWords, type Word } from "./words.js";
+import { wordsOf } from "../../../services/text/words.js";
+import { DATE_PARTS, type DateParts, findDates } from "./dates.js";
+import type { Label, Measure, Sheet } from "./sheets.js";
+import { coverage, type Span, textBefore } from "./spans.js";
+import { anyOf, keyOf, plainWords, type Word } from "./words.js";
 
 /** Words that name rows. Mentions of different dimensions narrow each other: a city, a month, a day. */
 export interface Mention extends Span {
@@ -11,6 +12,8 @@ export interface Mention extends Span {
   value: string;
   /** Empty for a date or a number that the table lacks. */
   rows: number[];
+  /** Whether it is what something else is compared with, as in "more than Glass". */
+  compared?: boolean;
   /** Set when it is a date. */
   date?: DateParts;
   /** Set when it is a date that names columns, not rows. */
@@ -20,26 +23,68 @@ export interface Mention extends Span {
 }
 
 type Target = Omit<Mention, keyof Span>;
+const COMPARES = new RegExp(
+  `${anyOf(`than unlike versus vs against over behind above below ahead_of compared_(?:with|to) relative_to beat(?:s|ing)?
+    defeat(?:s|ed|ing)? led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
+    as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing|host))* +$`,
+  "i",
+);
 const LONGEST_LABEL = 16;
+/** Among more labels than this, initials would match by chance. */
+const ABBREVIATED = 30;
 
 function target(sheet: Sheet, label: Label, value: string): Target {
   return { sheet, dimension: String(label.index), value, rows: label.rowsOf.get(value) ?? [] };
+}
+
+/** A yes or no is named by its column: "paid", "unpaid", "were not". */
+function otherNames({ table }: Sheet, label: Label, value: string): string[] {
+  if (label.rowsOf.size > 2 || !/^(?:true|false|yes|no)$/i.test(value)) return [];
+  const name = plainWords(
+    wordsOf(table.columns[label.index]?.name ?? "")
+      .join(" ")
+      .replace(/^(?:is|has|was) /, ""),
+  ).join(" ");
+  if (/^(?:true|yes)$/i.test(value)) return [name];
+  return [
+    `un${name}`,
+    ...["not", "non", "no", "without"].map((word) => `${word} ${name}`),
+    "were not",
+    "are not",
+    `were not ${name}`,
+    `are not ${name}`,
+  ];
 }
 
 /** Maps the phrases of labels to their rows, and each word that is in just one label of a column to that label. */
 function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
   const phrases = new Map<string, Target[]>();
   const shortNames = new Map<string, (Target & { last: boolean })[]>();
+  const abbreviations = new Map<string, Target[]>();
+  const add = (phrase: string, found: Target) => {
+    const targets = phrases.get(phrase) ?? [];
+    if (targets.length < 20) phrases.set(phrase, [...targets, found]);
+  };
   for (const sheet of sheets) {
     for (const label of sheet.labels.filter(({ dates }) => !dates)) {
       const owners = new Map<string, { value: string; last: boolean } | undefined>();
       for (const value of label.rowsOf.keys()) {
         const words = plainWords(value);
         if (words.length > LONGEST_LABEL) continue;
-        if (words.every((word) => vocabulary.has(word))) {
-          const targets = phrases.get(words.join(" ")) ?? [];
-          if (targets.length < 20) phrases.set(words.join(" "), [...targets, target(sheet, label, value)]);
-        }
+        for (const phrase of otherNames(sheet, label, value)) add(phrase, target(sheet, label, value));
+        if (words.every((word) => vocabulary.has(word))) add(words.join(" "), target(sheet, label, value));
+        const initials =
+          label.rowsOf.size <= ABBREVIATED && words.length > 1
+            ? words
+                .filter(keyOf)
+                .map((word) => word.charAt(0))
+                .join("")
+            : "";
+        if (initials.length > 1 && vocabulary.has(initials))
+          abbreviations.set(initials.toUpperCase(), [
+            ...(abbreviations.get(initials.toUpperCase()) ?? []),
+            target(sheet, label, value),
+          ]);
         for (const word of words.filter((word) => vocabulary.has(word))) {
           owners.set(word, owners.has(word) ? undefined : { value, last: word === words.at(-1) });
         }
@@ -53,11 +98,11 @@ function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
       }
     }
   }
-  return { phrases, shortNames };
+  return { phrases, shortNames, abbreviations };
 }
 
 function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] {
-  const { phrases, shortNames } = indexLabels(sheets, new Set(words.map((word) => word.plain)));
+  const { phrases, shortNames, abbreviations } = indexLabels(sheets, new Set(words.map((word) => word.plain)));
   const longest = [...phrases.keys()].reduce((most, phrase) => Math.max(most, phrase.split(" ").length), 1);
   const labels = sheets.flatMap((sheet) => sheet.labels.map((label) => ({ sheet, label })));
   const columnKeys = new Set(sheets.flatMap((sheet) => sheet.measures.flatMap((measure) => [...measure.keys])));
@@ -94,6 +139,8 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
       });
       return [named.map(({ sheet, label }) => target(sheet, label, word.text)), 1];
     }
+    const abbreviated = abbreviations.get(word.text);
+    if (abbreviated?.length === 1 && !columnKeys.has(word.key)) return [abbreviated, 1];
     if (!keyOf(word.plain) || !word.key || columnKeys.has(word.key) || labelKeys.has(word.key)) return [[], 1];
     return [(shortNames.get(word.plain) ?? []).filter(({ last }) => capital || (last && previous?.plain === "the")), 1];
   };
@@ -120,14 +167,16 @@ function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] 
 /** The rows for each value of a part of the date. Empty when no label has that part. */
 function rowsByPart(sheet: Sheet, part: keyof DateParts): Map<number, number[]> {
   const rowsOf = new Map<number, number[]>();
-  for (const { dates, index } of sheet.labels) {
+  for (const [position, { dates, index }] of sheet.labels.entries()) {
+    const earlier = sheet.labels.slice(0, position);
     if (dates?.values().next().value?.[part] === undefined) continue;
     sheet.table.rows.forEach((cells, row) => {
       const value = dates.get(String(cells[index]))?.[part];
-      if (value !== undefined && !rowsOf.get(value)?.push(row)) rowsOf.set(value, [row]);
+      const counted = earlier.some(({ dates, index }) => dates?.get(String(cells[index]))?.[part] === value);
+      if (value !== undefined && !counted && !rowsOf.get(value)?.push(row)) rowsOf.set(value, [row]);
     });
   }
-  for (const [value, rows] of rowsOf) rowsOf.set(value, union([rows]));
+  for (const rows of rowsOf.values()) rows.sort((a, b) => a - b);
   return rowsOf;
 }
 
@@ -151,42 +200,9 @@ function dateMentions(text: string, sheets: Sheet[]): Mention[] {
 
 /** In text order. */
 export function findMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] {
-  return [...labelMentions(text, words, sheets), ...dateMentions(text, sheets)].sort((a, b) => a.start - b.start);
-}
-
-const union = (lists: number[][]): number[] => [...new Set(lists.flat())].sort((a, b) => a - b);
-
-function holds(rows: number[], row: number): boolean {
-  return rows[firstIndex(rows.length, (position) => (rows[position] ?? row) >= row)] === row;
-}
-
-/** The rows that all of the mentions name, in table order. */
-export function rowsNamed(sheet: Sheet, mentions: Mention[]): number[] {
-  const narrowing = mentions.filter(({ rows }) => rows.length < sheet.all.length);
-  const [first, ...rest] = narrowing.sort((a, b) => a.rows.length - b.rows.length);
-  if (!first || rest.length === 0) return first?.rows ?? sheet.all;
-  const key = narrowing.map(({ dimension, value }) => `${dimension}=${value}`).join("\n");
-  return selection(sheet, key, () => first.rows.filter((row) => rest.every(({ rows }) => holds(rows, row))));
-}
-
-/** One mention for several of a dimension, as in "Glass and Paper". */
-export function merged(first: Mention, members: Mention[]): Mention {
-  const value = members.map((member) => member.value).join(" and ");
-  const rows = selection(first.sheet, `${first.dimension}=${value}`, () => union(members.map(({ rows }) => rows)));
-  const columns = first.columns && members.flatMap((member) => member.columns ?? []);
-  return { ...first, end: members.at(-1)?.end ?? first.end, value, rows, columns, members };
-}
-
-/** One mention for the dates from one to the other, as in "March to June". */
-export function spanning(from: Mention, to: Mention): Mention {
-  const { sheet } = from;
-  const [start, end] = [from, to].map(({ date }) => ({ ...from.date, ...to.date, ...date }));
-  const parts = DATE_PARTS.filter((part) => start?.[part] !== undefined);
-  const place = (date: DateParts = {}) => timeOrder(Object.fromEntries(parts.map((part) => [part, date[part]])));
-  const [earliest, latest] = [place(start), place(end)];
-  const inside = (date: DateParts) => place({ ...start, ...date }) >= earliest && place({ ...end, ...date }) <= latest;
-  const value = `${earliest} to ${latest}`;
-  const rows = selection(sheet, value, () => sheet.all.filter((row) => inside(dateAt(sheet, row))));
-  const columns = from.columns && sheet.measures.filter(({ date }) => date && inside(date));
-  return { ...from, end: to.end, value, rows, columns, members: [from, to] };
+  const names = labelMentions(text, words, sheets);
+  const inName = coverage(names, text.length);
+  return [...names, ...dateMentions(text, sheets).filter(({ start, end }) => !inName(start) || !inName(end - 1))]
+    .map((mention) => ({ ...mention, compared: COMPARES.test(textBefore(text, mention.start)) }))
+    .sort((a, b) => a.start - b.start);
 }

@@ -61,6 +61,7 @@ const NOT_FIGURES = [
   /^[ \t>#]{0,12}\(?\d{1,3}[.)](?=\s)/gm,
   /\b\p{L}{1,20}\d{0,9}(?<!\b(?:to|and|of|for|in|up|down|sub|USD|EUR|GBP))-\d[\d-]{0,20}|\b\p{L}{1,20}\d{1,9}(?:\.\d{1,9}){1,4}/gu,
   /\b\d{1,9}(?:\.\d{1,9}){2,5}\b|\b\d{1,9}(?:st|nd|rd|th)\b|\b(?:19|20)?\d0s\b|\b\d{0,3}d\d{1,3}\b|\b[23]D\b|\b24\/7\b/g,
+  /(?<=\d\.\d{1,2} ?(?:\/|out of) ?)(?:5|10|100)\b(?![.,]\d)|\b(?:two|three|four)(?= (?:\w+ )?(?:things|caveats|takeaways|observations)\b)/gi,
   /(?<![\d.,])\b0\d{1,20}\b(?![.,]\d)/g,
   new RegExp(
     `\\b(?:past|last|next|previous) (?:\\d{1,3}|${COUNT_WORDS})[- ](?:minute|hour|day|week|month|year)s?\\b`,
@@ -228,7 +229,7 @@ function readNumeral(text: string, match: RegExpExecArray): Numeral | undefined 
 
 /** In "6.5–12.5 hours" and "$1.2 to 1.9 million", both ends take the unit and scale that one shows. */
 function shareUnits(text: string, first: Numeral, second: Numeral): void {
-  if (!/^(?: ?[-–—] ?| (?:to|and|or|vs\.?) )$/.test(text.slice(first.outer.end, second.outer.start))) return;
+  if (!/^(?: ?[-–—→] ?| (?:to|and|or|vs\.?) )$/.test(text.slice(first.outer.end, second.outer.start))) return;
   if (first.outer.end > first.end) return;
   if (first.scale === 1 && first.value * second.scale <= second.value * 10) {
     first.value *= second.scale;
@@ -236,6 +237,16 @@ function shareUnits(text: string, first: Numeral, second: Numeral): void {
   }
   if (first.form === "plain" && !first.unit && second.outer.end > second.end)
     Object.assign(first, { form: second.form, unit: second.unit });
+}
+
+/** "One in eight" and "3 in 10" are one figure, a proportion. */
+function asOdds(text: string, part: Numeral, whole: Numeral): Numeral | undefined {
+  const plain = [part, whole].every(({ form, unit, value }) => form === "plain" && !unit && Number.isInteger(value));
+  if (!plain || part.value < 1 || part.value >= whole.value || (part.value > 1 && whole.value > 10)) return undefined;
+  if (!/^(?: in (?:every )?|-in-)$/.test(text.slice(part.end, whole.start))) return undefined;
+  const value = (100 * part.value) / whole.value;
+  const tolerance = Math.min(5, value / (2 * whole.value));
+  return { ...part, end: whole.end, outer: { ...part.outer, end: whole.end }, value, tolerance, form: "fraction" };
 }
 
 /** Every number that states an amount, in text without emphasis. `names` are spans known to be names. */
@@ -249,8 +260,10 @@ export function findNumerals(text: string, names: Span[] = [], revise = (numeral
     const found = readNumeral(text, match);
     if (!found) continue;
     const numeral = revise(found);
-    if (last) shareUnits(text, last, numeral);
-    numerals.push(numeral);
+    const odds = last && asOdds(text, last, numeral);
+    if (last && !odds) shareUnits(text, last, numeral);
+    if (odds) numerals.pop();
+    numerals.push(odds ?? numeral);
   }
   return numerals;
 }

@@ -1,7 +1,8 @@
 import type { Claim } from "./claims.js";
 import { findDates } from "./dates.js";
-import { type Mention, merged, rowsNamed, spanning } from "./mentions.js";
+import type { Mention } from "./mentions.js";
 import { type Reading, slice } from "./reading.js";
+import { merged, rowsNamed, spanning } from "./selections.js";
 import type { Sheet } from "./sheets.js";
 import { contains, type Span, textBefore, within } from "./spans.js";
 import { anyOf } from "./words.js";
@@ -35,12 +36,6 @@ const BORROWED = 4000;
 export const INHERITED = 10_000;
 const ATTACHES = new RegExp(
   `(?:${anyOf("in for at of on from by during to are were")}(?: +(?:the|its|their))?|^) *$`,
-  "i",
-);
-const COMPARES = new RegExp(
-  `${anyOf(`than unlike versus vs against over behind above below ahead_of compared_(?:with|to) relative_to beat(?:s|ing)?
-    defeat(?:s|ed|ing)? led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
-    as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing|host))* +$`,
   "i",
 );
 const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}|,? +(?:at|which \w+|who \w+))? *[:(=]? *$/;
@@ -85,13 +80,12 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
   const owner = (mention: Mention) => {
     const figure = siblings.findLast(({ outer }) => outer.end <= mention.start);
     const joint = figure && between(reading, figure.outer, mention);
-    if (joint === undefined || compared(mention) || (figure?.form === "multiple" && !joint.trim())) return undefined;
+    if (joint === undefined || mention.compared || (figure?.form === "multiple" && !joint.trim())) return undefined;
     if (/^ *\($/.test(joint) && reading.text[mention.end] === ")") return figure;
     const next = siblings.find(({ outer }) => outer.start >= mention.end);
     if (next && /^['’]s? *$/.test(between(reading, mention, next.outer))) return undefined;
     return ATTACHES.test(joint) && !/[,;()|]|\b(?:and|but|while|whereas|with)\b/.test(joint) ? figure : undefined;
   };
-  const compared = (mention: Mention) => COMPARES.test(textBefore(reading.text, mention.start));
   const earlier = lists.filter(([first]) => first && first.start < numeral.start);
   const later = lists.filter(([first]) => first && first.start > numeral.start);
 
@@ -100,13 +94,13 @@ function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention |
     const trailing = later.filter(([first]) => first && owner(first)?.start === closing.start);
     const paired = [...trailing, ...free.toReversed()].find((list) => list.length === series.length);
     const distinct = [...new Map(free.flat().map((mention) => [mention.value, mention])).values()];
-    const adjoins =
-      /^ *\($/.test(between(reading, earlier.at(-1)?.at(-1) ?? opening, opening.outer)) ;
-const opposed = /vs|versus|against/.test(between(reading, opening, closing));
+    const adjoins = /^ *\($/.test(between(reading, earlier.at(-1)?.at(-1) ?? opening, opening.outer));
+    const opposed = /vs|versus|against/.test(between(reading, opening, closing));
     const interrupted = siblings.some(
       ({ start }) => start > (distinct[0]?.start ?? 0) && start < opening.start && !inBrackets(reading, start),
     );
-    const inOrder = paired ?? (distinct.length === series.length && (opposed || (!adjoins && !interrupted)) ? distinct : undefined);
+    const inOrder =
+      paired ?? (distinct.length === series.length && (opposed || (!adjoins && !interrupted)) ? distinct : undefined);
     const position = series.findIndex(({ start }) => start === numeral.start);
     const ranged =
       paired &&
@@ -124,15 +118,15 @@ const opposed = /vs|versus|against/.test(between(reading, opening, closing));
     const [first, last] = [list[0], list.at(-1)];
     if (!first || !last || owner(first)) return false;
     return (
-      !compared(first) || ((!claim.gap || claim.gap.tentative) && OWNS_NEXT.test(between(reading, last, opening.outer)))
+      !first.compared || ((!claim.gap || claim.gap.tentative) && OWNS_NEXT.test(between(reading, last, opening.outer)))
     );
   });
   const shared = later.find(([first]) => first && owner(first)?.start === closing.start);
   const list =
     shared ??
     subject ??
-    earlier.findLast(([first]) => first && !compared(first)) ??
-    later.find(([first]) => first && !compared(first));
+    earlier.findLast(([first]) => first && !first.compared) ??
+    later.find(([first]) => first && !first.compared);
   const mention = list && asOne(reading, list);
   if (!mention) return [undefined, Infinity];
   const belongsToLater =
@@ -222,9 +216,7 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
 
 /** What the next sentence speaks of when it names nothing itself: the first that this one names of each dimension. */
 export function subjectsOf(reading: Reading, sentence: Span, sheets: Sheet[], earlier: Mention[]): Mention[] {
-  const named = within(reading.mentions, sentence).filter(
-    ({ start }) => !COMPARES.test(textBefore(reading.text, start)),
-  );
+  const named = within(reading.mentions, sentence).filter(({ compared }) => !compared);
   const subjects = sheets.flatMap((sheet) =>
     byDimension(named, sheet).flatMap((group) => {
       const lists = listsIn(reading, group);

@@ -34,9 +34,11 @@ export interface Sheet {
   all: number[];
   /** Each row's place in time, when a label is a date. */
   times?: number[];
+  dates: DateParts[];
   /** Row sets and statistics, so that many figures do not mean many passes over the rows. */
   selections: Map<string, number[]>;
-  inTime: WeakMap<number[], number[]>;
+  periods: WeakMap<number[], number[][]>;
+  rankings: WeakMap<number[], Map<number, number[]>>;
   statistics: WeakMap<number[], Map<number, Statistics | undefined>>;
 }
 
@@ -86,7 +88,7 @@ function labelOf(table: Table, column: Column, index: number): Label {
   const rowsOf = new Map<string, number[]>();
   table.rows.forEach((row, position) => {
     const cell = row[index];
-    if (typeof cell !== "string" && typeof cell !== "number") return;
+    if (cell === undefined || typeof cell === "object") return;
     const rows = rowsOf.get(String(cell));
     if (rows) rows.push(position);
     else rowsOf.set(String(cell), [position]);
@@ -117,10 +119,12 @@ export function sheetOf(table: Table): Sheet {
   });
   const all = table.rows.map((_, row) => row);
   const dated = labels.filter((label) => label.dates);
-  const timeOf = (row: number) =>
-    dated.reduce((time, { dates, index }) => time + timeOrder(dates?.get(String(table.rows[row]?.[index])) ?? {}), 0);
+  // A date may be spread over columns. Where two columns give the same part, the first one counts.
+  const dateOf = (cells: unknown[]): DateParts =>
+    Object.assign({}, ...dated.map(({ dates, index }) => dates?.get(String(cells[index]))).reverse());
+  const dates = dated.length > 0 ? table.rows.map(dateOf) : [];
   const ordered = table.columns.some((column) => column.role === "time");
-  const times = dated.length > 0 ? all.map(timeOf) : ordered ? all : undefined;
+  const times = dated.length > 0 ? dates.map(timeOrder) : ordered ? all : undefined;
   const uncut = table.rows.length === table.row_count && table.complete !== false;
   return {
     table,
@@ -129,14 +133,12 @@ export function sheetOf(table: Table): Sheet {
     labels,
     all,
     times,
+    dates,
     selections: new Map(),
-    inTime: new WeakMap(),
+    periods: new WeakMap(),
+    rankings: new WeakMap(),
     statistics: new WeakMap(),
   };
-}
-
-export function dateAt({ labels, table }: Sheet, row: number): DateParts {
-  return Object.assign({}, ...labels.map(({ dates, index }) => dates?.get(String(table.rows[row]?.[index]))));
 }
 
 export function selection(sheet: Sheet, key: string, select: () => number[]): number[] {
@@ -150,11 +152,25 @@ export function statistics(sheet: Sheet, rows: number[], column: number): Statis
   const known = sheet.statistics.get(rows) ?? new Map<number, Statistics | undefined>();
   sheet.statistics.set(rows, known);
   if (known.has(column)) return known.get(column);
-  const values = Float64Array.from(rows.flatMap((row) => valueAt(sheet, row, column) ?? [])).sort();
+  const values = new Float64Array(
+    rows.map((row) => valueAt(sheet, row, column)).filter((value) => value !== undefined),
+  ).sort();
   const at = (position: number) => values[Math.floor(position)] ?? 0;
   const count = values.length;
   const sum = values.reduce((total, value) => total + value, 0);
   const median = (at((count - 1) / 2) + at(count / 2)) / 2;
   known.set(column, count > 0 ? { sum, mean: sum / count, median, min: at(0), max: at(count - 1) } : undefined);
   return known.get(column);
+}
+
+/** The rows whose cell holds a number, from the greatest to the least. */
+export function ranked(sheet: Sheet, rows: number[], column: number): number[] {
+  const known = sheet.rankings.get(rows) ?? new Map<number, number[]>();
+  sheet.rankings.set(rows, known);
+  const value = (row: number) => valueAt(sheet, row, column);
+  const order =
+    known.get(column) ??
+    rows.filter((row) => value(row) !== undefined).sort((a, b) => (value(b) ?? 0) - (value(a) ?? 0));
+  known.set(column, order);
+  return order;
 }

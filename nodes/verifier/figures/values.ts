@@ -63,7 +63,9 @@ export function statisticValue(
 }
 
 const UNSUMMED = /^(?:%|°[CF]|K|ppm|lux)$|\//;
-export const isAdditive = ({ column, unit = "" }: Measure): boolean => column.additive ?? !UNSUMMED.test(unit);
+const UNSUMMED_NAMES = /(?:^|[\W_])(?:avg|average|mean|median|max|min|rate|ratio|rating)(?:$|[\W_])/i;
+export const isAdditive = ({ column, unit = "" }: Measure): boolean =>
+  column.additive ?? !(UNSUMMED.test(unit) || (UNSUMMED_NAMES.test(column.name) && !/_min$/.test(column.name)));
 
 /** What a set of rows amounts to: its one cell, or the total or mean of several. */
 export function valueOver(
@@ -112,3 +114,11 @@ export function derive(operation: keyof typeof OPERATIONS, a: Value, b: Value): 
     },
   ];
 }
+
+/** Nothing for fewer than two values. */
+export function sumOf([first, ...rest]: Value[]): Value[] {
+  if (!first || rest.length === 0) return [];
+  return rest.reduce((sums, value) => sums.flatMap((sum) => derive("sum", sum, value)), [first]);
+}
+
+export const pairs = (these: Value[], those: Value[]) => these.flatMap((a) => those.map((b): [Value, Value] => [a, b]));

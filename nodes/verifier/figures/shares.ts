@@ -1,0 +1,70 @@
+import { readUnit } from "../../../services/units/spellings.js";
+import type { Binding } from "./binding.js";
+import { OWN_CLAUSE } from "./columns.js";
+import { CUES, ownWords } from "./cues.js";
+import { rowSets, selectedRows } from "./rows.js";
+import { rowsNamed } from "./selections.js";
+import type { Measure } from "./sheets.js";
+import { within } from "./spans.js";
+import { derive, isAdditive, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
+import { keysOf } from "./words.js";
+
+/** The columns that could be added to this one: of the same unit and period. */
+export function companions({ scope }: Binding, measure: Measure): Measure[] {
+  return scope.sheet.measures.filter(
+    (other) => isAdditive(other) && other.unit === measure.unit && other.period === measure.period,
+  );
+}
+
+/** A part of its column's total, of its row's total, or of another column. */
+export function shares(binding: Binding): Value[] {
+  const { reading, claim, scope, stated, operands } = binding;
+  const { sheet, rows, mentions } = scope;
+  if (stated.measures.length > 0 && stated.distance <= OWN_CLAUSE && !CUES.share.test(ownWords(binding))) return [];
+  const wholes = new Set([
+    sheet.all,
+    ...mentions.map((left) =>
+      rowsNamed(
+        sheet,
+        mentions.filter((mention) => mention !== left),
+      ),
+    ),
+  ]);
+  const keys = new Set(within(reading.words, claim.sentence).map(({ key }) => key));
+  const isNamed = (measure: Measure) => [...measure.keys].some((key) => keys.has(key));
+  const sets = rowSets(binding);
+  return operands.measures.filter(isAdditive).flatMap((measure) => {
+    const totalOf = (rows: number[]) => statisticValue(sheet, rows, measure, "sum");
+    const ofColumn = [...new Set([rows, ...sets]), ...selectedRows(binding, measure)].flatMap((part) =>
+      [...wholes].flatMap((whole) =>
+        whole.length > part.length ? pairs(valueOver(sheet, part, measure), totalOf(whole)) : [],
+      ),
+    );
+    const alike = companions(binding, measure);
+    const others = alike.filter(
+      (other) => other !== measure && (isNamed(other) || (isNamed(measure) && alike.length <= 3)),
+    );
+    const ofRow = sets.flatMap((rows) => {
+      const over = (measures: Measure[]) => measures.flatMap((measure) => valueOver(sheet, rows, measure));
+      return pairs(over([measure]), [...over(others), ...(isNamed(measure) ? sumOf(over(alike)) : [])]);
+    });
+    return [...ofColumn, ...ofRow].flatMap(([part, whole]) => derive("share", part, whole));
+  });
+}
+
+/** "4 kg per order": one column over another that the word after "per" names. */
+export function rates(binding: Binding): Value[] {
+  const { claim, scope, stated } = binding;
+  const divisor = /\b(?:per|an?|each) +(\w+)/.exec(`${claim.after} ; ${claim.before}`)?.[1] ?? "";
+  const [key = ""] = keysOf(divisor);
+  const divisors = scope.sheet.measures.filter(
+    ({ keys, unit }) => keys.has(key) || (unit && unit === readUnit(divisor)?.symbol),
+  );
+  if (divisors.length === 0) return [];
+  const named = stated.measures.filter((measure) => !divisors.includes(measure));
+  const dividends = named.length > 0 ? named : scope.sheet.measures.filter((measure) => !divisors.includes(measure));
+  return rowSets(binding).flatMap((rows) => {
+    const over = (measures: Measure[]) => measures.flatMap((measure) => valueOver(scope.sheet, rows, measure));
+    return pairs(over(dividends), over(divisors)).flatMap(([a, b]) => derive("ratio", a, b));
+  });
+}
