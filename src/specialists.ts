@@ -36,7 +36,7 @@ const Declaration = z.object({
 /** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
 export async function withBuiltIns(given: (Specialist | string)[]): Promise<Specialist[]> {
   const own = await Promise.all(given.map((entry) => (typeof entry === "string" ? load(entry) : entry)));
-  const taken = [...CORE_NODES, ...State.getAllKeys()];
+  const taken = [...CORE_NODES, ...Object.keys(State.shape)];
   for (const specialist of own) {
     const [issue] = Declaration.safeParse(specialist).error?.issues ?? [];
     const fault = issue && `${issue.path.join(".")}: ${issue.message}`;

@@ -39,10 +39,12 @@ export type Outcome = z.infer<typeof Outcome>;
 export const Outcomes = z.record(z.string(), Outcome);
 export type Outcomes = z.infer<typeof Outcomes>;
 
+// It was checked when it was planned, and its recursive schema would swamp the one that Studio shows.
+const PlannedQuery: z.ZodType<Query, Query> = z.any();
+
 /** What a follow-up may change. */
 export const Subject = z.object({
-  // It was checked when it was planned, and its recursive schema would swamp the one that Studio shows.
-  query: z.custom<Query>().optional(),
+  query: PlannedQuery.optional(),
   workflow: z.object({ name: z.string(), slots: z.record(z.string(), z.unknown()) }).optional(),
 });
 export type Subject = z.infer<typeof Subject>;

@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "@langchain/langgraph-sdk";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 
 const home = mkdtempSync(join(tmpdir(), "assay-studio-"));
 let server;
@@ -21,14 +21,19 @@ async function freePort() {
 
 beforeAll(async () => {
   const port = await freePort();
-  const args = ["scripts/studio.mjs", "--no-browser", "--host", "127.0.0.1", "--port", String(port)];
+  const args = ["scripts/studio.mjs", "--no-browser", "--no-reload", "--host", "127.0.0.1", "--port", String(port)];
   const env = { ...process.env, AGENT_HOME: home, AGENT_SPECIALISTS: "examples/stockroom.mjs" };
-  server = spawn(process.execPath, args, { env, detached: true, stdio: ["ignore", "ignore", "inherit"] });
-  const apiUrl = `http://127.0.0.1:${port}`;
-  await vi.waitFor(async () => expect((await fetch(`${apiUrl}/ok`)).ok).toBe(true), {
-    timeout: 110_000,
-    interval: 500,
+  server = spawn(process.execPath, args, { env, detached: true });
+  let log = "";
+  await new Promise((resolve, reject) => {
+    const read = (chunk) => {
+      log += chunk;
+      if (log.includes("Server running")) resolve(undefined);
+    };
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", read);
+    server.on("exit", () => reject(new Error(`The dev server stopped:\n${log}`)));
   });
+  const apiUrl = `http://127.0.0.1:${port}`;
   client = new Client({ apiUrl, apiKey: null });
 }, 120_000);
 

@@ -53,7 +53,7 @@ async function planParts(
   let offset = 0;
   for (const text of parts) {
     offset = question.indexOf(text, offset);
-    const earlier = plan.result ?? (memory.result ? RECALLED_ID : null);
+    const earlier = plan.result ?? (memory.result?.outcome.row_count === 1 ? RECALLED_ID : null);
     const previous = earlier === null ? undefined : `\${step[${earlier}].value}`;
     const context = { firstId: nextStepId(plan.steps), previous };
     const reading = await readPart(text, planned.subject, context, run);
