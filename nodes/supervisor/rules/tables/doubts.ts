@@ -19,11 +19,12 @@ const MOST_NAMED = 8;
 const some = (names: string[]) => listOf([...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [])]);
 
 /** The column that an unknown word would be a value of: the one named beside it. */
-function columnBeside(tokens: Token[], first: Token, last: Token): Place | undefined {
+function columnBeside(tokens: Token[], first: Token, last: Token, capitalised: boolean): Place | undefined {
+  if (!capitalised && is(tokens[tokens.indexOf(first) - 2], "fn", "extreme")) return undefined;
   const before = tokens.slice(0, tokens.indexOf(first)).findLast((token) => !tagged(token, "is"));
   for (const token of [before, tokens[tokens.indexOf(last) + 1]]) {
     if (is(token, "column") && token.column.type === "text") return token;
-    const label = is(token, "table") && !token.plural && placeIn(token.table, token.table.labelColumns[0]);
+    const label = capitalised && is(token, "table") && !token.plural && placeIn(token.table, token.table.labelColumns[0]);
     if (label) return label;
   }
   return undefined;
@@ -37,7 +38,7 @@ async function unknownWords(text: string, tokens: Token[], lexicon: Lexicon, { d
   const span = spanOf(...run);
   const words = text.slice(span.start, span.end);
   const [first, last] = [run[0], run.at(-1)];
-  const place = first && last && columnBeside(tokens, first, last);
+  const place = first && last && columnBeside(tokens, first, last, /^\p{Lu}/u.test(words));
   const near = await data.nearestValues(words, place && { table: place.table.name, column: place.column.name });
   const values = near.map(({ value }) => value);
   const spellings = nearWords(words.toLowerCase(), lexicon).slice(0, 3);

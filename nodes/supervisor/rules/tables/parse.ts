@@ -10,7 +10,7 @@ import { type Reading, readingsOf } from "./words/readings.js";
 import { scan } from "./words/scan.js";
 
 /** A reading that costs this much more than the likeliest is too far-fetched to stand in for it. */
-const REACH = 1.9;
+const REACH = 1.25;
 /** Readings this close are equally likely. */
 const TIE = 0.05;
 const MOST_WORDS = 60;

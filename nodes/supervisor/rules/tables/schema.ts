@@ -1,7 +1,7 @@
 import { readUnit, type UnitInfo } from "../../../../services/units/spellings.js";
 import { wordsOf } from "../../../../services/text/words.js";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../../state/catalogue.js";
-import type { Operand } from "../../../../state/query.js";
+import type { Literal, Operand } from "../../../../state/query.js";
 import type { Place } from "./tokens.js";
 
 export const isDate = ({ type }: ColumnInfo): boolean => type === "date" || type === "timestamp";
@@ -23,6 +23,13 @@ export const fieldOf = ({ table, column, via }: Place & { via?: Place }): string
   `${via ? `${via.column.name}>` : ""}${table.name}.${column.name}`;
 
 export const operandOf = (place: Place & { operand?: Operand; via?: Place }): Operand => place.operand ?? fieldOf(place);
+
+/** How a yes-or-no column spells `yes`. */
+export function flagValue({ column }: Place, yes: boolean): Literal {
+  if (column.type === "boolean") return yes;
+  if (column.type === "number") return Number(yes);
+  return column.values?.find((value) => /^[yt]/i.test(value) === yes) ?? (yes ? "yes" : "no");
+}
 
 /** The column's unit, or the one that its name spells. */
 export function unitOf(column: ColumnInfo): UnitInfo | undefined {

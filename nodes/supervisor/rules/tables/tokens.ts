@@ -30,8 +30,8 @@ export type Meaning =
   | { kind: "word"; tag: Tag }
   | { kind: "fn"; fn: AggregateFunction; percentile?: number }
   | { kind: "compare"; op: Comparator }
-  /** `amount` is set for "most" and "fewest", which can count things; `weak` for "top", which yields to "cheapest". */
-  | { kind: "extreme"; direction: Direction; amount?: boolean; weak?: boolean }
+  /** `amount` marks "most", which can count things; `weak`, "top", which yields to "cheapest"; `judged`, "best". */
+  | { kind: "extreme"; direction: Direction; amount?: boolean; weak?: boolean; judged?: boolean }
   /** `grouping` is set for "monthly", which needs no "by". `names` is the date that it is a part of. */
   | { kind: "time"; part: TimePart; grouping?: boolean; plural?: boolean; names?: Place }
   | { kind: "cycle"; part: TimePart; values: string[] }
@@ -92,6 +92,7 @@ type Phrase =
   | { kind: "when"; time: Of<"period" | "hours" | "cycle">; names?: Place }
   | { kind: "having"; table: TableInfo; measure: Measure; bound: Bound }
   | { kind: "convert"; unit: UnitInfo }
+  | { kind: "dated"; date: Place }
   | { kind: "limit"; limit: number }
   /** `asked` marks the X of "which X". */
   | { kind: "group"; by: Noun; asked?: boolean; per?: boolean; inherited?: boolean };

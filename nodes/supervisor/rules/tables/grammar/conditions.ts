@@ -1,14 +1,13 @@
 import type { Filter, Literal } from "../../../../../state/query.js";
-import { fieldOf, isAmount, isDate, isFlag, namesRow } from "../schema.js";
-import { hasWord, is, ofKind, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
-import { WEEKDAYS } from "../words/english.js";
+import { fieldOf, flagValue, isAmount, isDate, isFlag, namesRow, placesOf } from "../schema.js";
+import { hasWord, is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
-import { flagValue, numberTest, opposite } from "./filters.js";
+import { numberTest, opposite } from "./filters.js";
 
 type Column = Place & { via?: Place };
 
 function test(place: Column, filter: Filter, span: Span, negated = false): Token<"filter"> {
-  return { kind: "filter", table: place.via?.table ?? place.table, filter: negated ? opposite(filter) : filter, ...span };
+  return { kind: "filter", table: place.via?.table ?? place.table, filter: negated ? opposite(filter) : filter, ...spanOf(span) };
 }
 
 function equals(place: Column, values: Literal[], span: Span): Token<"filter"> {
@@ -18,8 +17,8 @@ function equals(place: Column, values: Literal[], span: Span): Token<"filter"> {
 }
 
 /** The words between a column and its test. True if they negate it. */
-const link = (at: Cursor): boolean => at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
-const not = (at: Cursor): Token => ({ kind: "word", tag: "not", ...at.span });
+export const link = (at: Cursor): boolean => at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
+export const not = (at: Cursor): Token => ({ kind: "word", tag: "not", ...at.span });
 
 /** "status is not open" */
 const columnThenValue: Rule = (at) => {
@@ -27,8 +26,7 @@ const columnThenValue: Rule = (at) => {
   const sign = at.attempt(() => at.take("compare")?.op === "!=");
   const negated = link(at) || sign;
   const value = at.take("value");
-  if (!column || value?.column !== column.column || tagged(at.before, "which", "by", "per", "each") && !column.column.values) return undefined;
-  if (tagged(at.before, "which", "per", "each")) return undefined;
+  if (!column || value?.column !== column.column || tagged(at.before, "which", "per", "each")) return undefined;
   return [...(negated ? [not(at)] : []), { ...value, via: column.via ?? value.via, ...at.span }];
 };
 
@@ -104,8 +102,10 @@ const twoColumns: Rule = (at) => {
 };
 
 /** "name starts with A" */
-const textTest: Rule = (at) => {
-  const column = at.take("column");
+const textTest: Rule = (at, { home }) => {
+  const [free, rival] = placesOf(home).filter(({ column }) => column.role === "text");
+  const named = at.take("column");
+  const column = named ?? (!rival && tagged(at.next, "contains") ? free : undefined);
   const negated = link(at);
   const tag = at.word("contains", "starts", "ends");
   const text = at.take("text");
@@ -116,6 +116,7 @@ const textTest: Rule = (at) => {
 
 /** "paid is false", "no discount", "is insured" */
 const flag: Rule = (at) => {
+  const non = at.word("non", "not");
   const column = at.take("column");
   if (!column || !isFlag(column.column)) return undefined;
   const stated = at.attempt(() => {
@@ -126,7 +127,7 @@ const flag: Rule = (at) => {
   const grouped = tagged(at.before, "by", "per", "each", "distinct") && !is(at.next, "table");
   const listed = tagged(at.before, "and") && is(at.earlier.at(-2), "column", "time") && hasWord(at.earlier.slice(-3), "by", "per", "each");
   if (!stated && (grouped || listed || is(at.next, "number", "bound") || at.attempt(() => at.word("is") && at.word("missing")))) return undefined;
-  return [equals(column, [flagValue(column, stated?.yes ?? true)], at.span)];
+  return [equals(column, [flagValue(column, (stated?.yes ?? true) !== Boolean(non))], at.span)];
 };
 
 /** "email is missing" */
@@ -146,8 +147,8 @@ const blankThenColumn: Rule = (at, scope) => {
   const column = at.take("column");
   if (!word || !tag || !column) return undefined;
   const field = fieldOf(column);
-  const [zero, missing]: Filter[] = [{ column: field, op: "=", value: 0 }, { column: field, op: tag === "present" ? tag : "missing" }];
-  if (!zero || !missing) return undefined;
+  const zero: Filter = { column: field, op: "=", value: 0 };
+  const missing: Filter = { column: field, op: tag === "present" ? tag : "missing" };
   const { min, missing: blanks } = column.column;
   const recorded = /^\s*(value|recorded|listed|given)/i.test(scope.text.slice(column.end));
   const none = tag === "no" && isAmount(column.column) && Number(min) <= 0 && !recorded;
@@ -157,42 +158,18 @@ const blankThenColumn: Rule = (at, scope) => {
   return [test(column, none || /^zero$/i.test(typed(scope, word)) ? zero : missing, at.span)];
 };
 
-/** "Monday to Friday" */
-const weekdayRange: Rule = (at) => {
-  const opener = at.word("from", "between");
-  const [first, last] = [at.take("cycle"), (opener === "between" ? at.word("and") : at.word("to")) && at.take("cycle")];
-  if (first?.part !== "weekday" || !last || last.part !== "weekday" || hasWord(at.tokens, "difference", "change", "compare", "ratio")) return undefined;
-  const days = [...WEEKDAYS, ...WEEKDAYS].slice(WEEKDAYS.indexOf(first.values[0] ?? ""));
-  return [{ ...first, values: days.slice(0, days.indexOf(last.values[0] ?? "") + 1), ...at.span }];
-};
-
-/** "in March", "with a due date in March" */
-const time: Rule = (at) => {
-  const opening = at.attempt(() => {
-    const date = at.take("column");
-    const free = date && !date.implied && !tagged(at.before, "per", "each", "which") && !is(at.before, "extreme", "fn");
-    const byDate = tagged(at.before, "by") && date?.table.columns.filter(isDate).length === 1;
-    return free && !byDate && (isDate(date.column) || date.column.type === "time" || date.column.calendar) && { date, negated: link(at) };
-  });
-  const found = at.take("period", "hours", "cycle");
-  if (!found) return undefined;
-  if (is(found, "period") && found.period.problem) throw new Unclear(found, found.period.problem);
-  if (opening?.date.column.calendar && tagged(at.before, "by")) return undefined;
-  return [...(opening?.negated ? [not(at)] : []), { kind: "when", time: found, names: opening?.date, ...at.span }];
-};
-
 /** "have an email", "were shipped", "with a discount" */
 const filled: Rule = (at, scope) => {
   const column = at.take("column");
   if (!column || column.implied || column.operand || hasWord(at.later.slice(0, 1), "by", "per")) return undefined;
-  const happened = isDate(column.column) && /(ed|[^o]n)$/i.test(typed(scope, column)) && ofKind(at.tokens, "when", "time", "extreme").length === 0 && !hasWord(at.tokens, "when");
+  const happened = isDate(column.column) && /(ed|[^o]n)$/i.test(typed(scope, column)) && ofKind(at.tokens, "when", "time", "extreme", "dated").length === 0 && !hasWord(at.tokens, "when");
   const ends = at.later.every((token) => is(token, "when", "filter") || (is(token, "word") && !tagged(token, "and", "comma", "their")));
-  const owns = ends && (tagged(at.before, "have") || (tagged(at.before, "with") && hasWord(at.earlier, "count", "share"))) && !is(at.next, "extreme");
+  const owns = ends && (tagged(at.before, "have") || (tagged(at.before, "with") && (hasWord(at.earlier, "count", "share") || /\ban? $/i.test(scope.text.slice(0, column.start))))) && !is(at.next, "extreme");
   if (!happened && !owns) return undefined;
   const field = fieldOf(column);
   const some = isAmount(column.column) && Number(column.column.min) === 0;
   return [test(column, some ? { column: field, op: ">", value: 0 } : { column: field, op: "present" }, at.span)];
 };
 
-export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag, weekdayRange, time];
+export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag];
 export const TESTS: Rule[] = [columnThenNumber, numberThenColumn, twoColumns, columnThenBlank, blankThenColumn, filled];

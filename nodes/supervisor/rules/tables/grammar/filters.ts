@@ -1,37 +1,46 @@
 import { conversion } from "../../../../../services/units/convert.js";
 import type { UnitInfo } from "../../../../../services/units/spellings.js";
-import type { TableInfo } from "../../../../../state/catalogue.js";
-import type { Filter, Literal } from "../../../../../state/query.js";
+import type { ColumnInfo, TableInfo } from "../../../../../state/catalogue.js";
+import type { Filter } from "../../../../../state/query.js";
 import { isAmount, operandOf, placesOf, unitOf } from "../schema.js";
-import { type Bound, type Place, type Span, type Token, Unclear } from "../tokens.js";
-import type { Scope } from "./cursor.js";
+import { type Bound, type Place, type Span, spanOf, type Token, Unclear } from "../tokens.js";
+import { columnsFor } from "../words/concepts.js";
+import { type Scope, typed } from "./cursor.js";
+
+const isAge = ({ label }: ColumnInfo) => /\bage\b/.test(label);
 
 /** The unit to state for a number given in `unit`: none if it is the column's own. Throws if the two do not convert. */
 export function unitFor({ column }: Place, unit: UnitInfo | undefined, span: Span): string | undefined {
   const own = unitOf(column);
   if (!unit || own?.symbol === unit.symbol) return undefined;
-  const plain = unit.dimension === "money" || (unit.symbol === "years" && /\bage\b/.test(column.label)) || (unit.symbol === "%" && Number(column.max) > 1);
+  const plain = unit.dimension === "money" || (unit.symbol === "years" && isAge(column)) || (unit.symbol === "%" && Number(column.max) > 1);
   if (!own && plain) return undefined;
   if (!own) throw new Unclear(span, `The data does not say what unit ${column.label} is in, so I cannot use {}.`);
   if (!column.unit || !conversion(own.symbol, unit.symbol)) throw new Unclear(span, `The ${column.label} is in ${own.symbol}, which I cannot convert for {}.`);
   return unit.symbol;
 }
 
-/** The amount that a bare number or unit must be about: the only one that fits, in the nearest table that has any. */
-export function amountFor(unit: UnitInfo | undefined, table: TableInfo, span: Span, scope: Scope): Token<"column"> {
-  const fits = (each: TableInfo) =>
-    placesOf(each).filter(({ column }) => {
-      const own = unitOf(column)?.dimension ?? (unit?.symbol === "years" && /\bage\b/.test(column.label) ? "time" : undefined);
-      return isAmount(column) && (!unit || own === unit.dimension || (!own && unit.dimension === "money" && !column.counts));
-    });
-  const near = scope.schema.catalogue.tables.filter((each) => unit && scope.schema.distance(table, each) === 1);
+/**
+ * The amount that a bare number, unit or statistic must be about: the only one that fits, in the nearest table that has
+ * any. `reword` names a column in the words of `span`, for asking back.
+ */
+export function amountFor(unit: UnitInfo | undefined, table: TableInfo, span: Span, scope: Scope, reword: (label: string, words: string) => string): Token<"column"> {
+  const { schema } = scope;
+  const fits = (each: TableInfo) => {
+    const amounts = placesOf(each).filter(({ column }) => isAmount(column));
+    const exact = amounts.filter(({ column }) => unit && (unitOf(column)?.dimension ?? (isAge(column) && "time")) === unit.dimension);
+    if (exact.length > 0 || (unit && unit.dimension !== "money")) return exact;
+    const main = columnsFor(each, "=total =amount =revenue =sales");
+    return main.length === 1 ? main : unit ? columnsFor(each, "price cost fee fare charge salary amount total") : amounts;
+  };
+  const near = schema.catalogue.tables.filter((each) => unit && schema.distance(table, each) === 1);
   const found = fits(table).length > 0 ? fits(table) : near.flatMap(fits);
-  const exact = found.filter(({ column }) => unit && unitOf(column)?.dimension === unit.dimension);
-  const [place, rival] = exact.length > 0 ? exact : found;
-  if (place && !rival) return { kind: "column", ...place, ...span };
-  const words = scope.text.slice(span.start, span.end);
-  const rewordings = found.flatMap(({ column }) => [`with ${column.label} ${words}`, `${column.label} in ${words}`]);
-  throw new Unclear(span, "Which column is {} about?", rewordings);
+  const [place, rival] = found;
+  const words = typed(scope, span);
+  if (!place) throw new Unclear(span, "I found no amount that {} could be about.");
+  if (rival) throw new Unclear(span, "Which column is {} about?", found.map(({ column }) => reword(column.label, words)));
+  if (!unit) scope.notes.push(`I took "${words}" to be about the ${place.column.label}.`);
+  return { kind: "column", ...place, ...spanOf(span) };
 }
 
 /** A test of one row's number. */
@@ -44,13 +53,6 @@ export function numberTest(place: Token<"column">, bound: Bound, span: Span): Fi
   }
   const unit = unitFor(place, bound.unit, span);
   return { column, op: bound.op, value: bound.op === "between" ? bound.values : bound.values[0], ...(unit && { unit }) };
-}
-
-/** How a yes-or-no column spells `yes`. */
-export function flagValue({ column }: Place, yes: boolean): Literal {
-  if (column.type === "boolean") return yes;
-  if (column.type === "number") return Number(yes);
-  return column.values?.find((value) => /^[yt]/i.test(value) === yes) ?? (yes ? "yes" : "no");
 }
 
 const OPPOSITES = { "=": "!=", "!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">", in: "not_in", not_in: "in", missing: "present", present: "missing" } as const;

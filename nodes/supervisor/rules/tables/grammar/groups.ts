@@ -1,5 +1,5 @@
-import { isAmount, isDate } from "../schema.js";
-import { hasWord, is, type Noun, ofKind, type Token, tagged } from "../tokens.js";
+import { isAmount } from "../schema.js";
+import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
 import type { Cursor, Rule } from "./cursor.js";
 import { countOf } from "./measures.js";
 
@@ -14,15 +14,6 @@ const rankedByCount: Rule = (at, scope) => {
   return table?.plural && !at.tokens.some(isFigure) && [countOf(table, at.span, scope), ...modifiers];
 };
 
-/** "per month by due date" and "in March, by due date" say which date is meant. */
-const byDate: Rule = (at) => {
-  const date = at.word("by") && at.take("column");
-  if (!date || !isDate(date.column) || hasWord(at.earlier.slice(-1), "sort")) return undefined;
-  const choice = date.table.columns.filter(isDate).length > 1;
-  const meant = ofKind(at.tokens, "time").length > 0 || hasWord(at.tokens, "trend") || (choice && ofKind(at.earlier, "when").length > 0);
-  return meant && [date];
-};
-
 function noun(at: Cursor, opener: string): Noun | undefined {
   const token = at.take("table", "column", "time");
   if (!is(token, "column") || !isAmount(token.column)) return token;
@@ -35,7 +26,7 @@ function noun(at: Cursor, opener: string): Noun | undefined {
 
 /** "by region and month", "for each depot" */
 const by: Rule = (at) => {
-  if (tagged(at.before, "sort") || (tagged(at.next, "by") && /sort/.test(ofKind(at.earlier, "word").map(({ tag }) => tag).join()))) return undefined;
+  if (tagged(at.next, "by") && hasWord(at.earlier, "sort")) return undefined;
   const opener = at.word("by", "per", "each");
   if (!opener) return undefined;
   at.words("distinct", "of", "their");
@@ -79,4 +70,4 @@ const without: Rule = (at) => {
   return [...verb, ...modifiers, { ...table, negated: true, start: at.span.start }];
 };
 
-export const GROUPS: Rule[] = [rankedByCount, byDate, by, adverb, which, without];
+export const GROUPS: Rule[] = [rankedByCount, by, adverb, which, without];

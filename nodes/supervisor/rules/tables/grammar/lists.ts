@@ -14,7 +14,7 @@ export function anyOf(sides: Filter[]): Filter {
   return first && "op" in first && !values.includes(undefined) ? { ...first, op: "in", value: listed } : { any: sides };
 }
 
-const sameColumn = (a: Token<"filter">, b: Token<"filter">) => a.picks && a.picks.column === b.picks?.column && (a.picks.part === b.picks.part || Boolean(a.sides ?? "period" in a.filter) === true && "period" in b.filter);
+const sameColumn = (a: Token<"filter">, b: Token<"filter">) => a.picks && a.picks.column === b.picks?.column && (a.picks.part === b.picks.part || ("period" in a.filter && "period" in b.filter));
 
 /** "red, green or blue", "in 2020 than in 2019" */
 const alternatives: Rule = (at) => {
@@ -23,18 +23,22 @@ const alternatives: Rule = (at) => {
   if (!first) return undefined;
   const contrast = hasWord(at.tokens, "compare", "ratio", "change", "rise", "fall");
   const rest = at.many(() => {
-    const noun = at.attempt(() => is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to") && at.take("table"));
+    // In "did Leeds sell more vans than York", the sides lie apart.
+    const than = at.later.findIndex((token) => tagged(token, "than"));
+    const apart = than > 0 && !at.later.slice(0, than).some((token) => is(token, "filter"));
+    const passed = at.later.slice(0, apart ? than : Number(is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to")));
+    at.position += passed.length;
     const words = at.words(...JOINERS, ...GLUE, "by", "compare", "those");
     const joiner = JOINERS.find((tag) => words.includes(tag)) ?? (contrast && (words.includes("to") || words.includes("with")) ? "versus" : undefined);
     const next = at.take("filter");
-    return joiner && next && sameColumn(first, next) && { joiner, next, noun };
+    return joiner && next && sameColumn(first, next) && { joiner, next, passed };
   });
   if (rest.length === 0) return undefined;
   const items = [first, ...rest.map(({ next }) => next)];
   const sides = items.map(({ filter }) => filter);
   const joiner = both === "both" ? both : rest.at(-1)?.joiner;
   const picks = items.every((item) => item.picks?.part === first.picks?.part) ? first.picks : undefined;
-  return [{ ...first, filter: anyOf(sides), sides, joiner, picks, ends: undefined, ...at.span }, ...rest.flatMap(({ noun }) => noun ?? [])];
+  return [{ ...first, filter: anyOf(sides), sides, joiner, picks, ends: undefined, ...at.span }, ...rest.flatMap(({ passed }) => passed)];
 };
 
 /** "did not go to Leeds", "except red and blue" */

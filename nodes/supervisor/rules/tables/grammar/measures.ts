@@ -1,8 +1,7 @@
 import type { Aggregate, AggregateFunction, Measure } from "../../../../../state/query.js";
-import { fieldOf, isAmount, isDate, operandOf, placeIn } from "../schema.js";
+import { fieldOf, isAmount, isDate, operandOf } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, type Span, type Token, tagged, Unclear } from "../tokens.js";
-import { GLUE } from "../words/english.js";
-import type { Cursor, Rule, Scope } from "./cursor.js";
+import type { Rule, Scope } from "./cursor.js";
 import { amountFor } from "./filters.js";
 
 type Statistic = { fn: AggregateFunction; percentile?: number };
@@ -26,7 +25,7 @@ export function countOf(noun: Noun, span: Span, { schema, home }: Scope): Token<
   return { ...figure, table: place.table, measure: { fn: "distinct", column: fieldOf(place), ...(part && { part }) } };
 }
 
-const overOf = (fn: AggregateFunction) => (fn === "mean" || fn === "median" || fn === "min" || fn === "max" ? fn : undefined);
+export const overOf = (fn: AggregateFunction) => (fn === "mean" || fn === "median" || fn === "min" || fn === "max" ? fn : undefined);
 
 /** "correlation between height and weight", "is height correlated with weight" */
 const correlation: Rule = (at) => {
@@ -41,6 +40,12 @@ const correlation: Rule = (at) => {
   if (!left || right?.column.type !== "number" || right.operand) return undefined;
   const token = aggregate({ fn: "correlation" }, left, at.span);
   return [{ ...token, measure: { fn: "correlation", column: operandOf(left), with: fieldOf(right) } }];
+};
+
+/** "price range" */
+const range: Rule = (at) => {
+  if (!at.word("range")) return undefined;
+  return [{ kind: "fn", fn: "min", ...at.span }, { kind: "word", tag: "and", ...at.span }, { kind: "fn", fn: "max", ...at.span }];
 };
 
 /** "which depot has the maximum weight" ranks depots. */
@@ -72,7 +77,7 @@ const unitAsAmount: Rule = (at, scope) => {
   const rest = [...(more ? [more] : []), ...sum];
   if (tagged(at.before, "in", "to", "is") && !opener && (named || scope.previous)) return [convert];
   if (named && (opener || is(at.before, "column") || is(at.next, "column") || is(at.later[1], "column"))) return [convert, ...rest];
-  return [convert, ...rest, amountFor(unit.unit, scope.home, unit, scope)];
+  return [convert, ...rest, amountFor(unit.unit, scope.home, unit, scope, (label, words) => `${label} in ${words}`)];
 };
 
 /** "average monthly revenue" is a mean of totals, and "highest daily sales" the highest total. */
@@ -97,6 +102,9 @@ const statistic: Rule = (at) => {
   const between = [...at.many(() => at.take("convert") ?? (is(at.next, "time") && at.next.grouping && at.take("time"))), ...at.modifiers()];
   const column = at.take("column");
   if (!fns || !column || column.implied || (!isAmount(column.column) && column.column.type !== "number" && !isDate(column.column))) return undefined;
+  if (column.total && first.fn === "mean" && tagged(at.next, "per") && !(is(at.later[1], "table") && at.later[1].table === column.table)) {
+    throw new Unclear(first, "Does {} mean the average of the totals, or of single rows?", ["average total"]);
+  }
   const others = at.many(() => {
     const other = at.words("and", "comma").length > 0 && at.take("column");
     return other && isAmount(other.column) && !is(at.next, "bound", "number") && other;
@@ -104,105 +112,4 @@ const statistic: Rule = (at) => {
   return [...[column, ...others].flatMap((each) => fns.map((fn) => aggregate(fn, each, at.span))), ...between];
 };
 
-function counted(at: Cursor, scope: Scope, distinct: boolean): Token[] | undefined {
-  const modifiers = at.modifiers();
-  const noun = at.take("table", "column", "time");
-  if (!noun || (is(noun, "time") && noun.grouping)) return undefined;
-  if (is(noun, "column") && isAmount(noun.column) && !distinct) {
-    const measure: Measure = { fn: "count", column: operandOf(noun) };
-    return at.word("rows", "value") && [{ kind: "measure", table: noun.table, measure, ...at.span }, ...modifiers];
-  }
-  // A table that repeats its things, such as `order_id` in a sheet of order lines, counts them by their id.
-  const id = is(noun, "table") && distinct && noun.table.key.length === 0 && placeIn(noun.table, noun.table.columns.find(({ label }) => label === `${noun.table.label} id`)?.name);
-  return [countOf(id ? { ...noun, kind: "column", ...id } : noun, at.span, scope), ...modifiers];
-}
-
-/** "how many late orders", "number of different cities", "total orders" */
-const count: Rule = (at, scope) => {
-  const total = at.attempt(() => at.take("fn")?.fn === "sum");
-  const distinct = at.word("distinct");
-  const opened = at.word("count");
-  if (!opened && !(total && !ofKind(at.tokens, "column").some(({ column }) => isAmount(column)))) return undefined;
-  const more = opened && at.take("compare");
-  at.attempt(() => at.take("fn")?.fn === "sum");
-  const words = at.words("of", "all", "distinct", "those", "their", "value");
-  const tokens = counted(at, scope, Boolean(distinct) || words.includes("distinct"));
-  if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
-  const pronoun: Token[] = words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
-  return tokens && [...(more ? [more] : []), ...tokens, ...pronoun];
-};
-
-/** "order count" */
-const nounThenCount: Rule = (at, scope) => {
-  const distinct = at.word("distinct");
-  const noun = at.take("table", "column");
-  if (!noun || tagged(at.before, "by", "per", "each", "which") && is(noun, "column") || !at.word("count")) return undefined;
-  return (is(noun, "table") || distinct || !isAmount(noun.column)) && [countOf(noun, at.span, scope)];
-};
-
-/** "the most late orders", "more than 3 different cities" */
-const amountOfThings: Rule = (at, scope) => {
-  const opener = at.take("extreme", "bound");
-  if (!opener || (is(opener, "extreme") && !opener.amount) || (is(opener, "bound") && opener.bound.unit)) return undefined;
-  const distinct = at.word("distinct");
-  const tokens = counted(at, scope, Boolean(distinct));
-  const [figure, ...modifiers] = tokens ?? [];
-  if (!is(figure, "measure")) return undefined;
-  if (is(opener, "extreme")) return [opener, figure, ...modifiers];
-  const noun = figure.counted;
-  if (is(noun, "table") && !opener.bound.average) return [...modifiers, { ...noun, count: opener.bound, ...at.span }];
-  return [{ kind: "having", table: figure.table, measure: figure.measure, bound: opener.bound, ...at.span }, ...modifiers];
-};
-
-/** "average number of orders", "average total weight" */
-const overGroups: Rule = (at) => {
-  const fn = at.take("fn")?.fn;
-  at.word("of");
-  const time = at.attempt(() => is(at.next, "time") && at.next.grouping && at.take("time"));
-  const figure = at.take("measure");
-  if (!fn || !figure) return undefined;
-  const group: Token[] = time ? [{ kind: "group", by: time, per: true, start: time.start, end: time.end }] : [];
-  if (figure.measure.fn === "named" && !time) return (fn === "sum" || fn === "mean") && [figure];
-  return (fn === "sum" || overOf(fn)) && [{ ...figure, over: overOf(fn), ...at.span }, ...group];
-};
-
-/** "return rate", where a condition says which rows are returned. */
-const rate: Rule = (at) => {
-  const condition = at.take("filter");
-  if (!condition || !at.word("rate")) return undefined;
-  const rows = { fn: "count", table: condition.table.name } as const;
-  const measure: Measure = { fn: "percent", left: { ...rows, where: [condition.filter] }, right: rows };
-  return [{ kind: "measure", table: condition.table, measure, ...at.span }];
-};
-
-/** "what percentage of late orders", "share of the weight" */
-const share: Rule = (at, scope) => {
-  if (!at.word("share", "rate") || hasWord(at.tokens, "change", "rise", "fall", "difference", "than")) return undefined;
-  const words = at.words("of", "all", "overall", "those", "their");
-  const modifiers = at.modifiers();
-  const noun = at.take("measure", "table", "column", "time");
-  if (!noun) return undefined;
-  const amount = is(noun, "column") && isAmount(noun.column);
-  if (is(noun, "column") && !amount && !noun.plural) return undefined;
-  const figure = is(noun, "measure") ? noun : amount ? aggregate({ fn: "sum" }, noun, at.span) : countOf(noun, at.span, scope);
-  const pronoun: Token[] = words.includes("those") ? [{ kind: "word", tag: "those", ...at.span }] : [];
-  return [{ ...figure, share: true, ...at.span }, ...modifiers, ...pronoun];
-};
-
-/** "total weight over 500", "more than 500 total weight" */
-const having: Rule = (at) => {
-  const leading = at.take("bound");
-  at.word("of", "in");
-  const figure = at.take("measure");
-  if (!figure || figure.share || (!leading && at.span.start !== figure.start)) return undefined;
-  const between = at.many(() => (leading ? undefined : at.take("convert")));
-  const words = leading ? [] : at.words(...GLUE);
-  const bound = leading ?? at.take("bound");
-  // "How many parcels are over 5 kg" tests each parcel.
-  const asked = figure.counted && ofKind(at.earlier, "table", "column", "time").length === 0;
-  if (!bound || asked || (words.includes("have") && figure.counted)) return undefined;
-  return [{ kind: "having", table: figure.table, measure: figure.measure, bound: bound.bound, ...at.span }, ...between];
-};
-
-export const STATISTICS: Rule[] = [correlation, extremeByName, comparative, unitAsAmount, ofTotals, statistic];
-export const COUNTS: Rule[] = [count, nounThenCount, amountOfThings, rate, overGroups, share, having];
+export const STATISTICS: Rule[] = [correlation, extremeByName, range, comparative, unitAsAmount, ofTotals, statistic];

@@ -3,7 +3,7 @@ import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, Group } from "../../../../../state/query.js";
 import type { Period } from "../../../../../state/workflow.js";
 import { fieldOf, isDate, placesOf } from "../schema.js";
-import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
+import { is, type Place, type Span, type Token, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
 const MONTHS = Info.months("long", { locale: "en" });
@@ -60,11 +60,7 @@ function condition(draft: Draft, { time, start, end }: Token<"when">, place: Pla
 /** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
 export function chooseDates(draft: Draft, root: TableInfo): void {
   const { schema, previous } = draft.scope;
-  const timed = draft.tokens.some((token) => is(token, "when") || (is(token, "group") && is(token.by, "time")) || tagged(token, "trend")) || is(draft.subject, "time");
-  if (!timed) return;
-  const isChoice = (token: Token<"column">) => isDate(token.column) && !token.implied && !is(draft.beside(token, -1), "extreme") && !tagged(draft.beside(token, -1), "and", "comma", "sort");
-  const apart = draft.all("column").find(isChoice);
-  draft.drop(apart);
+  const apart = draft.take("dated")[0]?.date;
   const buckets = [draft.subject, ...draft.all("group").map(({ by }) => by)];
   const stated = apart ?? [...draft.all("when"), ...buckets].flatMap((token) => (is(token, "when", "time") ? (token.names ?? []) : []))[0];
   const carried = [...(previous?.filters ?? []), ...(previous?.groupBy ?? [])]
@@ -85,10 +81,17 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
     if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
     draft.replace(when, condition(draft, when, when.names ?? dateFor(mention && !detail ? mention.table : root, when)));
   }
-  for (const group of draft.all("group")) {
-    if (is(group.by, "time")) draft.replace(group, { ...group, by: { ...group.by, names: group.by.names ?? dateFor(root, group) } });
+  const dated = (time: Token<"time">): Token<"time"> => {
+    const names = time.names ?? dateFor(root, time);
+    // Over more than a few days, "by hour" means the hours of the day.
+    const recurs = time.part === "hour" && !time.grouping && !time.names && daysCovered(draft, names) > 3 && !draft.all("measure").some(({ over }) => over);
+    return { ...time, names, part: recurs ? "hour_of_day" : time.part };
+  };
+  for (const group of draft.all("group")) if (is(group.by, "time")) draft.replace(group, { ...group, by: dated(group.by) });
+  if (is(draft.subject, "time")) draft.subject = dated(draft.subject);
+  for (const figure of draft.all("measure")) {
+    if (is(figure.counted, "time")) draft.replace(figure, { ...figure, counted: { ...figure.counted, names: figure.counted.names ?? dateFor(root, figure) } });
   }
-  if (is(draft.subject, "time")) draft.subject = { ...draft.subject, names: draft.subject.names ?? dateFor(root, draft.subject) };
   const trend = draft.word("trend");
   if (!trend) return;
   const bucketed = buckets.some((by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)));
@@ -98,10 +101,14 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
   if (!bucketed) draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });
 }
 
-/** A bucket that gives a trend enough points, and not too many. */
-function bucketFor(draft: Draft, { column }: Place) {
+function daysCovered(draft: Draft, { column }: Place): number {
   const period = draft.all("filter").flatMap(({ filter }) => ("period" in filter ? [filter.period] : []))[0];
-  const days = (Date.parse(period?.to ?? String(column.max)) - Date.parse(period?.from ?? String(column.min))) / 86_400_000;
-  if (!isDate(column) || days > 1500) return "year";
-  return days < 2 && column.type === "timestamp" ? "hour" : days <= 45 ? "day" : days <= 120 ? "week" : "month";
+  return (Date.parse(period?.to ?? String(column.max)) - Date.parse(period?.from ?? String(column.min))) / 86_400_000;
+}
+
+/** A bucket that gives a trend enough points, and not too many. */
+function bucketFor(draft: Draft, place: Place) {
+  const days = daysCovered(draft, place);
+  if (!isDate(place.column) || days > 1500) return "year";
+  return days < 2 && place.column.type === "timestamp" ? "hour" : days <= 45 ? "day" : days <= 120 ? "week" : "month";
 }

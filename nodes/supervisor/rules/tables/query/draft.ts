@@ -9,11 +9,21 @@ const IDLE: Tag[] = [...GLUE, "show", "which", "comma", "and", "all", "only", "o
 export class Draft {
   /** What the answer lists: the X of "which X", "top 5 X" and "X with ...". */
   subject?: Noun;
+  /** The subject follows "which". */
+  asked = false;
 
   constructor(
     public tokens: Token[],
     readonly scope: Scope,
   ) {}
+
+  get ranks(): boolean {
+    return this.all("extreme").length > 0 || this.has("sort", "ascending", "descending");
+  }
+
+  earlier(token: Token): Token[] {
+    return this.tokens.slice(0, this.tokens.indexOf(token));
+  }
 
   all<K extends Kind>(...kinds: K[]): Token<K>[] {
     return ofKind(this.tokens, ...kinds);

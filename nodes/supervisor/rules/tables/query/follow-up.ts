@@ -1,8 +1,9 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, Query } from "../../../../../state/query.js";
-import { fieldOf, placeIn, type Schema } from "../schema.js";
-import { hasWord, is, type Noun, type Token, tagged, Unclear } from "../tokens.js";
+import { placeIn, type Schema } from "../schema.js";
+import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
 import type { Draft } from "./draft.js";
+import { pickedBy } from "./nested.js";
 import { isBareAmount } from "./subject.js";
 
 /** True when the words point back at an earlier question: "and in May?", "only those", "their invoices". */
@@ -27,16 +28,6 @@ function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {
   return (previous.filters ?? []).map((filter) => ({ kind: "filter", table, filter, inherited: true, ...END }));
 }
 
-/** The rows that a ranking or a condition on totals picked, as a condition on other rows. */
-function pickedRows(previous: Query, table: TableInfo, schema: Schema, at: Token): Token<"filter"> {
-  const [group, second] = previous.groupBy ?? [];
-  const place = group ? schema.place(group.column, table) : table.key.length === 1 ? placeIn(table, table.key[0]) : undefined;
-  if (!place || second || group?.part) throw new Unclear(at, "I cannot tell which rows {} stands for. Please name them.");
-  const column = group?.column ?? fieldOf(place);
-  const query = group ? previous : { ...previous, select: [column] };
-  return { kind: "filter", table: place.table, filter: { column, op: "in", query }, ...END };
-}
-
 /** Adds to a follow-up whatever it leaves unsaid. Gives the clauses of the last query that still hold. */
 export function inherit(draft: Draft): Partial<Query> {
   const { previous, schema } = draft.scope;
@@ -57,7 +48,7 @@ export function inherit(draft: Draft): Partial<Query> {
   const reranks = draft.all("extreme", "limit").length > 0 || draft.has("sort", "ascending", "descending");
   if (pronoun && picked && !reranks && (lists || asks || ownFigure || draft.all("group", "fn").length > 0)) {
     const grouped = previous.groupBy && (draft.has("their") || lists || ownFigure) && draft.all("when").length > 0;
-    draft.tokens.push(pickedRows(previous, table, schema, pronoun), ...(previous.groupBy && !grouped && !draft.has("their") ? carriedFilters(previous, table) : []));
+    draft.tokens.push(pickedBy(previous, pronoun, draft.scope), ...(previous.groupBy && !grouped && !draft.has("their") ? carriedFilters(previous, table) : []));
     if (!lists && !ownFigure) draft.tokens.push(...(previous.measures ?? []).map((measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END })));
     return {};
   }

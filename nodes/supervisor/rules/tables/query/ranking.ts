@@ -1,13 +1,15 @@
-import type { Group, Measure, Order, Query } from "../../../../../state/query.js";
+import type { Group, Order, Query } from "../../../../../state/query.js";
 import { fieldOf, operandOf } from "../schema.js";
 import { type Direction, is, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
 const ROWS_WHEN_NOT_SAID = 10;
+const BETTER_WHEN_HIGH = /score|rating|stars|grade|revenue|sales|profit|sold|sell|quantity|points|satisfaction/i;
 
 /** Order and limit. `within` are the groups that a ranked subject is ranked inside. */
-export function readRanking(draft: Draft, measures: Measure[], groups: Group[], within: Group[]): Pick<Query, "orderBy" | "limit" | "limitPer"> {
+export function readRanking(draft: Draft, groups: Group[], within: Group[]): Pick<Query, "orderBy" | "limit" | "limitPer"> {
   const { subject, scope } = draft;
+  const measures = draft.all("measure");
   const extremes = draft.all("extreme");
   const strong = extremes.filter(({ weak }) => !weak);
   const extreme = strong[0] ?? extremes[0];
@@ -30,9 +32,12 @@ export function readRanking(draft: Draft, measures: Measure[], groups: Group[], 
   else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key)))) order = { column: operandOf(key), direction };
   else if (!key && scope.previous?.orderBy?.[0]) order = { ...scope.previous.orderBy[0], direction };
   if (!order || (order.measure && groups.length === 0) || (extreme && is(key, "column") && key.column.type === "text")) throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
-  if (is(key, "column") && measures.length > 0) draft.drop(key);
+  if (extreme?.judged && !BETTER_WHEN_HIGH.test(key ? `${draft.typed(key)} ${is(key, "column") ? key.column.label : JSON.stringify(key.measure)}` : "")) {
+    throw new Unclear(extreme, "Does {} mean the highest or the lowest?", ["highest", "lowest"]);
+  }
+  if (is(key, "column") && groups.length > 0) draft.drop(key);
   draft.drop(...extremes, sort, said);
-  const plural = subject?.plural && !/^who/i.test(draft.typed(subject));
+  const plural = subject?.plural;
   const unsaid = extreme?.weak && !subject ? undefined : plural ? (groups.length > 0 && !extreme?.weak ? undefined : ROWS_WHEN_NOT_SAID) : (scope.previous?.limit ?? 1);
   const count = limit?.limit ?? (extreme && unsaid);
   if (!limit && count === ROWS_WHEN_NOT_SAID) draft.note(`No number was given, so I show ${count}.`);

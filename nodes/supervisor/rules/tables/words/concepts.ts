@@ -22,7 +22,7 @@ const CONCEPTS: Concept[] = [
   { nouns: "duration,length,how long,lasted,lasting", degrees: ["longer", "shorter", "longest", "shortest"], columns: ["duration length runtime", "@time", "@length"] },
   { nouns: "distance,how far", degrees: ["farther,further", "", "farthest,furthest", ""], columns: ["distance", "@length"] },
   { nouns: "how tall", degrees: ["taller", "", "tallest", ""], columns: ["height"] },
-  { nouns: "speed,how fast", degrees: ["faster", "slower", "fastest", "slowest"], columns: ["speed", "@speed", "-duration"] },
+  { nouns: "speed,how fast", degrees: ["faster", "slower", "fastest", "slowest"], columns: ["speed", "@speed", "-duration", "-@time"] },
   { nouns: "temperature,temp,how warm,how hot,how cold", degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"], columns: ["temperature temp", "@temperature"] },
   { nouns: "how humid", degrees: ["more humid", "drier", "most humid", "driest"], columns: ["=humidity", "rain rainfall precipitation"] },
   { degrees: ["brighter", "darker", "brightest", "darkest"], columns: ["@illuminance", "light brightness"] },
@@ -34,8 +34,10 @@ const CONCEPTS: Concept[] = [
   { nouns: "units,units sold", columns: ["quantity qty"] },
   { nouns: "pay,earn,earns,earned,earning,earnings,salary,wage,wages", degrees: ["better paid", "", "highest paid,best paid,top paid", "lowest paid,worst paid"], columns: ["salary wage pay"] },
   { nouns: "rated", degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"], columns: ["rating stars"] },
-  { nouns: "how old,aged", degrees: ["older", "younger", "oldest", "youngest"], columns: ["age", "-date:birth born dob"] },
-  { degrees: ["", "", "latest,most recent,newest,last", "earliest,first"], columns: ["main date"] },
+  { nouns: "how old,aged", degrees: ["older", "younger", "oldest", "youngest"], columns: ["age", "-date:birth born dob", "-main date"] },
+  { degrees: ["", "", "latest,most recent,most recently,newest,last", "earliest,first"], columns: ["main date"] },
+  { nouns: "rain,rainfall,precipitation", degrees: ["wetter,rainier", "", "wettest,rainiest", ""], columns: ["rain rainfall precipitation"] },
+  { degrees: ["windier", "calmer", "windiest", "calmest"], columns: ["wind"] },
   { nouns: "born", columns: ["date:birth dob"] },
 ];
 
@@ -69,9 +71,39 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
 export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
 
+const PEOPLE = /\b(customer|client|employee|staff|user|person|people|member|student|patient|player|agent|driver|author|rep|salesperson|owner|manager|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
+
+export const namesPeople = (label: string): boolean => PEOPLE.test(label);
+
+export const isPeople = (table: TableInfo): boolean => table.labelColumns.length > 1 || namesPeople(table.label);
+
+/** Words that people use for one another. */
+const ALIKE = ["employee,staff,staff member,worker", "customer,client", "supplier,vendor", "student,pupil"].map((words) => words.split(","));
+const SEXES = { "woman,women": /^(female|f)$/i, "man,men": /^(male|m)$/i };
+/** Tables whose rows are sums of money, so that "total payments" adds them up. */
+const MONEY_ROWS = /\b(sale|payment|expense|donation|refund|fee|charge|cost|deposit)$/;
+
+function wordsForRows(table: TableInfo): [string, Meaning[]][] {
+  const rows: Meaning = { kind: "table", table };
+  const count: Meaning = { kind: "word", tag: "count" };
+  const common: Meaning = { kind: "word", tag: "common" };
+  const names = [...(ALIKE.find((words) => words.includes(table.label)) ?? []), ...(isPeople(table) ? ["people"] : [])];
+  const words = names.map((name): [string, Meaning[]] => [name, [rows]]);
+  if (isPeople(table)) words.push(["headcount", [count, rows]]);
+  if (table.dateColumn) words.push(["busiest", [{ kind: "extreme", direction: "desc" }, common]], ["quietest", [{ kind: "extreme", direction: "asc" }, common]]);
+  for (const place of MONEY_ROWS.test(table.label) ? columnsFor(table, "=total =amount") : []) words.push([table.label, [{ kind: "column", ...place, total: true }]]);
+  for (const place of placesOf(table).filter(({ column }) => /^(gender|sex)$/.test(column.label))) {
+    for (const [phrases, pattern] of Object.entries(SEXES)) {
+      const values = place.column.values?.filter((value) => pattern.test(value)) ?? [];
+      if (values.length > 0) words.push(...phrases.split(",").map((phrase): [string, Meaning[]] => [phrase, [{ kind: "value", ...place, values }]]));
+    }
+  }
+  return words;
+}
+
 /** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
 export function everydayWords(table: TableInfo): [string, Meaning[]][] {
-  return CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns }) => {
+  const quantities = CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns }) => {
     const test = columns.find((each) => columnsFor(table, each.replace(/^-/, "")).length > 0);
     if (!test) return [];
     const inverse = test.startsWith("-");
@@ -89,4 +121,5 @@ export function everydayWords(table: TableInfo): [string, Meaning[]][] {
       );
     });
   });
+  return [...quantities, ...wordsForRows(table)];
 }

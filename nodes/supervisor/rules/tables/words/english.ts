@@ -9,16 +9,16 @@ const TAGS = {
     "can we,could i,tell me,give,give me,let me,let s,i want,i need,i would like,i d like,want to,like to,to know,to see,do,does," +
     "did,there,any,some,ever,so far,to date,altogether,of all time,all time,at all,in the data,in the dataset,in the table," +
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
-    "actually,currently,level,levels,d,ve,re,in them,in it,respectively,of data,got,look like",
+    "actually,currently,level,levels,d,ve,re,in them,in it,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,right now,quickly",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
-  in: "in,at,on,into,among,amongst,across,within,during,inside,out of,throughout",
+  in: "in,at,on,into,among,amongst,across,within,during,inside,throughout,via,through,using",
   for: "for",
   from: "from",
   to: "to",
   with: "with,having,featuring",
-  have: "have,has,had,include,includes",
+  have: "have,has,had,got,include,includes",
   verb:
     "go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
@@ -65,6 +65,7 @@ const TAGS = {
   distinct: "distinct,different,unique,separate",
   common: "common,frequent,popular,frequently,often,commonly",
   repeated: "more than once,duplicate,duplicated,repeated",
+  range: "range",
   rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",
   ascending: "ascending,lowest first,smallest first,low to high,lowest to highest,from lowest to highest",
@@ -102,7 +103,7 @@ export type Tag = keyof typeof TAGS;
 export const GLUE: Tag[] = ["is", "of", "in", "for", "from", "to", "with", "have", "verb", "act", "sold", "that", "value"];
 
 /** Words that give way to the data's own. */
-export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate"];
+export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range"];
 
 const FUNCTIONS: [AggregateFunction, string][] = [
   ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,in total,grand total"],
@@ -123,9 +124,9 @@ const COMPARATORS: [Comparator, string][] = [
 ];
 
 const TIMES: [TimePart, string, string][] = [
-  ["year", "year,calendar year", "yearly,annual,annually,year by year"],
+  ["year", "year,calendar year", "yearly,annual,annually,year by year,year over year,year on year"],
   ["quarter", "quarter", "quarterly,quarter by quarter"],
-  ["month", "month", "monthly,month by month"],
+  ["month", "month", "monthly,month by month,month over month,month on month"],
   ["week", "week", "weekly,week by week"],
   ["day", "day,date", "daily,day by day"],
   ["hour", "hour", "hourly,hour by hour"],
@@ -178,6 +179,8 @@ define("highest,largest,biggest,greatest,peak,peaked", { kind: "extreme", direct
 define("lowest,smallest", { kind: "extreme", direction: "asc" });
 define("top", { kind: "extreme", direction: "desc", weak: true });
 define("bottom", { kind: "extreme", direction: "asc", weak: true });
+define("best", { kind: "extreme", direction: "desc", judged: true });
+define("worst", { kind: "extreme", direction: "asc", judged: true });
 define("most", { kind: "extreme", direction: "desc", amount: true });
 define("least,fewest", { kind: "extreme", direction: "asc", amount: true });
 for (const day of WEEKDAYS) define(`${day},${day}s`, { kind: "cycle", part: "weekday", values: [day] });
@@ -200,4 +203,3 @@ export function isFunctionWord(word: string): boolean {
   return meanings.some((meaning) => meaning.kind !== "word" || !WEAK.includes(meaning.tag));
 }
 
-export const OPPOSITE: Record<Comparator, Comparator> = { "=": "!=", "!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">" };

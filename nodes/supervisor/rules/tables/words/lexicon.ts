@@ -3,7 +3,7 @@ import { stemmer } from "stemmer";
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
-import { isDate, isFlag, placesOf, Schema } from "../schema.js";
+import { fieldOf, flagValue, isDate, isFlag, placesOf, Schema } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
@@ -19,7 +19,7 @@ export interface Entry {
 const COST = { exact: 0, reordered: 0.1, partOfName: 0.4, everyday: 0.7, partOfValue: 0.8 };
 
 /** Last words that say what form a column has, not what it is about. */
-const FORM_WORDS = new Set("name id number no num code type level date time at on count status flag description title".split(" "));
+const FORM_WORDS = new Set("name id number no num code type level date time at on count status flag description title method mode kind score".split(" "));
 const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
 const MOST_VALUES_TO_SPLIT = 60;
 
@@ -68,6 +68,15 @@ export class Lexicon {
     return [...found.values()];
   }
 
+  /** A name of several words that shortens one of them: `veg boxes` for "vegetable boxes". */
+  findShortened(words: string[]): Entry[] {
+    if (words.length < 2 || words.length > 3) return [];
+    const shortened = words.flatMap((word, index) =>
+      Array.from({ length: Math.max(0, word.length - 5) }, (_, cut) => word.slice(0, 3 + cut)).filter((start) => this.words.has(start)).map((start) => words.with(index, start)),
+    );
+    return shortened.flatMap((each) => this.find(each)).flatMap(({ meanings: [first] }) => (first?.kind === "column" ? [{ meanings: [first], cost: COST.partOfValue, readAs: `the ${first.column.label}` }] : []));
+  }
+
   /** Other forms of a name's words: "hired" for a hire date. */
   findByStem(words: string[]): Entry[] {
     return [...(this.entries.get(stemKey(words))?.values() ?? [])];
@@ -112,7 +121,9 @@ export class Lexicon {
 
   private addTable(table: TableInfo): void {
     const meaning: Meaning = { kind: "table", table };
-    this.addNames([table.label, table.name, ...table.synonyms], table.name, meaning);
+    // A table of countries by year has many rows for each of the values in its `country` column.
+    const repeats = table.columns.some(({ label, role }) => role === "category" && label.replace(/ name$/, "") === table.label);
+    this.addNames([table.label, table.name, ...table.synonyms], table.name, meaning, repeats ? COST.partOfName : COST.exact);
     const last = wordsOf(table.label).slice(-1);
     if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word))) {
       this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
@@ -145,7 +156,7 @@ export class Lexicon {
       }
       return;
     }
-    const ownTable = (name: string) => column.role === "key" && keyOf(wordsOf(name)) === keyOf(wordsOf(table.label));
+    const ownTable = (name: string) => (column.role === "key" || column.role === "label") && keyOf(wordsOf(name)) === keyOf(wordsOf(table.label));
     this.addNames(names.filter((name) => !ownTable(name)), id, meaning);
     const words = wordsOf(column.label);
     const entry = (cost: number): Entry => ({ meanings: [meaning], cost });
@@ -158,12 +169,18 @@ export class Lexicon {
       const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
       if (!isTable && !general) this.addPhrase(part, id, entry(COST.partOfName));
     }
+    if (isFlag(column) && head) {
+      const filter = { column: fieldOf(place), op: "=", value: flagValue(place, false) } as const;
+      const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
+      for (const prefix of ["un", "in", "non"]) this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
+    }
     if (head && (isDate(column) || isFlag(column) || words.length === 1)) this.add(stemKey([head]), id, entry(COST.partOfValue));
   }
 
   private addValues(place: Place): void {
     const { table, column } = place;
     const splits = (column.values?.length ?? 0) <= MOST_VALUES_TO_SPLIT && ["category", "label"].includes(column.role);
+    const shared = (part: string[]) => (column.values?.length ?? 0) > 2 && column.values?.every((value) => ` ${fold(value)} `.includes(` ${part.join(" ")} `));
     for (const value of column.values ?? []) {
       const words = fold(value).split(" ").filter(Boolean);
       const meanings = [this.valueOf(place, value)];
@@ -174,7 +191,10 @@ export class Lexicon {
       if (words.length === 1) this.add(stemKey(words), id, entry);
       for (const part of parts(words)) {
         const edges = [part[0] ?? "", part.at(-1) ?? ""];
-        if (edges.every((word) => !ENGLISH.has(word)) && /\p{L}{3}/u.test(part.join(""))) this.addPhrase(part, id, entry);
+        if (edges.some((word) => ENGLISH.has(word)) || !/\p{L}{3}/u.test(part.join(""))) continue;
+        // Words that every value has say nothing about any one of them.
+        if (shared(part)) this.addPhrase(part, "shared", { meanings: [{ kind: "word", tag: "value" }], cost: COST.partOfValue });
+        else this.addPhrase(part, id, entry);
       }
     }
   }

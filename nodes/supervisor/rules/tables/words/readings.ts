@@ -57,6 +57,7 @@ function valueCost(token: Token<"value">, { previous, next, before, after, earli
 /** "Between 1990 and 2010" is a pair of amounts after "with a weight", and before a unit. */
 function periodCost(token: Token<"period">, { before, next, previous, earlier }: Around, text: string): number {
   if (!/^((between|from) )?\d+( (and|to) \d+)?$/i.test(text.slice(token.start, token.end))) return 0;
+  if (tagged(previous, "than") && earlier.some((each) => is(each, "period"))) return -1;
   if (is(next, "unit") || is(previous, "compare", "extreme") || tagged(previous, "than") || tagged(next, "orMore", "orLess")) return 5;
   if (is(previous, "table") && !previous.plural && !token.period.ends) return 0.5;
   const opener = earlier[earlier.findLastIndex((each) => each === before) - 1];
@@ -69,6 +70,10 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, t
   const typed = text.slice(token.start, token.end).toLowerCase();
   if (token.column.calendar && token.table.dateColumn && !is(next, "number", "value", "compare") && !tagged(next, "is", "value")) return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  // "Closed" is a date before a period, and a status elsewhere.
+  if (isDate(token.column) && /ed$/.test(typed)) return is(after, "period", "hours", "cycle", "time") || tagged(after, "per", "by") ? -1 : 0.3;
+  const high = is(previous, "extreme") ? previous.direction === "desc" : is(previous, "fn") && /m(in|ax)/.test(previous.fn) ? previous.fn === "max" : undefined;
+  if (high !== undefined && wordsOf(token.column.label).includes(high ? "maximum" : "minimum")) return -0.2;
   const owned = is(previous, "table") && previous.table === token.table;
   const operand = is(after, "column", "measure", "fn") || tagged(next, "count");
   return /^(total|count|number|sum|average|mean|min|max)$/.test(typed) && !owned && operand ? 2 : 0;
@@ -79,6 +84,12 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
   if (is(token, "value")) return valueCost(token, around, schema);
   if (is(token, "period")) return periodCost(token, around, text);
   if (is(token, "column")) return columnCost(token, around, text);
+  // "Sales" are money, unless they are counted or listed.
+  if (is(token, "table") && token.plural && /^sales$/i.test(text.slice(token.start, token.end))) {
+    const counted = around.earlier.some((each) => tagged(each, "count") || is(each, "fn", "column", "number") && !is(previous, "fn"));
+    if (!counted && !(tagged(previous, "show", "all", "which") && !tagged(next, "by", "per")) && !tagged(next, "with", "that", "count") && !is(next, "compare", "column")) return 1;
+  }
+  if (is(token, "table") && is(previous, "fn") && !is(next, "column")) return 0.8;
   if (is(token, "unit")) return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
   if (is(token, "time")) return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
   if (is(token, "cycle")) return tagged(previous, "by", "per", "each", "which") ? 1 : 0;

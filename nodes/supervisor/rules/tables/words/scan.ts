@@ -41,6 +41,7 @@ class Scanner {
     for (const found of findHours(text)) this.addSpan(found, { kind: "hours", hours: found.value }, 0.5);
     for (const number of numbersIn(text)) this.addSpan(number, number.meaning, 1);
     for (const [from, to] of this.runs()) this.addPhrase(from, to);
+    this.addShared();
     this.addTexts();
     await this.addStoredValues();
     for (const index of this.unexplained()) this.respell(index);
@@ -105,7 +106,8 @@ class Scanner {
     const general = unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : [];
     const listed = this.lexicon.find(words).filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
     const related = listed.length === 0 && !words.some(isFunctionWord) ? this.lexicon.findByStem(words) : [];
-    this.addEntries(from, to, [...listed, ...related.filter(() => general.length === 0 || /ed$/.test(typed))]);
+    this.addEntries(from, to, [...listed, ...related.filter(() => general.length === 0 || /ed$/.test(typed) || this.pieces[to]?.text === "rate")]);
+    if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
       const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);
       this.add(from, to, { meanings: [meaning], cost: (weak && words.length === 1 ? 1.2 : 0.3) + index * 0.3 });
@@ -127,9 +129,20 @@ class Scanner {
       const earlier = merged.get(key)?.meanings.flatMap((each) => (each.kind === "value" ? each.values : [])) ?? [];
       const inflected = !entry.readAs && fold(value) !== this.words(from, to).join(" ");
       const meanings = [{ ...meaning, values: [...new Set([...earlier, value])] }];
-      merged.set(key, { ...entry, meanings, cost: entry.cost + (inflected ? 0.3 : 0) });
+      merged.set(key, { ...entry, meanings, cost: entry.cost + (inflected && entry.cost >= 0 ? 0.3 : 0) });
     }
     for (const entry of merged.values()) this.add(from, to, entry);
+  }
+
+  /** Names that share a word: "adult and child tickets", "Room A or B". */
+  private addShared(): void {
+    for (const [index, { text }] of this.pieces.entries()) {
+      if (!["and", "or", "vs", "versus"].includes(text) || index === 0) continue;
+      const [earlier, left, , right, later] = [-2, -1, 0, 1, 2].map((offset) => this.pieces[index + offset]?.text ?? "");
+      const named = (...words: (string | undefined)[]) => this.lexicon.find(words.map(String)).filter(({ cost }) => cost < 0.2).map((entry) => ({ ...entry, cost: -0.1 }));
+      if (later && named(right, later).length > 0) this.addEntries(index - 1, index, named(left, later));
+      if (earlier && right && named(earlier, left).length > 0) this.addEntries(index + 1, index + 2, named(earlier, right));
+    }
   }
 
   /** What follows "contains" or "starts with" is plain text, and so is anything in quotes. */

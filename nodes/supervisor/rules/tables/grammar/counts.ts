@@ -1,0 +1,113 @@
+import type { Measure } from "../../../../../state/query.js";
+import { isAmount, isDate, operandOf, placeIn } from "../schema.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged } from "../tokens.js";
+import { GLUE } from "../words/english.js";
+import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
+import { aggregate, countOf, overOf } from "./measures.js";
+
+function counted(at: Cursor, scope: Scope, distinct: boolean): Token[] | undefined {
+  const modifiers = at.modifiers();
+  const noun = at.take("table", "column", "time");
+  if (!noun || (is(noun, "time") && noun.grouping)) return undefined;
+  if (is(noun, "column") && isAmount(noun.column) && !distinct) {
+    const measure: Measure = { fn: "count", column: operandOf(noun) };
+    return at.word("rows", "value") && [{ kind: "measure", table: noun.table, measure, ...at.span }, ...modifiers];
+  }
+  // "Hires" are the rows that have a hire date.
+  if (is(noun, "column") && isDate(noun.column) && !/date|day|time/i.test(typed(scope, noun))) {
+    const measure: Measure = { fn: "count", column: operandOf(noun) };
+    return [{ kind: "measure", table: noun.table, measure, ...at.span }, { kind: "dated", date: noun, ...spanOf(noun) }, ...modifiers];
+  }
+  // A table that repeats its things, such as `order_id` in a sheet of order lines, counts them by their id.
+  const id = is(noun, "table") && distinct && noun.table.key.length === 0 && placeIn(noun.table, noun.table.columns.find(({ label }) => label === `${noun.table.label} id`)?.name);
+  return [countOf(id ? { ...noun, kind: "column", ...id } : noun, at.span, scope), ...modifiers];
+}
+
+/** "how many late orders", "number of different cities", "total orders" */
+const count: Rule = (at, scope) => {
+  const total = at.attempt(() => at.take("fn")?.fn === "sum");
+  const distinct = at.word("distinct");
+  const opened = at.word("count");
+  if (!opened && !(total && !ofKind(at.tokens, "column").some(({ column }) => isAmount(column)))) return undefined;
+  const more = opened && at.take("compare");
+  at.attempt(() => at.take("fn")?.fn === "sum");
+  const words = at.words("of", "all", "distinct", "those", "their", "value");
+  const tokens = counted(at, scope, Boolean(distinct) || words.includes("distinct"));
+  if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
+  const pronoun: Token[] = words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
+  return tokens && [...(more ? [more] : []), ...tokens, ...pronoun];
+};
+
+/** "order count" */
+const nounThenCount: Rule = (at, scope) => {
+  const distinct = at.word("distinct");
+  const noun = at.take("table", "column");
+  if (!noun || tagged(at.before, "by", "per", "each", "which") && is(noun, "column") || !at.word("count")) return undefined;
+  return (is(noun, "table") || distinct || !isAmount(noun.column)) && [countOf(noun, at.span, scope)];
+};
+
+/** "the most late orders", "more than 3 different cities" */
+const amountOfThings: Rule = (at, scope) => {
+  const opener = at.take("extreme", "bound");
+  if (!opener || (is(opener, "extreme") && !opener.amount) || (is(opener, "bound") && opener.bound.unit)) return undefined;
+  const distinct = at.word("distinct");
+  const tokens = counted(at, scope, Boolean(distinct));
+  const [figure, ...modifiers] = tokens ?? [];
+  if (!is(figure, "measure")) return undefined;
+  if (is(opener, "extreme")) return [opener, figure, ...modifiers];
+  const noun = figure.counted;
+  if (is(noun, "table") && !opener.bound.average) return [...modifiers, { ...noun, count: opener.bound, ...at.span }];
+  return [{ kind: "having", table: figure.table, measure: figure.measure, bound: opener.bound, ...at.span }, ...modifiers];
+};
+
+/** "average number of orders", "average total weight" */
+const overGroups: Rule = (at) => {
+  const fn = at.take("fn")?.fn;
+  at.word("of");
+  const time = at.attempt(() => is(at.next, "time") && at.next.grouping && at.take("time"));
+  const figure = at.take("measure");
+  if (!fn || !figure) return undefined;
+  const group: Token[] = time ? [{ kind: "group", by: time, per: true, start: time.start, end: time.end }] : [];
+  if (figure.measure.fn === "named" && !time) return (fn === "sum" || fn === "mean") && [figure];
+  return (fn === "sum" || overOf(fn)) && [{ ...figure, over: overOf(fn), ...at.span }, ...group];
+};
+
+/** "return rate", where a condition says which rows are returned. */
+const rate: Rule = (at) => {
+  const condition = at.take("filter");
+  if (!condition || !at.word("rate")) return undefined;
+  const rows = { fn: "count", table: condition.table.name } as const;
+  const measure: Measure = { fn: "percent", left: { ...rows, where: [condition.filter] }, right: rows };
+  return [{ kind: "measure", table: condition.table, measure, ...at.span }];
+};
+
+/** "what percentage of late orders", "share of the weight" */
+const share: Rule = (at, scope) => {
+  if (!at.word("share", "rate") || hasWord(at.tokens, "change", "rise", "fall", "difference", "than")) return undefined;
+  const words = at.words("of", "all", "overall", "those", "their");
+  const modifiers = at.modifiers();
+  const noun = at.take("measure", "table", "column", "time");
+  if (!noun) return undefined;
+  const amount = is(noun, "column") && isAmount(noun.column);
+  if (is(noun, "column") && !amount && !noun.plural) return undefined;
+  const figure = is(noun, "measure") ? noun : amount ? aggregate({ fn: "sum" }, noun, at.span) : countOf(noun, at.span, scope);
+  const pronoun: Token[] = words.includes("those") ? [{ kind: "word", tag: "those", ...at.span }] : [];
+  return [{ ...figure, share: true, ...at.span }, ...modifiers, ...pronoun];
+};
+
+/** "total weight over 500", "more than 500 total weight" */
+const having: Rule = (at) => {
+  const leading = at.take("bound");
+  at.word("of", "in");
+  const figure = at.take("measure");
+  if (!figure || figure.share || (!leading && at.span.start !== figure.start)) return undefined;
+  const between = at.many(() => (leading ? undefined : at.take("convert")));
+  const words = leading ? [] : at.words(...GLUE);
+  const bound = leading ?? at.take("bound");
+  // "How many parcels are over 5 kg" tests each parcel.
+  const asked = figure.counted && ofKind(at.earlier, "table", "column", "time").length === 0;
+  if (!bound || asked || (words.includes("have") && figure.counted)) return undefined;
+  return [{ kind: "having", table: figure.table, measure: figure.measure, bound: bound.bound, ...at.span }, ...between];
+};
+
+export const COUNTS: Rule[] = [count, nounThenCount, amountOfThings, rate, overGroups, share, having];

@@ -1,0 +1,50 @@
+import { isDate } from "../schema.js";
+import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
+import { WEEKDAYS } from "../words/english.js";
+import { link, not } from "./conditions.js";
+import type { Rule } from "./cursor.js";
+
+/** "Monday to Friday" */
+const weekdayRange: Rule = (at) => {
+  const opener = at.word("from", "between");
+  const [first, last] = [at.take("cycle"), (opener === "between" ? at.word("and") : at.word("to")) && at.take("cycle")];
+  if (first?.part !== "weekday" || !last || last.part !== "weekday" || hasWord(at.tokens, "difference", "change", "compare", "ratio")) return undefined;
+  const days = [...WEEKDAYS, ...WEEKDAYS].slice(WEEKDAYS.indexOf(first.values[0] ?? ""));
+  return [{ ...first, values: days.slice(0, days.indexOf(last.values[0] ?? "") + 1), ...at.span }];
+};
+
+/** "in March", "with a due date in March" */
+const time: Rule = (at) => {
+  const opening = at.attempt(() => {
+    const date = at.take("column");
+    const free = date && !date.implied && !tagged(at.before, "per", "each", "which") && !is(at.before, "extreme", "fn");
+    const byDate = tagged(at.before, "by") && date?.table.columns.filter(isDate).length === 1;
+    return free && !byDate && (isDate(date.column) || date.column.type === "time" || date.column.calendar) && { date, negated: link(at) };
+  });
+  const found = at.take("period", "hours", "cycle");
+  if (!found) return undefined;
+  if (is(found, "period") && found.period.problem) throw new Unclear(found, found.period.problem);
+  if (opening?.date.column.calendar && tagged(at.before, "by")) return undefined;
+  return [...(opening?.negated ? [not(at)] : []), { kind: "when", time: found, names: opening?.date, ...at.span }];
+};
+
+/** "days when it rained" */
+const relativeWhen: Rule = (at) => {
+  const follows = ofKind(at.earlier, "table", "column", "time", "measure").length > 0;
+  return follows && at.word("when") && at.next && [{ kind: "word", tag: "that", ...at.span }];
+};
+
+/** "per month by due date", "in March, by due date" and "hired per year" say which date is meant. */
+const whichDate: Rule = (at) => {
+  const by = at.word("by");
+  const date = at.take("column");
+  if (!date || date.implied || !isDate(date.column) || hasWord(at.earlier, "sort") || is(at.before, "extreme", "fn")) return undefined;
+  if (tagged(at.before, "per", "each", "which", "count", "distinct", "and", "share")) return undefined;
+  const bucketed = ofKind(at.tokens, "time").length > 0 || hasWord(at.tokens, "trend");
+  const choice = date.table.columns.filter(isDate).length > 1;
+  const periods: Token[] = ofKind(by ? at.earlier : at.tokens, "when");
+  const opens = at.earlier.every((token) => is(token, "word"));
+  return (bucketed || (choice && periods.length > 0 && !opens)) && [{ kind: "dated", date, ...at.span }];
+};
+
+export const TIMES: Rule[] = [weekdayRange, time, relativeWhen, whichDate];
