@@ -30,7 +30,7 @@ function channel<Value, Added>(
 const list = { type: "array", items: { type: "object" } };
 const MessageList: z.ZodType<BaseMessage[], BaseMessage[]> = z.any().meta(list);
 const NewMessages: z.ZodType<Messages, Messages> = z.any().meta(list);
-const chat = { jsonSchemaExtra: { langgraph_type: "messages" } };
+const chat = { jsonSchemaExtra: { langgraph_type: "messages" as const } };
 const messages = channel(MessageList, {
   ...chat,
   reducer: { schema: NewMessages, fn: messagesStateReducer },
