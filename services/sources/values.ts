@@ -35,7 +35,8 @@ export class ValueFinder {
     const wanted = [...new Set(phrases)].map((phrase) => ({ phrase, key: fold(phrase) })).filter(({ key }) => key);
     const keys = [...new Set(wanted.map(({ key }) => key))];
     const places = this.unlisted(within).filter((place) => keys.some(mayHold(place)));
-    const condition = `folded IN (${keys.map((key) => (/^[ -~]*$/.test(key) ? quoteText(key) : folded(quoteText(key))))})`;
+    const texts = keys.map((key) => (/^[ -~]*$/.test(key) ? quoteText(key) : folded(quoteText(key))));
+    const condition = `code IN (${texts.map((text) => `hash(${text})`)})`;
     const indexed = byFold(await this.search(places, `WHERE ${condition}`));
     return wanted.flatMap(({ phrase, key }) =>
       [...(this.inMemory().get(key) ?? []), ...(indexed.get(key) ?? [])]
@@ -91,7 +92,9 @@ export class ValueFinder {
     for (const { entry, column } of places) {
       const { relation } = await entry.stored.load();
       const values = `SELECT DISTINCT ${cellOf(entry, column.name)} AS value FROM ${relation}`;
-      const index = await entry.stored.derive(`SELECT value, ${folded("value")} AS folded FROM (${values})`);
+      const index = await entry.stored.derive(
+        `SELECT *, hash(folded) AS code FROM (SELECT value, ${folded("value")} AS folded FROM (${values}))`,
+      );
       const { rows } = await this.engine.run(`SELECT value FROM ${index} ${clauses}`);
       found.push(rows.map(([value]) => ({ table: entry.info.name, column: column.name, value: String(value) })));
     }
@@ -113,7 +116,7 @@ function byFold(values: Stored[]): Map<string, Stored[]> {
 
 /**
  * Spares most questions an index of a million codes: every value begins as both the least and the greatest do, and a
- * hash is no run of plain words.
+ * hash has only hexadecimal digits.
  */
 function mayHold({ entry, column }: Place): (key: string) => boolean {
   const { min, max, shortest = 0, longest } = profileOf(entry, column.name);
@@ -122,9 +125,8 @@ function mayHold({ entry, column }: Place): (key: string) => boolean {
   const differs = [...start].findIndex((character, index) => character !== max[index]);
   const prefix = fold(differs < 0 ? start : start.slice(0, differs));
   const numeric = /^\d/.test(min) && /^\d/.test(max);
-  const hashes =
-    shortest >= 16 && shortest === longest && [min, max].every((code) => /^\S*$/.test(code) && /\d/.test(code));
-  return (key) => key.startsWith(prefix) && (!numeric || /^\d/.test(key)) && (!hashes || /\d|\S{16}/.test(key));
+  const hashes = shortest >= 16 && shortest === longest && [min, max].every((code) => /^[\da-f-]+$/i.test(code));
+  return (key) => key.startsWith(prefix) && (!numeric || /^\d/.test(key)) && (!hashes || /^[\da-f ]{14,}$/.test(key));
 }
 
 const editsAllowed = (key: string) => (key.length < 4 ? 0 : key.length < 8 ? 1 : key.length < 16 ? 2 : 3);

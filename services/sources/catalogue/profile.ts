@@ -31,7 +31,6 @@ const COLUMNS_AT_ONCE = 50;
 
 type Column = { name: string; type: ColumnType };
 
-const numberOf = (cell: unknown) => (typeof cell === "number" ? cell : undefined);
 const boundOf = (cell: unknown) => (typeof cell === "number" || typeof cell === "string" ? cell : undefined);
 
 export async function profileTable(engine: Engine, relation: string, columns: Column[]): Promise<Profile> {
@@ -43,45 +42,41 @@ export async function profileTable(engine: Engine, relation: string, columns: Co
   return { rowCount, columns: profiles };
 }
 
+/** Two passes, as comparing text is slow: the bounds of a column with few values come from its list. */
 async function profileColumns(engine: Engine, relation: string, columns: Column[], rowCount: number) {
-  const select = async (cells: string[]) => (await engine.run(`SELECT ${cells.join(", ")} FROM ${relation}`)).rows[0];
-  const statistics = columns.map(({ name, type }) => {
-    const cell = quoteName(name);
-    return [
-      `count(${cell})`,
-      rowCount <= EXACT_ROWS ? `list_unique(list(${cell}))` : `approx_count_distinct(${cell})`,
-      `min(${cell})`,
-      `max(${cell})`,
-      type === "number" ? `bool_and(${cell} = trunc(${cell}))` : type === "text" ? `max(strlen(${cell}))` : "NULL",
-      type === "text" ? `min(strlen(${cell}))` : "NULL",
-    ];
-  });
-  const row = (await select(statistics.flat())) ?? [];
-  const profiles = statistics.map((cells): ColumnProfile => {
-    const [filled, distinct, min, max, shape, shortest] = row.splice(0, cells.length);
-    return {
-      distinct: Math.min(Number(distinct), Number(filled)),
-      missing: rowCount - Number(filled),
-      min: boundOf(min),
-      max: boundOf(max),
-      whole: shape === true,
-      longest: numberOf(shape),
-      shortest: numberOf(shortest),
-    };
-  });
-  const listed = columns.flatMap(({ name, type }, index) => {
-    const profile = profiles[index];
-    const few = Number(profile?.distinct) <= LISTED_VALUES && (profile?.longest ?? 0) <= LISTED_BYTES;
-    return profile && type === "text" && few ? [{ cell: quoteName(name), profile }] : [];
-  });
-  if (listed.length === 0) return profiles;
+  const select = async (cellsOf: (cell: string, type: ColumnType, index: number) => string[]) => {
+    const groups = columns.map(({ name, type }, index) => cellsOf(quoteName(name), type, index));
+    const cells = groups.flat();
+    const row = cells.length > 0 ? ((await engine.run(`SELECT ${cells} FROM ${relation}`)).rows[0] ?? []) : [];
+    return groups.map(({ length }) => row.splice(0, length));
+  };
   // Setting up a DISTINCT aggregate costs more than reading a small table does.
-  const listOf = (cell: string) => (rowCount <= EXACT_ROWS ? `list_distinct(list(${cell}))` : `list(DISTINCT ${cell})`);
-  const lists = await select(listed.map(({ cell }) => listOf(cell)));
-  for (const [index, { profile }] of listed.entries()) {
-    const list = lists?.[index];
-    profile.values = (Array.isArray(list) ? list : []).filter((value) => typeof value === "string").sort();
-    profile.distinct = profile.values.length;
-  }
-  return profiles;
+  const isSmall = rowCount <= EXACT_ROWS;
+  const counted = await select((cell, type) => [
+    `count(${cell})`,
+    isSmall ? `list_unique(list(${cell}))` : `approx_count_distinct(${cell})`,
+    ...(type === "text" ? [] : [`min(${cell})`, `max(${cell})`]),
+    ...(type === "number" ? [`bool_and(${cell} = trunc(${cell}))`] : []),
+  ]);
+  const hasFew = (index: number) => Number(counted[index]?.[1]) <= LISTED_VALUES;
+  const texts = await select((cell, type, index) => {
+    if (type !== "text") return [];
+    if (hasFew(index)) return [isSmall ? `list_distinct(list(${cell}))` : `list(DISTINCT ${cell})`];
+    return [`min(${cell})`, `max(${cell})`, `min(strlen(${cell}))`, `max(strlen(${cell}))`];
+  });
+  return counted.map(([filled, distinct, min, max, whole], index): ColumnProfile => {
+    const counts = { distinct: Math.min(Number(distinct), Number(filled)), missing: rowCount - Number(filled) };
+    if (columns[index]?.type !== "text")
+      return { ...counts, min: boundOf(min), max: boundOf(max), whole: whole === true };
+    const [first, last, shortest, longest] = texts[index] ?? [];
+    if (hasFew(index)) return { ...counts, ...profileList(Array.isArray(first) ? first : []) };
+    return { ...counts, min: boundOf(first), max: boundOf(last), shortest: Number(shortest), longest: Number(longest) };
+  });
+}
+
+function profileList(list: unknown[]): ColumnProfile {
+  const values = list.filter((value) => typeof value === "string").sort();
+  const longest = Math.max(0, ...values.map((value) => Buffer.byteLength(value)));
+  const listed = longest <= LISTED_BYTES ? values : undefined;
+  return { distinct: values.length, min: values[0], max: values.at(-1), longest, values: listed };
 }

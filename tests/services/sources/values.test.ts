@@ -40,7 +40,7 @@ it("finds codes and hashes, yet builds no index of them for plain words", async 
   const hash = (row) => createHash("sha1").update(String(row)).digest("hex");
   const source = memorySource({ stays: { code: cells(MANY, (row) => `BK-${row}`), token: cells(MANY, hash) } });
   const { data, engine } = openWarehouse([source]);
-  expect(await data.findValues(["total", "average price by month"])).toEqual([]);
+  expect(await data.findValues(["total", "average price by month in 2024"])).toEqual([]);
   expect((await engine.run("SELECT count(*) FROM duckdb_tables()")).rows).toEqual([[1]]);
   expect(valuesOf(await data.findValues(["bk 2999", hash(7)]))).toEqual(["BK-2999", hash(7)]);
 });
