@@ -1,4 +1,5 @@
 import type { Run } from "../../services/runtime.js";
+import { fold } from "../../services/text/words.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { gather } from "../gather.js";
 import { toDraft } from "../summarizer/to-draft.js";
@@ -15,8 +16,11 @@ export async function analyze(state: State, run: Run): Promise<Update> {
     const found = own.flatMap((rule) => rule({ ...result, table }, run.style));
     const confident = found.filter(({ confidence }) => confidence >= run.style.minConfidence);
     for (const finding of GENERAL_RULES.flatMap((rule) => rule({ ...result, table }, run.style))) {
-      const told = confident.some(({ entities }) => entities?.some((entity) => finding.entities?.includes(entity)));
-      if (!told && finding.confidence >= run.style.minConfidence) confident.push(finding);
+      // A row that a warning explains, such as a partial month, is no discovery.
+      const told = (entity: string) =>
+        confident.some(({ entities }) => entities?.includes(entity)) ||
+        result.warnings.some((warning) => ` ${fold(warning)} `.includes(` ${fold(entity)} `));
+      if (!finding.entities?.some(told) && finding.confidence >= run.style.minConfidence) confident.push(finding);
     }
     const sound = confident.filter(({ text }) => checkDraft(toDraft(text), dossier).sound);
     findings.push(...sound.map((finding) => ({ ...finding, table: table.id })));

@@ -48,6 +48,16 @@ describe("the analyzer", () => {
     return [...insights, ...anomalies].map(({ type, entities }) => [type, ...entities]);
   }
 
+  test("does not call a partial month an outlier", async () => {
+    const days = Array.from({ length: 275 }, (_, day) =>
+      new Date(Date.UTC(2025, 0, 1 + day)).toISOString().slice(0, 10),
+    );
+    const data = [scratchFile("days.csv", `date,weight_kg\n${days.map((day) => `${day},10`).join("\n")}\n`)];
+    const { analysis, message } = await (await openAssay({ data })).ask("Total weight by month");
+    expect(message).toContain("October 2025 is a partial month");
+    expect(analysis.anomalies).toEqual([]);
+  });
+
   test.each([
     ["a dominant group", [900, 40, 30, 30], "Total weight by bay", [["dominant_group", "Bay A"]]],
     ["an outlier", [50, 52, 49, 51, 50, 48, 5, 50, 51, 49], "Average weight by bay", [["outlier", "Bay G"]]],
