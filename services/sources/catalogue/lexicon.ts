@@ -51,7 +51,7 @@ const PARTS = wordSet(`account active actual address agent airline airport amoun
   vehicle vendor visit visitor volume wage warehouse water week weight width wind work year zip zone
   age annual built capacity cash cell check coupon each factor family floor game goal hire house insurance land lead
   life main mile mobile night page per person player post promo purchase receive release rider sex shift square stop
-  tail term test tip toll town track trade train transfer travel view web yearly
+  tail term test tip toll town trade train transfer travel view web yearly
   subtotal timestamp weekday weekend birthday network workday datetime percentage mileage postage landline
   valid timeline password homework household`);
 

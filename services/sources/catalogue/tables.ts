@@ -122,7 +122,7 @@ function labelColumnsOf(columns: ColumnInfo[], table: string, rowCount = 0): str
 
 const SIDE_DATES = wordSet(`due end ended finish finished until to updated update modified changed edited expiry expires
   expiration deadline closed resolved completed cancelled canceled deleted last next required returned return
-  termination terminated left imported exported synced expected ship shipped discharge dropoff checkout`);
+  termination terminated left imported exported synced expected ship shipped discharge checkout`);
 const OPENING_DATES = wordSet("created start started opened placed event transaction order invoice sale purchase");
 const PLAIN_DATE = /^(date|time|timestamp|datetime|date time|day|when)$/;
 

@@ -31,7 +31,7 @@ describe("an undeclared link", () => {
       { ports: { locode: ["NOOSL", "DEHAM", "NLRTM"] }, trips: { origin: cycle(9, ["NOOSL", "DEHAM", "NLRTM"]) } },
       "trips.origin > ports.locode",
     ],
-    ["a superior", { staff: { id: ids(5), ReportsTo: [null, 1, 1, 2, 2] } }, "staff.reports_to > staff.id"],
+    ["a superior", { staff: { id: ids(5), Supervisor: [null, 1, 1, 2, 2] } }, "staff.supervisor > staff.id"],
     ["a parent", { folders: { id: ids(3), parent_id: [null, 1, 1] } }, "folders.parent_id > folders.id"],
     [
       "one row each",
