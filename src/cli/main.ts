@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 import { runProgram } from "./program.js";
 
-// A reader that has seen enough, such as `head`, is no fault.
+// A reader that has seen enough, such as `head`, is no fault, and must not stop `--out` from being written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
-  process.exit();
 });
 
 const code = await runProgram(process.argv.slice(2), process);

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { basename, dirname, extname, resolve, sep } from "node:path";
 import { EXPORTS, exporterFor } from "../../services/output/export.js";
 import { packagePath } from "../../services/package.js";
+import { listFiles } from "../../services/sources/files/paths.js";
 import type { Answer } from "../../state/answer.js";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Session } from "./session.js";
@@ -12,14 +13,14 @@ import { counted } from "./view/text.js";
 const refusal = (path: string, reason: string) => new AssayError("bad_input", `Cannot write ${path}: ${reason}.`);
 
 /** Checks the path at once, and gives the function that writes an answer's whole result there. */
-export function resultFile(path: string, { assay, settings }: Session, terminal: Terminal) {
+export async function resultFile(path: string, { assay, settings }: Session, terminal: Terminal) {
   const kind = extname(path).slice(1).toLowerCase();
   const exporter = exporterFor(kind);
   if (!exporter) throw refusal(path, `its name must end in .${Object.keys(EXPORTS).join(", .")}`);
   const folder = statSync(dirname(path), { throwIfNoEntry: false });
   if (!folder?.isDirectory()) throw refusal(path, `there is no folder ${dirname(path)}. Make it, or choose another`);
   const data = [...settings.data, packagePath("sample")];
-  if (data.some((entry) => isSameFile(entry, path)))
+  if ((await listFiles(data)).some((file) => isSameFile(file.path, path)))
     throw refusal(path, "it is one of the data files. Choose another name");
   // A table written into a data folder would be read as data, and could be counted twice.
   const holder = kind !== "svg" && data.find((entry) => realPath(path).startsWith(realPath(entry) + sep));

@@ -94,8 +94,10 @@ export async function runProgram(args: string[], host: Host): Promise<number> {
       chosen = { command, words: declared.args, flags: declared.opts<Flags>() };
     });
   }
+  // A sum such as "-5 + 3" is a question and no flag.
+  const words = args.map((word) => word.replace(/^-[\d.(]/, " $&"));
   try {
-    program.parse(args.length > 0 ? args : ["--help"], { from: "user" });
+    program.parse(words.length > 0 ? words : ["--help"], { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError && !complaint) return error.exitCode;
   }

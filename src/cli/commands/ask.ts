@@ -9,10 +9,13 @@ export const ask: Run = (words, given, terminal) => {
   // The shell turns `--data *.csv` into one value and several loose words.
   const files = given.data && words.length > 1 ? words.filter(isFileName) : [];
   const flags = { ...given, data: given.data && [...given.data, ...files] };
-  const question = words.filter((word) => !files.includes(word)).join(" ");
+  const question = words
+    .filter((word) => !files.includes(word))
+    .join(" ")
+    .trim();
 
   return Session.use({ flags, terminal }, async (session) => {
-    const write = flags.out === undefined ? undefined : resultFile(flags.out, session, terminal);
+    const write = flags.out === undefined ? undefined : await resultFile(flags.out, session, terminal);
     const answer = await session.run((options) => session.assay.ask(question, { ...options, thread: flags.thread }));
     session.explainApproval(answer);
     if (answer.status === "clarify" && terminal.host.stderr.isTTY && !flags.thread) {

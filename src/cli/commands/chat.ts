@@ -29,7 +29,8 @@ export const chat: Run = (_, flags, terminal) =>
         [thread, last] = [undefined, undefined];
       } else if (command === "out") {
         if (!last || !argument) throw new AssayError("bad_input", "Ask a question first, then write /out FILE.");
-        await resultFile(argument, session, terminal)(last);
+        const write = await resultFile(argument, session, terminal);
+        await write(last);
       } else if (command === "help") {
         terminal.note(HELP);
       } else {

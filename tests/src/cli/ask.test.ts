@@ -43,6 +43,7 @@ describe("assay ask", () => {
   it.each([
     ["Total weight in 1999", 0],
     ["Average rainfall by crop", 2],
+    ["-5 + 3", 0],
     ["1 / 0", 3],
   ])("ends %j with exit code %i", async (question, code) => {
     expect(await run([question, ...on()])).toMatchObject({ code, err: "" });
@@ -125,10 +126,16 @@ describe("--out", () => {
     expect(readFileSync(flags[1], "utf8")).toBe(HARVEST);
   });
 
+  it("never overwrites a file that a data folder links to", async () => {
+    const [, file, ...rest] = on();
+    const { err } = await run([BY_CROP, "--data", dirname(linked(symlinkSync, file)), ...rest, "--out", file]);
+    expect(err).toContain("one of the data files");
+  });
+
   it("writes a chart into a data folder, but no table", async () => {
     const [, file, ...rest] = on();
     const write = (name) => run([BY_CROP, "--data", dirname(file), ...rest, "--out", join(dirname(file), name)]);
-    expect(await write("harvest.csv")).toMatchObject({ code: 1, err: expect.stringContaining("data folder") });
+    expect(await write("result.csv")).toMatchObject({ code: 1, err: expect.stringContaining("data folder") });
     expect(await write("chart.svg")).toMatchObject({ code: 0 });
     expect(readFileSync(file, "utf8")).toBe(HARVEST);
   });

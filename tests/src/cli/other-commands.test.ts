@@ -35,7 +35,8 @@ describe("assay demo", () => {
     const answers = out.split(/^> /m).slice(1);
     expect(code).toBe(0);
     expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([true, true, true, true, true, false]);
-    expect(answers[0]).toContain("sample");
+    expect(answers[0]).toMatch(/Steel \(428,560 kg\)[\s\S]*sample/);
+    expect(answers[3]).toContain("Leeds (€74,633.20)");
   });
 });
 

@@ -58,7 +58,7 @@ describe("a table in the terminal", () => {
   it("names the rows and columns that it leaves out", () => {
     const columns = [LABEL, { name: "remark" }, MEASURE];
     const lines = shown(columns, [["a", "long ".repeat(20), 1]], { width: 32, row_count: 1001 });
-    expect(lines.slice(-2)).toEqual(["  … 1,000 more rows", "  … 2 more columns: remark, size"]);
+    expect(lines.slice(-2)).toEqual(["  … 1,000 more rows", "  … 1 more column: size"]);
   });
 
   it("draws a sparkline for a whole series in time, and for no part of one", () => {
