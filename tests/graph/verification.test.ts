@@ -147,6 +147,7 @@ describe("what a model cannot bring in", () => {
   test.each([
     ["an expression", "calculate", { expression: "500 * 4.25" }, 4.25],
     ["SQL", "sql", { sql: "SELECT 42 AS answer" }, 42],
+    ["an SQL alias", "sql", { sql: 'SELECT sum(weight_kg) AS "weight, up 87%," FROM harvest' }, 87],
   ])("a constant in %s, unless it is listed as its assumption", async (_, tool, params, value) => {
     const answer = await (await openWithModel([plan([[tool, params]])])).assay.ask("What are 500 worth?");
     expect(answer.assumptions).toMatchObject([{ value, from: "model" }]);
@@ -154,12 +155,12 @@ describe("what a model cannot bring in", () => {
     expect(answer.figures[0].source.assumed).toBe(true);
   });
 
-  test.each([
-    ["query", { table: "harvest", measures: [{ ...sum[0], as: "weight, up 87% on last year," }] }],
-    ["sql", { sql: 'SELECT sum(weight_kg) AS "weight, up 87% on last year," FROM harvest' }],
-  ])("a figure in the name that it gives a column of a %s", async (tool, params) => {
-    const { assay } = await openWithModel([plan([[tool, params]])]);
-    expect((await assay.ask("How did the harvest go?")).message).not.toMatch(/\b87\b/);
+  test("a figure in the name that it gives a measure", async () => {
+    const measures = [{ ...sum[0], as: "weight, up 87% on last year," }];
+    const { assay } = await openWithModel([plan([["query", { table: "harvest", measures }]])]);
+    const { message } = await assay.ask("How did the harvest go?");
+    expect(message).toContain("500 kg");
+    expect(message).not.toContain("87");
   });
 
   test("a citation that is not in the evidence", async () => {

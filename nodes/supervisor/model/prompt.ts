@@ -26,6 +26,7 @@ kind
 Steps
 - Use as few as you can. Independent steps run in parallel.
 - A string in params may refer to an earlier result: \${step[0].data[0].COLUMN} is a cell, \${step[0].data.*.COLUMN} a whole column, and \${step[0].value} the figure of a one-row result. Name a column yourself if you will refer to it.
+- Filter on a named value with "=", which is checked against the data. Use "contains" only when the user asks for part of a text.
 - Take numbers from the request or from references, and let the tools convert units. Any other number is shown as your assumption.
 - "result" is the step whose table answers the request, with just the rows asked for.
 - "parts" has one entry for each thing asked, in the user's words, with the steps whose results should be reported. A part that nothing can answer has no steps.

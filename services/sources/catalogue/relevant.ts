@@ -7,7 +7,8 @@ import { byCentrality } from "./suggest.js";
 
 /** Sizes are in characters. */
 const BUDGET = { tables: 6, linking: 3, central: 3, columns: 7000, others: 300, definitions: 1200, mentions: 12 };
-const SMALL_CATEGORY = 12;
+/** The most values of a column to list, tried in turn until its table fits. */
+const LISTED_VALUES = { roomy: 40, tight: 12 };
 const LONGEST_TEXT = 48;
 const LONGEST_PHRASE = 6;
 const FILLER = wordSet(`a an the of in on at by for to from with and or not no is are was were be do does did have has
@@ -148,19 +149,26 @@ function describeTable(table: TableInfo, budget: number, fit: (column: ColumnInf
     Number(table.links.some(({ columns }) => columns.includes(column.name))) +
     Number(mentions.some((match) => match.table === table.name && match.column === column.name)) +
     2 * fit(column);
-  const all = table.columns.map((column) => ({ need: need(column), line: `  ${describeColumn(column, table)}` }));
-  const isRoomy = all.reduce((size, { line }) => size + line.length + 2, 0) <= budget;
-  const lines = (isRoomy ? all : all.sort((a, b) => b.need - a.need)).map(({ line }) => line);
+  const linesOf = (columns: ColumnInfo[], listed: number) =>
+    columns.map((column) => `  ${describeColumn(column, table, listed)}`);
+  const lines =
+    Object.values(LISTED_VALUES)
+      .map((listed) => linesOf(table.columns, listed))
+      .find((all) => all.join("\n").length + all.length < budget) ??
+    linesOf(
+      table.columns.toSorted((a, b) => need(b) - need(a)),
+      LISTED_VALUES.tight,
+    );
   const size = table.rowCount === undefined ? "" : `${table.rowCount} rows, `;
   return [`Table ${table.name} (${size}one per ${quoted(table.label)})`, ...fitting(lines, budget)].join("\n");
 }
 
-function describeColumn(column: ColumnInfo, table: TableInfo): string {
+function describeColumn(column: ColumnInfo, table: TableInfo, listed: number): string {
   const { name, type, unit, role, values, min, max } = column;
   const links = table.links.flatMap(({ columns, table: to, targets }) =>
     columns.includes(name) ? `-> ${to}.${targets[columns.indexOf(name)]}` : [],
   );
-  const isSmall = values?.length && values.length <= SMALL_CATEGORY && ["category", "flag", "label"].includes(role);
+  const isSmall = values?.length && values.length <= listed && ["category", "flag", "label"].includes(role);
   const notes = [
     `${name} ${type}`,
     unit && `in ${quoted(unit)}`,
