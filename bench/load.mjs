@@ -26,7 +26,11 @@ const CLEAN = {
   foot: () => "",
 };
 
-const money = (cents) => `${(cents / 100).toFixed(2).replace(".", ",").replace(/\B(?=(\d{3})+,)/g, ".")} EUR`;
+const money = (cents) =>
+  `${(cents / 100)
+    .toFixed(2)
+    .replace(".", ",")
+    .replace(/\B(?=(\d{3})+,)/g, ".")} EUR`;
 
 /** The same sales in Latin-1, with a title, blank rows, N/A, stray case and spaces, local spellings and a total. */
 const MESSY = {

@@ -2,6 +2,7 @@ import type { Engine } from "../../../state/source.js";
 import type { Cell } from "../../../state/table.js";
 import { isGap } from "./cells/reading.js";
 import type { Draft } from "./drafts.js";
+import { groupBy } from "./shapes.js";
 import { wordsIn } from "./staged.js";
 import { addsUp, isPlainTotal, isTotalLabel } from "./totals.js";
 
@@ -64,13 +65,17 @@ export async function findFooters(engine: Engine, table: string, drafts: Draft[]
   const parts = await engine.run(
     `SELECT part, max(rowid), count(*), ${measures} FROM ${table} GROUP BY part ORDER BY part`,
   );
+  const ids = parts.rows.flatMap(([, last]) => Array.from({ length: END_ROWS }, (_, back) => Number(last) - back));
+  if (ids.length === 0) return [];
+  const last = await engine.run(`SELECT part, rowid, ${drafts.map((draft) => `v${draft.index}, ${wordsIn(draft)}`)}
+    FROM ${table} WHERE rowid >= ${ids[END_ROWS - 1]} AND rowid IN (SELECT unnest([${ids}])) ORDER BY rowid DESC`);
+  const byPart = groupBy(last.rows, ([part]) => part);
+  const lastRows = new Map(byPart.map((rows) => [rows[0][0], rows]));
   const found: { id: number; note?: string }[] = [];
-  for (const [part, last = 0, count = 0, ...facts] of parts.rows.map((row) => row.map(Number))) {
-    const { rows } =
-      await engine.run(`SELECT rowid, ${drafts.map((draft) => `v${draft.index}, ${wordsIn(draft)}`)} FROM ${table}
-      WHERE rowid BETWEEN ${last - END_ROWS} AND ${last} AND part = ${part} ORDER BY rowid DESC LIMIT ${count - 1}`);
+  for (const [part, , count = 0, ...facts] of parts.rows.map((row) => row.map(Number))) {
+    const rows = lastRows.get(part)?.slice(0, count - 1) ?? [];
     const sums = drafts.map(({ index }) => facts[2 * index] ?? 0);
-    const ends = rows.map(([id, ...pairs]) => ({
+    const ends = rows.map(([, id, ...pairs]) => ({
       id: Number(id),
       cells: drafts.map((draft): EndCell => {
         const { index, reading } = draft;

@@ -39,12 +39,6 @@ export class Workspace {
 
   constructor(readonly engine: Engine) {}
 
-  newTable(): string {
-    const name = `staged_${crypto.randomUUID().replaceAll("-", "")}`;
-    this.tables.push(name);
-    return name;
-  }
-
   async newFile(): Promise<string> {
     const path = join(await this.engine.scratch(), crypto.randomUUID());
     this.files.push(path);
@@ -61,7 +55,8 @@ export class Workspace {
 
   /** A table of text that holds `rows`. */
   async stage(width: number, rows: Iterable<Cell[]> | AsyncIterable<Cell[]>): Promise<string> {
-    const name = this.newTable();
+    const name = `staged_${crypto.randomUUID().replaceAll("-", "")}`;
+    this.tables.push(name);
     await this.engine.run(`CREATE TABLE ${name} (${Array.from({ length: width }, (_, index) => `c${index} VARCHAR`)})`);
     await this.engine.append(name, rows);
     return name;

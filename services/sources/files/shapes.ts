@@ -25,7 +25,7 @@ const PLAIN_INNER =
   /^(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table|data|rows|records|results?|items|values?|features) ?\d*$/i;
 const stem = (path: string) => basename(path, extname(path));
 const isCounter = (word: string) =>
-  /^([qhwv]|fy)?\d+$|^(copy|part|week|snappy)$|^(?=.*\d)[\da-f]{4,}$/.test(word) || monthNumber(word) > 0;
+  /^([qhwv]|fy)?\d+$|^(copy|data|part|week|snappy)$|^(?=.*\d)[\da-f]{4,}$/.test(word) || monthNumber(word) > 0;
 const subjectOf = (name: string) =>
   wordsOf(name)
     .map((word) => word.replace(/(?<=^\p{L}{3,})\d+$/u, ""))
@@ -41,7 +41,7 @@ function headerKeys(headers: string[]): string[] {
   });
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+export function groupBy<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {
     const key = JSON.stringify(keyOf(item));

@@ -16,9 +16,7 @@ export async function removeStrayRows(engine: Engine, table: string, drafts: Dra
   const typed = drafts.filter(({ reading }) => reading.type !== "text");
   let { rows } = counts;
   if (typed.every((draft) => counts.filled(draft) < rows)) {
-    const isBlank = drafts
-      .map((draft) => `regexp_full_match(coalesce(${wordsIn(draft)}, ''), '[-=_\\s\\x1a]*')`)
-      .join(" AND ");
+    const isBlank = `regexp_full_match(concat(${drafts.map(wordsIn)}), '[-=_\\s\\x1a]*')`;
     const repeats = drafts.map((draft) => `coalesce(trim(${wordsIn(draft)}), '') = ${quoteText(draft.clues.header)}`);
     // The cheap test of the typed columns comes first, and spares nearly every row the rest.
     const stray = `(${isBlank} AND NOT overflow) OR (${drafts.length > 1 ? repeats.join(" AND ") : "false"})`;

@@ -5,52 +5,79 @@ import type { Workspace } from "./part.js";
 
 /** Up to this many changes are made by rewriting the column, which is quicker than an update. */
 const FEW_CHANGES = 40;
-const UNTIDY = "[^!-~ ]|^[ =]|  | $";
+const ODD_SPACES = "\\x00\\t\u00a0\u2000-\u200b\u202f\u3000\ufeff";
+const UNTIDY = `[${ODD_SPACES}\u0300-\u036f]|^[\\s=]|  |\\s$`;
+const SPACES = new RegExp(`[ ${ODD_SPACES}]+`, "g");
+const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
+
+const tidy = (cell: string) =>
+  cell
+    .normalize("NFC")
+    .replace(SPACES, " ")
+    .trim()
+    .replace(/^="(.*)"$/, "$1");
 /** In a generated id, such as `aB3xZ9`, case matters. */
-const GENERATED =
-  "regexp_full_match(tidy, '[\\w-]{6,}') AND regexp_matches(tidy, '\\d') AND regexp_matches(tidy, '[a-z].*[A-Z]|\\d.*[A-Z].*[a-z]')";
-const TIDY = `regexp_replace(trim(regexp_replace(nfc_normalize(old), '[\\pZ\\t\\x00\\x{200b}\\x{feff}]+', ' ', 'g'), ' \r\n'), '^="(.*)"$', '\\1')`;
+const isGenerated = (cell: string) =>
+  /^[\w-]{6,64}$/.test(cell) && /\d/.test(cell) && /[a-z].*[A-Z]|\d.*[A-Z].*[a-z]/.test(cell);
+const keyOf = (cell: string) => (isGenerated(cell) ? cell : cell.toLowerCase());
+const isMixedCase = (cell: string) => cell !== cell.toLowerCase() && cell !== cell.toUpperCase();
+
+/** The spellings that may need a change, with their counts: a column's others never leave DuckDB. */
+async function suspects({ engine }: Workspace, table: string, { index, sample }: Draft) {
+  const column = `v${index}`;
+  // Codes that never repeat have no other spellings to be compared with, and comparing them all is slow.
+  const isSerial =
+    sample.size > 200 && [...sample].every(([cell, uses]) => uses === 1 && /^\S*$/.test(cell) && /\d/.test(cell));
+  const wanted = isSerial ? `regexp_matches(${column}, ${quoteText(`${UNTIDY}|^\\D*$`)})` : `${column} IS NOT NULL`;
+  const { rows } = await engine.run(`
+    SELECT cell, uses FROM (
+      SELECT ${column} AS cell, count(*) AS uses, regexp_matches(cell, ${quoteText(UNTIDY)}) AS untidy
+      FROM ${table} WHERE ${wanted} GROUP BY 1)
+    QUALIFY untidy OR (strlen(cell) < 9 AND regexp_full_match(cell, ${quoteText(`(?i)${BLANK}|nan?`)}))
+      OR count(*) OVER (PARTITION BY hash(lower(CASE WHEN untidy
+        THEN regexp_replace(nfc_normalize(cell), ${quoteText(`[\\s${ODD_SPACES}]|^="|"$`)}, '', 'g') ELSE replace(cell, ' ', '') END))) > 1
+    ORDER BY cell`);
+  return rows.map(([cell, uses]) => ({ cell: String(cell), text: tidy(String(cell)), uses: Number(uses) }));
+}
 
 /** Trims a text column, empties its blanks, and gives spellings that differ only in case their commonest form. */
-export async function tidyText(
-  workspace: Workspace,
-  table: string,
-  { index, sample, clues }: Draft,
-): Promise<string[]> {
-  const run = async (sql: string) => (await workspace.engine.run(sql)).rows;
-  const column = `v${index}`;
-  const cells = [...sample.keys()].map((cell) => cell.trim());
+export async function tidyText(workspace: Workspace, table: string, draft: Draft): Promise<string[]> {
+  const spellings = await suspects(workspace, table, draft);
+  const cells = [...draft.sample.keys()].map(tidy);
   // Among other short capitals, NA is a code, as for a country or a region.
   const isCoded =
     cells.some((cell) => cell !== "NA" && /^[A-Z]{2,5}$/.test(cell)) && cells.every((cell) => cell.length <= 5);
-  const blank = quoteText(`(?i:${BLANK})|NaN|nan${isCoded ? "" : "|NA"}`);
-  // Codes that never repeat have no other spellings to be compared with, and comparing them all is slow.
-  const isSerial =
-    cells.length > 200 && [...sample].every(([cell, uses]) => uses === 1 && /^\S*$/.test(cell) && /\d/.test(cell));
-  const wanted = isSerial ? `regexp_matches(${column}, ${quoteText(`${UNTIDY}|^\\D*$`)})` : `${column} IS NOT NULL`;
-  const changes = workspace.newTable();
-  await run(`CREATE TABLE ${changes} AS
-    WITH spellings AS MATERIALIZED (
-      SELECT *, CASE WHEN regexp_matches(old, ${quoteText(UNTIDY)}) THEN ${TIDY} ELSE old END AS tidy
-      FROM (SELECT ${column} AS old, count(*) AS uses FROM ${table} WHERE ${wanted} GROUP BY 1)),
-    keyed AS (
-      SELECT *, CASE WHEN regexp_full_match(tidy, ${blank}) THEN NULL WHEN ${GENERATED} THEN tidy ELSE lower(tidy) END AS key
-      FROM spellings WHERE tidy <> old OR (strlen(tidy) < 9 AND regexp_full_match(tidy, ${blank}))
-        OR hash(lower(tidy)) IN (SELECT hash(lower(tidy)) FROM spellings GROUP BY 1 HAVING count(*) > 1)),
-    chosen AS (
-      SELECT key, arg_max(tidy, (uses, tidy NOT IN (lower(tidy), upper(tidy)), tidy)) AS new
-      FROM (SELECT key, tidy, sum(uses) AS uses FROM keyed GROUP BY ALL) GROUP BY key)
-    SELECT old, tidy, new FROM keyed LEFT JOIN chosen USING (key) WHERE old IS DISTINCT FROM new`);
-  const found = await run(`FROM ${changes} ORDER BY tidy <> new DESC NULLS LAST, old LIMIT ${FEW_CHANGES + 1}`);
-  if (found.length === 0) return [];
-  const literal = (cell: unknown) => (cell === null ? "NULL" : quoteText(String(cell)));
-  const cases = found.map(([old, , chosen]) => `WHEN ${literal(old)} THEN ${literal(chosen)}`).join(" ");
-  await run(
-    found.length > FEW_CHANGES || cases.includes("\0")
-      ? `UPDATE ${table} SET ${column} = new FROM ${changes} WHERE ${column} = old`
-      : `ALTER TABLE ${table} ALTER ${column} TYPE VARCHAR USING CASE ${column} ${cases} ELSE ${column} END`,
-  );
-  const [, tidy, chosen] = found[0] ?? [];
-  if (chosen === null || tidy === chosen) return [];
-  return [`Spellings in ${clues.header} that differ only in case count as one, such as "${tidy}" and "${chosen}".`];
+  const isBlank = (text: string) => BLANK_TEXT.test(text) || /^(NaN|nan)$/.test(text) || (text === "NA" && !isCoded);
+
+  const weights = new Map<string, number>();
+  for (const { text, uses } of spellings)
+    weights.set(text, (weights.get(text) ?? Number(isMixedCase(text)) / 2) + uses);
+  const ranked = [...weights].filter(([text]) => !isBlank(text)).sort((a, b) => a[1] - b[1]);
+  const commonest = new Map(ranked.map(([text]) => [keyOf(text), text]));
+  const changes = spellings
+    .map(({ cell, text }) => ({ cell, text, chosen: isBlank(text) ? undefined : commonest.get(keyOf(text)) }))
+    .filter(({ cell, chosen }) => cell !== chosen);
+  if (changes.length === 0) return [];
+
+  const column = `v${draft.index}`;
+  if (changes.length > FEW_CHANGES || changes.some(({ cell }) => cell.includes("\0"))) {
+    const known = await workspace.stage(
+      2,
+      changes.map(({ cell, chosen }) => [cell, chosen]),
+    );
+    await workspace.engine.run(`UPDATE ${table} SET ${column} = c1 FROM ${known} WHERE ${column} = c0`);
+  } else {
+    const cases = changes.map(
+      ({ cell, chosen }) => `WHEN ${quoteText(cell)} THEN ${chosen ? quoteText(chosen) : "NULL"}`,
+    );
+    await workspace.engine.run(
+      `ALTER TABLE ${table} ALTER ${column} TYPE VARCHAR USING CASE ${column} ${cases.join(" ")} ELSE ${column} END`,
+    );
+  }
+  const recased = changes.find(({ text, chosen }) => chosen && text !== chosen);
+  if (!recased) return [];
+  const [first, second] = [recased.text, recased.chosen ?? ""].map((text) => text.slice(0, 40));
+  return [
+    `Spellings in ${draft.clues.header} that differ only in case count as one, such as "${first}" and "${second}".`,
+  ];
 }

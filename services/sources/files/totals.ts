@@ -5,11 +5,11 @@ import { removeRows, wordsIn } from "./staged.js";
 
 const SUM =
   "(grand |sub[- ]?|overall )?totals?|sum|(gesamt|zwischen)?summe|(ins)?gesamt|totaal|totale|sous-total|合计|合計|итого";
+const TRIMMING = "[ *:.=#()-]*";
 /** A label that is nothing but a word for a total, and one that only begins or ends with such a word. */
-const PLAIN = `^[^\\pL\\pN]*(${SUM})[^\\pL\\pN]*$`;
-const LOOSE = `^[^\\pL\\pN]*(${SUM})([\\s:(]|$)|\\s(sub-?)?total[\\s:]*$`;
-const inJavaScript = (pattern: string) => new RegExp(pattern.replace(/\\p([LN])/g, "\\p{$1}"), "iu");
-const [plain, loose] = [inJavaScript(PLAIN), inJavaScript(LOOSE)];
+const plain = new RegExp(`^${TRIMMING}(${SUM})${TRIMMING}$`, "i");
+const LOOSE = `(?m)^${TRIMMING}(?:${SUM})(?:[ :(*].*)?$|^.* (?:sub-?)?total[ :]*$`;
+const loose = new RegExp(LOOSE.slice("(?m)".length), "i");
 
 export const isPlainTotal = (cell: string): boolean => plain.test(cell);
 export const isTotalLabel = (cell: string): boolean => loose.test(cell);
@@ -25,10 +25,8 @@ export const addsUp = (value: number, sum: number): boolean =>
 export async function removeSubtotals(engine: Engine, table: string, drafts: Draft[], suspect: string) {
   const numbers = drafts.filter(({ reading }) => reading.type === "number").map(({ index }) => `v${index}`);
   if (numbers.length === 0) return { removed: 0 };
-  const labels = drafts
-    .map(wordsIn)
-    .map((cell) => `CASE WHEN regexp_matches(${cell}, ${quoteText(LOOSE)}, 'i') THEN lower(trim(${cell})) END`);
-  const label = `CASE WHEN ${suspect} THEN coalesce(${labels}) END`;
+  const cells = `concat_ws(chr(10), ${drafts.map(wordsIn)})`;
+  const label = `CASE WHEN ${suspect} THEN nullif(trim(regexp_extract(lower(${cells}), ${quoteText(LOOSE)})), '') END`;
   if ((await engine.run(`SELECT 1 FROM ${table} WHERE ${label} IS NOT NULL LIMIT 1`)).rows.length === 0)
     return { removed: 0 };
 

@@ -28,17 +28,19 @@ const MARKS = [".", ","] as const;
 /** Money that has no agreed symbol here keeps the one that it is written with. */
 const OTHER_MONEY = /^([A-Z]{0,2}\p{Sc}|kr\.?|zł|Kč|Fr\.|Rs\.?)$/u;
 
+type Written = Pick<SpelledNumber, "before" | "digits" | "after">;
+
 const SIGNS = /[-−–]/g;
 
 /** The unit that the text round a number states: empty for none, and undefined when the whole is not a number. */
-function unitOf(lead: string, trail: string, { before, after }: { before: string; after: string }): string | undefined {
+function unitOf(lead: string, trail: string, { before, digits, after }: Written): string | undefined {
   if (!lead && !trail) return "";
   const moneyOf = (text: string) => {
     const known = readUnit(text);
     return known?.dimension === "money" ? known.symbol : OTHER_MONEY.test(text) ? text : undefined;
   };
   // Only money leads its number, and `EUR-12` is a code.
-  if (lead && (!moneyOf(lead) || /\p{L}-$/u.test(before))) return undefined;
+  if (lead && (!moneyOf(lead) || /\p{L}-\d+$/u.test(before + digits))) return undefined;
   if (lead) return moneyOf(trail || lead);
   // `4K`, `5G` and `12m` are as often names or scales as they are units.
   return /^\p{L}$/u.test(after) ? undefined : (moneyOf(trail) ?? readUnit(trail)?.symbol);
@@ -65,7 +67,7 @@ export function parseNumber(cell: string): SpelledNumber | undefined {
   const [lead = "", trail = ""] = [before.replace("+", ""), ending].map((text) =>
     (isBracketed ? text.replace(/[()]/, "") : text).replace(SIGNS, "").trim(),
   );
-  const unit = unitOf(lead, trail, { before, after });
+  const unit = unitOf(lead, trail, { before, digits, after });
   // A hyphen between a number and a word, as in `3-day`, is no sign.
   if (unit === undefined || signs > 1 || /[-–]\p{L}/u.test(ending)) return undefined;
   const values: SpelledNumber["values"] = {};

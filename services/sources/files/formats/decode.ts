@@ -34,9 +34,10 @@ async function guessEncoding(bytes: Buffer): Promise<string> {
     .toString("latin1", Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 100))
     .slice(0, 1 << 17)
     .split(/[\s,;"]+/);
-  const telling = words.filter((word) => /[\x80-\xff]/.test(word)).slice(0, 500);
+  const telling = [...new Set(words.filter((word) => /[\x80-\xff]/.test(word)))].slice(0, 500);
   const [best] = analyse(Buffer.from(telling.join(" "), "latin1"));
   const isOtherScript = telling.filter((word) => /[\x80-\xff]{3}/.test(word)).length > telling.length / 2;
-  const isTrusted = best && (isOtherScript || best.confidence >= 50) && iconv.encodingExists(best.name);
-  return isTrusted && !/^(ISO-8859-1|UTF-8)$/.test(best.name) ? best.name : "windows-1252";
+  const isOtherLatin = telling.length >= 20 && /^(windows-125[04]|ISO-8859-[29])$/.test(best?.name ?? "");
+  const isTrusted = best && (isOtherScript || (isOtherLatin && best.confidence >= 30));
+  return isTrusted && best.name !== "UTF-8" && iconv.encodingExists(best.name) ? best.name : "windows-1252";
 }

@@ -100,15 +100,13 @@ async function* lenientRows(path: string, utf8: string, delimiter: string, start
   const records: AsyncIterable<string[]> = createReadStream(utf8).pipe(
     parse({ ...LENIENT, delimiter, from: start + 1 }),
   );
-  let count = start;
   try {
     for await (const row of records) {
-      count++;
       yield [...row.slice(0, width - 1).map((cell) => cell || null), row.slice(width - 1).join("") || null];
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const row = Math.max(count, Number(error.records) + start) + 1;
+    const row = Number(error.records) + 1;
     throw badFile(path, `has a quote that is not closed, in row ${row}. Close it, or export the file again.`, error);
   }
 }
