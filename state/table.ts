@@ -10,6 +10,8 @@ export const Column = z.object({
   synonyms: z.array(z.string()).optional(),
   /** A `label` names its row even when it is a number, such as a year or an id. `time` is a label in time order. */
   role: z.enum(["label", "time", "measure"]).optional(),
+  /** A key beside the names that it stands for. Prose uses those. */
+  spare: z.boolean().optional(),
   /** Whether the column's cells add up to a meaningful total. */
   additive: z.boolean().optional(),
 });

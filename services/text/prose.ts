@@ -49,7 +49,9 @@ export function formatLabel(value: unknown): string {
 
 /** The cells that name a row, joined. Empty when the table has only measures. */
 export function rowLabel(table: Table, row: number): string {
-  const labels = table.columns.flatMap((_, index) => (isMeasure(table, index) ? [] : [table.rows[row]?.[index]]));
+  const labels = table.columns.flatMap(({ spare }, index) =>
+    spare || isMeasure(table, index) ? [] : [table.rows[row]?.[index]],
+  );
   return labels.slice(0, 3).map(formatLabel).join(", ");
 }
 

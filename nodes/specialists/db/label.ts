@@ -1,3 +1,4 @@
+import { isDated } from "../../../services/query/bind/value.js";
 import type { BoundQuery, ValueOutput } from "../../../services/query/bound.js";
 import { sameRoute } from "../../../services/query/routes.js";
 import { describeValue } from "../../../services/query/words/values.js";
@@ -25,18 +26,29 @@ export function sayCell({ value }: ValueOutput, cell: Cell): string {
 
 /** The columns that name a row of the result: every group, with names in place of keys, or a listed row's own name. */
 export function namingColumns({ values, aggregated, table }: BoundQuery): ValueOutput[] {
-  if (aggregated)
-    return values.filter((output, index) => (output.implied ? isName(output) : !isKeyOf(output, values[index + 1])));
+  if (aggregated) return values.filter((output) => (output.implied ? isName(output) : !output.column.spare));
   const own = values.filter((output) => fieldOf(output)?.route.length === 0);
   const keys = own.filter((output) => table.key.includes(fieldOf(output)?.column.name ?? ""));
+  const names = table.labelColumns.flatMap((name) => own.filter((output) => fieldOf(output)?.column.name === name));
   const labels = values.filter(({ column, implied }) => column.role !== "measure" && !implied);
-  return [own.filter(isName), labels.length > 2 ? keys : [], labels.slice(0, 3)].find(({ length }) => length > 0) ?? [];
+  const variety = (output: ValueOutput) => (isDated(output.value.type) ? 0 : (fieldOf(output)?.column.distinct ?? 1));
+  const telling = [
+    ...labels.toSorted((a, b) => variety(b) - variety(a)).slice(0, 1),
+    ...own.filter((output) => fieldOf(output)?.column.name === table.dateColumn),
+  ];
+  const choices = labels.length > 2 ? [names, keys, [...new Set(telling)]] : [names, labels];
+  return choices.find(({ length }) => length > 0) ?? [];
 }
 
-const isKeyOf = (key: ValueOutput, next?: ValueOutput) => next?.implied && isName(next) && !isName(key);
-
 /** What a row of the result is called. A bare number or yes comes with its column's name. */
-export function sayRow(query: BoundQuery, row: Cell[], columns = namingColumns(query)): string {
+export function sayRow(query: BoundQuery, row: Cell[]): string {
+  const naming = namingColumns(query);
+  // A key that refers to no row has no names to stand for it.
+  const keys = query.values.filter(({ column }, at) => column.spare && row[at + 1] === null && row[at] !== null);
+  const columns =
+    keys.length > 0
+      ? query.values.filter((output, at) => keys.includes(output) || (naming.includes(output) && row[at] !== null))
+      : naming;
   const said = columns.map((output, at) => {
     const [field, before] = [fieldOf(output), columns[at - 1]];
     const cell = row[query.values.indexOf(output)];

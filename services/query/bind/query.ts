@@ -34,9 +34,11 @@ export function bindQuery(query: Query, catalogue: Catalogue): BoundQuery {
   const identified = aggregated ? identifiedRows(place, groups) : [];
   if (aggregated) {
     for (const group of groups) {
-      outputs.addValue(group);
+      const { column } = outputs.addValue(group);
       for (const row of identified.filter(({ by }) => by === group)) {
         for (const name of row.table.labelColumns) outputs.addValue(bindField(row, name), true);
+        const isName = row.table === group.field.table && row.table.labelColumns.includes(group.field.column.name);
+        if (row.table.labelColumns.length > 0 && !isName) column.spare = true;
       }
     }
   } else {

@@ -146,7 +146,7 @@ function literalsSql({ value, op, literals }: Kind<"literal">, scope: Scope): st
   }
   const negated = op === "!=" || op === "not_in";
   const equality = negated || op === "=" || op === "in";
-  let left = namesOf(value) ? sql : labelSql(value, sql, dialect);
+  let left = sql;
   let rights = literals.map((literal) => literalSql(literal, value, dialect));
   const listed = isText(value) && equality ? fieldsOf(value)[0]?.column.values : undefined;
   const wanted = new Set(literals.map((literal) => String(literal).toLowerCase()));

@@ -1,3 +1,4 @@
+import { DateTime } from "luxon";
 import type { Literal } from "../../../state/query.js";
 import { BUCKET_FORMATS, PART_NAMES, readTime } from "../bind/literal.js";
 import type { Value } from "../bound.js";
@@ -26,7 +27,7 @@ export function valueSql(value: Value, scope: Scope): string {
 }
 
 /** Divides by 1000 where it can, since 0.001 has no exact binary form. */
-export function scaledSql(sql: string, factor: number): string {
+function scaledSql(sql: string, factor: number): string {
   const divisor = Number((1 / factor).toPrecision(12));
   if (factor === 1) return sql;
   return Number.isInteger(divisor) && divisor > 1 ? `${sql} / ${divisor}.0` : `${sql} * ${floatSql(factor)}`;
@@ -61,6 +62,8 @@ export function literalSql(literal: Literal, value: Value, dialect: Dialect): st
     return typeof literal === "number" ? floatSql(literal) : String(literal).toUpperCase();
   const names = namesOf(value);
   if (names) return String(names.indexOf(literal) + 1);
+  const format = BUCKET_FORMATS[partOf(value) ?? "year"];
+  if (format) return timeSql(DateTime.fromFormat(literal, format, { zone: "utc" }).toFormat("yyyy-MM-dd HH:mm"));
   if (value.type === "date" || value.type === "timestamp") return timeSql(literal);
   return `${value.type === "time" ? "TIME " : ""}${dialect.text(literal)}`;
 }

@@ -3,7 +3,7 @@ import { formatLabel, formatNumber } from "../../text/prose.js";
 import { listOf } from "../../text/words.js";
 import { describePeriod } from "../../time/describe.js";
 import { type Condition, fieldsOf, type Related } from "../bound.js";
-import { describeQuery } from "./query.js";
+import { describeQuery, describeScope, describeSort, groupNames } from "./query.js";
 import { describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
 
 const MOST_LITERALS = 8;
@@ -68,7 +68,8 @@ export function nameConditions(conditions: Condition[]): string {
 function asPhrase(condition: Condition): string | undefined {
   if (condition.kind === "related") return describeRelated(condition);
   if (condition.kind === "period" || condition.kind === "hours") {
-    return isPlainDate(condition.value.field) ? describeTime(condition) : undefined;
+    const { field } = condition.value;
+    return describeTime(condition) + (isPlainDate(field) ? "" : ` (by ${describeField(field)})`);
   }
   const [inner] = condition.kind === "not" ? condition.conditions : [];
   return inner?.kind === "related" && !inner.count
@@ -117,8 +118,14 @@ function asClause(condition: Condition, nested = false): string {
   const start = `${describeValue(value)} ${(dated && IN_TIME[op]) || RELATIONS[op]}`;
   if (condition.kind === "other") return `${start} ${describeValue(condition.other)}`;
   if (condition.kind === "query") {
-    const words = describeQuery(condition.query);
-    return condition.query.values.length === 0 ? `${start} the ${words}` : `${start} among (${words})`;
+    const { query } = condition;
+    const [[sort], [group, second]] = [query.order, groupNames(query)];
+    const isBest =
+      query.aggregated && query.limit === 1 && query.limitPer.length + query.having.length === 0 && !second;
+    if (isBest && sort && !query.overGroups)
+      return `${start} the ${group} with the ${describeSort(sort)}${describeScope(query)}`;
+    const words = describeQuery(query);
+    return query.values.length === 0 ? `${start} the ${words}` : `${start} among (${words})`;
   }
   if (op === "missing" || op === "present") return start;
   const isAmount = fieldsOf(value).every(({ column }) => column.role === "measure");

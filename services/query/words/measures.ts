@@ -26,6 +26,15 @@ export function describeMeasure(measure: BoundMeasure): string {
     const isPart = left.startsWith(`${right} `);
     return isPart ? `percentage of ${left.replace(/^number of /, "")}` : `${left} as a percentage of the ${right}`;
   }
+  const [after, before] = [measure.left, measure.right];
+  if (/change|difference/.test(measure.fn) && after.kind === "aggregate" && before.kind === "aggregate") {
+    const [subject, side] = [
+      describeAggregate(after),
+      ({ conditions }: BoundAggregate) => describeConditions(conditions) || " overall",
+    ];
+    if (subject === describeAggregate(before))
+      return `${measure.fn} in ${subject}${side(after)} against${side(before)}`;
+  }
   if (measure.fn === "change") return `change from the ${right} to the ${left}`;
   return `${left} ${{ ratio: "divided by", difference: "minus", add: "plus" }[measure.fn]} the ${right}`;
 }
@@ -43,8 +52,12 @@ export function describeAggregate({ fn, table, values: [value, second], percenti
   }
   const timed = /date|time/.test(value.type);
   if (timed) return `${fn === "min" ? "earliest" : "latest"} ${subject}`;
-  const said = subject === "total" ? `${table.label} total` : subject;
-  return fn === "sum" && /\btotal\b/.test(said) ? `sum of ${said}` : `${STATISTICS[fn]} ${said}`;
+  const isTally =
+    value.kind === "field" && value.field.column.counts && pluralize.isPlural(subject) && !/^number /.test(subject);
+  const said = subject === "total" ? `${table.label} total` : isTally ? `number of ${subject}` : subject;
+  return fn === "sum" && /\btotal\b/.test(said)
+    ? `sum of ${said.replace(/total$/, "totals")}`
+    : `${STATISTICS[fn]} ${said}`;
 }
 
 /** "days of the week" for "day of the week". */
@@ -63,5 +76,5 @@ function nameWords(measure: BoundMeasure): string {
       measure.fn
     ];
   const words = measure.values.length === 0 ? `${measure.table.label} count` : describeAggregate(measure);
-  return `${words.replace(/^number of different/, "distinct")} ${nameConditions(measure.conditions)}`;
+  return `${words.replace(/^number of different/, "distinct").replace(" number of ", " ")} ${nameConditions(measure.conditions)}`;
 }

@@ -30,11 +30,14 @@ export function describeScope({ table, conditions, measures }: BoundQuery): stri
   return ` ${isOwn && !/count|distinct|correlation/.test(first.fn) ? "of" : "among"} ${rowsOf(table)}${where}`;
 }
 
-/** "highest weight", "earliest date" */
+/** "highest weight", "earliest date", "most visits" */
 export function describeSort({ output, direction }: Sort): string {
   const timed = output.column.role === "time" || /date|time/.test(output.value?.type ?? "");
   const [least, most] = timed ? ["earliest", "latest"] : ["lowest", "highest"];
-  return `${direction === "asc" ? least : most} ${describeOutput(output)}`;
+  const words = describeOutput(output);
+  const counted = output.measure?.kind === "aggregate" && /^(total )?number of /.exec(words);
+  if (counted) return `${direction === "asc" ? "fewest" : "most"} ${words.slice(counted[0].length)}`;
+  return `${direction === "asc" ? least : most} ${words}`;
 }
 
 /** What a query gives, as a noun phrase without its article. */

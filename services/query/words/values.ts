@@ -41,7 +41,8 @@ export function describeValue(value: Value): string {
     return [describeValue(value.left), OPERATORS[value.op], describeValue(value.right)].join(" ");
   if (!value.part) return describeField(value.field);
   const part = PARTS[value.part] ?? value.part;
-  return isPlainDate(value.field) ? part : `${part} of ${describeField(value.field)}`;
+  const isTaken = value.field.table.columns.some(({ label }) => label === part);
+  return isPlainDate(value.field) && !isTaken ? part : `${part} of ${describeField(value.field)}`;
 }
 
 /** What one group is: a `depot` for groups by the depot's key or name. */

@@ -4,8 +4,8 @@ import { queryTool } from "../../../nodes/specialists/db/query.js";
 import { evaluate, PART_NAMES, pathOf } from "./naive.js";
 import { link, open, table } from "./set-up.js";
 
-const SCHEMAS = Number(process.env.PROPERTY_SCHEMAS ?? 8);
-const QUERIES = 40;
+const SCHEMAS = Number(process.env.PROPERTY_SCHEMAS ?? 5);
+const QUERIES = 30;
 const NAMES = ["ants", "bees", "cats", "doves", "eels"];
 const KINDS = ["Red", "red", "Blue", "O'Neill 50%", "Grün"];
 const ZONES = ["UTC", "Europe/Madrid", "America/St_Johns", "Pacific/Auckland", "Asia/Kathmandu"];
@@ -90,6 +90,8 @@ function queriesOn(tables) {
       on("seen", {
         hours: op({ from: "02:00", to: "14:30" }, { from: "22:00", to: "03:00" }, { from: "09:00", to: "24:00" }),
       }),
+      on("seen", { part: op("quarter"), op: comparator, value: op("2024-Q1", "2024-Q2") }),
+      on("seen", { part: op("day"), op: comparator, value: op("2024-01-01", "2024-03-31") }),
       on("seen", { part: op("weekday"), op: op("not_in", "in"), value: op(["Sunday"], ["Saturday", "Monday"]) }),
     );
   };

@@ -42,7 +42,8 @@ export function missingCells(query: BoundQuery): Probe[] {
     const caveats = (counts: number[][]) => {
       const missing = counts.reduce((sum, [all = 0, filled = 0]) => sum + all - filled, 0);
       if (!(missing > 0)) return [];
-      const subject = `${formatNumber(missing)} ${pluralize(table.label, missing)}${describeConditions(conditions)}`;
+      const cut = !query.overGroups && (query.limit !== undefined || query.having.length > 0);
+      const subject = `${cut ? "In the groups shown, " : ""}${formatNumber(missing)} ${pluralize(table.label, missing)}${describeConditions(conditions)}`;
       return [`${subject} ${missing === 1 ? `has no ${lacks} and is` : `have no ${lacks} and are`} left out.`];
     };
     return [{ measures, caveats }];

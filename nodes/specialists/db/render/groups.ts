@@ -96,7 +96,15 @@ export function renderGroups(sheet: Sheet): Prose[] {
   }
   if (having) {
     const which = counted(sheet, table.row_count, rowCount(table), noun, `${having}${among && `,${among}`}`);
-    return [[which, sheet.words(`. Their ${measured}`), starting, series(items), "."]];
+    return [
+      [
+        which,
+        measures.length === 1 && first === query.having[0]?.output ? "" : sheet.words(`, with their ${measured}`),
+        starting,
+        series(items),
+        ".",
+      ],
+    ];
   }
   const each =
     query.limitPer.length > 0 && sort

@@ -59,10 +59,7 @@ test.each([
     "The total amount is €100 in January 2024, which is €300 less than the €400 in March 2024.",
   ],
   [{ measures: [sum("amount")], groupBy: by("buyer_id") }, "Total amount, by buyer: Bram (€400) and Ada (€300)."],
-  [
-    { measures: [count()], groupBy: by("buyer_id"), limit: 1 },
-    "The buyer with the highest number of orders is Ada, at 2.",
-  ],
+  [{ measures: [count()], groupBy: by("buyer_id"), limit: 1 }, "The buyer with the most orders is Ada, at 2."],
   [{ groupBy: by("buyers.town") }, "There are 2 different buyer towns: Ghent and Lyon."],
   [
     { groupBy: by("buyer_id"), having: [{ measure: count(), op: ">", value: 5 }] },
@@ -109,7 +106,7 @@ test("the direction of a trend rests on whole periods, and on more than its ends
       "week",
     ),
   ).toBe(
-    "The total crates is 105 over 3 weeks, and by whole week it rose from 21 in the week of 1 January 2024 to 70 in the week of 8 January 2024.",
+    "The total number of crates is 105 over 3 weeks, and by whole week it rose from 21 in the week of 1 January 2024 to 70 in the week of 8 January 2024.",
   );
   expect(await trend([5, 1, 3, 6, 8, 9, 4], "day")).toContain(
     "rose on the whole, with 5 on 1 January 2024 and 4 on 7 January 2024",
@@ -123,5 +120,21 @@ test("the overview names the tables or a table's columns, and suggests questions
   );
   expect(await say({ table: "Refunds" }, { tool: "overview" })).toMatch(
     /^The table refunds has 3 columns: id, buyer id and amount\. You could ask/,
+  );
+});
+
+test("a group is called by its name, or by its key where that refers to no row", async () => {
+  const data = open([
+    SHOP[0],
+    {
+      ...SHOP[3],
+      rows: [
+        [1, 1, 5],
+        [2, 9, 3],
+      ],
+    },
+  ]);
+  expect(await say({ table: "refunds", measures: [sum("amount")], groupBy: by("buyer_id") }, { data })).toBe(
+    "Total amount, by buyer: Ada (€5) and buyer id 9 (€3).",
   );
 });
