@@ -1,5 +1,6 @@
 import type { Claim } from "./claims.js";
 import { type Columns, columnsOf, isPair, OWN_CLAUSE, percentScales } from "./columns.js";
+import { CUES, ownWords } from "./cues.js";
 import type { Reading } from "./reading.js";
 import { type Context, INHERITED, type Scope, scopeOf } from "./scope.js";
 import type { Sheet } from "./sheets.js";
@@ -17,6 +18,7 @@ export interface Binding {
 }
 
 const named = ({ stated, operands }: Binding) => Math.min(stated.distance, operands.distance);
+const hasUnit = ({ claim, stated }: Binding) => claim.numeral.unit && stated.measures.some(({ unit }) => unit);
 const fits = ({ stated, operands }: Binding) => stated.measures.length + operands.measures.length > 0;
 
 /** Whether one table is the better match by its rows or by its columns, and no worse by the other. */
@@ -28,7 +30,9 @@ function outranks(a: Binding, b: Binding): boolean {
     b.scope.distance === Infinity &&
     a.scope.stated.some((mention) => contains(a.claim.left, mention)) &&
     a.scope.rows.length === 1 &&
-    !(b.claim.numeral.unit && b.stated.measures.some(({ unit }) => unit))
+    !CUES.whole.test(ownWords(b)) &&
+    !CUES.total.test(ownWords(b)) &&
+    (hasUnit(a) || !hasUnit(b))
   )
     return true;
   if (namesA && !namesB && a.scope.distance <= b.scope.distance) return true;
@@ -58,7 +62,17 @@ export function bindingsOf(
     if (form === "plain" || form === "multiple") return { reading, claim, scope, stated: operands, operands };
     const percentages = sheet.measures.filter((measure) => percentScales(sheet, measure).length > 0);
     const stated = columnsOf(reading, claim, scope, percentages, earlier);
-    return { reading, claim, scope, stated, operands: form === "points" ? stated : operands };
+    // "40% of the total" is a share, and no cell of a column of rates that the words do not name.
+    const isShare =
+      stated.distance > OWN_CLAUSE &&
+      (/^ *of (?:the total|all)\b/.test(claim.after) ||
+        /\b(?:accounts? for|accounted for|ma[dk]es? up)\b/.test(claim.before)) &&
+      operands.distance < stated.distance;
+    const kept =
+      isShare && !stated.measures.some(({ column }) => /share|^p(?:ct|ercent)/i.test(column.name))
+        ? { ...stated, measures: [] }
+        : stated;
+    return { reading, claim, scope, stated: kept, operands: form === "points" ? stated : operands };
   });
   return bindings.filter((binding) => !bindings.some((other) => outranks(other, binding)));
 }

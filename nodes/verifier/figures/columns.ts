@@ -1,3 +1,4 @@
+import { wordsOf } from "../../../services/text/words.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Claim } from "./claims.js";
 
@@ -17,7 +18,7 @@ export const OWN_CLAUSE = 2;
 export const UNNAMED = 9;
 const STATISTICS = new Set(keysOf("average median maximum minimum"));
 const VAGUE = new Set([...STATISTICS, ...keysOf("total sum count number value amount percent")]);
-const PROPORTION = new Set(keysOf("rate share ratio percent fraction proportion margin probability change growth"));
+const PROPORTION = /\b(?:rate|share|ratio|percent(?:age)?|fraction|proportion|margin|probability|change|growth)\b/;
 
 const isTelling = (key: string) => !VAGUE.has(key) && !/^\d+$/.test(key);
 const dimensionOf = (unit: string) => readUnit(unit)?.dimension ?? unit.normalize("NFKC").toLowerCase();
@@ -27,7 +28,9 @@ const isTally = ({ column }: Measure) => /(?:[^s]s|count)$/i.test(column.name);
 export function percentScales(sheet: Sheet, measure: Measure): number[] {
   if (measure.unit) return measure.unit === "%" ? [1] : [];
   const { min = 0, max = 0 } = statistics(sheet, sheet.all, measure.index) ?? {};
-  const proportion = [...measure.keys].some((key) => PROPORTION.has(key));
+  const proportion =
+    PROPORTION.test(wordsOf(measure.column.name).join(" ")) &&
+    !sheet.measures.some(({ unit, keys }) => unit === "%" && [...measure.keys].every((key) => keys.has(key)));
   if (min >= -1 && max <= 1 && (proportion || !isTally(measure))) return [100];
   return proportion || (sheet.all.length === 1 && sheet.measures.length === 1 && !isTally(measure)) ? [1] : [];
 }
@@ -59,7 +62,7 @@ function wordsAround(reading: Reading, claim: Claim, earlier: Span | undefined):
     .map(({ start }) => clauses.get(start));
   const taken = new Set([
     ...[...clauses.values()].flatMap(({ nouns }) => nouns),
-    ...following.flatMap((clause) => words(clause?.left)),
+    ...following.flatMap((clause) => (claim.gap ? [clause?.left] : [clause?.left, clause?.right]).flatMap(words)),
   ]);
   // A figure that has no words of its own restates or continues the one before it.
   const restates = [left, right].flatMap(words).every(({ key }) => !key);
@@ -134,6 +137,37 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
   const groups = wordsAround(reading, claim, earlier);
   const near = groups.flatMap(([words, distance]) => (distance <= OWN_CLAUSE ? words : []));
   let measures = inUnit(offered, claim.numeral.unit, near);
+  // Beside a sum that is written with its currency, a bare number is none.
+  const currencies = claim.siblings.flatMap(({ unit }) => (unit && dimensionOf(unit) === "money" ? unit : []));
+  if (
+    !claim.numeral.unit &&
+    claim.numeral.form === "plain" &&
+    claim.numeral.scale === 1 &&
+    !claim.header &&
+    claim.series.length === 1
+  ) {
+    measures = measures.filter(
+      ({ unit = "", keys }) => !currencies.includes(unit) || near.some(({ key }) => keys.has(key)),
+    );
+  }
+  // "14 homes" is no number of watts.
+  const [noun] = claim.nouns;
+  if (
+    noun &&
+    !claim.numeral.unit &&
+    claim.numeral.form === "plain" &&
+    !claim.header &&
+    noun.plain !== noun.text.toLowerCase()
+  ) {
+    measures = measures.filter(
+      ({ unit = "", names }) =>
+        unit === "%" ||
+        !readUnit(unit) ||
+        claim.nouns.some(({ key }) =>
+          names.some((name) => name.at(-1) === key || (name.includes(key) && dimensionOf(unit) !== "money")),
+        ),
+    );
+  }
   let distance = UNNAMED;
   const nearKeys = new Set(near.map(({ key }) => key));
   const isSpeltOut = ({ names }: Measure) =>

@@ -5,6 +5,7 @@ import { CUES, ownWords } from "./cues.js";
 import type { Mention } from "./mentions.js";
 import { slice } from "./reading.js";
 import { rowsNamed } from "./selections.js";
+import { companions, isBaseline } from "./shares.js";
 import { type Measure, ranked } from "./sheets.js";
 import { contains, within } from "./spans.js";
 import { timelineOf } from "./timeline.js";
@@ -154,6 +155,19 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
   }
   const words = within(reading.words, claim.sentence);
   const place = (a: Measure, b: Measure) => words.findIndex(({ key }) => a.keys.has(key) && !b.keys.has(key));
+  // "5% under budget" names only the column that is measured against.
+  if (isBaseline(binding, measure)) {
+    const others = companions(binding, measure).filter((other) => other !== measure);
+    if (others.length === 1)
+      found.push(
+        ...directed(
+          pairs(
+            others.flatMap((other) => valueOver(sheet, rows, other)),
+            subject,
+          ),
+        ),
+      );
+  }
   for (const other of sheet.measures) {
     if (other.unit !== measure.unit || other.period !== undefined || place(other, measure) < 0 || claim.gap?.moves)
       continue;
@@ -211,7 +225,8 @@ export function comparisonsOfFigures(claim: Claim, nearby: Value[]): Value[] {
   return sides.flatMap(([a, b]) => {
     const timed = a.time !== b.time && a.time !== undefined && b.time !== undefined;
     const comparable = timed || a.measure === b.measure || [a, b].some(({ source }) => !source.table) || !claim.gap;
-    if (!comparable) return [];
+    // Two columns of one row may be compared, but which is taken from which is a convention.
+    if (!comparable) return claim.header ? compare(claim, { sides: [a, b], directed: false }) : [];
     if (timed && claim.gap?.overTime) return compare(claim, { sides: laterFirst([a, b]), directed: true });
     return claim.gap
       ? compare(claim, { sides: a.source.table || !b.source.table ? [a, b] : [b, a], directed: true })

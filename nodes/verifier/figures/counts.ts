@@ -73,7 +73,9 @@ function countsOfNames({ reading, claim, scope: { sheet } }: Binding, labels: La
   }
   const pointsBack = /\b(?:these|those) +$/i.test(before);
   const isPart = /^ *of\b/.test(after);
-  const lists = /^[^.]*[:(—]/.test(reading.text.slice(numeral.end, sentence.end)) || /\b(?:the|both) +$/i.test(before);
+  const lists =
+    (!/\( *$/.test(before) && /^[^.]*[:(—]/.test(reading.text.slice(numeral.end, sentence.end))) ||
+    /\b(?:the|both) +$/i.test(before);
   if (!pointsBack && !isPart && !(lists && sheet.uncut)) return [];
   const [following] = /:\s*$/.test(slice(reading, sentence))
     ? within(reading.sentences, { start: sentence.end, end: sentence.end + 4 })
@@ -113,14 +115,18 @@ export function counts(binding: Binding, limits: Numeral[]): Value[] {
     ];
     return gap ? [] : parts.flatMap((count) => derive("share", count, total));
   }
-  const isPeriod = /^(?:days|weeks|months|years|h)$/.test(numeral.unit ?? "") && sheet.times !== undefined;
+  const isPeriod =
+    /^(?:days|weeks|months|years|h)$/.test(numeral.unit ?? "") &&
+    sheet.times !== undefined &&
+    !sheet.measures.some(({ unit }) => unit === numeral.unit);
   if (numeral.form !== "plain" || (numeral.unit && !isPeriod) || !Number.isInteger(numeral.value)) return [];
   const keys = [...nouns.map(({ key }) => key), ...keysOf(numeral.unit ?? "")];
   const labels = sheet.labels.filter((label) => label.keys.some((key) => keys.includes(key)));
   const inOrder =
     /\b(?:first|last|next) +$/i.test(before) &&
     (labels.length > 0 || !sheet.uncut || nouns.length === 0 || sheet.times !== undefined);
-  const picks = inOrder || PICKS.test(before) || (PICKED.test(claim.after) && !numeral.bound);
+  const isSome = labels.length > 0 && /^One$/.test(slice(binding.reading, numeral));
+  const picks = inOrder || isSome || PICKS.test(before) || (PICKED.test(claim.after) && !numeral.bound);
   if (picks && numeral.value > 0 && numeral.value <= sheet.all.length)
     return [countValue(sheet, numeral.value, "the number of rows picked out")];
   if (gap && !/more|other|further|additional/i.test(gap.word)) return [];

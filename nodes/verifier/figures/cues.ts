@@ -9,17 +9,18 @@ export const CUES = {
   mean: cue("averag\\w+ avg mean typical(?:ly)?"),
   median: cue("median"),
   total: cue("total\\w* sum combined together altogether overall in_all between_them cumulative"),
-  high: cue(`max(?:imum)? peak\\w* high(?:est|s)? largest biggest greatest longest heaviest most top(?:s|ped|ping)? up_to
+  high: cue(`max(?:imum)? peak\\w* high(?:est|s)? largest biggest greatest longest heaviest busiest strongest warmest hottest wettest priciest most top(?:s|ped|ping)? up_to
     as_(?:much|many)_as`),
-  low: cue(`min(?:imum)? low(?:est|s)? smallest shortest lightest cheapest least fewest as_(?:little|few)_as bottom\\w*
+  low: cue(`min(?:imum)? low(?:est|s)? smallest shortest lightest cheapest quietest weakest coldest coolest driest least fewest as_(?:little|few)_as bottom\\w*
     start(?:s|ing)?_(?:at|from)`),
   extreme: cue(
-    "\\w{2,20}(?<!inter|requ|harv|for|sugg|inv|\\bgu|\\bcont|\\bprot)est best worst most least top peak\\w* lead\\w*",
+    "\\w{2,20}(?<!inter|\\blat|requ|harv|for|sugg|inv|\\bgu|\\bcont|\\bprot)est best worst most least top peak\\w* lead\\w*",
   ),
   range: cue("rang\\w+ var(?:y|ies|ied|ying) between within span\\w* r[au]ns?_from"),
   every: cue("all every each both no none never always stay\\w* remain\\w* consistently throughout"),
   unspecified: cue("one another other others next second third runner followed some several respectively"),
   rest: cue("others? rest remaining remainder"),
+  excluding: cue("excluding except (?:apart|aside)_from besides other_than"),
   ends: cue(
     "start\\w* beg[aiu]n\\w* open\\w* end\\w* clos(?:ed|ing) finish\\w* reach\\w+ first last latest recent\\w* current\\w* now",
   ),

@@ -37,7 +37,7 @@ export function findFigures(text: string): (Span & { text: string; value: number
 
 function toFigure(
   text: string,
-  { numeral: { start, end }, movement = 0 }: Claim,
+  { numeral: { start, end }, movement }: Claim,
   { value, reason }: Verdict = {},
   previous?: Verdict,
 ): Figure {

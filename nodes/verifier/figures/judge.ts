@@ -6,6 +6,7 @@ import { comparisons, comparisonsOfFigures } from "./comparisons.js";
 import { countMeeting, counts } from "./counts.js";
 import type { Given } from "./given.js";
 import { levels } from "./levels.js";
+import { quoted } from "./quotes.js";
 import { contains } from "./spans.js";
 import { pairs, type Value, valueOver } from "./values.js";
 import { anyOf } from "./words.js";
@@ -87,16 +88,23 @@ export function judge(claim: Claim, bindings: Binding[], { sentence, given }: Su
   const limits = given
     .flatMap(({ numeral, source }) => (numeral?.bound && source.kind === "question" ? numeral : []))
     .slice(0, 4);
-  const candidates = bindings.flatMap((binding) => [...levels(binding), ...comparisons(binding)]);
+
   const counted = bindings.filter(({ scope }) =>
     scope.sheet.labels.some(({ keys }) => claim.nouns.some(({ key }) => keys.includes(key))),
   );
+  // "4 shops" counts the rows of the table of shops, and is no cell of another table that does not name them.
+  const eligible = bindings.filter(
+    (binding) => counted.length === 0 || counted.includes(binding) || binding.stated.distance === 0,
+  );
+  const candidates = eligible.flatMap((binding) => [...levels(binding), ...comparisons(binding)]);
   const tallies = (counted.length > 0 ? counted : bindings).flatMap((binding) => counts(binding, limits));
   const fromTables =
     candidates.find((value) => agrees(claim, value) === "yes") ??
     tallies.find((value) => agrees(claim, value) === "yes");
   if (fromTables) return { value: fromTables };
 
+  const [quote] = bindings.flatMap(quoted);
+  if (quote) return { value: quote };
   const repeated = given.find((value) => repeats(claim, value));
   if (repeated && (repeated.source.kind === "passage" || !bindings.some((binding) => assertsCell(binding, sentence))))
     return { value: repeated };

@@ -1,3 +1,4 @@
+import { wordsOf } from "../../../services/text/words.js";
 import { inUnitOf, states } from "./agrees.js";
 import type { Binding } from "./binding.js";
 import { percentScales } from "./columns.js";
@@ -81,25 +82,33 @@ function rowTotals(binding: Binding): Value[] {
 }
 
 /** Whether a column's cells are themselves the sizes of gaps. */
-function holdsGaps({ claim, scope: { sheet } }: Binding, { keys, index }: Measure): boolean {
-  if ([...CHANGES, ...keysOf(claim.gap?.word ?? "")].some((key) => keys.has(key))) return true;
-  return (sheet.all.length === 1 && sheet.measures.length === 1) || (statistics(sheet, sheet.all, index)?.min ?? 0) < 0;
+function holdsGaps({ claim, scope: { sheet } }: Binding, { keys, index, unit, column }: Measure): boolean {
+  if (CHANGES.some((key) => keys.has(key)) || wordsOf(column.name).includes(claim.gap?.word.toLowerCase() ?? ""))
+    return true;
+  if (sheet.all.length === 1 && sheet.measures.length === 1) return true;
+  return (!unit || unit === "%") && (statistics(sheet, sheet.all, index)?.min ?? 0) < 0;
+}
+
+/** Whether the figure may be a level, whatever its words suggest. */
+function mayBeLevel({ claim: { gap, before }, scope: { sheet }, stated }: Binding): boolean {
+  if (!gap) return true;
+  const hasPeriods = sheet.measures.some(({ period }) => period !== undefined);
+  if (gap.tentative) return !(gap.moves && hasPeriods);
+  // Where a table knows no time, "gained 5 members" can only state a cell.
+  return gap.moves && !sheet.times && !hasPeriods && stated.distance === 0 && !/\b(?:by|of|up|down) +$/.test(before);
 }
 
 /** The cells, aggregates and shares that a figure may be stating. */
 export function levels(binding: Binding): Value[] {
   const { claim, scope, stated } = binding;
   const { sheet } = scope;
-  const {
-    gap,
-    numeral: { form },
-  } = claim;
-  // Where a table knows no time, "gained 5 members" can only state a cell.
-  const timeless = !sheet.times && sheet.measures.every(({ period }) => period === undefined);
-  const isLevel =
-    !gap ||
-    gap.tentative ||
-    (gap.moves && timeless && stated.distance === 0 && !/\b(?:by|of|up|down) +$/.test(claim.before));
+  const { form } = claim.numeral;
+  const isLevel = mayBeLevel(binding);
+  const perUnit = isLevel && form === "plain" ? rates(binding) : [];
+  // "5 per order" is no cell of a column of totals, when there is a column of orders to divide by.
+  const isRate = ({ column }: Measure) =>
+    /per|avg|average|mean|price|rate|unit/i.test(column.name) || column.unit?.includes("/");
+  if (perUnit.length > 0 && /^ *per\b/.test(claim.after) && !stated.measures.some(isRate)) return perUnit;
   const measures = stated.measures.filter((measure) =>
     form === "multiple"
       ? /ratio|times|factor|result|value/i.test(measure.column.name)
@@ -123,5 +132,5 @@ export function levels(binding: Binding): Value[] {
     );
   });
   if (!isLevel || form === "multiple" || form === "points") return values;
-  return [...values, ...(form === "plain" ? [...rates(binding), ...rowTotals(binding)] : shares(binding))];
+  return [...values, ...(form === "plain" ? [...perUnit, ...rowTotals(binding)] : shares(binding))];
 }

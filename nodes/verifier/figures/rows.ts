@@ -55,7 +55,10 @@ export function rowSets(binding: Binding): number[][] {
   const { sheet, stated, mentions } = scope;
   const { before, after } = claim;
   const [own, lead] = [ownWords(binding), leadingWords(binding)];
-  const sets = [scope.rows, ...neighbouringRows(binding)];
+  if (CUES.excluding.test(own) && stated.length === 0 && scope.others.some(({ compared }) => compared))
+    return [remainingRows(binding)];
+  const neighbours = neighbouringRows(binding);
+  const sets = [scope.rows, ...neighbours];
 
   const isWhole =
     claim.siblings[0]?.start !== claim.numeral.start &&
@@ -77,7 +80,16 @@ export function rowSets(binding: Binding): number[][] {
     AGGREGATES.some((cue) => cue.test(`${lead} ${own}`));
   if (!continues && movesOn) sets.push(rowsNamed(sheet, stated));
   if (CUES.rest.test(`${lead} ${own}`)) sets.push(remainingRows(binding));
-  return [...new Set(sets)].filter((rows) => rows.length > 0);
+  // A total of all, or of the rest, is not the cell of the row that was named before it.
+  const passedOver =
+    scope.rows.length === 1 &&
+    !continues &&
+    !scope.mentions.some((mention) => contains(claim.left, mention) || contains(claim.right, mention)) &&
+    ((neighbours.length > 0 && (claim.end === "from" || CUES.later.test(own))) ||
+      namesWhole ||
+      /\b(?:the other|the rest|altogether|overall|across all)\b/i.test(own));
+  const distinct = [...new Set(sets)].filter((rows) => rows.length > 0);
+  return passedOver && distinct.length > 1 ? distinct.slice(1) : distinct;
 }
 
 /** "The top three" are the rows with the greatest values, and "the first three" those that the table begins with. */
@@ -97,8 +109,8 @@ export function selectedRows({ reading, claim, scope: { sheet } }: Binding, meas
 
 /** The first or last period, for a figure that starts or ends a movement. */
 function endRows(binding: Binding, rows: number[]): number[][] {
-  const { claim, scope, reading } = binding;
-  const moves = claim.end && (claim.moving || !CUES.range.test(slice(reading, claim.sentence)));
+  const { claim, scope } = binding;
+  const moves = claim.end && claim.moving;
   if (!moves && !CUES.ends.test(ownWords(binding))) return [];
   const { periods } = timelineOf(scope.sheet, scope.mentions);
   const { times } = scope.sheet;
@@ -130,7 +142,8 @@ export function describedRows(binding: Binding, rows: number[], measure: Measure
     claim.nouns.length === 0 &&
     scope.stated.length === 0;
   const unnamed = claim.series.length > 2 || sheet.labels.length === 0 || narrates || CUES.unspecified.test(own);
-  if (unnamed && rows.length <= FEW_ROWS && !claim.end) return rows.map((row) => [row]);
+  if (unnamed && rows.length <= FEW_ROWS && (!claim.end || (narrates && !claim.movement && claim.end === "to")))
+    return rows.map((row) => [row]);
   const ends = endRows(binding, rows);
   if (!CUES.extreme.test(slice(reading, claim.sentence)) || claim.end) return ends;
   const keys = new Set(within(reading.words, claim.sentence).map(({ key }) => key));

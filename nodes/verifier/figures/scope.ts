@@ -1,11 +1,11 @@
+import { ATTACHED, asOne, attachedTo, BORROWED, listsIn } from "./attachment.js";
 import type { Claim } from "./claims.js";
 import { findDates } from "./dates.js";
 import type { Mention } from "./mentions.js";
 import { type Reading, slice } from "./reading.js";
-import { merged, rowsNamed, spanning } from "./selections.js";
+import { rowsNamed } from "./selections.js";
 import type { Sheet } from "./sheets.js";
-import { contains, type Span, textBefore, within } from "./spans.js";
-import { anyOf } from "./words.js";
+import { type Span, within } from "./spans.js";
 
 /** The rows of one table that a figure is about. */
 export interface Scope {
@@ -31,117 +31,8 @@ export interface Context {
   question: Mention[];
 }
 
-/** The distances of a mention that belongs to a later figure, and of one from an earlier sentence. */
-const BORROWED = 4000;
+/** The distance of a mention in an earlier sentence. A heading is nearer, and the question farther. */
 export const INHERITED = 10_000;
-const ATTACHES = new RegExp(
-  `(?:${anyOf("in for at of on from by during to are were")}(?: +(?:the|its|their))?|^) *$`,
-  "i",
-);
-const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}|,? +(?:at|which \w+|who \w+))? *[:(=]? *$/;
-const OBLIQUE = /\b(?:for|of|in|at|from)(?: +the)? +$/;
-const LISTS = /^(?:['’]s)? *(?:,|,? *(?:and|&|plus|or|vs\.?|versus)|[+/]) *(?:the +)?$/;
-const RANGES = /^ *(?:to|through|until|[-–→]) *$/;
-
-const between = (reading: Reading, a: Span, b: Span) => reading.text.slice(a.end, b.start);
-
-const inBrackets = ({ text }: Reading, position: number) => /\([^()]*$/.test(textBefore(text, position));
-
-/** Runs of mentions that are listed together, or that are the two ends of a period. */
-function listsIn(reading: Reading, mentions: Mention[]): Mention[][] {
-  const lists: Mention[][] = [];
-  for (const mention of mentions) {
-    const last = lists.at(-1)?.at(-1);
-    const joint = last ? between(reading, last, mention) : "";
-    if (last && (LISTS.test(joint) || (mention.date && RANGES.test(joint)))) lists.at(-1)?.push(mention);
-    else lists.push([mention]);
-  }
-  // A comma between just two names parts clauses: "Unlike Glass, Paper rose".
-  return lists.flatMap((list) => {
-    const [first, second] = list;
-    const parted = first && second && list.length === 2 && between(reading, first, second).includes(",");
-    return parted ? [[first], [second]] : [list];
-  });
-}
-
-function asOne(reading: Reading, list: Mention[]): Mention | undefined {
-  const [first, second] = list;
-  if (!first || !second) return first;
-  const ranges =
-    RANGES.test(between(reading, first, second)) || /between $/i.test(textBefore(reading.text, first.start));
-  return first.date && ranges ? spanning(first, second) : merged(first, list);
-}
-
-/** The mention of one dimension that a figure belongs to, and how far off it is. */
-function choose(reading: Reading, claim: Claim, mentions: Mention[]): [Mention | undefined, number] {
-  const { numeral, series, siblings, right } = claim;
-  const [opening = numeral, closing = numeral] = [series[0], series.at(-1)];
-  const lists = listsIn(reading, mentions);
-  const owner = (mention: Mention) => {
-    const figure = siblings.findLast(({ outer }) => outer.end <= mention.start);
-    const joint = figure && between(reading, figure.outer, mention);
-    if (joint === undefined || mention.compared || (figure?.form === "multiple" && !joint.trim())) return undefined;
-    if (/^ *\($/.test(joint) && reading.text[mention.end] === ")") return figure;
-    const next = siblings.find(({ outer }) => outer.start >= mention.end);
-    if (next && /^['’]s? *$/.test(between(reading, mention, next.outer))) return undefined;
-    return ATTACHES.test(joint) && !/[,;()|]|\b(?:and|but|while|whereas|with)\b/.test(joint) ? figure : undefined;
-  };
-  const earlier = lists.filter(([first]) => first && first.start < numeral.start);
-  const later = lists.filter(([first]) => first && first.start > numeral.start);
-
-  if (series.length > 1) {
-    const free = earlier.filter(([first]) => first && !owner(first) && first.start < opening.start);
-    const trailing = later.filter(([first]) => first && owner(first)?.start === closing.start);
-    const paired = [...trailing, ...free.toReversed()].find((list) => list.length === series.length);
-    const distinct = [...new Map(free.flat().map((mention) => [mention.value, mention])).values()];
-    const adjoins = /^ *\($/.test(between(reading, earlier.at(-1)?.at(-1) ?? opening, opening.outer));
-    const opposed = /vs|versus|against/.test(between(reading, opening, closing));
-    const interrupted = siblings.some(
-      ({ start }) => start > (distinct[0]?.start ?? 0) && start < opening.start && !inBrackets(reading, start),
-    );
-    const inOrder =
-      paired ?? (distinct.length === series.length && (opposed || (!adjoins && !interrupted)) ? distinct : undefined);
-    const position = series.findIndex(({ start }) => start === numeral.start);
-    const ranged =
-      paired &&
-      /^(?:between|from) $/i.test(textBefore(reading.text, opening.outer.start).slice(-8)) &&
-      /\brang/i.test(slice(reading, claim.sentence));
-    if (inOrder && !ranged) return [inOrder[position], 0];
-  }
-  const own = later.find(([first]) => first && contains(right, first) && owner(first)?.start === numeral.start);
-  if (own) return [asOne(reading, own), 1];
-  const [upcoming] = later;
-  const fronted = /(?:^|\b(?:and|but|while) +)(?:With|At) +$|\b(?:and|but|while) +(?:with|at) +$/.test(claim.before);
-  if (fronted && upcoming?.[0] && /^, (?:the )?$/.test(between(reading, right, upcoming[0])))
-    return [asOne(reading, upcoming), 1];
-  const subject = earlier.findLast((list) => {
-    const [first, last] = [list[0], list.at(-1)];
-    if (!first || !last || owner(first)) return false;
-    return (
-      !first.compared || ((!claim.gap || claim.gap.tentative) && OWNS_NEXT.test(between(reading, last, opening.outer)))
-    );
-  });
-  const shared = later.find(([first]) => first && owner(first)?.start === closing.start);
-  const list =
-    shared ??
-    subject ??
-    earlier.findLast(([first]) => first && !first.compared) ??
-    later.find(([first]) => first && !first.compared);
-  const mention = list && asOne(reading, list);
-  if (!mention) return [undefined, Infinity];
-  const belongsToLater =
-    !shared &&
-    siblings.some(
-      ({ start }) =>
-        start > closing.start && (start < mention.start || !/[,;]/.test(reading.text.slice(mention.end, start))),
-    );
-  if (mention.start > numeral.start)
-    return [mention, belongsToLater && !mention.date ? BORROWED : 2000 + mention.start - numeral.end];
-  // In "Ada sold most for the North, with 5", the figure is the subject's, though the other name is nearer.
-  const oblique =
-    OBLIQUE.test(textBefore(reading.text, mention.start)) && !OWNS_NEXT.test(between(reading, mention, opening.outer));
-  return [mention, (oblique ? 1000 : 3) + numeral.start - mention.end];
-}
 
 function byDimension(mentions: Mention[], sheet: Sheet): Mention[][] {
   const groups = new Map<string, Mention[]>();
@@ -163,7 +54,7 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
   const { sentence, header } = claim;
   const named = within(reading.mentions, sentence);
   const chosen = byDimension(named, sheet)
-    .map((group) => choose(reading, claim, group))
+    .map((group) => attachedTo(reading, claim, group))
     .sort((a, b) => a[1] - b[1]);
   const inHeader = header ? unambiguous(within(reading.mentions, header), sheet) : [];
   const mentions = [...inHeader];
@@ -210,7 +101,7 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
 
   const nearby = [named, header ? within(reading.mentions, header) : [], ...headings, context.named, context.question];
   const others = nearby.flatMap((group) => group.filter((mention) => mention.sheet === sheet));
-  const own = [...at((away) => away <= 1), ...inHeader];
+  const own = [...at((away) => away <= ATTACHED), ...inHeader];
   return { sheet, mentions, stated, own, others, rows: rowsNamed(sheet, mentions), distance };
 }
 

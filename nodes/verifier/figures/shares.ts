@@ -5,7 +5,7 @@ import { CUES, ownWords } from "./cues.js";
 import { rowSets, selectedRows } from "./rows.js";
 import { rowsNamed } from "./selections.js";
 import type { Measure } from "./sheets.js";
-import { within } from "./spans.js";
+import { textBefore, within } from "./spans.js";
 import { derive, isAdditive, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
 import { keysOf } from "./words.js";
 
@@ -14,6 +14,13 @@ export function companions({ scope }: Binding, measure: Measure): Measure[] {
   return scope.sheet.measures.filter(
     (other) => isAdditive(other) && other.unit === measure.unit && other.period === measure.period,
   );
+}
+
+/** Whether the words measure something against this column: "over budget", "of its capacity". */
+export function isBaseline({ reading, claim }: Binding, { keys }: Measure): boolean {
+  const introduces = /\b(?:over|under|above|below|of|exceed\w*|beat|missed)(?: (?:its|their|the))? +$/;
+  const words = [claim.left, claim.right].flatMap((span) => within(reading.words, span));
+  return words.some(({ key, start }) => keys.has(key) && introduces.test(textBefore(reading.text, start)));
 }
 
 /** A part of its column's total, of its row's total, or of another column. */
@@ -42,7 +49,9 @@ export function shares(binding: Binding): Value[] {
     );
     const alike = companions(binding, measure);
     const others = alike.filter(
-      (other) => other !== measure && (isNamed(other) || (isNamed(measure) && alike.length <= 3)),
+      (other) =>
+        other !== measure &&
+        (isNamed(other) || (isNamed(measure) && alike.length <= 3 && !isBaseline(binding, measure))),
     );
     const ofRow = sets.flatMap((rows) => {
       const over = (measures: Measure[]) => measures.flatMap((measure) => valueOver(sheet, rows, measure));
@@ -55,8 +64,13 @@ export function shares(binding: Binding): Value[] {
 /** "4 kg per order": one column over another that the word after "per" names. */
 export function rates(binding: Binding): Value[] {
   const { claim, scope, stated } = binding;
-  const divisor = /\b(?:per|an?|each) +(\w+)/.exec(`${claim.after} ; ${claim.before}`)?.[1] ?? "";
-  const [key = ""] = keysOf(divisor);
+  const divisor = /(?:\bper|^ *(?:\w+ )?(?:an?|each)) +(\w+)/.exec(`${claim.after} ; ${claim.before}`)?.[1] ?? "";
+  // In "5 kg from 2 orders, or 2.5 kg each", the divisor is what the figure before counts.
+  const previous = claim.siblings.findLast(({ start }) => start < claim.numeral.start);
+  const counted = /^ *(?:each|apiece)\b/.test(claim.after)
+    ? claim.clauses.get(previous?.start ?? -1)?.nouns[0]?.key
+    : undefined;
+  const [key = counted ?? ""] = keysOf(divisor);
   const divisors = scope.sheet.measures.filter(
     ({ keys, unit }) => keys.has(key) || (unit && unit === readUnit(divisor)?.symbol),
   );
