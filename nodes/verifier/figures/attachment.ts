@@ -36,7 +36,7 @@ export function listsIn(reading: Reading, mentions: Mention[]): Mention[][] {
     if (last && (LISTS.test(joint) || (mention.date && RANGES.test(joint)))) lists.at(-1)?.push(mention);
     else lists.push([mention]);
   }
-  // A comma between just two names parts clauses: "Unlike Glass, Paper rose".
+  // A comma between just two names parts clauses: "Unlike Wool, Silk rose".
   return lists.flatMap((list) => {
     const [first, second] = list;
     const parted = first && second && list.length === 2 && between(reading, first, second).includes(",");
@@ -52,7 +52,7 @@ export function asOne(reading: Reading, list: Mention[]): Mention | undefined {
   return first.date && ranges ? spanning(first, second) : merged(first, list);
 }
 
-/** The figure that a mention follows and is joined to: "5 in May", "5 (Glass)". */
+/** The figure that a mention follows and is joined to: "5 in May", "5 (Wool)". */
 function ownerOf(reading: Reading, siblings: Numeral[], mention: Mention): Numeral | undefined {
   const figure = siblings.findLast(({ outer }) => outer.end <= mention.start);
   if (!figure || mention.compared) return undefined;
@@ -71,7 +71,7 @@ interface Listing {
   owner?: Numeral;
 }
 
-/** Figures in a list go with as many mentions, in order: "Glass and Paper had 5 and 6". */
+/** Figures in a list go with as many mentions, in order: "Wool and Silk had 5 and 6". */
 function inOrder(
   reading: Reading,
   { numeral, series, siblings, sentence }: Claim,

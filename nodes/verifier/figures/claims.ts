@@ -87,21 +87,24 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
       ? (reading.text.slice(aside, siblings[position + 2]?.outer.start ?? sentence.end).split(CLAUSE_BREAK)[0] ?? "")
       : "";
     const stop = tail.search(CLAUSE_BREAK);
-    const right = { start: numeral.outer.end, end: numeral.outer.end + (stop < 0 ? tail.length : stop) };
+    const right = {
+      start: numeral.outer.end,
+      end: aside && beyond ? aside + beyond.length : numeral.outer.end + (stop < 0 ? tail.length : stop),
+    };
     const nouns = nounsAfter(reading, right);
     clauses.set(numeral.start, { left, right, nouns });
     taken = nouns.at(-1)?.end ?? right.start;
 
     const header = sentence.cells?.find((cell) => cell.start <= numeral.start && numeral.start < cell.end)?.header;
     const headerText = header ? slice(reading, header) : "";
-    const [before, after] = [slice(reading, left).slice(-120), slice(reading, right).slice(0, 120)];
+    const [before, after] = [slice(reading, left).slice(-120), (beyond || slice(reading, right)).slice(0, 120)];
     const series = allSeries.find((members) => members.includes(numeral)) ?? [numeral];
     // In "up by 5 (10%)" and "up by 5, or 10%", the second figure restates the gap.
     const restates =
       previous &&
       numeral.form === "percent" &&
       RESTATES.test(reading.text.slice(previous.outer.end, numeral.outer.start));
-    gap = gapOf(numeral, before, beyond.slice(0, 120) || after, headerText) ?? (restates ? gap : undefined);
+    gap = gapOf(numeral, before, after, headerText) ?? (restates ? gap : undefined);
     return {
       siblings: siblings.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS),
       ...{ sentence, left, right, clauses, before, after, nouns, header },

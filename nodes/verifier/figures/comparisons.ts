@@ -61,7 +61,7 @@ function namedPairs(binding: Binding, measure: Measure): Pair[] {
     const elsewhere = contains(claim.sentence, first) && claim.gap?.overTime && !subject.date ? [] : candidates;
     const listed = !subject.date && inClause?.some((mention) => !rest.includes(mention)) ? [] : rest;
     const rivals = [listed, inClause, inSentence, elsewhere].find((found) => found?.length) ?? [];
-    // "Glass rose 5% and Paper 6%" compares neither with the other.
+    // "Wool rose 5% and Silk 6%" compares neither with the other.
     if (!subject.date && claim.gap?.moves && (sheet.times || measure.period !== undefined)) return [];
     return rivals.slice(0, MOST_COMPARED).flatMap((rival) => {
       const sides = pairs(valueFor(rest.length > 0 && listed.length === 0 ? subject : first), valueFor(rival));

@@ -12,7 +12,7 @@ export interface Mention extends Span {
   value: string;
   /** Empty for a date or a number that the table lacks. */
   rows: number[];
-  /** Whether it is what something else is compared with, as in "more than Glass". */
+  /** Whether it is what something else is compared with, as in "more than Wool". */
   compared?: boolean;
   /** Set when it is a date. */
   date?: DateParts;
@@ -24,8 +24,8 @@ export interface Mention extends Span {
 
 const COMPARES = new RegExp(
   `${anyOf(`than unlike excluding except(?:_for)? (?:apart|aside)_from besides versus vs against over behind above below ahead_of compared_(?:with|to) relative_to beat(?:s|ing)?
-    defeat(?:s|ed|ing)? led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
-    as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing|host))* +$`,
+    led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
+    as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing))* +$`,
   "i",
 );
 

@@ -18,7 +18,7 @@ export function rowsNamed(sheet: Sheet, mentions: Mention[]): number[] {
   return selection(sheet, key, () => first.rows.filter((row) => rest.every(({ rows }) => holds(rows, row))));
 }
 
-/** One mention for several of a dimension, as in "Glass and Paper". */
+/** One mention for several of a dimension, as in "Wool and Silk". */
 export function merged(first: Mention, members: Mention[]): Mention {
   const value = members.map((member) => member.value).join(" and ");
   const rows = selection(first.sheet, `${first.dimension}=${value}`, () => union(members.map(({ rows }) => rows)));

@@ -5,7 +5,7 @@ import { CUES, ownWords } from "./cues.js";
 import { rowSets, selectedRows } from "./rows.js";
 import { rowsNamed } from "./selections.js";
 import type { Measure } from "./sheets.js";
-import { textBefore, within } from "./spans.js";
+import { contains, textBefore, within } from "./spans.js";
 import { derive, isAdditive, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
 import { keysOf } from "./words.js";
 
@@ -19,7 +19,11 @@ export function companions({ scope }: Binding, measure: Measure): Measure[] {
 /** Whether the words measure something against this column: "over budget", "of its capacity". */
 export function isBaseline({ reading, claim }: Binding, { keys }: Measure): boolean {
   const introduces = /\b(?:over|under|above|below|of|exceed\w*|beat|missed)(?: (?:its|their|the))? +$/;
-  const words = [claim.left, claim.right].flatMap((span) => within(reading.words, span));
+  // A figure in brackets lies within the clause of the one that it restates.
+  const enclosing = [...claim.clauses.values()]
+    .map(({ right }) => right)
+    .filter((right) => contains(right, claim.numeral));
+  const words = [claim.left, claim.right, ...enclosing].flatMap((span) => within(reading.words, span));
   return words.some(({ key, start }) => keys.has(key) && introduces.test(textBefore(reading.text, start)));
 }
 

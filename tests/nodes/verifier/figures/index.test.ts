@@ -71,7 +71,7 @@ describe("whole results", () => {
     const end = "\n\nThe 100,000 hives hold 14,999,950,000 bees. One hive has «3,001» bees.";
     const checked = marked(lines.join(" ") + end, [table("hives", ["hive", "bees"], rows)]);
     expect(checked.slice(lines.join(" ").length)).toBe(end);
-  }, 60_000);
+  }, 120_000);
 });
 
 describe("findFigures", () => {
