@@ -8,7 +8,7 @@ import { type Dossier, draftKey } from "../gather.js";
 import { composeDraft } from "./template-draft.js";
 
 const FROM_RESULTS = `You word the answer to a user's request from the results given. Code checks every number against them, and rejects the answer for a single one that it cannot trace.
-- Lead with the answer, cover every part of the request, and name what each number is, and of which row, in its sentence.
+- Lead with the answer, cover every part of the request, and name what each number is, and of which row, in its sentence. Spell a row's name as its result does.
 - Copy numbers from the results, with their units, rounded sensibly. Do no arithmetic, and add nothing from your own knowledge.
 - When only the first rows are shown, the stated count is the size of the result.
 - Cite a passage as [its id] in the sentence that uses it, and give no other link or source.

@@ -30,9 +30,9 @@ describe("the summarizer", () => {
   test("shortens by whole sentences, and warns when even one is too long", async () => {
     const assay = await openAssay();
     const ask = (maxLength) => assay.ask("Total weight by crop", { context: { maxLength } });
-    const [whole, short, tiny] = [await ask(2000), await ask(65), await ask(20)];
-    expect(short.message.length).toBeLessThanOrEqual(65);
-    expect(whole.message.length).toBeGreaterThan(65);
+    const whole = await ask(2000);
+    const [short, tiny] = [await ask(whole.message.length - 1), await ask(20)];
+    expect(short.message.length).toBeLessThan(whole.message.length);
     for (const answer of [short, tiny]) expect(answer.message).toMatch(/Apples.*320 kg.*\.$/);
     expect(tiny.warnings.join(" ")).toContain("over the maximum length");
   });

@@ -117,7 +117,12 @@ export function attachedTo(reading: Reading, claim: Claim, mentions: Mention[]):
   const own = later.find(({ first, owner }) => contains(right, first) && owner?.start === numeral.start) ?? fronted;
   if (own) return [asOne(reading, own.members), ATTACHED];
 
-  const ownsFigure = (last: Mention) => OWNS_NEXT.test(between(reading, last, opening.outer));
+  // "Behind Wool with 5" is the subject's figure, unless the subject has already had one.
+  const ownsFigure = (last: Mention) => {
+    const joint = between(reading, last, opening.outer);
+    const parallels = last.compared && /^ +(?:with|on) +$/.test(joint) && siblings.some(({ end }) => end < last.start);
+    return OWNS_NEXT.test(joint) || parallels;
+  };
   const shared = later.find(({ owner }) => owner?.start === closing.start);
   const subject = earlier.findLast(
     ({ first, last, owner }) => !owner && (!first.compared || ((!gap || gap.tentative) && ownsFigure(last))),

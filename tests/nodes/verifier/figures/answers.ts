@@ -24,6 +24,8 @@ export const ANSWERS = [
       "The busiest bakery baked 8,420 loaves.",
       "The bakery with the highest waste rate baked 2,960 loaves.",
       "Quayside came second, behind Alder Street, with 6,135 loaves.",
+      "Alder Street leads with 8,420 loaves, ahead of Quayside with 6,135 and Old Mill with «1,485».",
+      "Quayside finished behind Alder Street with 6,135 loaves.",
       "Quayside sold fewer loaves than Alder Street (6,135 vs 8,420).",
       "In terms of revenue, Alder Street (£25,311) and Quayside (£19,870) are far ahead of Old Mill (£8,140).",
       "Quayside's waste rate is 5.18.",
