@@ -5,13 +5,23 @@ import { join, resolve } from "node:path";
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import type { Engine, SqlOptions, SqlRows } from "../../state/source.js";
 import type { Cell } from "../../state/table.js";
+import { loadDuck } from "./duck.js";
 import { plainCells } from "./plain-cells.js";
 import { quoteText } from "./quote.js";
+
+/** The scratch folders of open engines, so that a process which exits without closing them leaves none. */
+const folders = new Set<string>();
+
+function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  folders.delete(folder);
+}
+
+process.once("exit", () => folders.forEach(removeFolder));
 
 export class DuckEngine implements Engine {
   private instance?: Promise<DuckDBInstance>;
   private readonly folder = join(tmpdir(), `assay-${crypto.randomUUID()}`);
-  private readonly removeFolder = () => rmSync(this.folder, { recursive: true, force: true });
 
   /** DuckDB loads on first use. `readable` lists the files and folders that it may open. */
   constructor(private readonly options: { timeZone: string; readable: string[] }) {}
@@ -22,7 +32,7 @@ export class DuckEngine implements Engine {
       const reader = await connection.streamAndReadUntil(sql, maxRows + 1, params);
       // An interrupted stream ends quietly, and must not pass for a whole result.
       signal?.throwIfAborted();
-      const rows = reader.convertRows(await plainCells(this.options.timeZone));
+      const rows = reader.convertRows(plainCells(this.options.timeZone));
       const complete = rows.length <= maxRows;
       if (!complete) rows.length = maxRows;
       return { columns: reader.columnNames().map((name) => ({ name })), rows, complete };
@@ -49,14 +59,14 @@ export class DuckEngine implements Engine {
   }
 
   async scratch(): Promise<string> {
+    folders.add(this.folder);
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     return this.folder;
   }
 
   async close(): Promise<void> {
     (await this.instance)?.closeSync();
-    process.off("exit", this.removeFolder);
-    this.removeFolder();
+    removeFolder(this.folder);
   }
 
   private async connected<T>(signal: AbortSignal | undefined, work: (connection: DuckDBConnection) => Promise<T>) {
@@ -74,8 +84,7 @@ export class DuckEngine implements Engine {
   }
 
   private async open(): Promise<DuckDBInstance> {
-    const { DuckDBInstance } = await import("@duckdb/node-api");
-    process.once("exit", this.removeFolder);
+    const { DuckDBInstance } = loadDuck();
     const instance = await DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
