@@ -4,7 +4,7 @@ import type { ReadingContext } from "../../../../state/reading.js";
 import type { Outcome } from "./parse.js";
 import { isAmount, placeIn } from "./schema.js";
 import { is, ofKind, type Place, type Span, spanOf, type Token, tableOf, tagged } from "./tokens.js";
-import { GLUE } from "./words/english.js";
+import { ENGLISH, GLUE } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { nearWords } from "./words/spelling.js";
 
@@ -16,21 +16,30 @@ export interface Obstacle {
 }
 
 const MOST_NAMED = 8;
-const some = (names: string[]) => listOf([...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [])]);
+const some = (names: string[]) =>
+  listOf([...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [])]);
 
 /** The column that an unknown word would be a value of: the one named beside it. */
-function columnBeside(tokens: Token[], first: Token, last: Token, capitalised: boolean): Place | undefined {
+function columnBeside(tokens: Token[], first: Token, last: Token, words: string): Place | undefined {
+  const capitalised = /^\p{Lu}/u.test(words);
   if (!capitalised && is(tokens[tokens.indexOf(first) - 2], "fn", "extreme")) return undefined;
+  if (!capitalised && /ed$/.test(words)) return undefined;
   const before = tokens.slice(0, tokens.indexOf(first)).findLast((token) => !tagged(token, "is"));
   for (const token of [before, tokens[tokens.indexOf(last) + 1]]) {
     if (is(token, "column") && token.column.type === "text") return token;
-    const label = capitalised && is(token, "table") && !token.plural && placeIn(token.table, token.table.labelColumns[0]);
+    const label =
+      capitalised && is(token, "table") && !token.plural && placeIn(token.table, token.table.labelColumns[0]);
     if (label) return label;
   }
   return undefined;
 }
 
-async function unknownWords(text: string, tokens: Token[], lexicon: Lexicon, { data, catalogue }: ReadingContext): Promise<Obstacle> {
+async function unknownWords(
+  text: string,
+  tokens: Token[],
+  lexicon: Lexicon,
+  { data, catalogue }: ReadingContext,
+): Promise<Obstacle> {
   const start = tokens.findIndex((token) => is(token, "unknown"));
   const partial = (token: Token) => is(token, "unknown") || (is(token, "value") && token.note !== undefined);
   const length = tokens.slice(start).findIndex((token) => !partial(token));
@@ -38,23 +47,41 @@ async function unknownWords(text: string, tokens: Token[], lexicon: Lexicon, { d
   const span = spanOf(...run);
   const words = text.slice(span.start, span.end);
   const [first, last] = [run[0], run.at(-1)];
-  const place = first && last && columnBeside(tokens, first, last, /^\p{Lu}/u.test(words));
+  const place = first && last && columnBeside(tokens, first, last, words);
   const near = await data.nearestValues(words, place && { table: place.table.name, column: place.column.name });
   const values = near.map(({ value }) => value);
-  const spellings = nearWords(words.toLowerCase(), lexicon).slice(0, 3);
+  const spellings = nearWords(words.toLowerCase(), lexicon)
+    .filter((word) => word[0] === words[0]?.toLowerCase() && ENGLISH.get(word)?.[0]?.kind !== "word")
+    .slice(0, 3);
   if (place) {
     const known = values.length > 0 ? values : (place.column.values ?? []);
     const hint = known.length > 0 ? ` The ${values.length > 0 ? "nearest are" : "data has"} ${some(known)}.` : "";
     const name = place.table.labelColumns.includes(place.column.name) ? place.table.label : place.column.label;
     return { span, message: `I found no ${name} "${words}" in the data.${hint}`, rewordings: [...known, ...spellings] };
   }
-  const table: TableInfo | undefined = tokens.map(tableOf).find(Boolean) ?? (catalogue.tables.length === 1 ? catalogue.tables[0] : undefined);
+  const table: TableInfo | undefined =
+    tokens.map(tableOf).find(Boolean) ?? (catalogue.tables.length === 1 ? catalogue.tables[0] : undefined);
   const before = tokens.slice(0, start).findLast((token) => !tagged(token, ...GLUE));
   const columns = table?.columns ?? [];
-  const fitting = is(before, "fn", "extreme") ? columns.filter(isAmount) : tagged(before, "by", "per", "each", "which") ? columns.filter(({ role }) => role === "category") : [];
-  const holds = table ? `The ${table.label} data has ${some(columns.map(({ label }) => label))}.` : `The tables are ${some(catalogue.tables.map(({ name }) => name))}.`;
-  const hint = values.length > 0 ? `The nearest values are ${some(values)}.` : catalogue.tables.length > 0 ? holds : "No tables are loaded.";
-  return { span, message: `I don't know "${words}": no column or value has that name. ${hint}`, rewordings: [...values, ...spellings, ...fitting.map(({ label }) => label)] };
+  const fitting = is(before, "fn", "extreme")
+    ? columns.filter(isAmount)
+    : tagged(before, "by", "per", "each", "which")
+      ? columns.filter(({ role }) => role === "category")
+      : [];
+  const holds = table
+    ? `The ${table.label} data has ${some(columns.map(({ label }) => label))}.`
+    : `The tables are ${some(catalogue.tables.map(({ name }) => name))}.`;
+  const hint =
+    values.length > 0
+      ? `The nearest values are ${some(values)}.`
+      : catalogue.tables.length > 0
+        ? holds
+        : "No tables are loaded.";
+  return {
+    span,
+    message: `I don't know "${words}": no column or value has that name. ${hint}`,
+    rewordings: [...values, ...spellings, ...fitting.map(({ label }) => label)],
+  };
 }
 
 /** Words that can mean only this. */
@@ -69,16 +96,31 @@ function spelledOut(token: Token, several: boolean): string[] {
 
 function tie(text: string, tokens: Token[], rivals: Token[][]): Obstacle {
   const identity = (token: Token) => [token.kind, token.start, token.end, ...spelledOut(token, true)].join();
-  const disputed = tokens.find((token) => rivals.some((rival) => !rival.some((other) => identity(other) === identity(token))));
+  const disputed = tokens.find((token) =>
+    rivals.some((rival) => !rival.some((other) => identity(other) === identity(token))),
+  );
   const span = disputed ? spanOf(disputed) : { start: 0, end: text.length };
-  const meanings = [tokens, ...rivals].flatMap((each) => ofKind(each, "table", "column", "value", "measure")).filter(({ start, end }) => start === span.start && end === span.end);
+  const meanings = [tokens, ...rivals]
+    .flatMap((each) => ofKind(each, "table", "column", "value", "measure"))
+    .filter(({ start, end }) => start === span.start && end === span.end);
   const several = new Set(meanings.map(({ table }) => table)).size > 1;
-  const rewordings = [...new Set(meanings.flatMap((token) => spelledOut(token, several)))];
+  const extreme = ofKind(tokens, "extreme").find(({ start }) => start === span.start);
+  const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : "";
+  const rewordings = [...new Set(meanings.flatMap((token) => spelledOut(token, several)))].map((words) => lead + words);
   const options = rewordings.length > 1 ? `: ${listOf(rewordings.slice(0, MOST_NAMED), "disjunction")}` : "";
-  return { span, message: `"${text.slice(span.start, span.end)}" can mean more than one thing here${options}. Which do you mean?`, rewordings };
+  return {
+    span,
+    message: `"${text.slice(span.start, span.end)}" can mean more than one thing here${options}. Which do you mean?`,
+    rewordings,
+  };
 }
 
-export async function obstacleIn(text: string, outcome: Exclude<Outcome, { kind: "query" }>, lexicon: Lexicon, context: ReadingContext): Promise<Obstacle> {
+export async function obstacleIn(
+  text: string,
+  outcome: Exclude<Outcome, { kind: "query" }>,
+  lexicon: Lexicon,
+  context: ReadingContext,
+): Promise<Obstacle> {
   if (outcome.kind === "unknown") return unknownWords(text, outcome.tokens, lexicon, context);
   if (outcome.kind === "tie") return tie(text, outcome.tokens, outcome.rivals);
   const { span, message, rewordings } = outcome.problem;

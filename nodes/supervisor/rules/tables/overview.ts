@@ -3,7 +3,8 @@ import type { TableReading } from "../../../../state/reading.js";
 import type { Lexicon } from "./words/lexicon.js";
 
 const THINGS = "(?:data|data ?sets?|tables?|files?|sheets?|columns?|fields?|schema|database|information|info|sources?)";
-const HELD = "(?:do (?:you|we|i) have|(?:have you|have we) got|(?:is|are) (?:there|available|loaded|here)|can you see|exists?)";
+const HELD =
+  "(?:do (?:you|we|i) have|(?:have you|have we) got|(?:is|are) (?:there|available|loaded|here)|can you see|exists?)";
 const NAMED = "(?:the |this |my |our |your )?(.+?)";
 
 /** Each may end in the name of a table, or a word for all of them. */
@@ -12,6 +13,7 @@ const ASKS = [
   `(?:what|which) ${THINGS} (?:are in|is in|does|do) ${NAMED}(?: (?:have|contain|hold))?`,
   `what (?:s|is) in ${NAMED}`,
   `what (?:are|is) (?:the |your )?${THINGS}(?: (?:in|of) ${NAMED})?`,
+  `what (?:dates?|date range|period|time period|years) (?:does|do) ${NAMED} (?:cover|span)`,
   `what does ${NAMED} (?:contain|hold|look like)`,
   `(?:describe|profile|summari[sz]e|tell me about|(?:give me |show me )?(?:an? )?(?:overview|summary|profile) of) ${NAMED}`,
   `(?:show|list)(?: me)?(?: all)?(?: the| your| my)?(?: available)? (?:tables|columns|fields|schema|data ?sets|files|sources)(?: (?:in|of|for) ${NAMED})?`,

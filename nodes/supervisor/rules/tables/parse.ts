@@ -1,3 +1,5 @@
+import { bindQuery } from "../../../../services/query/bind/query.js";
+import { AssayError } from "../../../../state/errors.js";
 import type { Query } from "../../../../state/query.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
@@ -34,17 +36,46 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
   const follows = earlier && (back || isFragment(tokens));
   const pronoun = tokens.find((token) => tagged(token, "those", "their"));
   const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
-  if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end))) return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
+  if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end)))
+    return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
   const [only, second] = schema.catalogue.tables;
   const named = nouns.find((noun) => !is(noun, "value")) ?? nouns[0];
-  const home = follows ? earlier : is(named, "table") && named.via ? named.via.table : (tableOf(named) ?? (second ? earlier : only));
-  const asks = tokens.some((token) => !is(token, "word") || tagged(token, "rows", "count", "trend") || (follows && tagged(token, "those", "ascending", "descending", "share")));
+  const home = follows
+    ? earlier
+    : is(named, "table") && named.via
+      ? named.via.table
+      : (tableOf(named) ?? (second ? earlier : only));
+  const asks = tokens.some(
+    (token) =>
+      !is(token, "word") ||
+      tagged(token, "rows", "count", "trend") ||
+      (follows && tagged(token, "those", "ascending", "descending", "share")),
+  );
   if (!asks) return new Unclear(whole, "I found nothing in {} to look up.");
-  if (!home) return new Unclear(tokens.find((token) => tagged(token, "rows")) ?? whole, "Which table is {} about?", schema.catalogue.tables.map(({ name }) => name.replaceAll("_", " ")));
-  const scope: Scope = { text, schema, home, previous: follows ? context.previous : undefined, notes: tokens.flatMap(({ note }) => note ?? []) };
+  if (!home)
+    return new Unclear(
+      tokens.find((token) => tagged(token, "rows")) ?? whole,
+      "Which table is {} about?",
+      schema.catalogue.tables.map(({ name }) => name.replaceAll("_", " ")),
+    );
+  const scope: Scope = {
+    text,
+    schema,
+    home,
+    previous: follows ? context.previous : undefined,
+    notes: tokens.flatMap(({ note }) => note ?? []),
+  };
   try {
-    return { tokens, query: buildQuery(tokens, scope), notes: [...new Set(scope.notes)] };
+    const query = buildQuery(tokens, scope);
+    // A reading that the compiler refuses is no reading.
+    bindQuery(query, schema.catalogue);
+    return { tokens, query, notes: [...new Set(scope.notes)] };
   } catch (problem) {
+    if (problem instanceof AssayError)
+      return new Unclear(
+        whole,
+        problem.code === "unclear" ? problem.message : "I understand the words of {}, but not how they fit together.",
+      );
     if (problem instanceof Unclear) return problem;
     throw problem;
   }
@@ -54,12 +85,18 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
 export async function parse(text: string, lexicon: Lexicon, context: ReadingContext): Promise<Outcome> {
   const pieces = piecesOf(text);
   const whole = { start: 0, end: text.length };
-  if (pieces.length > MOST_WORDS) return { kind: "unclear", tokens: [], problem: new Unclear(whole, `Without a model I read questions of up to ${MOST_WORDS} words.`) };
+  if (pieces.length > MOST_WORDS)
+    return {
+      kind: "unclear",
+      tokens: [],
+      problem: new Unclear(whole, `Without a model I read questions of up to ${MOST_WORDS} words.`),
+    };
   const edges = await scan(text, pieces, lexicon, context);
   const { schema } = lexicon;
   let readings = readingsOf(edges, schema, text);
   const topic = context.previous && schema.table(context.previous.table);
-  if (topic && readings[0] && (pointsBack(readings[0].tokens) || isFragment(readings[0].tokens))) readings = readingsOf(edges, schema, text, topic);
+  if (topic && readings[0] && (pointsBack(readings[0].tokens) || isFragment(readings[0].tokens)))
+    readings = readingsOf(edges, schema, text, topic);
   const [best = { tokens: [], cost: 0 }] = readings;
   if (ofKind(best.tokens, "unknown").length > 0) return { kind: "unknown", tokens: best.tokens };
   const found: (Parsed & { cost: number })[] = [];
@@ -68,9 +105,12 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
     if (reading.cost > (found[0] ? found[0].cost + TIE : best.cost + REACH)) break;
     const result = interpret(reading, text, lexicon, context);
     if (result instanceof Unclear) problem ??= result;
-    else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query))) found.push({ ...result, cost: reading.cost });
+    else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query)))
+      found.push({ ...result, cost: reading.cost });
   }
   const [first, ...rivals] = found;
   if (!first) return { kind: "unclear", tokens: best.tokens, problem: problem ?? new Unclear(whole) };
-  return rivals.length > 0 ? { kind: "tie", tokens: first.tokens, rivals: rivals.map(({ tokens }) => tokens) } : { kind: "query", ...first };
+  return rivals.length > 0
+    ? { kind: "tie", tokens: first.tokens, rivals: rivals.map(({ tokens }) => tokens) }
+    : { kind: "query", ...first };
 }

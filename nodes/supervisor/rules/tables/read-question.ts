@@ -20,7 +20,8 @@ export async function readTableQuestion(text: string, context: ReadingContext): 
   const choices: NonNullable<Doubt["choices"]> = [];
   for (const label of [...new Set(rewordings)].slice(0, MOST_TRIED)) {
     const question = text.slice(0, span.start) + label + text.slice(span.end);
-    if (choices.length < MOST_CHOICES && (await parse(question, lexicon, context)).kind === "query") choices.push({ label, question });
+    if (choices.length < MOST_CHOICES && (await parse(question, lexicon, context)).kind === "query")
+      choices.push({ label, question });
   }
   const familiar = outcome.tokens.some((token) => is(token, "table", "column", "value", "filter", "measure"));
   return { kind: "doubt", doubt: { message, span, ...(choices.length > 0 && { choices }) }, familiar };

@@ -1,5 +1,5 @@
-import { readUnit, type UnitInfo } from "../../../../services/units/spellings.js";
 import { wordsOf } from "../../../../services/text/words.js";
+import { readUnit, type UnitInfo } from "../../../../services/units/spellings.js";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../../state/catalogue.js";
 import type { Literal, Operand } from "../../../../state/query.js";
 import type { Place } from "./tokens.js";
@@ -19,10 +19,15 @@ export const placesOf = (table: TableInfo): Place[] => table.columns.map((column
 export const placeIn = (table: TableInfo, name: string | undefined): Place | undefined =>
   placesOf(table).find(({ column }) => column.name === name);
 
+/** The column that numbers a table's things, such as `order_id` in orders, whether or not it is unique. */
+export const ownId = (table: TableInfo): Place | undefined =>
+  placesOf(table).find(({ column }) => column.label === `${table.label} id`);
+
 export const fieldOf = ({ table, column, via }: Place & { via?: Place }): string =>
   `${via ? `${via.column.name}>` : ""}${table.name}.${column.name}`;
 
-export const operandOf = (place: Place & { operand?: Operand; via?: Place }): Operand => place.operand ?? fieldOf(place);
+export const operandOf = (place: Place & { operand?: Operand; via?: Place }): Operand =>
+  place.operand ?? fieldOf(place);
 
 /** How a yes-or-no column spells `yes`. */
 export function flagValue({ column }: Place, yes: boolean): Literal {
@@ -77,7 +82,8 @@ export class Schema {
 
   /** The date that a period means for a table's rows: their own, or that of the nearest dated table. */
   dateOf(table: TableInfo): Place | undefined {
-    const dated = (each: TableInfo) => each.dateColumn ?? each.columns.find(({ calendar }) => calendar === "year")?.name;
+    const dated = (each: TableInfo) =>
+      each.dateColumn ?? each.columns.find(({ calendar }) => calendar === "year")?.name;
     const near = [...this.walk(table, true).keys(), ...this.walk(table, false).keys()].find(dated);
     return near && placeIn(near, dated(near));
   }
@@ -93,7 +99,9 @@ export class Schema {
     const reached = new Map<TableInfo, TableInfo[]>([[from, []]]);
     for (const [table, route] of reached) {
       const up = table.links.flatMap((link) => this.table(link.table) ?? []);
-      const down = upOnly ? [] : this.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
+      const down = upOnly
+        ? []
+        : this.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
       for (const next of [...up, ...down]) if (!reached.has(next)) reached.set(next, [...route, next]);
     }
     this.walks.set(key, reached);

@@ -1,7 +1,17 @@
 import type { FoundPeriod } from "../../../../services/time/periods.js";
 import type { UnitInfo } from "../../../../services/units/spellings.js";
 import type { ColumnInfo, TableInfo } from "../../../../state/catalogue.js";
-import type { AggregateFunction, Comparator, Filter, Group, Literal, Measure, Operand, Query, TimePart } from "../../../../state/query.js";
+import type {
+  AggregateFunction,
+  Comparator,
+  Filter,
+  Group,
+  Literal,
+  Measure,
+  Operand,
+  Query,
+  TimePart,
+} from "../../../../state/query.js";
 import type { Hours } from "../../../../state/workflow.js";
 import type { Tag } from "./words/english.js";
 
@@ -67,6 +77,8 @@ interface Condition {
   /** The first and last period of a range. */
   ends?: Filter[];
   timed?: boolean;
+  /** Written elsewhere, so its columns may be named as only its own table knows them. */
+  local?: boolean;
   /** It picks out a row by name or key. */
   identifies?: boolean;
   /** A test of a column whose table was not named, which may be meant of its total. */
@@ -104,11 +116,15 @@ type AnyToken = (Meaning | Phrase) & Span & { note?: string };
 export type Kind = AnyToken["kind"];
 export type Token<K extends Kind = Kind> = Extract<AnyToken, { kind: K }>;
 
-export function is<T extends Token, K extends Kind>(token: T | undefined, ...kinds: K[]): token is Extract<T, { kind: K }> {
+export function is<T extends Token, K extends Kind>(
+  token: T | undefined,
+  ...kinds: K[]
+): token is Extract<T, { kind: K }> {
   return kinds.some((kind) => kind === token?.kind);
 }
 
-export const tagged = (token: Token | undefined, ...tags: Tag[]): boolean => is(token, "word") && tags.includes(token.tag);
+export const tagged = (token: Token | undefined, ...tags: Tag[]): boolean =>
+  is(token, "word") && tags.includes(token.tag);
 
 export const hasWord = (tokens: Token[], ...tags: Tag[]): boolean => tokens.some((token) => tagged(token, ...tags));
 

@@ -37,7 +37,9 @@ const comparison: Rule = (at) => {
   if (!number || number.ordinal) return undefined;
   const tail = compare ? undefined : at.word("orMore", "orLess");
   const op = compare?.op ?? (tail && (tail === "orMore" ? ">=" : "<="));
-  return op && (compare || at.span.start === number.start) && bounded(at, { op, values: [number.value], unit: number.unit });
+  return (
+    op && (compare || at.span.start === number.start) && bounded(at, { op, values: [number.value], unit: number.unit })
+  );
 };
 
 /** "above average", "heavier than the average parcel", "above the overall return rate" */
@@ -48,9 +50,19 @@ const yardstick: Rule = (at) => {
   const fn = at.take("fn")?.fn;
   if (!compare || (fn ? fn !== "mean" && fn !== "median" : !overall)) return undefined;
   // "A higher average price" compares groups with each other.
-  if (!than && hasWord([...at.earlier.slice(-1)], "have", "with") && is(at.next, "column") && hasWord(at.later, "or", "than", "versus")) return undefined;
+  if (
+    !than &&
+    hasWord([...at.earlier.slice(-1)], "have", "with") &&
+    is(at.next, "column") &&
+    hasWord(at.later, "or", "than", "versus")
+  )
+    return undefined;
   const saidBefore = (token?: Token<"column" | "measure">) =>
-    at.earlier.some((each) => (is(each, "column") && is(token, "column") ? each.column === token.column : is(each, "measure") && is(token, "measure") && JSON.stringify(each.measure) === JSON.stringify(token.measure)));
+    at.earlier.some((each) =>
+      is(each, "column") && is(token, "column")
+        ? each.column === token.column
+        : is(each, "measure") && is(token, "measure") && JSON.stringify(each.measure) === JSON.stringify(token.measure),
+    );
   at.attempt(() => saidBefore(at.take("column", "measure")));
   if (than) at.attempt(() => at.take("table")?.plural === false);
   return bounded(at, { op: compare.op, values: [], average: fn === "median" ? fn : overall ? "overall" : "average" });
@@ -59,7 +71,8 @@ const yardstick: Rule = (at) => {
 /** "top 5", "the 3 heaviest", "which 3 depots" */
 const limit: Rule = (at) => {
   const number = at.take("number");
-  if (!number || number.unit || number.ordinal || !Number.isSafeInteger(number.value) || number.value < 1) return undefined;
+  if (!number || number.unit || number.ordinal || !Number.isSafeInteger(number.value) || number.value < 1)
+    return undefined;
   const ranked = is(at.before, "extreme") || is(at.next, "extreme") || (is(at.before, "column") && at.before.implied);
   const opens = at.earlier.every((token) => tagged(token, "which", "show", "is", "who", "only", "and", "again"));
   const noun = is(at.next, "table", "column", "time", "value");
@@ -69,9 +82,14 @@ const limit: Rule = (at) => {
 /** "with 3 bedrooms", "exactly 2 orders" */
 const exactly: Rule = (at) => {
   const number = at.take("number");
-  const counts = (is(at.next, "column") && (isAmount(at.next.column) || at.next.plural)) || is(at.next, "table") || tagged(at.next, "distinct");
+  const counts =
+    (is(at.next, "column") && (isAmount(at.next.column) || at.next.plural)) ||
+    is(at.next, "table") ||
+    tagged(at.next, "distinct");
   const opened = tagged(at.before, "with", "have", "is", "only", "verb");
-  return number && !number.ordinal && counts && opened && bounded(at, { op: "=", values: [number.value], unit: number.unit });
+  return (
+    number && !number.ordinal && counts && opened && bounded(at, { op: "=", values: [number.value], unit: number.unit })
+  );
 };
 
 export const BOUNDS: Rule[] = [percentile, quantity, range, comparison, yardstick, limit, exactly];

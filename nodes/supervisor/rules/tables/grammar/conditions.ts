@@ -7,24 +7,35 @@ import { numberTest, opposite } from "./filters.js";
 type Column = Place & { via?: Place };
 
 function test(place: Column, filter: Filter, span: Span, negated = false): Token<"filter"> {
-  return { kind: "filter", table: place.via?.table ?? place.table, filter: negated ? opposite(filter) : filter, ...spanOf(span) };
+  return {
+    kind: "filter",
+    table: place.via?.table ?? place.table,
+    filter: negated ? opposite(filter) : filter,
+    ...spanOf(span),
+  };
 }
 
 function equals(place: Column, values: Literal[], span: Span): Token<"filter"> {
   const column = fieldOf(place);
-  const filter: Filter = values.length > 1 ? { column, op: "in", value: values } : { column, op: "=", value: values[0] };
+  const filter: Filter =
+    values.length > 1 ? { column, op: "in", value: values } : { column, op: "=", value: values[0] };
   return { ...test(place, filter, span), picks: { column }, identifies: namesRow(place) && !place.via };
 }
 
 /** The words between a column and its test. True if they negate it. */
-export const link = (at: Cursor): boolean => at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
+export const link = (at: Cursor): boolean =>
+  at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
 export const not = (at: Cursor): Token => ({ kind: "word", tag: "not", ...at.span });
 
 /** "status is not open" */
 const columnThenValue: Rule = (at) => {
   const column = at.take("column");
-  const sign = at.attempt(() => at.take("compare")?.op === "!=");
+  const sign = at.attempt(
+    () =>
+      at.take("compare")?.op === "!=" || (!tagged(at.before, "by", "count", "distinct", "show") && at.word("except")),
+  );
   const negated = link(at) || sign;
+  at.word("by");
   const value = at.take("value");
   if (!column || value?.column !== column.column || tagged(at.before, "which", "per", "each")) return undefined;
   return [...(negated ? [not(at)] : []), { ...value, via: column.via ?? value.via, ...at.span }];
@@ -45,15 +56,22 @@ const value: Rule = (at) => {
 /** "weight over 5 and under 9", "rating 4 or 5" */
 const columnThenNumber: Rule = (at) => {
   const column = at.take("column");
-  if (!column || (column.column.type !== "number" && isDate(column.column))) return undefined;
+  if (!column || isDate(column.column)) return undefined;
   const negated = link(at);
   const first = at.take("bound", "number");
   if (!first || (column.column.type !== "number" && (is(first, "number") || column.plural))) {
-    if (is(first, "number") && !tagged(at.before, "which", "by", "per", "each")) throw new Unclear(first, `There is no ${column.column.label} {} in the data.`);
+    if (is(first, "number") && !tagged(at.before, "which", "by", "per", "each"))
+      throw new Unclear(first, `There is no ${column.column.label} {} in the data.`);
     return undefined;
   }
   // In "which depots have over 5 vans", the number belongs to what follows.
-  if (is(first, "bound") && !first.bound.unit && !isAmount(column.column) && (is(at.next, "table", "column", "filter", "measure") || tagged(at.next, "distinct"))) return undefined;
+  if (
+    is(first, "bound") &&
+    !first.bound.unit &&
+    !isAmount(column.column) &&
+    (is(at.next, "table", "column", "filter", "measure") || tagged(at.next, "distinct"))
+  )
+    return undefined;
   if (column.column.type !== "number") return undefined;
   if (is(first, "number") && !first.unit) {
     const others = at.many(() => at.words("or", "and", "comma", "versus").length > 0 && at.take("number"));
@@ -61,12 +79,16 @@ const columnThenNumber: Rule = (at) => {
     const listed = joiner.map((token) => (is(token, "number") ? equals(column, [token.value], token) : token));
     return [...(negated ? [not(at)] : []), ...(others.length > 0 ? listed : [equals(column, [first.value], at.span)])];
   }
-  const bound = is(first, "bound") ? first.bound : ({ op: "=", values: [first.value], unit: first.unit } satisfies Token<"bound">["bound"]);
+  const bound = is(first, "bound")
+    ? first.bound
+    : ({ op: "=", values: [first.value], unit: first.unit } satisfies Token<"bound">["bound"]);
   const own = test(column, numberTest(column, bound, at.span), at.span, negated);
   const more = at.many(() => {
     const joiner = tagged(at.next, "and", "or") && at.take("word");
     const next = at.take("bound");
-    const free = !is(at.next, "column", "table", "measure") && (!next?.bound.unit || next.bound.unit.dimension === bound.unit?.dimension);
+    const free =
+      !is(at.next, "column", "table", "measure") &&
+      (!next?.bound.unit || next.bound.unit.dimension === bound.unit?.dimension);
     return joiner && next && free && [joiner, test(column, numberTest(column, next.bound, next), next)];
   });
   const loose = column.owned || negated || more.length > 0 ? undefined : { place: column, bound };
@@ -78,7 +100,8 @@ const numberThenColumn: Rule = (at) => {
   const bound = at.take("bound")?.bound;
   at.word("of", "in");
   const column = at.take("column");
-  if (!bound || !column || !(isAmount(column.column) || (column.column.type === "number" && bound.op === "="))) return undefined;
+  if (!bound || !column || !(isAmount(column.column) || (column.column.type === "number" && bound.op === "=")))
+    return undefined;
   return [{ ...test(column, numberTest(column, bound, at.span), at.span), loose: { place: column, bound } }];
 };
 
@@ -86,17 +109,19 @@ const numberThenColumn: Rule = (at) => {
 const twoColumns: Rule = (at) => {
   const left = at.take("column");
   const negated = link(at);
-  const op = at.take("compare")?.op ?? (tagged(at.tokens[at.position - 1], "is") && !tagged(at.before, "which") ? "=" : undefined);
+  const order = left && isDate(left.column) ? at.word("after", "before") : undefined;
+  const op =
+    (order && (order === "after" ? ">" : "<")) ??
+    at.take("compare")?.op ??
+    (tagged(at.tokens[at.position - 1], "is") && !tagged(at.before, "which") ? "=" : undefined);
   at.word("than");
   at.word("their");
-  const right = at.take("column", "time");
+  const right = at.take("column");
   if (!left || !op || left.operand) return undefined;
-  const date = is(right, "column") ? right : left.table.columns.find(({ name }) => name === left.table.dateColumn);
-  if (left.column.calendar === "year" && date && ("kind" in date ? isDate(date.column) : is(right, "time") && right.part === "day")) {
-    const column = fieldOf("kind" in date ? date : { table: left.table, column: date });
-    return op === "=" || op === "!=" ? [test(left, { column, part: "year", op, other: fieldOf(left) }, at.span, negated)] : undefined;
+  if (left.column.calendar === "year" && right && isDate(right.column) && (op === "=" || op === "!=")) {
+    return [test(left, { column: fieldOf(right), part: "year", op, other: fieldOf(left) }, at.span, negated)];
   }
-  if (!is(right, "column") || right.operand || right.column === left.column) return undefined;
+  if (!right || right.operand || right.column === left.column) return undefined;
   const alike = isDate(left.column) ? isDate(right.column) : left.column.type === right.column.type;
   return alike && [test(left, { column: fieldOf(left), op, other: fieldOf(right) }, at.span, negated)];
 };
@@ -125,8 +150,13 @@ const flag: Rule = (at) => {
     return word && (word !== "no" || !is(at.next, "column", "table")) && { yes: (word === "yes") !== negated };
   });
   const grouped = tagged(at.before, "by", "per", "each", "distinct") && !is(at.next, "table");
-  const listed = tagged(at.before, "and") && is(at.earlier.at(-2), "column", "time") && hasWord(at.earlier.slice(-3), "by", "per", "each");
-  if (!stated && (grouped || listed || is(at.next, "number", "bound") || at.attempt(() => at.word("is") && at.word("missing")))) return undefined;
+  const listed =
+    tagged(at.before, "and") &&
+    is(at.earlier.at(-2), "column", "time") &&
+    hasWord(at.earlier.slice(-3), "by", "per", "each");
+  const test = at.later.find((token) => !tagged(token, "is", "of", "not"));
+  const asNumber = column.column.type === "number" && (is(test, "number", "bound") || is(at.before, "fn"));
+  if (!stated && (grouped || listed || asNumber || tagged(test, "missing"))) return undefined;
   return [equals(column, [flagValue(column, (stated?.yes ?? true) !== Boolean(non))], at.span)];
 };
 
@@ -139,35 +169,50 @@ const columnThenBlank: Rule = (at) => {
   return [test(column, { column: fieldOf(column), op: tag === "missing" ? tag : "present" }, at.span, negated)];
 };
 
-/** "no email", "missing a weight". Of a count, "no" means none; of an amount that can be 0, either. */
+/** "no email", "missing a weight". Of an amount that can be 0 and is never empty, "no" means zero. */
 const blankThenColumn: Rule = (at, scope) => {
   const word = at.next;
   const tag = at.word("no", "missing", "present");
-  at.words("value", "for", "in", "of", "their");
+  const words = at.words("value", "for", "in", "of", "their", "verb");
   const column = at.take("column");
   if (!word || !tag || !column) return undefined;
   const field = fieldOf(column);
   const zero: Filter = { column: field, op: "=", value: 0 };
   const missing: Filter = { column: field, op: tag === "present" ? tag : "missing" };
-  const { min, missing: blanks } = column.column;
-  const recorded = /^\s*(value|recorded|listed|given)/i.test(scope.text.slice(column.end));
-  const none = tag === "no" && isAmount(column.column) && Number(min) <= 0 && !recorded;
-  if (none && blanks && typed(scope, word).toLowerCase() !== "zero") {
-    throw new Unclear(at.span, "Does {} mean zero, or an empty cell?", [`zero ${column.column.label}`, `missing ${column.column.label}`]);
+  const { min, missing: blanks, counts, label } = column.column;
+  const saysZero = /^zero$/i.test(typed(scope, word));
+  const saysBlank = tag !== "no" || words.length > 0 || tagged(at.next, "value", "verb");
+  const mayBeZero = !saysBlank && isAmount(column.column) && Number(min) <= 0;
+  if (mayBeZero && blanks && !saysZero) {
+    if (counts)
+      throw new Unclear(at.span, "Does {} mean zero, or an empty cell?", [`zero ${label}`, `missing ${label}`]);
+    scope.notes.push(`I took "${typed(scope, at.span)}" to mean an empty cell, not zero.`);
   }
-  return [test(column, none || /^zero$/i.test(typed(scope, word)) ? zero : missing, at.span)];
+  return [test(column, saysZero || (mayBeZero && !blanks) ? zero : missing, at.span)];
 };
 
 /** "have an email", "were shipped", "with a discount" */
 const filled: Rule = (at, scope) => {
   const column = at.take("column");
   if (!column || column.implied || column.operand || hasWord(at.later.slice(0, 1), "by", "per")) return undefined;
-  const happened = isDate(column.column) && /(ed|[^o]n)$/i.test(typed(scope, column)) && ofKind(at.tokens, "when", "time", "extreme", "dated").length === 0 && !hasWord(at.tokens, "when");
-  const ends = at.later.every((token) => is(token, "when", "filter") || (is(token, "word") && !tagged(token, "and", "comma", "their")));
-  const owns = ends && (tagged(at.before, "have") || (tagged(at.before, "with") && (hasWord(at.earlier, "count", "share") || /\ban? $/i.test(scope.text.slice(0, column.start))))) && !is(at.next, "extreme");
+  const happened =
+    isDate(column.column) &&
+    /(ed|[^o]n)$/i.test(typed(scope, column)) &&
+    ofKind(at.tokens, "when", "time", "extreme", "dated").length === 0 &&
+    !hasWord(at.tokens, "when");
+  const ends = at.later.every(
+    (token) => is(token, "when", "filter") || (is(token, "word") && !tagged(token, "and", "comma", "their")),
+  );
+  const owns =
+    ends &&
+    (tagged(tagged(at.before, "verb") ? at.earlier.at(-2) : at.before, "have") ||
+      (tagged(at.before, "with") &&
+        (hasWord(at.earlier, "count", "share") || /\ban? $/i.test(scope.text.slice(0, column.start))))) &&
+    !is(at.next, "extreme");
   if (!happened && !owns) return undefined;
   const field = fieldOf(column);
-  const some = isAmount(column.column) && Number(column.column.min) === 0;
+  const some =
+    isAmount(column.column) && Number(column.column.min) === 0 && !column.column.missing && !tagged(at.before, "verb");
   return [test(column, some ? { column: field, op: ">", value: 0 } : { column: field, op: "present" }, at.span)];
 };
 

@@ -1,5 +1,5 @@
 import type { Measure } from "../../../../../state/query.js";
-import { isAmount, isDate, operandOf, placeIn } from "../schema.js";
+import { isAmount, isDate, operandOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged } from "../tokens.js";
 import { GLUE } from "../words/english.js";
 import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
@@ -16,11 +16,13 @@ function counted(at: Cursor, scope: Scope, distinct: boolean): Token[] | undefin
   // "Hires" are the rows that have a hire date.
   if (is(noun, "column") && isDate(noun.column) && !/date|day|time/i.test(typed(scope, noun))) {
     const measure: Measure = { fn: "count", column: operandOf(noun) };
-    return [{ kind: "measure", table: noun.table, measure, ...at.span }, { kind: "dated", date: noun, ...spanOf(noun) }, ...modifiers];
+    return [
+      { kind: "measure", table: noun.table, measure, ...at.span },
+      { kind: "dated", date: noun, ...spanOf(noun) },
+      ...modifiers,
+    ];
   }
-  // A table that repeats its things, such as `order_id` in a sheet of order lines, counts them by their id.
-  const id = is(noun, "table") && distinct && noun.table.key.length === 0 && placeIn(noun.table, noun.table.columns.find(({ label }) => label === `${noun.table.label} id`)?.name);
-  return [countOf(id ? { ...noun, kind: "column", ...id } : noun, at.span, scope), ...modifiers];
+  return [countOf(noun, at.span, scope, distinct), ...modifiers];
 }
 
 /** "how many late orders", "number of different cities", "total orders" */
@@ -34,7 +36,8 @@ const count: Rule = (at, scope) => {
   const words = at.words("of", "all", "distinct", "those", "their", "value");
   const tokens = counted(at, scope, Boolean(distinct) || words.includes("distinct"));
   if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
-  const pronoun: Token[] = words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
+  const pronoun: Token[] =
+    words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
   return tokens && [...(more ? [more] : []), ...tokens, ...pronoun];
 };
 
@@ -42,14 +45,16 @@ const count: Rule = (at, scope) => {
 const nounThenCount: Rule = (at, scope) => {
   const distinct = at.word("distinct");
   const noun = at.take("table", "column");
-  if (!noun || tagged(at.before, "by", "per", "each", "which") && is(noun, "column") || !at.word("count")) return undefined;
+  if (!noun || (tagged(at.before, "by", "per", "each", "which") && is(noun, "column")) || !at.word("count"))
+    return undefined;
   return (is(noun, "table") || distinct || !isAmount(noun.column)) && [countOf(noun, at.span, scope)];
 };
 
 /** "the most late orders", "more than 3 different cities" */
 const amountOfThings: Rule = (at, scope) => {
   const opener = at.take("extreme", "bound");
-  if (!opener || (is(opener, "extreme") && !opener.amount) || (is(opener, "bound") && opener.bound.unit)) return undefined;
+  if (!opener || (is(opener, "extreme") && !opener.amount) || (is(opener, "bound") && opener.bound.unit))
+    return undefined;
   const distinct = at.word("distinct");
   const tokens = counted(at, scope, Boolean(distinct));
   const [figure, ...modifiers] = tokens ?? [];
@@ -57,7 +62,10 @@ const amountOfThings: Rule = (at, scope) => {
   if (is(opener, "extreme")) return [opener, figure, ...modifiers];
   const noun = figure.counted;
   if (is(noun, "table") && !opener.bound.average) return [...modifiers, { ...noun, count: opener.bound, ...at.span }];
-  return [{ kind: "having", table: figure.table, measure: figure.measure, bound: opener.bound, ...at.span }, ...modifiers];
+  return [
+    { kind: "having", table: figure.table, measure: figure.measure, bound: opener.bound, ...at.span },
+    ...modifiers,
+  ];
 };
 
 /** "average number of orders", "average total weight" */
@@ -90,7 +98,11 @@ const share: Rule = (at, scope) => {
   if (!noun) return undefined;
   const amount = is(noun, "column") && isAmount(noun.column);
   if (is(noun, "column") && !amount && !noun.plural) return undefined;
-  const figure = is(noun, "measure") ? noun : amount ? aggregate({ fn: "sum" }, noun, at.span) : countOf(noun, at.span, scope);
+  const figure = is(noun, "measure")
+    ? noun
+    : amount
+      ? aggregate({ fn: "sum" }, noun, at.span)
+      : countOf(noun, at.span, scope);
   const pronoun: Token[] = words.includes("those") ? [{ kind: "word", tag: "those", ...at.span }] : [];
   return [{ ...figure, share: true, ...at.span }, ...modifiers, ...pronoun];
 };

@@ -15,7 +15,7 @@ export interface Scope {
   notes: string[];
 }
 
-export const typed = ({ text }: Scope, { start, end }: Span): string => text.slice(start, end);
+export const typed = ({ text }: Scope, { start, end }: Span): string => text.slice(start, end).replace(/\s+/g, " ");
 
 /** Reads tokens forward from one position. */
 export class Cursor {

@@ -13,10 +13,14 @@ const isAge = ({ label }: ColumnInfo) => /\bage\b/.test(label);
 export function unitFor({ column }: Place, unit: UnitInfo | undefined, span: Span): string | undefined {
   const own = unitOf(column);
   if (!unit || own?.symbol === unit.symbol) return undefined;
-  const plain = unit.dimension === "money" || (unit.symbol === "years" && isAge(column)) || (unit.symbol === "%" && Number(column.max) > 1);
+  const plain =
+    unit.dimension === "money" ||
+    (unit.symbol === "years" && isAge(column)) ||
+    (unit.symbol === "%" && Number(column.max) > 1);
   if (!own && plain) return undefined;
   if (!own) throw new Unclear(span, `The data does not say what unit ${column.label} is in, so I cannot use {}.`);
-  if (!column.unit || !conversion(own.symbol, unit.symbol)) throw new Unclear(span, `The ${column.label} is in ${own.symbol}, which I cannot convert for {}.`);
+  if (!column.unit || !conversion(own.symbol, unit.symbol))
+    throw new Unclear(span, `The ${column.label} is in ${own.symbol}, which I cannot convert for {}.`);
   return unit.symbol;
 }
 
@@ -24,21 +28,38 @@ export function unitFor({ column }: Place, unit: UnitInfo | undefined, span: Spa
  * The amount that a bare number, unit or statistic must be about: the only one that fits, in the nearest table that has
  * any. `reword` names a column in the words of `span`, for asking back.
  */
-export function amountFor(unit: UnitInfo | undefined, table: TableInfo, span: Span, scope: Scope, reword: (label: string, words: string) => string): Token<"column"> {
+export function amountFor(
+  unit: UnitInfo | undefined,
+  table: TableInfo,
+  span: Span,
+  scope: Scope,
+  reword: (label: string, words: string) => string,
+): Token<"column"> {
   const { schema } = scope;
   const fits = (each: TableInfo) => {
     const amounts = placesOf(each).filter(({ column }) => isAmount(column));
-    const exact = amounts.filter(({ column }) => unit && (unitOf(column)?.dimension ?? (isAge(column) && "time")) === unit.dimension);
+    const exact = amounts.filter(
+      ({ column }) => unit && (unitOf(column)?.dimension ?? (isAge(column) && "time")) === unit.dimension,
+    );
     if (exact.length > 0 || (unit && unit.dimension !== "money")) return exact;
     const main = columnsFor(each, "=total =amount =revenue =sales");
-    return main.length === 1 ? main : unit ? columnsFor(each, "price cost fee fare charge salary amount total") : amounts;
+    return main.length === 1
+      ? main
+      : unit
+        ? columnsFor(each, "price cost fee fare charge salary amount total")
+        : amounts;
   };
   const near = schema.catalogue.tables.filter((each) => unit && schema.distance(table, each) === 1);
   const found = fits(table).length > 0 ? fits(table) : near.flatMap(fits);
   const [place, rival] = found;
   const words = typed(scope, span);
   if (!place) throw new Unclear(span, "I found no amount that {} could be about.");
-  if (rival) throw new Unclear(span, "Which column is {} about?", found.map(({ column }) => reword(column.label, words)));
+  if (rival)
+    throw new Unclear(
+      span,
+      "Which column is {} about?",
+      found.map(({ column }) => reword(column.label, words)),
+    );
   if (!unit) scope.notes.push(`I took "${words}" to be about the ${place.column.label}.`);
   return { kind: "column", ...place, ...spanOf(span) };
 }
@@ -46,16 +67,33 @@ export function amountFor(unit: UnitInfo | undefined, table: TableInfo, span: Sp
 /** A test of one row's number. */
 export function numberTest(place: Token<"column">, bound: Bound, span: Span): Filter {
   const column = operandOf(place);
-  if (place.column.type !== "number") throw new Unclear(span, `The ${place.column.label} is not a number, so I cannot test {}.`);
+  if (place.column.type !== "number")
+    throw new Unclear(span, `The ${place.column.label} is not a number, so I cannot test {}.`);
   if (bound.average) {
     const measures = [{ fn: bound.average === "median" ? "median" : "mean", column } as const];
     return { column, op: bound.op, query: { table: place.table.name, measures } };
   }
   const unit = unitFor(place, bound.unit, span);
-  return { column, op: bound.op, value: bound.op === "between" ? bound.values : bound.values[0], ...(unit && { unit }) };
+  return {
+    column,
+    op: bound.op,
+    value: bound.op === "between" ? bound.values : bound.values[0],
+    ...(unit && { unit }),
+  };
 }
 
-const OPPOSITES = { "=": "!=", "!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">", in: "not_in", not_in: "in", missing: "present", present: "missing" } as const;
+const OPPOSITES = {
+  "=": "!=",
+  "!=": "=",
+  ">": "<=",
+  ">=": "<",
+  "<": ">=",
+  "<=": ">",
+  in: "not_in",
+  not_in: "in",
+  missing: "present",
+  present: "missing",
+} as const;
 const hasOpposite = (op: string): op is keyof typeof OPPOSITES => op in OPPOSITES;
 
 export function opposite(filter: Filter): Filter {

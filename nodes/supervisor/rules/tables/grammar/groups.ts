@@ -3,8 +3,15 @@ import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
 import type { Cursor, Rule } from "./cursor.js";
 import { countOf } from "./measures.js";
 
-const groupOf = (by: Noun, more: Partial<Token<"group">> = {}): Token<"group"> => ({ kind: "group", by, start: by.start, end: by.end, ...more });
-const isFigure = (token: Token) => is(token, "measure") || (is(token, "column") && isAmount(token.column)) || tagged(token, "count");
+const groupOf = (by: Noun, more: Partial<Token<"group">> = {}): Token<"group"> => ({
+  kind: "group",
+  by,
+  start: by.start,
+  end: by.end,
+  ...more,
+});
+const isFigure = (token: Token) =>
+  is(token, "measure") || (is(token, "column") && isAmount(token.column)) || tagged(token, "count");
 
 /** "top 5 depots by pickups" */
 const rankedByCount: Rule = (at, scope) => {
@@ -33,7 +40,14 @@ const by: Rule = (at) => {
   const modifiers = at.modifiers();
   const first = noun(at, opener);
   // "Bought by French customers" says whose they are.
-  if (!first || (opener === "by" && is(first, "table") && first.plural && (modifiers.length > 0 || tagged(at.before, "verb", "act", "sold")))) return undefined;
+  if (
+    !first ||
+    (opener === "by" &&
+      is(first, "table") &&
+      first.plural &&
+      (modifiers.length > 0 || tagged(at.before, "verb", "act", "sold")))
+  )
+    return undefined;
   const others = at.many(() => {
     const next = at.words("and", "comma").length > 0 && noun(at, opener);
     return next && !isFigure(next) && !(is(next, "time") && next.grouping) && next;
@@ -66,7 +80,9 @@ const without: Rule = (at) => {
   const modifiers = at.modifiers();
   const table = at.take("table");
   if (!tag || !table || (words.length === 0 && tag === "not" && modifiers.length > 0)) return undefined;
-  const verb: Token[] = [{ kind: "word", tag: tag === "no" && !tagged(at.before, "have") ? "with" : "have", ...at.span }];
+  const verb: Token[] = [
+    { kind: "word", tag: tag === "no" && !tagged(at.before, "have") ? "with" : "have", ...at.span },
+  ];
   return [...verb, ...modifiers, { ...table, negated: true, start: at.span.start }];
 };
 

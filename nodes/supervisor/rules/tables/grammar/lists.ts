@@ -14,7 +14,10 @@ export function anyOf(sides: Filter[]): Filter {
   return first && "op" in first && !values.includes(undefined) ? { ...first, op: "in", value: listed } : { any: sides };
 }
 
-const sameColumn = (a: Token<"filter">, b: Token<"filter">) => a.picks && a.picks.column === b.picks?.column && (a.picks.part === b.picks.part || ("period" in a.filter && "period" in b.filter));
+const sameColumn = (a: Token<"filter">, b: Token<"filter">) =>
+  a.picks &&
+  a.picks.column === b.picks?.column &&
+  (a.picks.part === b.picks.part || ("period" in a.filter && "period" in b.filter));
 
 /** "red, green or blue", "in 2020 than in 2019" */
 const alternatives: Rule = (at) => {
@@ -26,10 +29,15 @@ const alternatives: Rule = (at) => {
     // In "did Leeds sell more vans than York", the sides lie apart.
     const than = at.later.findIndex((token) => tagged(token, "than"));
     const apart = than > 0 && !at.later.slice(0, than).some((token) => is(token, "filter"));
-    const passed = at.later.slice(0, apart ? than : Number(is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to")));
+    const passed = at.later.slice(
+      0,
+      apart ? than : Number(is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to")),
+    );
     at.position += passed.length;
     const words = at.words(...JOINERS, ...GLUE, "by", "compare", "those");
-    const joiner = JOINERS.find((tag) => words.includes(tag)) ?? (contrast && (words.includes("to") || words.includes("with")) ? "versus" : undefined);
+    const joiner =
+      JOINERS.find((tag) => words.includes(tag)) ??
+      (contrast && (words.includes("to") || words.includes("with")) ? "versus" : undefined);
     const next = at.take("filter");
     return joiner && next && sameColumn(first, next) && { joiner, next, passed };
   });
@@ -38,7 +46,10 @@ const alternatives: Rule = (at) => {
   const sides = items.map(({ filter }) => filter);
   const joiner = both === "both" ? both : rest.at(-1)?.joiner;
   const picks = items.every((item) => item.picks?.part === first.picks?.part) ? first.picks : undefined;
-  return [{ ...first, filter: anyOf(sides), sides, joiner, picks, ends: undefined, ...at.span }, ...rest.flatMap(({ passed }) => passed)];
+  return [
+    { ...first, filter: anyOf(sides), sides, joiner, picks, ends: undefined, ...at.span },
+    ...rest.flatMap(({ passed }) => passed),
+  ];
 };
 
 /** "did not go to Leeds", "except red and blue" */
@@ -48,10 +59,28 @@ const negation: Rule = (at) => {
   const condition = at.take("filter");
   if (!condition) return undefined;
   // "Not Ann Lee" negates the whole name.
-  const rest = at.many(() => is(at.next, "filter") && at.next.identifies && condition.identifies && at.next.table === condition.table && at.take("filter"));
+  const rest = at.many(
+    () =>
+      is(at.next, "filter") &&
+      at.next.identifies &&
+      condition.identifies &&
+      at.next.table === condition.table &&
+      at.take("filter"),
+  );
   const filter = rest.length > 0 ? { all: [condition, ...rest].map((each) => each.filter) } : condition.filter;
   const verb: Token[] = words.length > 0 ? [{ kind: "word", tag: "have", ...at.span }] : [];
-  return [...verb, { kind: "filter", table: condition.table, filter, timed: condition.timed, negated: !condition.negated, ...at.span }];
+  return [
+    ...verb,
+    {
+      kind: "filter",
+      table: condition.table,
+      filter,
+      timed: condition.timed,
+      local: condition.local,
+      negated: !condition.negated,
+      ...at.span,
+    },
+  ];
 };
 
 const plain = ({ filter, negated }: Token<"filter">) => (negated ? opposite(filter) : filter);
@@ -62,8 +91,11 @@ const either: Rule = (at) => {
   const first = at.take("filter");
   const rest = at.many(() => at.word("or") && at.words(...GLUE) && at.take("filter"));
   if (!first || rest.length === 0) return undefined;
-  const mixed = (tagged(at.before, "and") && is(at.earlier.at(-2), "filter")) || (tagged(at.next, "and") && is(at.later[1], "filter"));
-  if (mixed || (first.negated && !rest.every(({ negated }) => negated))) throw new Unclear(at.span, 'I cannot tell how far the "or" in {} reaches.');
+  const mixed =
+    (tagged(at.before, "and") && is(at.earlier.at(-2), "filter")) ||
+    (tagged(at.next, "and") && is(at.later[1], "filter"));
+  if (mixed || (first.negated && !rest.every(({ negated }) => negated)))
+    throw new Unclear(at.span, 'I cannot tell how far the "or" in {} reaches.');
   const sides = [first, ...rest].map(plain);
   return [{ kind: "filter", table: first.table, filter: { any: sides }, ...at.span }];
 };

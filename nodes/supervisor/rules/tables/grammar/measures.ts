@@ -1,7 +1,7 @@
 import type { Aggregate, AggregateFunction, Measure } from "../../../../../state/query.js";
-import { fieldOf, isAmount, isDate, operandOf } from "../schema.js";
-import { hasWord, is, type Noun, ofKind, type Span, type Token, tagged, Unclear } from "../tokens.js";
-import type { Rule, Scope } from "./cursor.js";
+import { fieldOf, isAmount, isDate, operandOf, ownId } from "../schema.js";
+import { hasWord, is, type Noun, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { type Rule, type Scope, typed } from "./cursor.js";
 import { amountFor } from "./filters.js";
 
 type Statistic = { fn: AggregateFunction; percentile?: number };
@@ -16,16 +16,36 @@ export function aggregate({ fn, percentile }: Statistic, column: Token<"column">
 }
 
 /** The number of a table's rows, or of a column's different values. */
-export function countOf(noun: Noun, span: Span, { schema, home }: Scope): Token<"measure"> {
+export function countOf(noun: Noun, span: Span, scope: Scope, distinct = false): Token<"measure"> {
+  const { schema, home } = scope;
   const figure = { kind: "measure", counted: noun, start: span.start, end: span.end } as const;
-  if (is(noun, "table") && !noun.via) return { ...figure, table: noun.table, measure: { fn: "count", table: noun.table.name } };
+  // A sheet with a row for each line of an order counts its orders by their id.
+  const id =
+    is(noun, "table") && noun.table.key.length === 0 && !/^(row|record|entr|line)/i.test(typed(scope, noun))
+      ? ownId(noun.table)
+      : undefined;
+  if (
+    id &&
+    (distinct || (id.column.distinct ?? Infinity) < 0.9 * (id.table.rowCount ?? 0) - (id.column.missing ?? 0))
+  ) {
+    scope.notes.push(`I counted each ${id.column.label} once.`);
+    return {
+      ...figure,
+      counted: { kind: "column", ...id, ...spanOf(noun) },
+      table: id.table,
+      measure: { fn: "distinct", column: fieldOf(id) },
+    };
+  }
+  if (is(noun, "table") && !noun.via)
+    return { ...figure, table: noun.table, measure: { fn: "count", table: noun.table.name } };
   const place = is(noun, "table") ? noun.via : is(noun, "column") ? noun : (noun.names ?? schema.dateOf(home));
   if (!place) throw new Unclear(noun, "The data has no date, so I cannot count {}.");
   const part = is(noun, "time") ? noun.part : undefined;
   return { ...figure, table: place.table, measure: { fn: "distinct", column: fieldOf(place), ...(part && { part }) } };
 }
 
-export const overOf = (fn: AggregateFunction) => (fn === "mean" || fn === "median" || fn === "min" || fn === "max" ? fn : undefined);
+export const overOf = (fn: AggregateFunction) =>
+  fn === "mean" || fn === "median" || fn === "min" || fn === "max" ? fn : undefined;
 
 /** "correlation between height and weight", "is height correlated with weight" */
 const correlation: Rule = (at) => {
@@ -45,14 +65,20 @@ const correlation: Rule = (at) => {
 /** "price range" */
 const range: Rule = (at) => {
   if (!at.word("range")) return undefined;
-  return [{ kind: "fn", fn: "min", ...at.span }, { kind: "word", tag: "and", ...at.span }, { kind: "fn", fn: "max", ...at.span }];
+  return [
+    { kind: "fn", fn: "min", ...at.span },
+    { kind: "word", tag: "and", ...at.span },
+    { kind: "fn", fn: "max", ...at.span },
+  ];
 };
 
 /** "which depot has the maximum weight" ranks depots. */
 const extremeByName: Rule = (at) => {
   const fn = at.take("fn")?.fn;
   if ((fn !== "min" && fn !== "max") || ofKind(at.tokens, "extreme", "bound").length > 0) return undefined;
-  const asks = hasWord(at.earlier, "who", "when") || (ofKind(at.earlier, "table", "column", "time").length > 0 && tagged(at.before, "have", "with", "verb"));
+  const asks =
+    hasWord(at.earlier, "who", "when") ||
+    (ofKind(at.earlier, "table", "column", "time").length > 0 && tagged(at.before, "have", "with", "verb"));
   return asks && [{ kind: "extreme", direction: fn === "max" ? "desc" : "asc", ...at.span }];
 };
 
@@ -60,9 +86,16 @@ const extremeByName: Rule = (at) => {
 const comparative: Rule = (at) => {
   const column = at.take("column");
   const op = at.take("compare")?.op;
-  const asked = at.earlier.some((token, index) => tagged(token, "who") || (tagged(token, "which") && (is(at.tokens[index + 1], "table", "column", "time") || hasWord(at.later, "or"))));
+  const asked = at.earlier.some(
+    (token, index) =>
+      tagged(token, "who") ||
+      (tagged(token, "which") && (is(at.tokens[index + 1], "table", "column", "time") || hasWord(at.later, "or"))),
+  );
   if ((op !== ">" && op !== "<") || !asked || hasWord(at.later, "than", "versus")) return undefined;
-  return [{ kind: "extreme", direction: op === ">" ? "desc" : "asc", amount: true, ...at.span }, ...(column ? [column] : [])];
+  return [
+    { kind: "extreme", direction: op === ">" ? "desc" : "asc", amount: !column?.implied, ...at.span },
+    ...(column ? [column] : []),
+  ];
 };
 
 /** "how many tonnes", "total litres": the unit names the amount. */
@@ -73,10 +106,12 @@ const unitAsAmount: Rule = (at, scope) => {
   if (!unit) return undefined;
   const convert: Token = { kind: "convert", unit: unit.unit, start: unit.start, end: unit.end };
   const named = ofKind(at.tokens, "column").some(({ column }) => isAmount(column)) && !tagged(at.before, "per");
-  const sum: Token[] = opener && ofKind(at.tokens, "fn", "extreme").length === 0 ? [{ kind: "fn", fn: "sum", ...at.span }] : [];
+  const sum: Token[] =
+    opener && ofKind(at.tokens, "fn", "extreme").length === 0 ? [{ kind: "fn", fn: "sum", ...at.span }] : [];
   const rest = [...(more ? [more] : []), ...sum];
   if (tagged(at.before, "in", "to", "is") && !opener && (named || scope.previous)) return [convert];
-  if (named && (opener || is(at.before, "column") || is(at.next, "column") || is(at.later[1], "column"))) return [convert, ...rest];
+  if (named && (opener || is(at.before, "column") || is(at.next, "column") || is(at.later[1], "column")))
+    return [convert, ...rest];
   return [convert, ...rest, amountFor(unit.unit, scope.home, unit, scope, (label, words) => `${label} in ${words}`)];
 };
 
@@ -99,10 +134,25 @@ const statistic: Rule = (at) => {
   const first = at.take("fn");
   const fns = first && [first, ...at.many(() => at.words("and", "comma").length > 0 && at.take("fn"))];
   at.words("of", "value", "all", "their", "overall");
-  const between = [...at.many(() => at.take("convert") ?? (is(at.next, "time") && at.next.grouping && at.take("time"))), ...at.modifiers()];
+  const between = [
+    ...at.many(() => at.take("convert") ?? (is(at.next, "time") && at.next.grouping && at.take("time"))),
+    ...at.modifiers(),
+  ];
   const column = at.take("column");
-  if (!fns || !column || column.implied || (!isAmount(column.column) && column.column.type !== "number" && !isDate(column.column))) return undefined;
-  if (column.total && first.fn === "mean" && tagged(at.next, "per") && !(is(at.later[1], "table") && at.later[1].table === column.table)) {
+  if (
+    !fns ||
+    fns.some(({ fn }) => fn === "correlation") ||
+    !column ||
+    column.implied ||
+    (!isAmount(column.column) && column.column.type !== "number" && !isDate(column.column))
+  )
+    return undefined;
+  if (
+    column.total &&
+    first.fn === "mean" &&
+    tagged(at.next, "per") &&
+    !(is(at.later[1], "table") && at.later[1].table === column.table)
+  ) {
     throw new Unclear(first, "Does {} mean the average of the totals, or of single rows?", ["average total"]);
   }
   const others = at.many(() => {

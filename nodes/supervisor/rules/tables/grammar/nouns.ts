@@ -1,8 +1,16 @@
 import { readUnit } from "../../../../../services/units/spellings.js";
-import { fieldOf, isAmount, isDate, namesRow, placeIn, placesOf } from "../schema.js";
+import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
 import { hasWord, is, type Token, tagged } from "../tokens.js";
 import { GLUE } from "../words/english.js";
 import { type Rule, typed } from "./cursor.js";
+
+/** "only the late ones" */
+const ones: Rule = (at, { previous, home }) => {
+  if (!at.word("ones")) return undefined;
+  return previous
+    ? [{ kind: "word", tag: "those", ...at.span }]
+    : [{ kind: "table", table: home, plural: true, ...at.span }];
+};
 
 /** "customer records", "rows" */
 const rows: Rule = (at, scope) => {
@@ -10,7 +18,8 @@ const rows: Rule = (at, scope) => {
   const word = at.next;
   if (!word || !at.word("rows")) return undefined;
   if (table) return [{ ...table, plural: true, ...at.span }];
-  if (is(at.before, "column") && isAmount(at.before.column)) return hasWord(at.earlier.slice(-2), "count") ? undefined : [];
+  if (is(at.before, "column") && isAmount(at.before.column))
+    return hasWord(at.earlier.slice(-2), "count") ? undefined : [];
   const named = at.attempt(() => at.word("of", "in", "for", "from") && at.take("table"));
   if (named) return [{ ...named, plural: true }];
   const plural = /s$|data|everything/i.test(typed(scope, word));
@@ -37,7 +46,8 @@ const columnOfRole: Rule = (at) => {
 const namedOverImplied: Rule = (at) => {
   const [implied, column] = [at.take("column"), at.take("column")];
   if (!implied?.implied || !column) return undefined;
-  return (implied.column === column.column || (isDate(implied.column) && isDate(column.column))) && [column];
+  if (isDate(implied.column)) return isDate(column.column) && [column];
+  return implied.column === column.column && [{ ...implied, ...at.span }];
 };
 
 /** "order 1042" */
@@ -47,8 +57,10 @@ const numberedRow: Rule = (at) => {
   const number = at.take("number");
   if (!table || table.plural || !number || number.unit || is(at.next, "unit")) return undefined;
   const own = placesOf(table.table).find(({ column }) => column.label === `${table.table.label} number`);
-  const key = own ?? (table.table.key.length === 1 ? placeIn(table.table, table.table.key[0]) : undefined);
-  return key?.column.type === "number" && [{ kind: "value", ...key, via: table.via, values: [number.value], ...at.span }];
+  const key = own ?? (table.table.key.length === 1 ? placeIn(table.table, table.table.key[0]) : ownId(table.table));
+  return (
+    key?.column.type === "number" && [{ kind: "value", ...key, via: table.via, values: [number.value], ...at.span }]
+  );
 };
 
 /** "the supplier Acme", "manager Ann Lee" */
@@ -57,9 +69,13 @@ const tableThenName: Rule = (at) => {
   if (!table || (table.plural && !table.via) || (tagged(at.before, "which", "count") && !table.via)) return undefined;
   const between = table.via ? at.words(...GLUE, "by", "not") : at.words("is", "not");
   const start = at.position;
-  const fits = (token: Token<"value"> | undefined) => token?.table === table.table && (table.via || namesRow(token)) && token;
-  if (at.many(() => (at.position === start || at.words("and", "or", "comma")) && fits(at.take("value"))).length === 0) return undefined;
-  const names = at.tokens.slice(start, at.position).map((token) => (is(token, "value") ? { ...token, via: table.via } : token));
+  const fits = (token: Token<"value"> | undefined) =>
+    token?.table === table.table && (table.via || namesRow(token)) && token;
+  if (at.many(() => (at.position === start || at.words("and", "or", "comma")) && fits(at.take("value"))).length === 0)
+    return undefined;
+  const names = at.tokens
+    .slice(start, at.position)
+    .map((token) => (is(token, "value") ? { ...token, via: table.via } : token));
   return between.includes("not") ? [{ kind: "word", tag: "not", ...at.span }, ...names] : names;
 };
 
@@ -78,11 +94,17 @@ const arithmetic: Rule = (at, scope) => {
   const word = at.next;
   const tag = at.word("plus", "minus", "times", "divided");
   const right = at.take("column");
-  if (!left || !right || !word || (tag !== "plus" && tag !== "minus" && tag !== "times" && tag !== "divided")) return undefined;
+  if (!left || !right || !word || (tag !== "plus" && tag !== "minus" && tag !== "times" && tag !== "divided"))
+    return undefined;
   if (left.operand || right.operand || !isAmount(left.column) || !isAmount(right.column)) return undefined;
   if (tag === "divided" && !(is(at.before, "fn") && at.before.fn !== "sum")) return undefined;
   const additive = tag === "times" ? left.column.additive || right.column.additive : left.column.additive;
-  const column = { ...left.column, label: typed(scope, at.span), additive, unit: tag === "times" ? undefined : left.column.unit };
+  const column = {
+    ...left.column,
+    label: typed(scope, at.span),
+    additive,
+    unit: tag === "times" ? undefined : left.column.unit,
+  };
   return [{ ...left, column, operand: { left: fieldOf(left), op: OPERATORS[tag], right: fieldOf(right) }, ...at.span }];
 };
 
@@ -94,8 +116,23 @@ const daysBetween: Rule = (at, scope) => {
   if (!unit || readUnit(typed(scope, unit)) !== days || !at.word("between", "from")) return undefined;
   const [from, , to] = [at.take("column"), at.word("and", "to"), at.take("column")];
   if (!from || !to || !isDate(from.column) || !isDate(to.column)) return undefined;
-  const column = { ...to.column, label: typed(scope, at.span), type: "number", role: "measure", unit: "days", additive: false } as const;
-  return [{ kind: "column", table: to.table, column, operand: { left: fieldOf(to), op: "-", right: fieldOf(from) }, ...at.span }];
+  const column = {
+    ...to.column,
+    label: typed(scope, at.span),
+    type: "number",
+    role: "measure",
+    unit: "days",
+    additive: false,
+  } as const;
+  return [
+    {
+      kind: "column",
+      table: to.table,
+      column,
+      operand: { left: fieldOf(to), op: "-", right: fieldOf(from) },
+      ...at.span,
+    },
+  ];
 };
 
 /** "weekday of the due date" */
@@ -108,7 +145,9 @@ const partOfDate: Rule = (at) => {
 /** "hire year" */
 const dateThenPart: Rule = (at) => {
   const [date, time] = [at.take("column"), at.take("time")];
-  return time && date && isDate(date.column) && !date.implied && !time.grouping && [{ ...time, names: date, ...at.span }];
+  return (
+    time && date && isDate(date.column) && !date.implied && !time.grouping && [{ ...time, names: date, ...at.span }]
+  );
 };
 
 /** "How many visitors" adds up a column that counts them; "the average number of visitors" only names it. */
@@ -119,12 +158,14 @@ const countedColumn: Rule = (at) => {
   const column = at.take("column");
   if (!column || !isAmount(column.column) || tagged(at.next, "rows")) return undefined;
   if (!column.column.counts && !column.plural && !/quantity/.test(column.column.label)) return undefined;
-  const alone = at.earlier.some((token) => is(token, "fn", "extreme")) || tagged(at.before, "with", "have", "that", "by");
+  const alone =
+    at.earlier.some((token) => is(token, "fn", "extreme")) || tagged(at.before, "with", "have", "that", "by");
   const sum: Token[] = alone || column.column.additive === false ? [] : [{ kind: "fn", fn: "sum", ...at.span }];
   return [...(more ? [more] : []), ...sum, column, ...modifiers];
 };
 
 export const NOUNS: Rule[] = [
+  ones,
   rows,
   ownedColumn,
   columnOfRole,

@@ -8,7 +8,13 @@ import type { Rule } from "./cursor.js";
 const weekdayRange: Rule = (at) => {
   const opener = at.word("from", "between");
   const [first, last] = [at.take("cycle"), (opener === "between" ? at.word("and") : at.word("to")) && at.take("cycle")];
-  if (first?.part !== "weekday" || !last || last.part !== "weekday" || hasWord(at.tokens, "difference", "change", "compare", "ratio")) return undefined;
+  if (
+    first?.part !== "weekday" ||
+    !last ||
+    last.part !== "weekday" ||
+    hasWord(at.tokens, "difference", "change", "compare", "ratio")
+  )
+    return undefined;
   const days = [...WEEKDAYS, ...WEEKDAYS].slice(WEEKDAYS.indexOf(first.values[0] ?? ""));
   return [{ ...first, values: days.slice(0, days.indexOf(last.values[0] ?? "") + 1), ...at.span }];
 };
@@ -19,7 +25,11 @@ const time: Rule = (at) => {
     const date = at.take("column");
     const free = date && !date.implied && !tagged(at.before, "per", "each", "which") && !is(at.before, "extreme", "fn");
     const byDate = tagged(at.before, "by") && date?.table.columns.filter(isDate).length === 1;
-    return free && !byDate && (isDate(date.column) || date.column.type === "time" || date.column.calendar) && { date, negated: link(at) };
+    return (
+      free &&
+      !byDate &&
+      (isDate(date.column) || date.column.type === "time" || date.column.calendar) && { date, negated: link(at) }
+    );
   });
   const found = at.take("period", "hours", "cycle");
   if (!found) return undefined;
@@ -38,7 +48,8 @@ const relativeWhen: Rule = (at) => {
 const whichDate: Rule = (at) => {
   const by = at.word("by");
   const date = at.take("column");
-  if (!date || date.implied || !isDate(date.column) || hasWord(at.earlier, "sort") || is(at.before, "extreme", "fn")) return undefined;
+  if (!date || date.implied || !isDate(date.column) || hasWord(at.earlier, "sort") || is(at.before, "extreme", "fn"))
+    return undefined;
   if (tagged(at.before, "per", "each", "which", "count", "distinct", "and", "share")) return undefined;
   const bucketed = ofKind(at.tokens, "time").length > 0 || hasWord(at.tokens, "trend");
   const choice = date.table.columns.filter(isDate).length > 1;

@@ -1,6 +1,6 @@
 import { amountFor, unitFor } from "../grammar/filters.js";
 import { aggregate } from "../grammar/measures.js";
-import { isAmount, isDate, placesOf, unitOf } from "../schema.js";
+import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import { is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { isPeople } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
@@ -12,28 +12,45 @@ const EITHER_WAY = /\b(salary|wage|pay|duration)\b/;
 /** Amounts held at a moment, which do not add up over time. */
 const HELD = /\b(population|balance|stock|inventory|headcount)\b/;
 
-const peak = ({ direction }: Token<"extreme">, column: Token<"column">) => aggregate({ fn: direction === "desc" ? "max" : "min" }, column, column);
+const peak = ({ direction }: Token<"extreme">, column: Token<"column">) =>
+  aggregate({ fn: direction === "desc" ? "max" : "min" }, column, column);
 
 const isHeld = (draft: Draft, { table, column }: Token<"column">) =>
-  HELD.test(column.label) && table.key.length === 0 && draft.scope.schema.dateOf(table)?.table === table && draft.all("when").length === 0;
+  HELD.test(column.label) &&
+  table.key.length === 0 &&
+  draft.scope.schema.dateOf(table)?.table === table &&
+  draft.all("when").length === 0;
 
 /** "Max temperature" is the highest of a column of daily maximums. */
-const peakNamed = (draft: Draft, token: Token) => (["min", "max"] as const).find((fn) => new RegExp(`^${fn}(imum)? `, "i").test(draft.typed(token)));
+const peakNamed = (draft: Draft, token: Token) =>
+  (["min", "max"] as const).find((fn) => new RegExp(`^${fn}(imum)? `, "i").test(draft.typed(token)));
 
 /** What an amount named without a statistic means for many rows. */
 function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> {
   const { column } = token;
   const fn = peakNamed(draft, token);
   if (fn) return aggregate({ fn }, token, token);
+  const eachRow = draft.all("group").some(({ by, per }) => per && is(by, "table") && by.table === token.table);
+  if (eachRow) return aggregate({ fn: "mean" }, token, token);
   const most = draft.all("extreme").some(({ amount }) => amount);
-  const eitherWay = !most && !draft.has("share", "per", "much") && (EITHER_WAY.test(column.label) || unitOf(column)?.dimension === "time");
+  // "The heaviest breed" may be the one with the heaviest animals, or with the most of them.
+  const describesOne =
+    is(draft.subject, "column", "table") && /^(heav|light|long|short)/i.test(draft.typed(token)) && token.implied;
+  const eitherWay =
+    !most &&
+    !draft.has("share", "per", "much") &&
+    (EITHER_WAY.test(column.label) || unitOf(column)?.dimension === "time" || describesOne);
   const overTime = draft.has("trend") || draft.all("group").some(({ by }) => is(by, "time"));
   if (column.additive === undefined ? !overTime : column.additive && eitherWay) {
-    const extreme = draft.all("extreme").find(({ start }) => start === token.start);
+    const extreme = draft.all("extreme").find(({ start, end }) => start === token.start && end === token.end);
     const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : "";
-    throw new Unclear(token, "Does {} mean the total or the average?", [`${lead}total ${column.label}`, `${lead}average ${column.label}`]);
+    throw new Unclear(token, "Does {} mean the total or the average?", [
+      `${lead}total ${column.label}`,
+      `${lead}average ${column.label}`,
+    ]);
   }
-  if (!overTime && isHeld(draft, token)) throw new Unclear(token, "{} does not add up over time. For which period do you want it?");
+  if (!overTime && isHeld(draft, token))
+    throw new Unclear(token, "{} does not add up over time. For which period do you want it?");
   if (!column.additive) draft.note(`I took the average ${column.label}.`);
   return aggregate({ fn: column.additive ? "sum" : "mean" }, token, token);
 }
@@ -41,7 +58,9 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
 /** "The largest order" and "top 5 products" do not say by what. */
 function supplyRankedAmount(draft: Draft, extreme: Token<"extreme">): void {
   const { subject, scope } = draft;
-  const said = draft.tokens.some((token) => is(token, "measure") || isBareAmount(token) || (is(token, "column") && isDate(token.column)));
+  const said = draft.tokens.some(
+    (token) => is(token, "measure") || isBareAmount(token) || (is(token, "column") && isDate(token.column)),
+  );
   if (!subject || said || draft.has("common")) return;
   const table = tableOf(subject) ?? scope.home;
   const onlyRows = isPeople(table) || !placesOf(table).some(({ column }) => column.additive);
@@ -60,8 +79,16 @@ function rankedStatistic(draft: Draft, token: Token<"column">, extreme: Token<"e
   const { column, implied } = token;
   const oneRow = draft.all("table").some(({ table, plural }) => table === token.table && !plural);
   const level = !column.additive || EITHER_WAY.test(column.label);
-  const adjacent = !implied && !extreme.weak && !extreme.amount && !extreme.judged && Math.abs(draft.tokens.indexOf(token) - draft.tokens.indexOf(extreme)) === 1;
-  if (level && adjacent && !oneRow) draft.note(`I ranked by the single ${extreme.direction === "desc" ? "highest" : "lowest"} ${column.label}, not the average.`);
+  const adjacent =
+    !implied &&
+    !extreme.weak &&
+    !extreme.amount &&
+    !extreme.judged &&
+    Math.abs(draft.tokens.indexOf(token) - draft.tokens.indexOf(extreme)) === 1;
+  if (level && adjacent && !oneRow)
+    draft.note(
+      `I ranked by the single ${extreme.direction === "desc" ? "highest" : "lowest"} ${column.label}, not the average.`,
+    );
   return oneRow || isDate(column) || (level && adjacent) ? peak(extreme, token) : usualStatistic(draft, token);
 }
 
@@ -69,12 +96,38 @@ function rankedStatistic(draft: Draft, token: Token<"column">, extreme: Token<"e
 function asksForFigure(draft: Draft, token: Token<"column">, ownRows: boolean): boolean {
   const { subject, scope } = draft;
   const { column, plural, total } = token;
-  const contrast = draft.has("compare", "versus", "than", "difference", "change", "rise", "fall", "ratio", "trend", "share", "together", "per", "divided", "minus");
+  const contrast = draft.has(
+    "compare",
+    "versus",
+    "than",
+    "difference",
+    "change",
+    "rise",
+    "fall",
+    "ratio",
+    "trend",
+    "share",
+    "together",
+    "per",
+    "divided",
+    "minus",
+  );
   if (contrast || draft.all("group", "measure").length > 0 || (subject && !ownRows)) return true;
-  const oneRow = draft.all("filter").some(({ identifies, table }) => identifies && scope.schema.toOne(table, token.table));
-  const listed = subject || oneRow || draft.has("sort", "when") || draft.all("column").some((other) => !isBareAmount(other) && !isDate(other.column));
+  const oneRow = draft
+    .all("filter")
+    .some(({ identifies, table }) => identifies && scope.schema.toOne(table, token.table));
+  const listed =
+    subject ||
+    oneRow ||
+    draft.has("sort", "when") ||
+    draft.all("column").some((other) => !isBareAmount(other) && !isDate(other.column));
   if (!listed && peakNamed(draft, token)) return true;
-  return !listed && !isHeld(draft, token) && column.additive === true && !(plural && !column.counts && !total && draft.has("show"));
+  return (
+    !listed &&
+    !isHeld(draft, token) &&
+    column.additive === true &&
+    !(plural && !column.counts && !total && draft.has("show"))
+  );
 }
 
 /** Gives each amount that is still bare its statistic, unless the question lists or ranks single rows. */
@@ -83,13 +136,37 @@ export function measureAmounts(draft: Draft): void {
   const extremes = draft.all("extreme");
   const [extreme] = extremes;
   if (extreme) supplyRankedAmount(draft, extreme);
-  const named = draft.all("column").filter((token) => isBareAmount(token) || (extreme && isDate(token.column) && is(draft.beside(token, -1), "extreme")));
+  const named = draft
+    .all("column")
+    .filter(
+      (token) => isBareAmount(token) || (extreme && isDate(token.column) && is(draft.beside(token, -1), "extreme")),
+    );
   // "What did the heaviest parcel weigh" names one column twice, and asks for its value.
-  const amounts = named.filter((token) => named.findLast((other) => other.column === token.column) === token);
+  const measured = (token: Token<"column">) =>
+    token.implied &&
+    draft.all("measure").some(({ measure }) => "column" in measure && measure.column === fieldOf(token));
+  const amounts = named.filter(
+    (token) =>
+      !measured(token) &&
+      named.findLast(
+        (other) => other.column === token.column || (token.implied && isDate(token.column) && isDate(other.column)),
+      ) === token,
+  );
   draft.drop(...named.filter((token) => !amounts.includes(token)));
   const [figure] = draft.all("measure");
   const moves = draft.has("change", "rise", "fall");
-  if (extreme && !extreme.weak && !subject && !figure && !moves && !draft.has("when") && draft.all("limit").length === 0) {
+  // "The latest price" ranks by one column and shows another.
+  const showsOther = amounts.length > 1 && amounts.some(({ implied }) => implied);
+  if (
+    extreme &&
+    !extreme.weak &&
+    !showsOther &&
+    !subject &&
+    !figure &&
+    !moves &&
+    !draft.has("when") &&
+    draft.all("limit").length === 0
+  ) {
     for (const token of amounts) draft.replace(token, ...extremes.map((each) => peak(each, token)));
     if (amounts.length > 0) draft.drop(...extremes);
     return;
@@ -98,7 +175,13 @@ export function measureAmounts(draft: Draft): void {
     const ownRows = is(subject, "table") ? scope.schema.toOne(subject.table, token.table) : !subject;
     const before = draft.beside(token, -1);
     // In "how many parcels are in stock", the amount is some test of the rows.
-    if (figure?.counted && !extreme && !tagged(before, "and", "comma", "per", "divided", "versus", "to") && !tagged(draft.beside(token, 1), "and", "comma", "per", "divided")) throw new Unclear(token);
+    if (
+      figure?.counted &&
+      !extreme &&
+      !tagged(before, "and", "comma", "per", "divided", "versus", "to") &&
+      !tagged(draft.beside(token, 1), "and", "comma", "per", "divided")
+    )
+      throw new Unclear(token);
     if (extreme && !moves) {
       if (!ownRows || (figure && !subject)) draft.replace(token, rankedStatistic(draft, token, extreme));
     } else if (asksForFigure(draft, token, ownRows)) draft.replace(token, usualStatistic(draft, token));
@@ -120,6 +203,7 @@ export function convertUnits(draft: Draft): void {
       if (unit) draft.replace(token, { ...token, measure: { ...measure, unit } });
     }
     const shown = draft.all("column").some(({ column }) => isAmount(column) && column.unit === wanted.unit.symbol);
-    if (amounts.length === 0 && !shown) throw new Unclear(wanted, "I can convert a total or an average to {}, but not this.");
+    if (amounts.length === 0 && !shown)
+      throw new Unclear(wanted, "I can convert a total or an average to {}, but not this.");
   }
 }

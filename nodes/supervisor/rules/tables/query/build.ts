@@ -9,7 +9,7 @@ import { LISTS } from "../grammar/lists.js";
 import { STATISTICS } from "../grammar/measures.js";
 import { NOUNS } from "../grammar/nouns.js";
 import { TIMES } from "../grammar/times.js";
-import { ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
+import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { convertUnits, measureAmounts } from "./amounts.js";
 import { combineFigures, readContrast } from "./contrast.js";
 import { chooseDates } from "./dates.js";
@@ -17,7 +17,7 @@ import { Draft } from "./draft.js";
 import { applyLooseStatistics, completeBounds, completeCounts, countByDefault } from "./figures.js";
 import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
-import { readHaving, separateTotals } from "./having.js";
+import { readAbsence, readHaving, separateTotals } from "./having.js";
 import { nestedRankingAt, pickedBy } from "./nested.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
@@ -30,7 +30,17 @@ import { takeSubject } from "./subject.js";
 const RULES = [...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS, ...TESTS, ...COUNTS, ...GROUPS];
 
 /** Each settles something about what is measured, from phrases that may lie far apart. */
-const FIGURE_STEPS = [readSales, takeSubject, completeBounds, completeCounts, applyLooseStatistics, separateTotals, measureAmounts, countByDefault, convertUnits];
+const FIGURE_STEPS = [
+  readSales,
+  takeSubject,
+  completeBounds,
+  completeCounts,
+  applyLooseStatistics,
+  separateTotals,
+  measureAmounts,
+  countByDefault,
+  convertUnits,
+];
 
 /** The table whose rows the query runs over. */
 function rootOf(draft: Draft): TableInfo {
@@ -39,27 +49,59 @@ function rootOf(draft: Draft): TableInfo {
   return measured?.table ?? tableOf(draft.subject) ?? draft.all("column")[0]?.table ?? draft.scope.home;
 }
 
+/** Two questions in one would have each other's conditions applied to them. */
+function refuseTwoQuestions(draft: Draft): void {
+  const filters = draft.all("filter").filter(({ inherited }) => !inherited);
+  const [first, ...others] = draft.all("measure").filter(({ inherited }) => !inherited);
+  const second = others.find(
+    ({ start }) =>
+      first &&
+      filters.some((filter) => filter.start >= first.start && filter.start < start) &&
+      filters.some((filter) => filter.start >= start),
+  );
+  const closed = filters.filter(
+    ({ filter, negated }) => "period" in filter && filter.period.from && filter.period.to && !negated,
+  );
+  const opener = draft.tokens.find(
+    (token, index) =>
+      index > 0 &&
+      (is(token, "measure", "group") || tagged(token, "which", "show", "who", "when")) &&
+      /[?;]\s/.test(draft.scope.text.slice(draft.tokens[0]?.end, token.start)),
+  );
+  const another =
+    second ??
+    opener ??
+    closed.find((each, index) => closed.slice(0, index).some(({ picks }) => picks?.column === each.picks?.column));
+  if (another) throw new Unclear(another, "{} seems to begin another question. Please ask one at a time.");
+}
+
 function withNestedRanking(words: Token[], scope: Scope): Token[] {
   const at = nestedRankingAt(words);
   if (at < 0) return words;
   const inner = words.slice(at);
   const home = ofKind(inner, "table", "column")[0]?.table ?? scope.home;
-  return [...words.slice(0, at), pickedBy(buildQuery(inner, { ...scope, home, previous: undefined }), spanOf(...inner), scope)];
+  return [
+    ...words.slice(0, at),
+    pickedBy(buildQuery(inner, { ...scope, home, previous: undefined }), spanOf(...inner), scope),
+  ];
 }
 
 /** The query that one reading of the words asks for. Throws `Unclear` at the first word that has no place in it. */
 export function buildQuery(words: Token[], scope: Scope): Query {
   const draft = new Draft(rewrite(withNestedRanking(words, scope), RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
-  if (last && tagged(last, "act") && tagged(verb, "is")) throw new Unclear(last, "I found no column or value that says {}.");
+  if (last && tagged(last, "act") && tagged(verb, "is"))
+    throw new Unclear(last, "I found no column or value that says {}.");
   const carried = inherit(draft);
   for (const step of FIGURE_STEPS) step(draft);
   const root = rootOf(draft);
   chooseDates(draft, root);
   draft.tokens = rewrite(draft.tokens, LISTS, scope);
   dropReplaced(draft);
+  readAbsence(draft, root);
   combineFigures(draft);
   readShare(draft);
+  refuseTwoQuestions(draft);
 
   const { groupBy, within, counted } = readGrouping(draft, root, readContrast(draft, root));
   const [tested] = draft.all("having");

@@ -16,45 +16,74 @@ function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter 
     (!first || first.equals(first.startOf(unit))) && (!last || last.hasSame(last.endOf(unit), "day"));
   if (year && whole("year")) {
     const column = fieldOf(year);
-    if (first && last) return first.year === last.year ? { column, op: "=", value: first.year } : { column, op: "between", value: [first.year, last.year] };
+    if (first && last)
+      return first.year === last.year
+        ? { column, op: "=", value: first.year }
+        : { column, op: "between", value: [first.year, last.year] };
     return { column, op: first ? ">=" : "<=", value: (first ?? last)?.year };
   }
-  if (!year || !month || !first || !last?.hasSame(first, "year") || !whole("month")) throw new Unclear(span, "The data has no dates fine enough for {}.");
+  if (!year || !month || !first || !last?.hasSame(first, "year") || !whole("month"))
+    throw new Unclear(span, "The data has no dates fine enough for {}.");
   const numbers = MONTHS.map((_, index) => index + 1).slice(first.month - 1, last.month);
-  const names = month.column.values?.filter((value) => numbers.some((number) => MONTHS[number - 1]?.toLowerCase().startsWith(value.toLowerCase())));
-  return { all: [{ column: fieldOf(year), op: "=", value: first.year }, { column: fieldOf(month), op: "in", value: names ?? numbers }] };
+  const names = month.column.values?.filter((value) =>
+    numbers.some((number) => MONTHS[number - 1]?.toLowerCase().startsWith(value.toLowerCase())),
+  );
+  return {
+    all: [
+      { column: fieldOf(year), op: "=", value: first.year },
+      { column: fieldOf(month), op: "in", value: names ?? numbers },
+    ],
+  };
 }
 
-/** "And in March?" after a question on 2023 means March 2023. */
-function inYearOf(period: Period, previous: Filter[] = []): Period {
+/** The year of a period that names none: that of the question before, or else the latest in which the data has it. */
+function withYear(period: Period, { column }: Place, previous: Filter[] = []): Period {
+  const { from, to } = period;
+  if (!from || to?.length !== 10 || from.slice(0, 4) !== to.slice(0, 4)) return period;
   const earlier = previous.find((filter) => "period" in filter)?.period;
-  const [year, own] = [earlier?.from?.slice(0, 4), period.from?.slice(0, 4)];
-  if (!year || !own || !earlier?.to?.startsWith(year) || !period.to?.startsWith(own) || !period.from) return period;
-  const [from, to] = [period.from, period.to].map((date) => DateTime.fromISO(date, { zone: "utc" }));
-  if (!from || !to || period.to.length > 10) return period;
-  const end = to.day === to.daysInMonth ? to.set({ year: Number(year) }).endOf("month") : to.set({ year: Number(year) });
-  return { from: year + period.from.slice(4), to: end.toFormat("yyyy-MM-dd") };
+  const asked = earlier?.to?.slice(0, 4) === earlier?.from?.slice(0, 4) ? earlier?.from : undefined;
+  const last = column.calendar ? `${column.max}-12-31` : String(column.max);
+  const latest = Number(last.slice(0, 4)) - Number(last.slice(4) < from.slice(4));
+  const year = asked ? Number(asked.slice(0, 4)) : last < from ? latest : undefined;
+  if (!year) return period;
+  const [start, end] = [DateTime.fromISO(from, { zone: "utc" }), DateTime.fromISO(to, { zone: "utc" })];
+  const moved = end.day === end.daysInMonth && start.day === 1 ? end.set({ year }).endOf("month") : end.set({ year });
+  return { from: start.set({ year }).toFormat("yyyy-MM-dd"), to: moved.toFormat("yyyy-MM-dd") };
 }
 
 function condition(draft: Draft, { time, start, end }: Token<"when">, place: Place): Token<"filter"> {
   const column = fieldOf(place);
   const base = { kind: "filter", table: place.table, timed: true, start, end } as const;
   if (is(time, "hours")) {
-    const clock = place.column.type === "date" ? placesOf(place.table).find((each) => ["timestamp", "time"].includes(each.column.type)) : place;
+    const clock =
+      place.column.type === "date"
+        ? placesOf(place.table).find((each) => ["timestamp", "time"].includes(each.column.type))
+        : place;
     if (!clock || clock.column.calendar) throw new Unclear(time, "The data has no times of day, so I cannot use {}.");
     if (clock !== place) draft.note(`Times of day go by the ${clock.column.label}.`);
     return { ...base, filter: { column: fieldOf(clock), hours: time.hours } };
   }
   if (is(time, "cycle")) {
     if (!isDate(place.column)) throw new Unclear(time, "The data has no dates fine enough for {}.");
-    return { ...base, filter: { column, part: time.part, op: "in", value: time.values }, picks: { column, part: time.part } };
+    return {
+      ...base,
+      filter: { column, part: time.part, op: "in", value: time.values },
+      picks: { column, part: time.part },
+    };
   }
   const { value, grain, ends, yearless } = time.period;
-  const within = (period: Period): Filter => (isDate(place.column) ? { column, period } : onCalendar(place, period, time));
-  const period = yearless ? inYearOf(value, draft.scope.previous?.filters) : value;
-  if (yearless && period.from) draft.note(`No year was given for "${draft.typed(time)}", so I took ${period.from.slice(0, 4)}.`);
+  const within = (period: Period): Filter =>
+    isDate(place.column) ? { column, period } : onCalendar(place, period, time);
+  const period = yearless ? withYear(value, place, draft.scope.previous?.filters) : value;
+  if (yearless && period.from)
+    draft.note(`No year was given for "${draft.typed(time)}", so I took ${period.from.slice(0, 4)}.`);
   const picks: Group = isDate(place.column) ? { column, part: grain } : { column };
-  return { ...base, filter: within(period), picks: isDate(place.column) || grain === "year" ? picks : undefined, ends: ends?.map((each) => within(each.value)) };
+  return {
+    ...base,
+    filter: within(period),
+    picks: isDate(place.column) || grain === "year" ? picks : undefined,
+    ends: ends?.map((each) => within(yearless ? withYear(each.value, place, [{ column, period }]) : each.value)),
+  };
 }
 
 /** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
@@ -62,7 +91,9 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
   const { schema, previous } = draft.scope;
   const apart = draft.take("dated")[0]?.date;
   const buckets = [draft.subject, ...draft.all("group").map(({ by }) => by)];
-  const stated = apart ?? [...draft.all("when"), ...buckets].flatMap((token) => (is(token, "when", "time") ? (token.names ?? []) : []))[0];
+  const stated =
+    apart ??
+    [...draft.all("when"), ...buckets].flatMap((token) => (is(token, "when", "time") ? (token.names ?? []) : []))[0];
   const carried = [...(previous?.filters ?? []), ...(previous?.groupBy ?? [])]
     .flatMap((each) => ("period" in each || "part" in each ? (schema.place(each.column, root) ?? []) : []))
     .find(({ table }) => schema.toOne(root, table));
@@ -70,35 +101,53 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
     const place = (table === root || stated?.table === table ? (stated ?? carried) : undefined) ?? schema.dateOf(table);
     if (!place) throw new Unclear(span, "The data has no date column, so I cannot use {}.");
     const choice = place.table.columns.filter(isDate).length > 1 || place.table !== root;
-    if (choice && place !== stated) draft.note(`Dates go by the ${place.table === root ? "" : `${place.table.label}'s `}${place.column.label}.`);
+    if (choice && place !== stated)
+      draft.note(`Dates go by the ${place.table === root ? "" : `${place.table.label}'s `}${place.column.label}.`);
     return place;
   };
   for (const when of draft.all("when")) {
     const mentions = draft.all("table").filter(({ table }) => !schema.toOne(root, table));
     const mention = mentions.findLast(({ start }) => start < when.start) ?? (root.dateColumn ? undefined : mentions[0]);
     // A row's few details share its date; its many events have their own.
-    const detail = mention && root.dateColumn && (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 && root.links.length > 0;
+    const detail =
+      mention &&
+      root.dateColumn &&
+      (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
+      root.links.length > 0;
     if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
     draft.replace(when, condition(draft, when, when.names ?? dateFor(mention && !detail ? mention.table : root, when)));
   }
   const dated = (time: Token<"time">): Token<"time"> => {
     const names = time.names ?? dateFor(root, time);
     // Over more than a few days, "by hour" means the hours of the day.
-    const recurs = time.part === "hour" && !time.grouping && !time.names && daysCovered(draft, names) > 3 && !draft.all("measure").some(({ over }) => over);
+    const recurs =
+      time.part === "hour" &&
+      !time.grouping &&
+      !time.names &&
+      daysCovered(draft, names) > 3 &&
+      !draft.all("measure").some(({ over }) => over);
     return { ...time, names, part: recurs ? "hour_of_day" : time.part };
   };
-  for (const group of draft.all("group")) if (is(group.by, "time")) draft.replace(group, { ...group, by: dated(group.by) });
+  for (const group of draft.all("group"))
+    if (is(group.by, "time")) draft.replace(group, { ...group, by: dated(group.by) });
   if (is(draft.subject, "time")) draft.subject = dated(draft.subject);
   for (const figure of draft.all("measure")) {
-    if (is(figure.counted, "time")) draft.replace(figure, { ...figure, counted: { ...figure.counted, names: figure.counted.names ?? dateFor(root, figure) } });
+    if (is(figure.counted, "time"))
+      draft.replace(figure, {
+        ...figure,
+        counted: { ...figure.counted, names: figure.counted.names ?? dateFor(root, figure) },
+      });
   }
   const trend = draft.word("trend");
   if (!trend) return;
-  const bucketed = buckets.some((by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)));
+  const bucketed = buckets.some(
+    (by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)),
+  );
   const span = { start: trend.start, end: trend.end };
   const names = dateFor(root, trend);
   draft.takeWords("trend");
-  if (!bucketed) draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });
+  if (!bucketed)
+    draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });
 }
 
 function daysCovered(draft: Draft, { column }: Place): number {

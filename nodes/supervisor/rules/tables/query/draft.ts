@@ -1,9 +1,24 @@
+import { type Scope, typed } from "../grammar/cursor.js";
 import { hasWord, is, type Kind, type Noun, ofKind, type Span, type Token, tagged, Unclear } from "../tokens.js";
-import type { Scope } from "../grammar/cursor.js";
 import { GLUE, type Tag } from "../words/english.js";
 
 /** Words that say nothing more once all else has its place. */
-const IDLE: Tag[] = [...GLUE, "show", "which", "comma", "and", "all", "only", "overall", "by", "again", "those", "their", "also", "contains"];
+const IDLE: Tag[] = [
+  ...GLUE,
+  "show",
+  "which",
+  "comma",
+  "and",
+  "all",
+  "only",
+  "overall",
+  "by",
+  "again",
+  "those",
+  "their",
+  "also",
+  "contains",
+];
 
 /** The phrases of a question that have no place in the query yet. Each step takes the ones that it accounts for. */
 export class Draft {
@@ -65,14 +80,15 @@ export class Draft {
     this.scope.notes.push(sentence);
   }
 
-  typed({ start, end }: Span): string {
-    return this.scope.text.slice(start, end);
+  typed(span: Span): string {
+    return typed(this.scope, span);
   }
 
   /** No word that carries meaning may be left. */
   finish(): void {
     const left = this.tokens.find((token) => !tagged(token, ...IDLE));
-    if (is(left, "word") && left.tag === "future") throw new Unclear(left, "The data holds what has happened, so I cannot answer for {}.");
+    if (is(left, "word") && left.tag === "future")
+      throw new Unclear(left, "The data holds what has happened, so I cannot answer for {}.");
     if (left) throw new Unclear(left);
   }
 }

@@ -27,16 +27,26 @@ export function completeBounds(draft: Draft): void {
     const { bound } = token;
     const span = spanOf(token);
     const near = draft.earlier(token).findLast((each) => is(each, "table", "measure"));
-    const total = subject && is(near, "measure") && !near.counted ? near : draft.all("group").length > 0 ? inherited : undefined;
+    const total =
+      subject && is(near, "measure") && !near.counted ? near : draft.all("group").length > 0 ? inherited : undefined;
     if (total) {
       draft.replace(token, { kind: "having", table: total.table, measure: total.measure, bound, ...span });
       continue;
     }
     const table = tableOf(near) ?? tableOf(subject) ?? scope.home;
     const sorted = scope.schema.place(scope.previous?.orderBy?.[0]?.column, table);
-    const known = columnOf(draft, near ?? inherited, span) ?? (sorted && isAmount(sorted.column) ? ({ kind: "column", ...sorted, ...span } as const) : undefined);
-    const place = (!bound.unit && known) || amountFor(bound.unit, table, span, scope, (label, words) => `with ${label} ${words}`);
-    draft.replace(token, { kind: "filter", table: place.table, filter: numberTest(place, bound, span), loose: { place, bound }, ...span });
+    const known =
+      columnOf(draft, near ?? inherited, span) ??
+      (sorted && isAmount(sorted.column) ? ({ kind: "column", ...sorted, ...span } as const) : undefined);
+    const place =
+      (!bound.unit && known) || amountFor(bound.unit, table, span, scope, (label, words) => `with ${label} ${words}`);
+    draft.replace(token, {
+      kind: "filter",
+      table: place.table,
+      filter: numberTest(place, bound, span),
+      loose: { place, bound },
+      ...span,
+    });
   }
 }
 
@@ -61,7 +71,11 @@ export function completeCounts(draft: Draft): void {
   }
   const much = draft.word("much");
   if (much && !hasFigure()) {
-    draft.replace(much, amountFor(undefined, scope.home, much, scope, (label, words) => `${words} ${label}`), much);
+    draft.replace(
+      much,
+      amountFor(undefined, scope.home, much, scope, (label, words) => `${words} ${label}`),
+      much,
+    );
   }
 }
 
@@ -95,7 +109,13 @@ export function applyLooseStatistics(draft: Draft): void {
     if (!figures) return;
     draft.replace(figure, ...figures);
   } else {
-    const column = amountFor(undefined, tableOf(subject) ?? scope.home, first, scope, (label, words) => `${words} ${label} of`);
+    const column = amountFor(
+      undefined,
+      tableOf(subject) ?? scope.home,
+      first,
+      scope,
+      (label, words) => `${words} ${label} of`,
+    );
     draft.replace(first, ...fns.map((fn) => aggregate(fn, column, fn)));
   }
   draft.drop(...fns);
@@ -106,7 +126,18 @@ export function countByDefault(draft: Draft): void {
   const { subject, scope } = draft;
   if (draft.all("measure", "having", "column", "extreme").length > 0) return;
   const splits = draft.all("group").some(({ asked, inherited }) => !asked && !inherited);
-  const contrasts = draft.has("trend", "compare", "versus", "than", "change", "rise", "fall", "difference", "ratio", "share");
+  const contrasts = draft.has(
+    "trend",
+    "compare",
+    "versus",
+    "than",
+    "change",
+    "rise",
+    "fall",
+    "difference",
+    "ratio",
+    "share",
+  );
   const listsValues = subject !== undefined && !is(subject, "table");
   if (listsValues ? !draft.has("split", "share", "trend") : !splits && !contrasts) return;
   const start = { start: 0, end: 0 };

@@ -6,26 +6,49 @@ import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
 import { isBareAmount } from "./subject.js";
 
-/** True when the words point back at an earlier question: "and in May?", "only those", "their invoices". */
+/** True when the words point back at an earlier question: "and in May?", "only those", "their orders". */
 export function pointsBack(tokens: Token[]): boolean {
   const [first] = tokens;
   const noun = tokens.findIndex((token) => is(token, "table", "column", "value", "measure"));
   const early = noun < 0 ? tokens : tokens.slice(0, noun);
-  const demonstrative = tokens.some((token, index) => tagged(token, "those") && tagged(tokens[index - 1], "of", "for", "in", "from"));
-  return tagged(first, "and", "only", "except") || hasWord(early, "again", "those", "their") || demonstrative || hasWord(tokens.slice(-1), "again") || (hasWord(early, "split", "sort") && hasWord(early, "that"));
+  const demonstrative = tokens.some(
+    (token, index) => tagged(token, "those") && tagged(tokens[index - 1], "of", "for", "in", "from"),
+  );
+  return (
+    tagged(first, "and", "only", "except", "then") ||
+    (hasWord(tokens, "ones") && !tokens.some((token) => is(token, "table"))) ||
+    hasWord(early, "again", "those", "their") ||
+    demonstrative ||
+    hasWord(tokens.slice(-1), "again") ||
+    (hasWord(early, "split", "sort") && hasWord(early, "that"))
+  );
 }
 
 /** True when the words cannot stand alone: "by month", "in 2020", "top 3". */
 export function isFragment(tokens: Token[]): boolean {
   const head = (token: Token, index: number) =>
-    is(token, "table", "column", "measure", "filter", "unit") && !hasWord(tokens.slice(0, index), "by", "per", "each") && !(is(token, "column") && is(tokens[index + 1], "value", "compare", "number")) && !(is(token, "unit") && index > 0);
-  return !tokens.some(head) && !hasWord(tokens, "rows") && !(hasWord(tokens, "count", "much") && tokens.some((token) => is(token, "value", "period")));
+    is(token, "table", "column", "measure", "filter", "unit") &&
+    !hasWord(tokens.slice(0, index), "by", "per", "each") &&
+    !(is(token, "column") && is(tokens[index + 1], "value", "compare", "number")) &&
+    !(is(token, "unit") && index > 0);
+  return (
+    !tokens.some(head) &&
+    !hasWord(tokens, "rows") &&
+    !(hasWord(tokens, "count", "much") && tokens.some((token) => is(token, "value", "period")))
+  );
 }
 
 const END = { start: 0, end: 0 };
 
 function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {
-  return (previous.filters ?? []).map((filter) => ({ kind: "filter", table, filter, inherited: true, ...END }));
+  return (previous.filters ?? []).map((filter) => ({
+    kind: "filter",
+    table,
+    filter,
+    inherited: true,
+    local: true,
+    ...END,
+  }));
 }
 
 /** Adds to a follow-up whatever it leaves unsaid. Gives the clauses of the last query that still hold. */
@@ -35,49 +58,75 @@ export function inherit(draft: Draft): Partial<Query> {
   if (!previous || !table) return {};
   const pronoun = draft.word("those", "their");
   const [first] = draft.tokens;
-  const narrows = tagged(first, "only", "except") || draft.has("only") || (tagged(first, "again") && !draft.has("show"));
+  const narrows =
+    tagged(first, "only", "except") || draft.has("only") || (tagged(first, "again") && !draft.has("show"));
   const rows = draft.all("table").find(({ negated, count }) => !negated && !count);
-  // In "only the late ones", the noun is a pronoun.
-  if (rows && rows.table === table && (narrows || /^ones?$/i.test(draft.typed(rows)))) draft.drop(rows);
+  // "Only late orders" narrows the last question, and does not ask for a list of them.
+  if (rows?.table === table && narrows) draft.drop(rows);
+  if (tagged(first, "then")) draft.drop(first);
   const opening = draft.tokens.find((token) => is(token, "table", "measure", "column", "group"));
-  const lists = (is(opening, "table") && !opening.negated && !opening.count) || (is(opening, "column") && !isBareAmount(opening) && opening.column.role !== "time" && !draft.has("sort"));
+  const lists =
+    (is(opening, "table") && !opening.negated && !opening.count) ||
+    (is(opening, "column") && !isBareAmount(opening) && opening.column.role !== "time" && !draft.has("sort"));
   const asks = draft.all("group").some(({ asked }) => asked) || draft.has("who", "when");
   const ownFigure = draft.tokens.some((token) => is(token, "measure") || isBareAmount(token) || tagged(token, "count"));
   const shows = draft.has("show") && pronoun && draft.tokens.every((token) => is(token, "word")) && !previous.groupBy;
   const picked = previous.limit !== undefined || previous.having !== undefined;
   const reranks = draft.all("extreme", "limit").length > 0 || draft.has("sort", "ascending", "descending");
   if (pronoun && picked && !reranks && (lists || asks || ownFigure || draft.all("group", "fn").length > 0)) {
-    const grouped = previous.groupBy && (draft.has("their") || lists || ownFigure) && draft.all("when").length > 0;
-    draft.tokens.push(pickedBy(previous, pronoun, draft.scope), ...(previous.groupBy && !grouped && !draft.has("their") ? carriedFilters(previous, table) : []));
-    if (!lists && !ownFigure) draft.tokens.push(...(previous.measures ?? []).map((measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END })));
+    // "Their orders" are all of them; "those" are the rows that were counted.
+    const sameRows = previous.groupBy && !draft.has("their") && draft.all("when").length === 0;
+    draft.tokens.push(pickedBy(previous, pronoun, draft.scope), ...(sameRows ? carriedFilters(previous, table) : []));
+    if (!lists && !ownFigure)
+      draft.tokens.push(
+        ...(previous.measures ?? []).map(
+          (measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END }),
+        ),
+      );
     return {};
   }
   draft.tokens.push(...carriedFilters(previous, table));
   if (lists || shows) return {};
   if (!ownFigure) {
     const measures = previous.measures ?? previous.orderBy?.flatMap(({ measure }) => measure ?? []) ?? [];
-    draft.tokens.push(...measures.map((measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END })));
+    draft.tokens.push(
+      ...measures.map((measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END })),
+    );
     const sorted = schema.place(previous.orderBy?.[0]?.column, table);
-    if (sorted && measures.length === 0 && draft.all("extreme").length > 0) draft.tokens.push({ kind: "table", table, ...END }, { kind: "column", ...sorted, implied: true, ...END });
+    if (sorted && measures.length === 0 && draft.all("extreme").length > 0)
+      draft.tokens.push({ kind: "table", table, ...END }, { kind: "column", ...sorted, implied: true, ...END });
   }
   const regroups = draft.all("group").length > 0 && (!draft.has("split") || picked) && !draft.has("also");
-  const overall = draft.has("overall") || (pronoun && ownFigure && draft.has("those")) || (draft.has("count") && draft.tokens.every((token) => is(token, "word", "filter")));
+  const overall =
+    draft.has("overall") ||
+    (pronoun && ownFigure && draft.has("those")) ||
+    (draft.has("count") && draft.tokens.every((token) => is(token, "word", "filter")));
   const keepsGroups = !regroups && !asks && !overall;
   for (const { column, part } of keepsGroups ? (previous.groupBy ?? []) : []) {
     const place = schema.place(column, table);
-    const via = column.includes(">") ? schema.catalogue.tables.flatMap((each) => placeIn(each, column.split(">")[0]) ?? [])[0] : undefined;
-    const by: Noun | undefined = place && (part ? { kind: "time", part, names: place, ...END } : { kind: "column", ...place, via, ...END });
+    const via = column.includes(">")
+      ? schema.catalogue.tables.flatMap((each) => placeIn(each, column.split(">")[0]) ?? [])[0]
+      : undefined;
+    const by: Noun | undefined =
+      place && (part ? { kind: "time", part, names: place, ...END } : { kind: "column", ...place, via, ...END });
     if (by) draft.tokens.unshift({ kind: "group", by, inherited: true, ...END });
   }
   const { having, orderBy, limit, limitPer, overGroups, select } = previous;
   if (ownFigure || draft.all("fn").length > 0 || asks || overall) return {};
-  return keepsGroups ? { having, orderBy, limit, limitPer, overGroups, select } : previous.groupBy ? { orderBy: orderBy?.filter(({ measure }) => measure), limit } : {};
+  return keepsGroups
+    ? { having, orderBy, limit, limitPer, overGroups, select }
+    : previous.groupBy
+      ? { orderBy: orderBy?.filter(({ measure }) => measure), limit }
+      : {};
 }
 
 /** What a filter is about, so that "and in May?" can replace the period and leave the rest. */
 function topicOf(filter: Filter, table: TableInfo, schema: Schema): string | undefined {
   if ("not" in filter) return topicOf(filter.not, table, schema);
-  if ("related" in filter) return filter.where?.length === 1 && filter.where[0] ? topicOf(filter.where[0], schema.table(filter.related) ?? table, schema) : undefined;
+  if ("related" in filter)
+    return filter.where?.length === 1 && filter.where[0]
+      ? topicOf(filter.where[0], schema.table(filter.related) ?? table, schema)
+      : undefined;
   if (!("column" in filter)) {
     const [first] = "any" in filter ? filter.any : filter.all;
     return first && topicOf(first, table, schema);
@@ -85,7 +134,10 @@ function topicOf(filter: Filter, table: TableInfo, schema: Schema): string | und
   const place = schema.place(filter.column, table);
   if ("period" in filter || place?.column.calendar === "year") return "period";
   if ("hours" in filter) return "hours";
-  const name = place?.table.labelColumns.includes(place.column.name) || place?.table.key.includes(place.column.name) ? "" : place?.column.name;
+  const name =
+    place?.table.labelColumns.includes(place.column.name) || place?.table.key.includes(place.column.name)
+      ? ""
+      : place?.column.name;
   const side = /^[<>]/.exec(filter.op)?.[0] ?? "";
   return `${place?.table.name}.${name} ${filter.part ? "part" : ""}${side}`;
 }
@@ -94,14 +146,22 @@ function topicOf(filter: Filter, table: TableInfo, schema: Schema): string | und
 export function dropReplaced(draft: Draft): void {
   const topic = ({ filter, table }: Token<"filter">) => topicOf(filter, table, draft.scope.schema);
   const stated = draft.all("filter").filter(({ inherited, negated }) => !inherited && !negated);
-  const replaced = draft.all("filter").filter((old) => old.inherited && stated.some((each) => topic(each) !== undefined && topic(each) === topic(old)));
+  const replaced = draft
+    .all("filter")
+    .filter((old) => old.inherited && stated.some((each) => topic(each) !== undefined && topic(each) === topic(old)));
   const [old] = replaced;
   const current = old && stated.find((each) => topic(each) === topic(old));
   draft.drop(...replaced);
   // "How does that compare with 2019?" keeps the earlier side.
   if (old && current && !current.sides && draft.has("compare", "versus", "difference", "change")) {
     const sides = [old.filter, current.filter];
-    const whole = (filter: Filter) => ("period" in filter ? [filter.period.from?.slice(current.picks?.part === "year" ? 4 : 7), filter.period.to?.slice(4, 7) === filter.period.from?.slice(4, 7)].join() : "");
+    const whole = (filter: Filter) =>
+      "period" in filter
+        ? [
+            filter.period.from?.slice(current.picks?.part === "year" ? 4 : 7),
+            filter.period.to?.slice(4, 7) === filter.period.from?.slice(4, 7),
+          ].join()
+        : "";
     const picks = whole(old.filter) === whole(current.filter) ? current.picks : undefined;
     draft.replace(current, { ...current, filter: { any: sides }, sides, joiner: "versus", picks });
   }

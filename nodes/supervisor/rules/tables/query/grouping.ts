@@ -17,7 +17,8 @@ function timeGroup(noun: Token<"time">): Group {
   const hourly = part === "hour" || part === "hour_of_day";
   const dated = names && isDate(names.column) && !(hourly && names.column.type === "date");
   const other = (names ? placesOf(names.table) : []).find(
-    ({ column }) => column.calendar === part.replace(/_of_.*/, "") || (hourly && ["timestamp", "time"].includes(column.type)),
+    ({ column }) =>
+      column.calendar === part.replace(/_of_.*/, "") || (hourly && ["timestamp", "time"].includes(column.type)),
   );
   const place = dated ? names : other;
   if (!place) throw new Unclear(noun, "The data has no dates fine enough for {}.");
@@ -48,8 +49,10 @@ function isGrouped(draft: Draft, subject: Noun, root: TableInfo): boolean {
   return listed && (subject.table !== root || subject.via !== undefined) && draft.all("group").length === 0;
 }
 
-/** "Average weight per parcel" is the plain average. */
-const isEachRow = ({ by, per }: Token<"group">, root: TableInfo) => per && is(by, "table") && by.table === root && !by.via;
+/** "Average weight per parcel" is the plain average, and "going by the parcels" only names the table. */
+function splitsNothing({ by, per }: Token<"group">, root: TableInfo, figure: Token<"measure"> | undefined): boolean {
+  return is(by, "table") && by.table === root && !by.via && (per ? figure?.measure.fn === "mean" : by.plural === true);
+}
 
 /** Takes the groups out of the draft. `sides` are those of a comparison. */
 export function readGrouping(draft: Draft, root: TableInfo, sides: Group[]): Grouping {
@@ -61,13 +64,16 @@ export function readGrouping(draft: Draft, root: TableInfo, sides: Group[]): Gro
   if (counted) draft.drop(figure);
   const noun = counted ?? (subject && isGrouped(draft, subject, root) ? subject : undefined);
   const showsRows = !noun && !summary;
-  if (!noun && subject && (is(subject, "column") || (is(subject, "table") && subject.table !== root))) draft.tokens.unshift(subject);
+  if (!noun && subject && (is(subject, "column") || (is(subject, "table") && subject.table !== root)))
+    draft.tokens.unshift(subject);
 
-  const splits = draft.take("group").filter((group) => !(figure?.measure.fn === "mean" && isEachRow(group, root)));
+  const splits = draft.take("group").filter((group) => !splitsNothing(group, root, figure));
   const others = splits.flatMap(({ by }) => groupsOf(by));
   if (showsRows && splits[0] && draft.all("extreme").length === 0) throw new Unclear(splits[0]);
   // Columns of the things listed are shown beside them.
-  const shown = draft.all("column").filter(({ table, column }) => (is(noun, "table") ? table === noun.table && !isDate(column) : noun && !summary));
+  const shown = draft
+    .all("column")
+    .filter(({ table, column }) => (is(noun, "table") ? table === noun.table && !isDate(column) : noun && !summary));
   draft.drop(...shown);
   const all = showsRows ? [] : [...others, ...[...(noun ? [noun] : []), ...shown].flatMap(groupsOf), ...sides];
   const groupBy = [...new Map(all.map((group) => [JSON.stringify(group), group])).values()];

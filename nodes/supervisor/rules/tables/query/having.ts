@@ -1,9 +1,12 @@
 import { conversion } from "../../../../../services/units/convert.js";
-import type { Having } from "../../../../../state/query.js";
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import type { Filter, Having } from "../../../../../state/query.js";
 import { numberTest, unitFor } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
-import { is, spanOf, type Token, Unclear } from "../tokens.js";
+import { fieldOf } from "../schema.js";
+import { is, type Span, spanOf, type Token, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
+import { relate } from "./related.js";
 
 /** Tells tests of each group's total ("customers who spent over 100") from tests of each row ("orders over 100"). */
 export function separateTotals(draft: Draft): void {
@@ -17,7 +20,8 @@ export function separateTotals(draft: Draft): void {
   }
   for (const token of draft.all("filter")) {
     const { loose, table } = token;
-    if (!owner || !loose?.place.column.additive || draft.all("table").some((mention) => mention.table === table)) continue;
+    if (!owner || !loose?.place.column.additive || draft.all("table").some((mention) => mention.table === table))
+      continue;
     if (is(owner, "table") && scope.schema.toOne(owner.table, table)) continue;
     if (draft.all("measure").some((figure) => figure.counted !== owner && figure.table === table)) continue;
     draft.replace(token, { ...aggregate({ fn: "sum" }, loose.place, token), kind: "having", bound: loose.bound });
@@ -30,9 +34,47 @@ export function separateTotals(draft: Draft): void {
     if (!place || (grouped && !ownRows)) continue;
     const span = spanOf(token);
     const filter = numberTest({ kind: "column", ...place, ...span }, bound, span);
-    const figure: Token[] = ownRows || draft.all("measure").length > 0 ? [] : [{ kind: "measure", table, measure, ...span }];
+    const figure: Token[] =
+      ownRows || draft.all("measure").length > 0 ? [] : [{ kind: "measure", table, measure, ...span }];
     draft.replace(token, ...figure, { kind: "filter", table, filter, ...span });
   }
+}
+
+function counting(table: TableInfo, where: Filter[], op: "=" | ">", span: Span): Token<"having"> {
+  return { kind: "having", table, measure: { fn: "count", where }, bound: { op, values: [0] }, ...spanOf(span) };
+}
+
+/** "Depots that never took glass" and "depots that took both glass and paper" test all of a group's rows together. */
+export function readAbsence(draft: Draft, root: TableInfo): void {
+  const [figure, second] = draft.all("measure");
+  const owner = draft.subject ?? figure?.counted;
+  if (!owner || is(owner, "table") || second || (draft.subject && figure) || draft.ranks) return;
+  const both = draft.all("filter").find(({ joiner }) => joiner === "both");
+  if (both?.sides) {
+    draft.replace(both, ...both.sides.map((side) => counting(root, [side], ">", both)));
+    return;
+  }
+  const mention = draft.all("table").find(({ table }) => table === root);
+  const denies = (token: Token<"filter">) =>
+    token.negated && token.start > owner.start && /^(never|no|not|without|\w+n['’]?t)\b/i.test(draft.typed(token));
+  const denial = mention ? mention.negated && mention : draft.all("filter").find(denies);
+  if (
+    !denial ||
+    (is(owner, "column") && is(denial, "filter") && JSON.stringify(denial.filter).includes(`"${fieldOf(owner)}"`))
+  )
+    return;
+  const conditions = draft.all("filter").filter(({ start }) => start >= denial.start);
+  // Groups come from rows, so none is without rows altogether.
+  if (conditions.length === 0 || (is(owner, "time") && conditions.every(({ timed }) => timed)))
+    throw new Unclear(denial, "I can only see values that some row has, so I cannot answer {}.");
+  const inside = conditions.filter(({ timed }) => !(timed && is(owner, "time")));
+  const where = relate(
+    root,
+    inside.map((each) => (each === denial ? { ...each, negated: false } : each)),
+    draft.scope.schema,
+  );
+  draft.drop(denial, ...inside);
+  draft.tokens.push(counting(root, where, "=", denial));
 }
 
 /** The bound's numbers in the unit of the measure that they test. */
@@ -52,7 +94,11 @@ export function readHaving(draft: Draft): Having[] {
   return draft.take("having").flatMap((token): Having[] => {
     const { measure, bound } = token;
     const [low = 0, high = 0] = valuesOf(draft, token);
-    if (bound.op === "between") return [{ measure, op: ">=", value: low }, { measure, op: "<=", value: high }];
+    if (bound.op === "between")
+      return [
+        { measure, op: ">=", value: low },
+        { measure, op: "<=", value: high },
+      ];
     if (bound.average === "median") throw new Unclear(token);
     const summed = ["count", "sum", "distinct"].includes(measure.fn);
     return [{ measure, op: bound.op, value: bound.average ? (summed ? "average" : "overall") : low }];

@@ -9,11 +9,16 @@ export function pickedBy(query: Query, span: Span, { schema }: Scope): Token<"fi
   const [group, second] = query.groupBy ?? [];
   const key = table?.key.length === 1 ? placeIn(table, table.key[0]) : undefined;
   const place = group && table ? schema.place(group.column, table) : key;
-  if (!place || second || group?.part || query.overGroups || (!group && query.measures)) {
+  if (!place || second || query.overGroups || (!group && query.measures)) {
     throw new Unclear(span, "I cannot tell which rows {} stands for. Please name them.");
   }
   const column = group?.column ?? fieldOf(place);
-  const filter = { column, op: "in", query: group ? query : { ...query, select: [column] } } as const;
+  const filter = {
+    column,
+    part: group?.part,
+    op: "in",
+    query: group ? query : { ...query, select: [column] },
+  } as const;
   return { kind: "filter", table: place.table, filter, ...spanOf(span) };
 }
 
@@ -25,10 +30,12 @@ export function nestedRankingAt(tokens: Token[]): number {
   return tokens.findIndex((token, index) => {
     const [head, tail] = [tokens.slice(0, index), tokens.slice(index)];
     const measured = ofKind(head, "fn").length > 0 || hasWord(head, "count", "share");
-    if (!measured || ofKind(head, "extreme").length > 0 || ofKind(head, "table", "column", "measure").length === 0) return false;
-    if (!tagged(head.at(-1), "of", "for", "from", "to", "in", "by") || ofKind(tail, "extreme").length === 0) return false;
-    const described = is(token, "table", "column") && tagged(tail[1], "that", "with", "who", "which");
+    if (!measured || ofKind(head, "extreme").length > 0 || ofKind(head, "table", "column", "measure").length === 0)
+      return false;
+    if (!tagged(head.at(-1), "of", "for", "from", "to", "in", "by") || ofKind(tail, "extreme").length === 0)
+      return false;
+    const described = is(token, "table", "column", "time") && tagged(tail[1], "that", "with", "who", "which");
     const ranking = tail.slice(is(token, "number") ? 1 : 0);
-    return described || (is(ranking[0], "extreme") && ofKind(ranking, "table", "column").length > 0);
+    return described || (is(ranking[0], "extreme") && ofKind(ranking, "table", "column", "time").length > 0);
   });
 }

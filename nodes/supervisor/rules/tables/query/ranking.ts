@@ -7,7 +7,11 @@ const ROWS_WHEN_NOT_SAID = 10;
 const BETTER_WHEN_HIGH = /score|rating|stars|grade|revenue|sales|profit|sold|sell|quantity|points|satisfaction/i;
 
 /** Order and limit. `within` are the groups that a ranked subject is ranked inside. */
-export function readRanking(draft: Draft, groups: Group[], within: Group[]): Pick<Query, "orderBy" | "limit" | "limitPer"> {
+export function readRanking(
+  draft: Draft,
+  groups: Group[],
+  within: Group[],
+): Pick<Query, "orderBy" | "limit" | "limitPer"> {
   const { subject, scope } = draft;
   const measures = draft.all("measure");
   const extremes = draft.all("extreme");
@@ -24,21 +28,41 @@ export function readRanking(draft: Draft, groups: Group[], within: Group[]): Pic
   if (!opener) return limit ? { limit: limit.limit } : {};
 
   const keys = draft.all("column", "measure");
-  const key = keys.find(({ start }) => start >= opener.start) ?? keys.findLast(({ start }) => start < opener.start);
+  const key =
+    keys.find(({ start }) => start >= opener.start) ??
+    keys.find(({ start }) => start === keys.findLast((each) => each.start < opener.start)?.start);
   const alphabetical = is(key, "column") && key.column.type !== "number";
-  const direction: Direction = said ? (tagged(said, "ascending") ? "asc" : "desc") : (extreme?.direction ?? (alphabetical ? "asc" : "desc"));
+  const direction: Direction = said
+    ? tagged(said, "ascending")
+      ? "asc"
+      : "desc"
+    : (extreme?.direction ?? (alphabetical ? "asc" : "desc"));
   let order: Order | undefined;
   if (is(key, "measure")) order = { measure: key.measure, direction };
-  else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key)))) order = { column: operandOf(key), direction };
+  else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key))))
+    order = { column: operandOf(key), direction };
   else if (!key && scope.previous?.orderBy?.[0]) order = { ...scope.previous.orderBy[0], direction };
-  if (!order || (order.measure && groups.length === 0) || (extreme && is(key, "column") && key.column.type === "text")) throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
-  if (extreme?.judged && !BETTER_WHEN_HIGH.test(key ? `${draft.typed(key)} ${is(key, "column") ? key.column.label : JSON.stringify(key.measure)}` : "")) {
+  if (!order || (order.measure && groups.length === 0) || (extreme && is(key, "column") && key.column.type === "text"))
+    throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
+  if (
+    extreme?.judged &&
+    !BETTER_WHEN_HIGH.test(
+      key ? `${draft.typed(key)} ${is(key, "column") ? key.column.label : JSON.stringify(key.measure)}` : "",
+    )
+  ) {
     throw new Unclear(extreme, "Does {} mean the highest or the lowest?", ["highest", "lowest"]);
   }
   if (is(key, "column") && groups.length > 0) draft.drop(key);
   draft.drop(...extremes, sort, said);
   const plural = subject?.plural;
-  const unsaid = extreme?.weak && !subject ? undefined : plural ? (groups.length > 0 && !extreme?.weak ? undefined : ROWS_WHEN_NOT_SAID) : (scope.previous?.limit ?? 1);
+  const unsaid =
+    extreme?.weak && !subject
+      ? undefined
+      : plural
+        ? groups.length > 0 && !extreme?.weak
+          ? undefined
+          : ROWS_WHEN_NOT_SAID
+        : (scope.previous?.limit ?? 1);
   const count = limit?.limit ?? (extreme && unsaid);
   if (!limit && count === ROWS_WHEN_NOT_SAID) draft.note(`No number was given, so I show ${count}.`);
   return { orderBy: [order], limit: count, ...(count && within.length > 0 && { limitPer: within }) };

@@ -12,7 +12,12 @@ interface Clause {
   inner: Clause[];
 }
 
-const plain = ({ filter, negated }: Token<"filter">): Filter => (negated ? opposite(filter) : filter);
+function seenFrom(scope: TableInfo, { table, filter, negated, local }: Token<"filter">): Filter {
+  const own = negated ? opposite(filter) : filter;
+  const qualified =
+    "column" in filter && typeof filter.column === "string" && filter.column.startsWith(`${table.name}.`);
+  return local && table !== scope && !qualified ? { related: table.name, where: [own] } : own;
+}
 
 function relatedFilters({ table, mention, conditions, inner }: Clause, schema: Schema): Filter[] {
   const name = `${mention?.via ? `${mention.via.column.name}>` : ""}${table.name}`;
@@ -26,8 +31,12 @@ function relatedFilters({ table, mention, conditions, inner }: Clause, schema: S
     const others = filtersOf({ table, conditions: conditions.filter((each) => each !== both), inner }, schema);
     filters = both.sides.map((side) => ({ related: name, where: [side, ...others] }));
   } else if (bound?.op === "between") {
-    filters = [{ ...related, count: { op: ">=", value: low } }, { ...related, count: { op: "<=", value: high } }];
-  } else if (bound && !(bound.op === ">=" && low === 1)) filters = [{ ...related, count: { op: bound.op, value: low } }];
+    filters = [
+      { ...related, count: { op: ">=", value: low } },
+      { ...related, count: { op: "<=", value: high } },
+    ];
+  } else if (bound && !(bound.op === ">=" && low === 1))
+    filters = [{ ...related, count: { op: bound.op, value: low } }];
   return mention?.negated ? [{ not: filters.length > 1 ? { all: filters } : (filters[0] ?? related) }] : filters;
 }
 
@@ -36,10 +45,17 @@ function filtersOf({ table, conditions, inner }: Clause, schema: Schema): Filter
   const distant = conditions.filter((condition) => !own.includes(condition));
   const implied = [...new Set(distant.filter(({ negated }) => !negated).map((condition) => condition.table))];
   return [
-    ...own.map(plain),
+    ...own.map((condition) => seenFrom(table, condition)),
     // "Books not on the Spring list" are on no such list, rather than on some other.
-    ...distant.filter(({ negated }) => negated).map((each): Filter => ({ not: { related: each.table.name, where: [each.filter] } })),
-    ...sharedRows(table, implied, distant.filter(({ negated }) => !negated), schema),
+    ...distant
+      .filter(({ negated }) => negated)
+      .map((each): Filter => ({ not: { related: each.table.name, where: [each.filter] } })),
+    ...sharedRows(
+      table,
+      implied,
+      distant.filter(({ negated }) => !negated),
+      schema,
+    ),
     ...inner.flatMap((clause) => relatedFilters(clause, schema)),
   ];
 }
@@ -48,11 +64,19 @@ function filtersOf({ table, conditions, inner }: Clause, schema: Schema): Filter
 function sharedRows(from: TableInfo, tables: TableInfo[], conditions: Token<"filter">[], schema: Schema): Filter[] {
   const anchorOf = (table: TableInfo) => {
     const route = schema.route(from, table) ?? [];
-    const deepest = tables.filter((other) => schema.toOne(other, table) && (schema.route(from, other) ?? []).length > 0 && (route.includes(other) || schema.toOne(other, from)));
+    const deepest = tables.filter(
+      (other) =>
+        schema.toOne(other, table) &&
+        (schema.route(from, other) ?? []).length > 0 &&
+        (route.includes(other) || schema.toOne(other, from)),
+    );
     return deepest.find((other) => deepest.every((each) => schema.toOne(other, each))) ?? table;
   };
   return [...new Set(tables.map(anchorOf))].flatMap((table) =>
-    relatedFilters({ table, conditions: conditions.filter((each) => anchorOf(each.table) === table), inner: [] }, schema),
+    relatedFilters(
+      { table, conditions: conditions.filter((each) => anchorOf(each.table) === table), inner: [] },
+      schema,
+    ),
   );
 }
 
@@ -64,7 +88,13 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     if (!schema.route(root, token.table)) throw new Unclear(token, `Nothing in the data links {} to a ${root.label}.`);
     if (!is(token, "table")) continue;
     const qualified = token.negated || token.count;
-    const parent = clauses.findLast((clause) => clause === top || (schema.distance(clause.table, token.table) < schema.distance(root, token.table) && !schema.toOne(root, token.table))) ?? top;
+    const parent =
+      clauses.findLast(
+        (clause) =>
+          clause === top ||
+          (schema.distance(clause.table, token.table) < schema.distance(root, token.table) &&
+            !schema.toOne(root, token.table)),
+      ) ?? top;
     if (schema.toOne(parent.table, token.table) && !qualified) continue;
     if (parent.table === token.table && !token.via) throw new Unclear(token);
     const clause = { table: token.table, mention: token, conditions: [], inner: [] };
@@ -73,17 +103,29 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
   }
   for (const token of tokens) {
     if (!is(token, "filter")) continue;
-    const gap = ({ mention }: Clause) => (mention ? Math.max(mention.start - token.end, token.start - mention.end, 0) : 0);
+    const gap = ({ mention }: Clause) =>
+      mention ? Math.max(mention.start - token.end, token.start - mention.end, 0) : 0;
     const own = schema.toOne(root, token.table);
-    const fitting = clauses.slice(1).filter(({ table }) => (own ? schema.toOne(root, table) : true) && (schema.toOne(table, token.table) || (!own && schema.distance(table, token.table) < schema.distance(root, token.table))));
-    const [nearest = top] = fitting.sort((a, b) => Number(b.table === token.table) - Number(a.table === token.table) || gap(a) - gap(b));
-    if (token.joiner === "both" && nearest === top && own) nearest.conditions.push({ ...token, joiner: "and" });
-    else nearest.conditions.push(token);
+    const fitting = clauses
+      .slice(1)
+      .filter(
+        ({ table }) =>
+          (!own || schema.toOne(root, table)) &&
+          (schema.toOne(table, token.table) ||
+            (!own && schema.distance(table, token.table) < schema.distance(root, token.table))),
+      );
+    const [nearest = top] = fitting.sort(
+      (a, b) => Number(b.table === token.table) - Number(a.table === token.table) || gap(a) - gap(b),
+    );
+    nearest.conditions.push(token);
   }
   for (const clause of clauses) {
     const picks = clause.conditions.filter((each) => each.picks && !each.negated && !each.timed && !each.inherited);
-    const again = picks.find((each, index) => picks.slice(0, index).some((other) => other.picks?.column === each.picks?.column));
-    if (again) throw new Unclear(again, "One row cannot have two values of a column, so I cannot tell how {} is meant.");
+    const again = picks.find((each, index) =>
+      picks.slice(0, index).some((other) => other.picks?.column === each.picks?.column),
+    );
+    if (again)
+      throw new Unclear(again, "One row cannot have two values of a column, so I cannot tell how {} is meant.");
   }
   return filtersOf(top, schema);
 }

@@ -13,7 +13,9 @@ export function readSales(draft: Draft): void {
   if (!sold) return;
   const { schema, home } = draft.scope;
   const span = spanOf(sold);
-  const tables = schema.catalogue.tables.filter((table) => schema.toOne(table, home) && (table === home || recordsSales(table)));
+  const tables = schema.catalogue.tables.filter(
+    (table) => schema.toOne(table, home) && (table === home || recordsSales(table)),
+  );
   const [sales] = tables.filter(recordsSales).sort((a, b) => schema.distance(a, home) - schema.distance(b, home));
   const [quantity] = tables.flatMap((table) => quantityIn(table) ?? []);
   const index = draft.tokens.indexOf(sold);
@@ -25,7 +27,9 @@ export function readSales(draft: Draft): void {
   const ranks = !hasFigure && draft.all("extreme").length > 0;
   const goods = draft.all("measure").find((figure) => {
     const { counted } = figure;
-    const things = is(counted, "table") ? !isPeople(counted.table) && !recordsSales(counted.table) && counted.table !== quantity?.table : is(counted, "column") && /product|item|article/.test(counted.column.label);
+    const things = is(counted, "table")
+      ? !isPeople(counted.table) && !recordsSales(counted.table) && counted.table !== quantity?.table
+      : is(counted, "column") && /product|item|article/.test(counted.column.label);
     return things && !negation && !/different|distinct|unique/i.test(draft.typed(figure));
   });
   if (quantity && (goods || ranks || (!hasFigure && draft.has("count")))) {
@@ -34,7 +38,7 @@ export function readSales(draft: Draft): void {
     draft.replace(sold, { kind: "fn", fn: "sum", ...span }, { kind: "column", ...quantity, ...span });
     return;
   }
-  if (!sales || draft.tokens.some((token) => [tableOf(token)].some((table) => table && recordsSales(table)))) return;
+  if (!sales || draft.tokens.flatMap((token) => tableOf(token) ?? []).some(recordsSales)) return;
   const mention: Token<"table"> = { kind: "table", table: sales, negated: Boolean(negation), ...span };
   draft.drop(negation);
   draft.replace(sold, ranks ? countOf(mention, span, draft.scope) : mention);

@@ -7,7 +7,7 @@ import type { Draft } from "./draft.js";
 function isTest(draft: Draft, column: Token<"column">): boolean {
   const before = draft.beside(column, -1);
   const afterSubject = draft.subject !== undefined && column.start > draft.subject.start && !column.implied;
-  return afterSubject && !draft.ranks && (tagged(before, "in", "is", "to", "from", "have", "that", "verb"));
+  return afterSubject && !draft.ranks && tagged(before, "in", "is", "to", "from", "have", "that", "verb");
 }
 
 /** The columns to show of single rows: those named, after whatever names the row. None means all. */
@@ -32,6 +32,9 @@ export function readSelection(draft: Draft, root: TableInfo, ranked: boolean): s
     return columns.every(({ table }) => table === root) ? undefined : [...placesOf(root), ...columns].map(fieldOf);
   }
   const labels = (named ? root.labelColumns : root.key).flatMap((name) => placeIn(root, name) ?? []);
-  const dated = date && (when || (labels.length === 0 && date.table === root)) && !columns.some(({ column }) => column.role === "time");
+  const dated =
+    date &&
+    (when || (labels.length === 0 && date.table === root)) &&
+    !columns.some(({ column }) => column.role === "time");
   return [...new Set([...labels, ...(dated ? [date] : []), ...columns].map(fieldOf))];
 }

@@ -7,10 +7,23 @@ import { relate } from "./related.js";
 /** Where "what share of X" ends and the part that is asked about begins. */
 function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table">[] {
   const later = draft.tokens.slice(draft.tokens.indexOf(figure) + 1);
-  const tests = (tokens: Token[]) => tokens.filter((token): token is Token<"filter" | "table"> => (is(token, "filter") && !token.inherited) || (is(token, "table") && token.table !== figure.table));
-  const relative = (index: number) => tagged(later[index - 1], "that", "which", "and", "or") || /\bwho\s*$/i.test(draft.scope.text.slice(0, later[index]?.start));
+  const tests = (tokens: Token[]) =>
+    tokens.filter(
+      (token): token is Token<"filter" | "table"> =>
+        (is(token, "filter") && !token.inherited) || (is(token, "table") && token.table !== figure.table),
+    );
+  const relative = (index: number) =>
+    tagged(later[index - 1], "that", "which", "and", "or") ||
+    /\bwho\s*$/i.test(draft.scope.text.slice(0, later[index]?.start));
   const split = [
-    later.findIndex((token, index) => !relative(index) && (tagged(token, "is", "have") || (is(token, "filter") && token.negated === true && /^(is|are|was|were|do|did|has|have)/i.test(draft.typed(token))))),
+    later.findIndex(
+      (token, index) =>
+        !relative(index) &&
+        (tagged(token, "is", "have") ||
+          (is(token, "filter") &&
+            token.negated === true &&
+            /^(is|are|was|were|do|did|has|have)/i.test(draft.typed(token)))),
+    ),
     later.findLastIndex((token, index) => !relative(index) && tagged(token, "verb", "act", "sold")),
     later.findIndex((token) => tagged(token, "that", "is", "have", "with")),
   ].find((index) => index >= 0 && tests(later.slice(index)).length > 0);
@@ -19,13 +32,21 @@ function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table
     const setting = is(token, "filter") && token.table === figure.table && tagged(draft.beside(token, -1), "in", "for");
     return !(setting && index > 0 && is(all[index - 1], "filter") && !tagged(draft.beside(token, -2), "and"));
   });
-  const untimed = candidates.filter((token) => !(is(token, "filter") && token.timed && "period" in token.filter && token.table === figure.table));
+  const untimed = candidates.filter(
+    (token) => !(is(token, "filter") && token.timed && "period" in token.filter && token.table === figure.table),
+  );
   const part = untimed.length > 0 || (split === undefined && draft.all("group").length > 0) ? untimed : candidates;
   const conditions = part.filter((token) => is(token, "filter"));
   if (split !== undefined || conditions.length < 2) return part;
   // With no verb between them, the last of several conditions is the one asked about only if it follows the noun.
   const last = conditions.at(-1);
-  if (last && !last.timed && last.start >= figure.end && !tagged(draft.beside(last, -1), "in", "for", "from", "to", "and")) return [last];
+  if (
+    last &&
+    !last.timed &&
+    last.start >= figure.end &&
+    !tagged(draft.beside(last, -1), "in", "for", "from", "to", "and")
+  )
+    return [last];
   const before = conditions.filter(({ end }) => end <= figure.end);
   if (before.length === 1) return before;
   throw new Unclear(figure, 'I cannot tell which part {} asks about. Try "what percentage of ... are ...".');
@@ -34,18 +55,34 @@ function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table
 /** "What percentage of orders are late", "share of revenue by region" */
 export function readShare(draft: Draft): void {
   const [only] = draft.all("measure");
-  const word = only && !draft.has("change", "rise", "fall", "difference") && draft.all("compare").length === 0 ? draft.word("share") : undefined;
+  const word =
+    only && !draft.has("change", "rise", "fall", "difference") && draft.all("compare").length === 0
+      ? draft.word("share")
+      : undefined;
   const figure = draft.all("measure").find(({ share }) => share) ?? (word && only);
   if (!figure) return;
   draft.drop(word);
-  if (!["count", "sum", "distinct"].includes(figure.measure.fn)) throw new Unclear(figure, "{} is not a total, so it has no shares.");
+  if (!["count", "sum", "distinct"].includes(figure.measure.fn))
+    throw new Unclear(figure, "{} is not a total, so it has no shares.");
   const anchor = word && word.start < figure.start ? (draft.tokens[0] ?? figure) : figure;
-  const part = anchor === figure ? partOf(draft, figure) : draft.all("filter").filter(({ inherited, timed }) => !inherited && !timed);
-  const own = part.length > 0 ? part : draft.all("filter").filter(({ end, timed, inherited }) => end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject);
-  if (own.length === 0 && draft.all("group").length === 0 && !draft.subject) throw new Unclear(figure, "I cannot tell which part {} asks about.");
+  const part =
+    anchor === figure
+      ? partOf(draft, figure)
+      : draft.all("filter").filter(({ inherited, timed }) => !inherited && !timed);
+  const own =
+    part.length > 0
+      ? part
+      : draft
+          .all("filter")
+          .filter(
+            ({ end, timed, inherited }) =>
+              end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject,
+          );
+  if (own.length === 0 && draft.all("group").length === 0 && !draft.subject)
+    throw new Unclear(figure, "I cannot tell which part {} asks about.");
   const left = within(figure.measure, relate(figure.table, own, draft.scope.schema));
-  const measure: Measure = own.length > 0 ? { fn: "percent", left, right: figure.measure } : { fn: "share", of: figure.measure };
+  const measure: Measure =
+    own.length > 0 ? { fn: "percent", left, right: figure.measure } : { fn: "share", of: figure.measure };
   draft.drop(...own);
   draft.replace(figure, { ...figure, measure, share: false, counted: undefined });
 }
-

@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, isAmount, isDate, placeIn, placesOf, unitOf } from "../schema.js";
+import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 
 /** Everyday words for a quantity, and how to tell its column. */
@@ -12,31 +12,89 @@ interface Concept {
   degrees?: [string, string, string, string];
   /**
    * Tried in order until a table has such a column: words of its name, `@dimension` of its unit, `date:` and words
-   * of a date's name, `main date`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
+   * of a date's name, `main date`, `line total`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
    */
   columns: string[];
 }
 
 const CONCEPTS: Concept[] = [
-  { nouns: "weight,weigh,weighs,weighed,weighing,mass,tonnage,how heavy", degrees: ["heavier", "lighter", "heaviest", "lightest"], columns: ["weight mass", "@mass"] },
-  { nouns: "duration,length,how long,lasted,lasting", degrees: ["longer", "shorter", "longest", "shortest"], columns: ["duration length runtime", "@time", "@length"] },
-  { nouns: "distance,how far", degrees: ["farther,further", "", "farthest,furthest", ""], columns: ["distance", "@length"] },
+  {
+    nouns: "weight,weigh,weighs,weighed,weighing,mass,tonnage,how heavy",
+    degrees: ["heavier", "lighter", "heaviest", "lightest"],
+    columns: ["weight mass", "@mass"],
+  },
+  {
+    nouns: "duration,length,how long,lasted,lasting",
+    degrees: ["longer", "shorter", "longest", "shortest"],
+    columns: ["duration length runtime", "@time", "@length"],
+  },
+  {
+    nouns: "distance,how far",
+    degrees: ["farther,further,longer", "shorter", "farthest,furthest,longest", "shortest"],
+    columns: ["distance"],
+  },
   { nouns: "how tall", degrees: ["taller", "", "tallest", ""], columns: ["height"] },
-  { nouns: "speed,how fast", degrees: ["faster", "slower", "fastest", "slowest"], columns: ["speed", "@speed", "-duration", "-@time"] },
-  { nouns: "temperature,temp,how warm,how hot,how cold", degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"], columns: ["temperature temp", "@temperature"] },
-  { nouns: "how humid", degrees: ["more humid", "drier", "most humid", "driest"], columns: ["=humidity", "rain rainfall precipitation"] },
+  {
+    nouns: "speed,how fast",
+    degrees: ["faster", "slower", "fastest", "slowest"],
+    columns: ["speed", "@speed", "-duration", "-@time"],
+  },
+  {
+    nouns: "temperature,temp,how warm,how hot,how cold",
+    degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"],
+    columns: ["temperature temp", "@temperature"],
+  },
+  {
+    nouns: "how humid",
+    degrees: ["more humid", "drier", "most humid", "driest"],
+    columns: ["=humidity", "rain rainfall precipitation"],
+  },
   { degrees: ["brighter", "darker", "brightest", "darkest"], columns: ["@illuminance", "light brightness"] },
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
-  { nouns: "price,priced,cost,costs,costing", degrees: ["more expensive,pricier,costlier", "cheaper,less expensive", "most expensive,priciest,costliest", "cheapest,least expensive"], columns: ["price cost fee fare charge"] },
-  { total: true, nouns: "revenue,revenues,sales,turnover,takings", columns: ["revenue sales turnover", "=total =amount", "quantity × price"] },
-  { total: true, nouns: "spend,spends,spent,spending", columns: ["spend spending", "=total =amount", "quantity × price", "cost"] },
+  {
+    nouns: "price,priced,cost,costs,costing",
+    degrees: [
+      "more expensive,pricier,costlier",
+      "cheaper,less expensive",
+      "most expensive,priciest,costliest",
+      "cheapest,least expensive",
+    ],
+    columns: ["price cost fee fare charge"],
+  },
+  {
+    total: true,
+    nouns: "revenue,revenues,sales,turnover,takings",
+    columns: ["revenue sales turnover", "=total =amount", "line total", "quantity × price"],
+  },
+  {
+    total: true,
+    nouns: "spend,spends,spent,spending",
+    columns: ["spend spending", "=total =amount", "line total", "quantity × price", "cost"],
+  },
+  { nouns: "amount", columns: ["=total"] },
   { nouns: "units,units sold", columns: ["quantity qty"] },
-  { nouns: "pay,earn,earns,earned,earning,earnings,salary,wage,wages", degrees: ["better paid", "", "highest paid,best paid,top paid", "lowest paid,worst paid"], columns: ["salary wage pay"] },
-  { nouns: "rated", degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"], columns: ["rating stars"] },
-  { nouns: "how old,aged", degrees: ["older", "younger", "oldest", "youngest"], columns: ["age", "-date:birth born dob", "-main date"] },
+  {
+    nouns: "pay,earn,earns,earned,earning,earnings,salary,wage,wages",
+    degrees: ["better paid", "", "highest paid,best paid,top paid", "lowest paid,worst paid"],
+    columns: ["salary wage pay"],
+  },
+  {
+    nouns: "rated",
+    degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"],
+    columns: ["rating stars"],
+  },
+  {
+    nouns: "how old,aged",
+    degrees: ["older", "younger", "oldest", "youngest"],
+    columns: ["age", "-date:birth born dob", "-main date"],
+  },
   { degrees: ["", "", "latest,most recent,most recently,newest,last", "earliest,first"], columns: ["main date"] },
-  { nouns: "rain,rainfall,precipitation", degrees: ["wetter,rainier", "", "wettest,rainiest", ""], columns: ["rain rainfall precipitation"] },
+  {
+    nouns: "rain,rainfall,precipitation",
+    degrees: ["wetter,rainier", "", "wettest,rainiest", ""],
+    columns: ["rain rainfall precipitation"],
+  },
   { degrees: ["windier", "calmer", "windiest", "calmest"], columns: ["wind"] },
   { nouns: "born", columns: ["date:birth dob"] },
 ];
@@ -52,17 +110,31 @@ function named(place: Place, words: string): boolean {
 export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">[] {
   const places = placesOf(table);
   const amounts = places.filter(({ column }) => isAmount(column));
-  if (test === "main date") return [placeIn(table, table.dateColumn) ?? []].flat();
+  if (test === "main date")
+    return places.filter(({ column }) =>
+      table.dateColumn ? column.name === table.dateColumn : column.calendar === "year",
+    );
+  if (test === "line total")
+    return amounts.filter(({ column }) =>
+      /^(total (price|amount|value|paid)|(line|grand|price) total)$/.test(column.label),
+    );
   if (test.startsWith("date:")) return places.filter((place) => isDate(place.column) && named(place, test.slice(5)));
   if (test.startsWith("@")) return amounts.filter(({ column }) => unitOf(column)?.dimension === test.slice(1));
   if (test !== "quantity × price") {
     // An "amount" in kilograms is not money.
-    const money = ({ column }: Place) => !test.includes("=amount") || (unitOf(column)?.dimension ?? "money") === "money";
+    const money = ({ column }: Place) =>
+      !test.includes("=amount") || (unitOf(column)?.dimension ?? "money") === "money";
     return amounts.filter((place) => named(place, test) && money(place));
   }
   const [quantity, ...otherQuantities] = columnsFor(table, "quantity qty units");
   const [price, ...otherPrices] = columnsFor(table, "price");
-  if (!quantity || !price || otherQuantities.length + otherPrices.length + columnsFor(table, "discount").length > 0) return [];
+  if (
+    !quantity ||
+    !price ||
+    price.column.additive ||
+    otherQuantities.length + otherPrices.length + columnsFor(table, "discount").length > 0
+  )
+    return [];
   const column = { ...price.column, label: `${quantity.column.label} × ${price.column.label}`, additive: true };
   return [{ table, column, operand: { left: fieldOf(price), op: "*", right: fieldOf(quantity) } }];
 }
@@ -71,14 +143,17 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
 export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
 
-const PEOPLE = /\b(customer|client|employee|staff|user|person|people|member|student|patient|player|agent|driver|author|rep|salesperson|owner|manager|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
+const PEOPLE =
+  /\b(customer|client|employee|staff|user|person|people|member|student|patient|player|agent|driver|author|rep|salesperson|owner|manager|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
 
 export const namesPeople = (label: string): boolean => PEOPLE.test(label);
 
 export const isPeople = (table: TableInfo): boolean => table.labelColumns.length > 1 || namesPeople(table.label);
 
 /** Words that people use for one another. */
-const ALIKE = ["employee,staff,staff member,worker", "customer,client", "supplier,vendor", "student,pupil"].map((words) => words.split(","));
+const ALIKE = ["employee,staff,staff member,worker", "customer,client", "supplier,vendor", "student,pupil"].map(
+  (words) => words.split(","),
+);
 const SEXES = { "woman,women": /^(female|f)$/i, "man,men": /^(male|m)$/i };
 /** Tables whose rows are sums of money, so that "total payments" adds them up. */
 const MONEY_ROWS = /\b(sale|payment|expense|donation|refund|fee|charge|cost|deposit)$/;
@@ -90,12 +165,20 @@ function wordsForRows(table: TableInfo): [string, Meaning[]][] {
   const names = [...(ALIKE.find((words) => words.includes(table.label)) ?? []), ...(isPeople(table) ? ["people"] : [])];
   const words = names.map((name): [string, Meaning[]] => [name, [rows]]);
   if (isPeople(table)) words.push(["headcount", [count, rows]]);
-  if (table.dateColumn) words.push(["busiest", [{ kind: "extreme", direction: "desc" }, common]], ["quietest", [{ kind: "extreme", direction: "asc" }, common]]);
-  for (const place of MONEY_ROWS.test(table.label) ? columnsFor(table, "=total =amount") : []) words.push([table.label, [{ kind: "column", ...place, total: true }]]);
+  if (table.dateColumn)
+    words.push(
+      ["busiest", [{ kind: "extreme", direction: "desc" }, common]],
+      ["quietest", [{ kind: "extreme", direction: "asc" }, common]],
+    );
+  for (const place of MONEY_ROWS.test(table.label) ? columnsFor(table, "=total =amount") : [])
+    words.push([table.label, [{ kind: "column", ...place, total: true }]]);
   for (const place of placesOf(table).filter(({ column }) => /^(gender|sex)$/.test(column.label))) {
     for (const [phrases, pattern] of Object.entries(SEXES)) {
       const values = place.column.values?.filter((value) => pattern.test(value)) ?? [];
-      if (values.length > 0) words.push(...phrases.split(",").map((phrase): [string, Meaning[]] => [phrase, [{ kind: "value", ...place, values }]]));
+      if (values.length > 0)
+        words.push(
+          ...phrases.split(",").map((phrase): [string, Meaning[]] => [phrase, [{ kind: "value", ...place, values }]]),
+        );
     }
   }
   return words;
@@ -117,7 +200,10 @@ export function everydayWords(table: TableInfo): [string, Meaning[]][] {
         [degrees[3], [{ kind: "extreme", direction: inverse ? "desc" : "asc" }, column]],
       ];
       return forms.flatMap(([phrases, meanings]) =>
-        phrases.split(",").filter(Boolean).map((phrase): [string, Meaning[]] => [phrase, meanings]),
+        phrases
+          .split(",")
+          .filter(Boolean)
+          .map((phrase): [string, Meaning[]] => [phrase, meanings]),
       );
     });
   });

@@ -9,8 +9,8 @@ const TAGS = {
     "can we,could i,tell me,give,give me,let me,let s,i want,i need,i would like,i d like,want to,like to,to know,to see,do,does," +
     "did,there,any,some,ever,so far,to date,altogether,of all time,all time,at all,in the data,in the dataset,in the table," +
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
-    "actually,currently,level,levels,d,ve,re,in them,in it,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,right now,quickly",
-  show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph",
+    "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one",
+  show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
   in: "in,at,on,into,among,amongst,across,within,during,inside,throughout,via,through,using",
@@ -20,7 +20,7 @@ const TAGS = {
   with: "with,having,featuring",
   have: "have,has,had,got,include,includes",
   verb:
-    "go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
+    "released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
@@ -30,7 +30,7 @@ const TAGS = {
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
-    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,taught,teach,teaches,driven",
+    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,taught,teach,teaches,driven",
   sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
   that: "that,whose,where",
   which: "which,what,whats",
@@ -47,17 +47,19 @@ const TAGS = {
   overall: "overall,in absolute terms,percentage points,percentage point",
   not: "not,isn t,aren t,wasn t,weren t,didn t,don t,doesn t,hasn t,haven t,hadn t,isnt,arent,wasnt,werent,didnt,dont,doesnt,never,neither,outside",
   non: "non",
-  except: "except,except for,excluding,exclude,other than,apart from,besides,but not,not including,not counting,ignoring,leave out,everyone except,everything except,all but",
+  except:
+    "except,except for,excluding,exclude,other than,apart from,besides,but not,not including,not counting,ignoring,leave out,everyone except,everything except,all but",
   no: "no,without,zero,lack,lacks,lacking",
   missing: "missing,blank,empty,null,no value,without a value,unknown,not recorded,not set",
   present: "filled,filled in,a value for",
   yes: "yes,true",
   false: "false",
   by: "by,according to,based on,in terms of,going by",
-  split: "split,break,break down,breakdown,broken down,group,grouped,down,summarize,summarise,summary,distribution,analyze,analyse,analysis,patterns",
+  split:
+    "split,break,break down,breakdown,broken down,group,grouped,down,summarize,summarise,summary,distribution,patterns",
   per: "per",
   each: "each,for each,for every,in each,of each,at each,on each,from each,to each,by each,in every,per each",
-  rows: "rows,row,records,record,entries,entry,ones,one,details,detail,results,data,data points,observations,readings,reading,everything,times,lines",
+  rows: "rows,row,records,record,entries,entry,details,detail,results,data,data points,observations,readings,reading,everything,times,lines",
   value: "value,values,column,field,figure,figures,amount of",
   count: "how many,number of,count,count of,counts,no of,num of,how often,tally,number",
   much: "how much",
@@ -65,11 +67,16 @@ const TAGS = {
   distinct: "distinct,different,unique,separate",
   common: "common,frequent,popular,frequently,often,commonly",
   repeated: "more than once,duplicate,duplicated,repeated",
+  after: "after,later than",
+  before: "before,earlier than",
+  ones: "ones,one",
+  then: "then",
   range: "range",
   rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",
   ascending: "ascending,lowest first,smallest first,low to high,lowest to highest,from lowest to highest",
-  descending: "descending,highest first,largest first,biggest first,high to low,highest to lowest,from highest to lowest",
+  descending:
+    "descending,highest first,largest first,biggest first,high to low,highest to lowest,from highest to lowest",
   than: "than",
   between: "between",
   orMore: "or more,or above,or higher,or over,or greater,and above,and over,and up",
@@ -92,15 +99,29 @@ const TAGS = {
   rise: "increase,increased,grow,grew,grown,growth,rise,rose,gain,gained,go up,went up,gone up",
   fall: "decrease,decreased,fall,fell,drop,dropped,decline,declined,shrink,shrank,go down,went down,gone down",
   trend: "trend,trends,over time,trending,time series",
-  again: "what about,how about,same,same thing,same again,instead,now,then,narrow,filter,limit,restrict",
+  again: "what about,how about,same,same thing,same again,instead,now,make it,narrow,filter,limit,restrict",
   those: "those,these,them,they,it,this",
   their: "their,its,his,her",
-  future: "will,won t,going to,shall,forecast,predict,expect,expected,projected",
+  future: "will,won t,shall,forecast,predict,expect,expected,projected",
 };
 export type Tag = keyof typeof TAGS;
 
 /** Words that join others. They may be left over once the words around them are understood. */
-export const GLUE: Tag[] = ["is", "of", "in", "for", "from", "to", "with", "have", "verb", "act", "sold", "that", "value"];
+export const GLUE: Tag[] = [
+  "is",
+  "of",
+  "in",
+  "for",
+  "from",
+  "to",
+  "with",
+  "have",
+  "verb",
+  "act",
+  "sold",
+  "that",
+  "value",
+];
 
 /** Words that give way to the data's own. */
 export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range"];
@@ -137,7 +158,8 @@ const TIMES: [TimePart, string, string][] = [
 ];
 
 export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
+const NUMBERS =
+  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
 
 export const SYMBOLS: Record<string, Meaning> = {
   ",": { kind: "word", tag: "comma" },
@@ -168,7 +190,8 @@ export const SYMBOLS: Record<string, Meaning> = {
 export const ENGLISH = new Map<string, Meaning[]>();
 
 function define(phrases: string, meaning: Meaning): void {
-  for (const phrase of phrases.split(",").filter(Boolean).map(fold)) ENGLISH.set(phrase, [...(ENGLISH.get(phrase) ?? []), meaning]);
+  for (const phrase of phrases.split(",").filter(Boolean).map(fold))
+    ENGLISH.set(phrase, [...(ENGLISH.get(phrase) ?? []), meaning]);
 }
 
 const isTag = (name: string): name is Tag => name in TAGS;
@@ -184,7 +207,11 @@ define("worst", { kind: "extreme", direction: "asc", judged: true });
 define("most", { kind: "extreme", direction: "desc", amount: true });
 define("least,fewest", { kind: "extreme", direction: "asc", amount: true });
 for (const day of WEEKDAYS) define(`${day},${day}s`, { kind: "cycle", part: "weekday", values: [day] });
-define("weekdays,working days,workdays,business days,week days,a weekday", { kind: "cycle", part: "day_type", values: ["weekday"] });
+define("weekdays,working days,workdays,business days,week days,a weekday", {
+  kind: "cycle",
+  part: "day_type",
+  values: ["weekday"],
+});
 define("weekend,weekends", { kind: "cycle", part: "day_type", values: ["weekend"] });
 for (const [part, nouns, adverbs] of TIMES) {
   define(nouns, { kind: "time", part });
@@ -202,4 +229,3 @@ export function isFunctionWord(word: string): boolean {
   const meanings = ENGLISH.get(word) ?? [];
   return meanings.some((meaning) => meaning.kind !== "word" || !WEAK.includes(meaning.tag));
 }
-

@@ -19,7 +19,11 @@ export interface Entry {
 const COST = { exact: 0, reordered: 0.1, partOfName: 0.4, everyday: 0.7, partOfValue: 0.8 };
 
 /** Last words that say what form a column has, not what it is about. */
-const FORM_WORDS = new Set("name id number no num code type level date time at on count status flag description title method mode kind score".split(" "));
+const FORM_WORDS = new Set(
+  "name id number no num code type level date time at on count status flag description title method mode kind score length".split(
+    " ",
+  ),
+);
 const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
 const MOST_VALUES_TO_SPLIT = 60;
 
@@ -34,6 +38,7 @@ export function singular(word: string): string {
 
 const keyOf = (words: string[]): string => words.map(singular).join(" ");
 const anyOrder = (words: string[]): string => `~${words.map(singular).sort().join(" ")}`;
+const rootKey = (root: string): string => `√${root}`;
 const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
 
 function parts(words: string[]): string[][] {
@@ -48,18 +53,26 @@ export class Lexicon {
   /** Every word that some phrase holds, for spelling. */
   readonly words = new Set<string>();
   private readonly entries = new Map<string, Map<string, Entry>>();
+  private readonly tableNames: Set<string>;
 
   constructor(catalogue: Catalogue) {
+    this.tableNames = new Set(catalogue.tables.map(({ label }) => keyOf(wordsOf(label))));
     this.schema = new Schema(catalogue);
     for (const table of catalogue.tables) this.addTable(table);
     for (const { name, synonyms = [], table: tableName } of catalogue.measures) {
       const table = this.schema.table(tableName);
-      if (table) this.addNames([name, ...synonyms], `measure ${name}`, { kind: "measure", table, measure: { fn: "named", name } });
+      if (table)
+        this.addNames([name, ...synonyms], `measure ${name}`, {
+          kind: "measure",
+          table,
+          measure: { fn: "named", name },
+        });
     }
     for (const [index, { phrases, filter, table: tableName }] of catalogue.terms.entries()) {
       const table = this.schema.table(tableName);
       // A term is someone's definition, so it outranks a stored value that is spelled the same.
-      if (table && filter) this.addNames(phrases, `term ${index}`, { kind: "filter", table, filter }, -0.3);
+      if (table && filter)
+        this.addNames(phrases, `term ${index}`, { kind: "filter", table, filter, local: true }, -0.3);
     }
   }
 
@@ -72,14 +85,26 @@ export class Lexicon {
   findShortened(words: string[]): Entry[] {
     if (words.length < 2 || words.length > 3) return [];
     const shortened = words.flatMap((word, index) =>
-      Array.from({ length: Math.max(0, word.length - 5) }, (_, cut) => word.slice(0, 3 + cut)).filter((start) => this.words.has(start)).map((start) => words.with(index, start)),
+      Array.from({ length: Math.max(0, word.length - 5) }, (_, cut) => word.slice(0, 3 + cut))
+        .filter((start) => this.words.has(start))
+        .map((start) => words.with(index, start)),
     );
-    return shortened.flatMap((each) => this.find(each)).flatMap(({ meanings: [first] }) => (first?.kind === "column" ? [{ meanings: [first], cost: COST.partOfValue, readAs: `the ${first.column.label}` }] : []));
+    return shortened
+      .flatMap((each) => this.find(each))
+      .flatMap(({ meanings: [first] }) =>
+        first?.kind === "column"
+          ? [{ meanings: [first], cost: COST.partOfValue, readAs: `the ${first.column.label}` }]
+          : [],
+      );
   }
 
   /** Other forms of a name's words: "hired" for a hire date. */
   findByStem(words: string[]): Entry[] {
-    return [...(this.entries.get(stemKey(words))?.values() ?? [])];
+    const state =
+      words.length === 1 && words[0]?.endsWith("ed")
+        ? this.entries.get(rootKey(words[0].replace(/i?ed$/, "")))
+        : undefined;
+    return [...new Map([...(state ?? []), ...(this.entries.get(stemKey(words)) ?? [])]).values()];
   }
 
   /** A stored value. One in a link column stands for the row that it refers to. */
@@ -97,6 +122,10 @@ export class Lexicon {
     const words = wordsOf(place.column.label).filter((word) => !["id", "key", "code", "no", "number"].includes(word));
     const own = target && [target.table.label, target.table.name].flatMap(wordsOf).map(singular);
     return own && words.some((word) => !own.includes(singular(word))) ? words : undefined;
+  }
+
+  private namesTable(words: string[]): boolean {
+    return this.tableNames.has(keyOf(words));
   }
 
   private add(key: string, id: string, entry: Entry): void {
@@ -122,10 +151,17 @@ export class Lexicon {
   private addTable(table: TableInfo): void {
     const meaning: Meaning = { kind: "table", table };
     // A table of countries by year has many rows for each of the values in its `country` column.
-    const repeats = table.columns.some(({ label, role }) => role === "category" && label.replace(/ name$/, "") === table.label);
-    this.addNames([table.label, table.name, ...table.synonyms], table.name, meaning, repeats ? COST.partOfName : COST.exact);
+    const repeats = table.columns.some(
+      ({ label, role }) => role === "category" && label.replace(/ name$/, "") === table.label,
+    );
+    this.addNames(
+      [table.label, table.name, ...table.synonyms],
+      table.name,
+      meaning,
+      repeats ? COST.partOfName : COST.exact,
+    );
     const last = wordsOf(table.label).slice(-1);
-    if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word))) {
+    if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word)) && !this.namesTable(last)) {
       this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
     }
     for (const place of placesOf(table)) {
@@ -135,7 +171,11 @@ export class Lexicon {
     for (const [phrase, meanings] of everydayWords(table)) {
       const column = meanings.find((each) => each.kind === "column");
       const readAs = column?.operand ? column.column.label : undefined;
-      this.addPhrase(phrase.split(" "), `${table.name}.${column?.column.name}`, { meanings, cost: COST.everyday, readAs });
+      this.addPhrase(phrase.split(" "), `${table.name}.${column?.column.name}`, {
+        meanings,
+        cost: COST.everyday,
+        readAs,
+      });
     }
   }
 
@@ -150,37 +190,63 @@ export class Lexicon {
       const linked: Meaning = { kind: "table", table: target.table, ...(role && { via: place }) };
       const spelledOut = (name: string) => /\b(id|key|code|no|number)$/.test(wordsOf(name).join(" "));
       this.addNames(names.filter(spelledOut), id, meaning);
-      this.addNames([...names.filter((name) => !spelledOut(name)), role?.join(" ") ?? ""].filter(Boolean), role ? id : target.table.name, linked);
-      for (const part of parts(role ?? []).filter((each) => each.at(-1) === role?.at(-1) && !each.every(isFunctionWord))) {
+      this.addNames(
+        [...names.filter((name) => !spelledOut(name)), role?.join(" ") ?? ""].filter(Boolean),
+        role ? id : target.table.name,
+        linked,
+      );
+      for (const part of parts(role ?? []).filter(
+        (each) => each.at(-1) === role?.at(-1) && !each.every(isFunctionWord),
+      )) {
         this.addPhrase(part, id, { meanings: [linked], cost: COST.partOfName });
       }
       return;
     }
-    const ownTable = (name: string) => (column.role === "key" || column.role === "label") && keyOf(wordsOf(name)) === keyOf(wordsOf(table.label));
-    this.addNames(names.filter((name) => !ownTable(name)), id, meaning);
+    const ownTable = (name: string) =>
+      (column.role === "key" || column.role === "label") && keyOf(wordsOf(name)) === keyOf(wordsOf(table.label));
+    this.addNames(
+      names.filter((name) => !ownTable(name)),
+      id,
+      meaning,
+    );
     const words = wordsOf(column.label);
     const entry = (cost: number): Entry => ({ meanings: [meaning], cost });
     if (words.length > 1 && !words.some(isFunctionWord)) this.add(anyOrder(words), id, entry(COST.reordered));
-    const head = words.findLast((word) => !FORM_WORDS.has(word));
+    const head = words.findLast((word) => !FORM_WORDS.has(word)) ?? (words.length === 1 ? words[0] : undefined);
     const distinctive = (part: string[]) =>
-      column.counts || part.at(-1) === words.at(-1) || (head && part.includes(head)) || (part.length > 1 && part[0] === words[0]);
+      column.counts ||
+      part.at(-1) === words.at(-1) ||
+      (head && part.includes(head)) ||
+      (part.length > 1 && part[0] === words[0]);
     for (const part of parts(words).filter(distinctive)) {
-      const isTable = this.schema.catalogue.tables.some(({ label }) => keyOf(wordsOf(label)) === keyOf(part));
       const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
-      if (!isTable && !general) this.addPhrase(part, id, entry(COST.partOfName));
+      if (!this.namesTable(part) && !general) this.addPhrase(part, id, entry(COST.partOfName));
     }
+    // "Directed by" for a director, and "started at" for a start station.
+    const verb =
+      words.length === 1 ? /^(.{4,})[eo]r$/.exec(column.label)?.[1] : words.length === 2 ? words[0] : undefined;
+    if (verb && column.type === "text") this.add(rootKey(verb), id, entry(COST.partOfValue));
     if (isFlag(column) && head) {
       const filter = { column: fieldOf(place), op: "=", value: flagValue(place, false) } as const;
+      // A flag may be named for the state: "insured" for `insurance`.
+      this.add(rootKey(head.replace(/([ae]nc[ey]|ation|ment|al)$/, "")), id, {
+        ...entry(COST.partOfValue),
+        readAs: `the ${column.label} being yes`,
+      });
       const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
-      for (const prefix of ["un", "in", "non"]) this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
+      for (const prefix of ["un", "in", "non"])
+        this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
     }
-    if (head && (isDate(column) || isFlag(column) || words.length === 1)) this.add(stemKey([head]), id, entry(COST.partOfValue));
+    if (head && (isDate(column) || isFlag(column) || words.length === 1))
+      this.add(stemKey([head]), id, entry(COST.partOfValue));
   }
 
   private addValues(place: Place): void {
     const { table, column } = place;
     const splits = (column.values?.length ?? 0) <= MOST_VALUES_TO_SPLIT && ["category", "label"].includes(column.role);
-    const shared = (part: string[]) => (column.values?.length ?? 0) > 2 && column.values?.every((value) => ` ${fold(value)} `.includes(` ${part.join(" ")} `));
+    const shared = (part: string[]) =>
+      (column.values?.length ?? 0) > 2 &&
+      column.values?.every((value) => ` ${fold(value)} `.includes(` ${part.join(" ")} `));
     for (const value of column.values ?? []) {
       const words = fold(value).split(" ").filter(Boolean);
       const meanings = [this.valueOf(place, value)];
@@ -191,9 +257,10 @@ export class Lexicon {
       if (words.length === 1) this.add(stemKey(words), id, entry);
       for (const part of parts(words)) {
         const edges = [part[0] ?? "", part.at(-1) ?? ""];
-        if (edges.some((word) => ENGLISH.has(word)) || !/\p{L}{3}/u.test(part.join(""))) continue;
+        if (edges.some(isFunctionWord) || !/\p{L}{3}/u.test(part.join(""))) continue;
         // Words that every value has say nothing about any one of them.
-        if (shared(part)) this.addPhrase(part, "shared", { meanings: [{ kind: "word", tag: "value" }], cost: COST.partOfValue });
+        if (shared(part))
+          this.addPhrase(part, "shared", { meanings: [{ kind: "word", tag: "value" }], cost: COST.partOfValue });
         else this.addPhrase(part, id, entry);
       }
     }

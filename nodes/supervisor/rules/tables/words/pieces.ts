@@ -9,7 +9,8 @@ export interface Piece extends Span {
   mark?: string;
 }
 
-const PIECE = /([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)((?<=\p{L})[+#-]+(?![\p{L}\p{N}]))?|[<>!=]=|<>|(?<=\s)-(?=\s)|[,:;&%#*/\p{S}]/gu;
+const PIECE =
+  /([\p{L}\p{N}][\p{L}\p{N}\p{M}]*)((?<=\p{L})[+#-]+(?![\p{L}\p{N}]))?|[<>!=]=|<>|(?<=\s)-(?=\s)|[,:;&%#*/\p{S}]/gu;
 
 export function piecesOf(text: string): Piece[] {
   return [...text.matchAll(PIECE)].map(({ 0: all, 1: word, 2: mark, index }) => ({
@@ -27,12 +28,18 @@ const NUMBER =
 
 /** Numbers, with a currency sign before them or a unit written against them. */
 export function numbersIn(text: string): (Span & { meaning: Meaning })[] {
-  return [...text.matchAll(NUMBER)].flatMap(({ 0: all, 1: minus, 2: sign, 3: digits = "", 4: scale = "", 5: ordinal, 6: suffix, index }) => {
-    const unit = readUnit(sign ?? suffix ?? "");
-    const value = Number((Number(digits.replaceAll(",", "")) * (SCALES[scale.toLowerCase()] ?? 1) * (minus ? -1 : 1)).toPrecision(15));
-    if ((suffix && (sign || !unit)) || !Number.isFinite(value) || digits.replace(/\D/g, "").length > 15) return [];
-    return [{ start: index, end: index + all.length, meaning: { kind: "number", value, unit, ordinal: Boolean(ordinal) } }];
-  });
+  return [...text.matchAll(NUMBER)].flatMap(
+    ({ 0: all, 1: minus, 2: sign, 3: digits = "", 4: scale = "", 5: ordinal, 6: suffix, index }) => {
+      const unit = readUnit(sign ?? suffix ?? "");
+      const value = Number(
+        (Number(digits.replaceAll(",", "")) * (SCALES[scale.toLowerCase()] ?? 1) * (minus ? -1 : 1)).toPrecision(15),
+      );
+      if ((suffix && (sign || !unit)) || !Number.isFinite(value) || digits.replace(/\D/g, "").length > 15) return [];
+      return [
+        { start: index, end: index + all.length, meaning: { kind: "number", value, unit, ordinal: Boolean(ordinal) } },
+      ];
+    },
+  );
 }
 
 /** The text inside each pair of quotation marks. */

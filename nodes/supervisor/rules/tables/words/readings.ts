@@ -15,7 +15,10 @@ const BEAM = 32;
 const MEANINGS_PER_PHRASE = 12;
 const HOP = 0.7;
 const IMPOSSIBLE = 50;
-const ENDS = { from: ["origin", "source", "from", "departure", "sender"], to: ["destination", "to", "arrival", "recipient"] };
+const ENDS = {
+  from: ["origin", "source", "from", "departure", "sender", "start", "pickup"],
+  to: ["destination", "to", "arrival", "recipient", "end"],
+};
 
 /** A token's neighbours: those that touch it, and the nearest that are more than glue. */
 interface Around {
@@ -24,13 +27,19 @@ interface Around {
   before?: Token;
   after?: Token;
   earlier: Token[];
+  later: Token[];
   /** The tables that the question is about. */
   anchors: TableInfo[];
 }
 
-function valueCost(token: Token<"value">, { previous, next, before, after, earlier, anchors }: Around, schema: Schema): number {
+function valueCost(
+  token: Token<"value">,
+  { previous, next, before, earlier, later, anchors }: Around,
+  schema: Schema,
+): number {
   const sameColumn = (other?: Token) => is(other, "column", "value") && other.column === token.column;
-  const ownTable = (other?: Token) => is(other, "table") && other.table === token.table && !other.plural && namesRow(token);
+  const ownTable = (other?: Token) =>
+    is(other, "table") && other.table === token.table && !other.plural && namesRow(token);
   const joined = tagged(before, "and", "or", "comma", "versus");
   const last = earlier.findLast((each) => !is(each, "word"));
   if (sameColumn(last) || (is(next, "column") && sameColumn(next)) || ownTable(previous)) return -0.9;
@@ -42,14 +51,26 @@ function valueCost(token: Token<"value">, { previous, next, before, after, earli
     if (namesRow(token)) return from === token.table ? 0.4 : 0;
     return HOP * schema.distance(from, token.table);
   };
-  let cost = anchors.length > 0 ? Math.min(...anchors.map(reach)) : 0;
-  if (is(next, "table")) cost = schema.toOne(next.table, token.table) || namesRow(token) ? reach(next.table) : IMPOSSIBLE;
-  else if (is(before, "table") && !before.plural && before.table === token.table && !after) cost -= 0.3;
+  const [firstValue] = ofKind(earlier, "value");
+  let cost =
+    anchors.length > 0
+      ? Math.min(...anchors.map(reach))
+      : HOP * (firstValue ? schema.distance(firstValue.table, token.table) : 0);
+  const noun = later.find((each) => !is(each, "value") && !tagged(each, "or"));
+  if (is(noun, "table"))
+    cost = schema.toOne(noun.table, token.table) || namesRow(token) ? reach(noun.table) : IMPOSSIBLE;
+  else if (is(before, "table") && before.table === token.table && !namesRow(token)) cost -= 0.3;
+  if (token.note && is(previous, "value") && previous.table === token.table && namesRow(previous)) cost += 0.6;
+  // A cell that holds a list is a poor match for one of its items.
+  if (/^[[{]/.test(String(token.values[0]))) cost += 0.5;
   if (is(last, "value") && (joined || (previous === last && last.table !== token.table))) cost += 0.5;
-  for (const [side, other] of [["from", "to"], ["to", "from"]] as const) {
+  for (const [side, other] of [
+    ["from", "to"],
+    ["to", "from"],
+  ] as const) {
     const words = tagged(previous, side) ? wordsOf(token.column.label) : [];
     if (words.some((word) => ENDS[side].includes(word))) cost -= 0.5;
-    if (words.some((word) => ENDS[other].includes(word))) cost += IMPOSSIBLE;
+    if (words.some((word) => ENDS[other].includes(word))) cost += 3;
   }
   return cost;
 }
@@ -58,7 +79,13 @@ function valueCost(token: Token<"value">, { previous, next, before, after, earli
 function periodCost(token: Token<"period">, { before, next, previous, earlier }: Around, text: string): number {
   if (!/^((between|from) )?\d+( (and|to) \d+)?$/i.test(text.slice(token.start, token.end))) return 0;
   if (tagged(previous, "than") && earlier.some((each) => is(each, "period"))) return -1;
-  if (is(next, "unit") || is(previous, "compare", "extreme") || tagged(previous, "than") || tagged(next, "orMore", "orLess")) return 5;
+  if (
+    is(next, "unit") ||
+    is(previous, "compare", "extreme") ||
+    tagged(previous, "than") ||
+    tagged(next, "orMore", "orLess")
+  )
+    return 5;
   if (is(previous, "table") && !previous.plural && !token.period.ends) return 0.5;
   const opener = earlier[earlier.findLastIndex((each) => each === before) - 1];
   const tested = tagged(opener, "with", "have", "that") || tagged(previous, "is") || is(opener, "table");
@@ -66,14 +93,31 @@ function periodCost(token: Token<"period">, { before, next, previous, earlier }:
 }
 
 /** A column may be named like a word of the grammar: `total`, `count`, `month`. */
-function columnCost(token: Token<"column">, { previous, next, after }: Around, text: string): number {
+function columnCost(token: Token<"column">, { previous, next, after }: Around, schema: Schema, text: string): number {
   const typed = text.slice(token.start, token.end).toLowerCase();
-  if (token.column.calendar && token.table.dateColumn && !is(next, "number", "value", "compare") && !tagged(next, "is", "value")) return 0.6;
+  if (
+    token.column.calendar &&
+    token.table.dateColumn &&
+    !is(next, "number", "value", "compare") &&
+    !tagged(next, "is", "value")
+  )
+    return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
   // "Closed" is a date before a period, and a status elsewhere.
-  if (isDate(token.column) && /ed$/.test(typed)) return is(after, "period", "hours", "cycle", "time") || tagged(after, "per", "by") ? -1 : 0.3;
-  const high = is(previous, "extreme") ? previous.direction === "desc" : is(previous, "fn") && /m(in|ax)/.test(previous.fn) ? previous.fn === "max" : undefined;
+  if (isDate(token.column) && /ed$/.test(typed))
+    return is(after, "period", "hours", "cycle", "time") || tagged(after, "per", "by") ? -1 : 0.3;
+  const high = is(previous, "extreme")
+    ? previous.direction === "desc"
+    : is(previous, "fn") && /m(in|ax)/.test(previous.fn)
+      ? previous.fn === "max"
+      : undefined;
   if (high !== undefined && wordsOf(token.column.label).includes(high ? "maximum" : "minimum")) return -0.2;
+  // "Active contracts" are more likely rows of contracts than a column that counts them elsewhere.
+  if (
+    token.column.counts &&
+    schema.catalogue.tables.some(({ name }) => name !== token.table.name && typed.endsWith(` ${name}`))
+  )
+    return 1.2;
   const owned = is(previous, "table") && previous.table === token.table;
   const operand = is(after, "column", "measure", "fn") || tagged(next, "count");
   return /^(total|count|number|sum|average|mean|min|max)$/.test(typed) && !owned && operand ? 2 : 0;
@@ -83,15 +127,25 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
   const { previous, next, before } = around;
   if (is(token, "value")) return valueCost(token, around, schema);
   if (is(token, "period")) return periodCost(token, around, text);
-  if (is(token, "column")) return columnCost(token, around, text);
+  if (is(token, "column")) return columnCost(token, around, schema, text);
   // "Sales" are money, unless they are counted or listed.
   if (is(token, "table") && token.plural && /^sales$/i.test(text.slice(token.start, token.end))) {
-    const counted = around.earlier.some((each) => tagged(each, "count") || is(each, "fn", "column", "number") && !is(previous, "fn"));
-    if (!counted && !(tagged(previous, "show", "all", "which") && !tagged(next, "by", "per")) && !tagged(next, "with", "that", "count") && !is(next, "compare", "column")) return 1;
+    const counted = around.earlier.some(
+      (each) => tagged(each, "count") || (is(each, "fn", "column", "number") && !is(previous, "fn")),
+    );
+    if (
+      !counted &&
+      !(tagged(previous, "show", "all", "which") && !tagged(next, "by", "per")) &&
+      !tagged(next, "with", "that", "count") &&
+      !is(next, "compare", "column")
+    )
+      return 1;
   }
   if (is(token, "table") && is(previous, "fn") && !is(next, "column")) return 0.8;
-  if (is(token, "unit")) return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
-  if (is(token, "time")) return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
+  if (is(token, "unit"))
+    return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
+  if (is(token, "time"))
+    return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
   if (is(token, "cycle")) return tagged(previous, "by", "per", "each", "which") ? 1 : 0;
   if (is(token, "number")) return is(previous, "compare", "extreme") || tagged(before, "than") ? -0.8 : 0;
   return 0;
@@ -108,15 +162,26 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   for (const table of nouns) {
     const last = met.at(-1);
     // Each noun lies near one before it, and most likely near the last.
-    if (last) cost += HOP * Math.min(schema.distance(last, table), ...met.map((each) => schema.distance(each, table) + 0.5));
+    if (last)
+      cost += HOP * Math.min(schema.distance(last, table), ...met.map((each) => schema.distance(each, table) + 0.5));
     met.push(table);
   }
   const solid = (token: Token) => !tagged(token, ...GLUE);
   for (const [index, token] of tokens.entries()) {
+    if (tagged(token, "orMore", "orLess") && (tagged(tokens[index + 1], "than") || is(tokens[index + 1], "number")))
+      cost += IMPOSSIBLE;
     if (is(token, "word", "fn", "unknown")) continue;
-    const earlier = tokens.slice(0, index);
+    const [earlier, later] = [tokens.slice(0, index), tokens.slice(index + 1)];
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
-    const around = { previous, next, earlier, anchors, before: earlier.findLast(solid), after: tokens.slice(index + 1).find(solid) };
+    const around = {
+      previous,
+      next,
+      earlier,
+      later,
+      anchors,
+      before: earlier.findLast(solid),
+      after: later.find(solid),
+    };
     cost += tokenCost(token, around, schema, text);
     const owner = is(previous, "table") && !previous.plural ? previous : tagged(next, "of") ? around.after : undefined;
     if (is(token, "column") && is(owner, "table") && owner.table === token.table) cost -= 0.4;
@@ -127,8 +192,12 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
 /** Of a phrase that many tables share, such as "name", only the meanings near the tables that the question names. */
 function nearest(edges: Edge[], all: Edge[], schema: Schema): Edge[] {
   if (edges.length <= MEANINGS_PER_PHRASE) return edges;
-  const rare = all.filter((edge) => all.filter(({ from, to }) => from === edge.from && to === edge.to).length <= MEANINGS_PER_PHRASE);
-  const tables = [...new Set(rare.flatMap(({ tokens }) => ofKind(tokens, "table", "column", "value").map(({ table }) => table)))];
+  const rare = all.filter(
+    (edge) => all.filter(({ from, to }) => from === edge.from && to === edge.to).length <= MEANINGS_PER_PHRASE,
+  );
+  const tables = [
+    ...new Set(rare.flatMap(({ tokens }) => ofKind(tokens, "table", "column", "value").map(({ table }) => table))),
+  ];
   const score = ({ cost, tokens }: Edge) => {
     const [noun] = ofKind(tokens, "table", "column", "value");
     return noun ? cost + Math.min(8, ...tables.map((table) => schema.distance(table, noun.table))) : 0;
@@ -142,7 +211,11 @@ export function readingsOf(edges: Edge[], schema: Schema, text: string, topic?: 
   const beams: (Reading & { spent: number })[][] = [[{ tokens: [], cost: 0, spent: 0 }]];
   for (let to = 1; to <= length; to += 1) {
     const extended = beams.flatMap((beam, from) =>
-      nearest(edges.filter((edge) => edge.from === from && edge.to === to), edges, schema).flatMap((edge) =>
+      nearest(
+        edges.filter((edge) => edge.from === from && edge.to === to),
+        edges,
+        schema,
+      ).flatMap((edge) =>
         beam.map((reading) => {
           const tokens = [...reading.tokens, ...edge.tokens.filter((token) => !tagged(token, "filler"))];
           const spent = reading.spent + edge.cost;

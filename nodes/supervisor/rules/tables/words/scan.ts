@@ -37,7 +37,9 @@ class Scanner {
 
   async scan(): Promise<Edge[]> {
     const { text, context } = this;
-    for (const period of findPeriods(text, context)) this.addSpan(period, { kind: "period", period }, 0.5);
+    // Where nothing is dated, "February" is more likely a stored value.
+    const dated = context.catalogue.tables.some((table) => this.lexicon.schema.dateOf(table));
+    for (const period of findPeriods(text, context)) this.addSpan(period, { kind: "period", period }, dated ? 0.5 : 3);
     for (const found of findHours(text)) this.addSpan(found, { kind: "hours", hours: found.value }, 0.5);
     for (const number of numbersIn(text)) this.addSpan(number, number.meaning, 1);
     for (const [from, to] of this.runs()) this.addPhrase(from, to);
@@ -46,14 +48,18 @@ class Scanner {
     await this.addStoredValues();
     for (const index of this.unexplained()) this.respell(index);
     this.keepQuotesWhole();
-    for (const from of this.pieces.keys()) this.add(from, from + 1, { meanings: [{ kind: "unknown" }], cost: UNKNOWN_COST });
+    for (const from of this.pieces.keys())
+      this.add(from, from + 1, { meanings: [{ kind: "unknown" }], cost: UNKNOWN_COST });
     return this.edges;
   }
 
   private runs(): [number, number][] {
     const count = this.pieces.length;
     return this.pieces.flatMap((_, from) =>
-      Array.from({ length: Math.min(LONGEST_PHRASE, count - from) }, (_run, index): [number, number] => [from, from + index + 1]),
+      Array.from({ length: Math.min(LONGEST_PHRASE, count - from) }, (_run, index): [number, number] => [
+        from,
+        from + index + 1,
+      ]),
     );
   }
 
@@ -67,18 +73,24 @@ class Scanner {
   }
 
   private range({ start, end }: Span): [number, number] {
-    return [this.pieces.findIndex((piece) => piece.end > start), this.pieces.findLastIndex((piece) => piece.start < end) + 1];
+    return [
+      this.pieces.findIndex((piece) => piece.end > start),
+      this.pieces.findLastIndex((piece) => piece.start < end) + 1,
+    ];
   }
 
   /** The words of a run, or none if it starts or ends with a symbol. */
   private words(from: number, to: number): string[] {
     if (this.pieces[from]?.symbol || this.pieces[to - 1]?.symbol) return [];
-    return this.pieces.slice(from, to).flatMap((piece, index) => (piece.symbol ? [] : (this.corrected.get(from + index) ?? piece.text)));
+    return this.pieces
+      .slice(from, to)
+      .flatMap((piece, index) => (piece.symbol ? [] : (this.corrected.get(from + index) ?? piece.text)));
   }
 
   private addSpan(span: Span, meaning: Meaning, cost: number): void {
     const [from, to] = this.range(span);
-    if (from >= 0 && to > from) this.edges.push({ from, to, cost, tokens: [{ ...meaning, start: span.start, end: span.end }] });
+    if (from >= 0 && to > from)
+      this.edges.push({ from, to, cost, tokens: [{ ...meaning, start: span.start, end: span.end }] });
   }
 
   private add(from: number, to: number, { meanings, cost, readAs }: Entry): void {
@@ -94,6 +106,14 @@ class Scanner {
     this.edges.push({ from, to, tokens, cost: 1 + cost });
   }
 
+  /** A small word that is written or placed as a name is: "grade A", "in the US", "in IT". */
+  private standsAsName(index: number): boolean {
+    const word = this.typed(index, index + 1);
+    const shouted = index > 0 && word !== "I" && /^\p{Lu}{1,3}$/u.test(word) && /\p{Ll}/u.test(this.text);
+    const placed = /^(us|me|it)$/i.test(word) && /^(in|the|from)$/.test(this.pieces[index - 1]?.text ?? "");
+    return shouted || placed || (/^a$/i.test(word) && index === this.pieces.length - 1);
+  }
+
   private addPhrase(from: number, to: number): void {
     const words = this.words(from, to);
     const typed = this.typed(from, to);
@@ -103,10 +123,18 @@ class Scanner {
     if (unit && typed !== "s") this.add(from, to, { meanings: [{ kind: "unit", unit }], cost: 0.9 });
     if (words.length === 0) return;
     const unbroken = words.length === to - from;
-    const general = unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : [];
-    const listed = this.lexicon.find(words).filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
+    const isName = to - from === 1 && this.standsAsName(from);
+    const general = (unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : []).filter(
+      (meaning) => !(isName && meaning.kind === "word" && ["filler", "those"].includes(meaning.tag)),
+    );
+    const listed = this.lexicon
+      .find(words)
+      .filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
     const related = listed.length === 0 && !words.some(isFunctionWord) ? this.lexicon.findByStem(words) : [];
-    this.addEntries(from, to, [...listed, ...related.filter(() => general.length === 0 || /ed$/.test(typed) || this.pieces[to]?.text === "rate")]);
+    this.addEntries(from, to, [
+      ...listed,
+      ...related.filter(() => general.length === 0 || /ed$/.test(typed) || this.pieces[to]?.text === "rate"),
+    ]);
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
       const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);
@@ -128,7 +156,13 @@ class Scanner {
       const key = `${meaning.table.name}.${meaning.column.name}=${fold(value)}`;
       const earlier = merged.get(key)?.meanings.flatMap((each) => (each.kind === "value" ? each.values : [])) ?? [];
       const inflected = !entry.readAs && fold(value) !== this.words(from, to).join(" ");
-      const meanings = [{ ...meaning, values: [...new Set([...earlier, value])] }];
+      const meanings = [
+        {
+          ...meaning,
+          values: [...new Set([...earlier, value])],
+          shy: meaning.shy && !(to - from === 1 && this.standsAsName(from)),
+        },
+      ];
       merged.set(key, { ...entry, meanings, cost: entry.cost + (inflected && entry.cost >= 0 ? 0.3 : 0) });
     }
     for (const entry of merged.values()) this.add(from, to, entry);
@@ -138,10 +172,17 @@ class Scanner {
   private addShared(): void {
     for (const [index, { text }] of this.pieces.entries()) {
       if (!["and", "or", "vs", "versus"].includes(text) || index === 0) continue;
-      const [earlier, left, , right, later] = [-2, -1, 0, 1, 2].map((offset) => this.pieces[index + offset]?.text ?? "");
-      const named = (...words: (string | undefined)[]) => this.lexicon.find(words.map(String)).filter(({ cost }) => cost < 0.2).map((entry) => ({ ...entry, cost: -0.1 }));
+      const [earlier, left, , right, later] = [-2, -1, 0, 1, 2].map(
+        (offset) => this.pieces[index + offset]?.text ?? "",
+      );
+      const named = (...words: (string | undefined)[]) =>
+        this.lexicon
+          .find(words.map(String))
+          .filter(({ cost }) => cost < 0.2)
+          .map((entry) => ({ ...entry, cost: -0.1 }));
       if (later && named(right, later).length > 0) this.addEntries(index - 1, index, named(left, later));
-      if (earlier && right && named(earlier, left).length > 0) this.addEntries(index + 1, index + 2, named(earlier, right));
+      if (earlier && right && named(earlier, left).length > 0)
+        this.addEntries(index + 1, index + 2, named(earlier, right));
     }
   }
 
@@ -167,22 +208,42 @@ class Scanner {
     const unlisted = ({ column }: Place) => column.type === "text" && !column.values;
     const { tables } = this.context.catalogue;
     if (!tables.some((table) => placesOf(table).some(unlisted))) return;
-    const nouns = this.edges.filter(({ tokens }) => is(tokens[0], "table", "column") || is(tokens[0], "word", "fn", "time", "period"));
+    const nouns = this.edges.filter(
+      ({ tokens }) => is(tokens[0], "table", "column") || is(tokens[0], "word", "fn", "time", "period"),
+    );
     const plain = (index: number) => nouns.some(({ from, to }) => from <= index && index < to);
     const capitalised = (index: number) => index > 0 && /^\p{Lu}/u.test(this.typed(index, index + 1));
     const afterName = this.edges.flatMap(({ to, tokens: [first] }) => {
-      const opens = (is(first, "column") && unlisted(first)) || (is(first, "table") && !first.plural && placesOf(first.table).some(unlisted));
-      return opens ? [to, to + 1].filter((index) => index < this.pieces.length && (!plain(index) || capitalised(index))) : [];
+      const opens =
+        (is(first, "column") && unlisted(first)) ||
+        (is(first, "table") && !first.plural && placesOf(first.table).some(unlisted));
+      return opens
+        ? [to, to + 1].filter((index) => index < this.pieces.length && (!plain(index) || capitalised(index)))
+        : [];
     });
     const partly = this.edges.filter(({ tokens: [first] }) => is(first, "value") && (first.note || tables.length > 1));
     const quoted = quotesIn(this.text).map((span) => this.range(span)[0]);
-    const titles = [...this.pieces.keys()].filter((index) => capitalised(index) && capitalised(index + 1) && tables.length > 1);
-    const wanted = [...this.unexplained(), ...afterName, ...quoted, ...titles, ...partly.map(({ from }) => from).filter((index) => !plain(index))];
-    const runs = this.runs().filter(([from, to]) => wanted.some((index) => from <= index && index < to) && this.words(from, to).length > 0);
+    const titles = [...this.pieces.keys()].filter(
+      (index) => capitalised(index) && capitalised(index + 1) && tables.length > 1,
+    );
+    const wanted = [
+      ...this.unexplained(),
+      ...afterName,
+      ...quoted,
+      ...titles,
+      ...partly.map(({ from }) => from).filter((index) => !plain(index)),
+    ];
+    const runs = this.runs().filter(
+      ([from, to]) => wanted.some((index) => from <= index && index < to) && this.words(from, to).length > 0,
+    );
     if (runs.length === 0) return;
     const phraseOf = ([from, to]: [number, number]) => this.words(from, to).join(" ");
     const matches = await this.context.data.findValues([...new Set(runs.map(phraseOf))]);
-    for (const run of runs) this.addEntries(...run, matches.filter(({ phrase }) => phrase === phraseOf(run)).flatMap((match) => this.entryFor(match)));
+    for (const run of runs)
+      this.addEntries(
+        ...run,
+        matches.filter(({ phrase }) => phrase === phraseOf(run)).flatMap((match) => this.entryFor(match)),
+      );
   }
 
   private entryFor({ table: name, column, value }: ValueMatch): Entry[] {
@@ -203,7 +264,12 @@ class Scanner {
       this.edges = this.edges.flatMap((edge) => {
         const [first] = edge.tokens;
         if (edge.to <= start || edge.from >= end || is(first, "period")) return [edge];
-        if (edge.from !== start || edge.to !== end || !is(first, "value", "column", "table", "text", "filter", "measure")) return [];
+        if (
+          edge.from !== start ||
+          edge.to !== end ||
+          !is(first, "value", "column", "table", "text", "filter", "measure")
+        )
+          return [];
         return [is(first, "value") ? { ...edge, tokens: [{ ...first, shy: false }] } : edge];
       });
     }
