@@ -1,9 +1,10 @@
 import type { DuckDBValueConverter } from "@duckdb/node-api";
 import { DateTime } from "luxon";
+import { loadDuck } from "./duck.js";
 
 /** Turns DuckDB's values into plain JSON: numbers as numbers, and times as local ISO text. */
-export async function plainCells(timeZone: string): Promise<DuckDBValueConverter<unknown>> {
-  const duck = await import("@duckdb/node-api");
+export function plainCells(timeZone: string): DuckDBValueConverter<unknown> {
+  const duck = loadDuck();
   return (value, type, converter) => {
     if (typeof value === "number") return Number.isFinite(value) ? value : null;
     if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
