@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { calculator } from "../nodes/specialists/calculator/index.js";
@@ -50,13 +51,14 @@ export async function withBuiltIns(given: (Specialist | string)[]): Promise<Spec
 }
 
 async function load(path: string): Promise<Specialist> {
+  if (!existsSync(path))
+    throw new AssayError("bad_setting", `Cannot load the specialist ${path}: there is no such file.`);
   try {
     const module = await import(pathToFileURL(path).href);
-    if (!module.default) throw new Error("it has no default export");
+    if (!module.default) throw new Error("it must export the specialist as its default");
     return module.default;
   } catch (error) {
     const cause = faultOf(error).message.replace(/ imported from .*/, "");
-    const message = `Cannot load the specialist ${path}: ${cause}. Name a module whose default export is a specialist.`;
-    throw new AssayError("bad_setting", message, { cause: error });
+    throw new AssayError("bad_setting", `Cannot load the specialist ${path}: ${cause}.`, { cause: error });
   }
 }

@@ -38,7 +38,8 @@ export async function resultFile(path: string, { assay, settings }: Session, ter
 
 export async function save(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
   await writeFile(path, content).catch((error: unknown) => {
-    throw refusal(path, `${faultOf(error).message.replace(/, \w+ '.*/, "")}. Choose another place`);
+    const cause = faultOf(error).message.replace(/^ENOENT.*/, "its folder does not exist");
+    throw refusal(path, `${cause.replace(/^E\w+: |, \w+ '.*/g, "")}. Choose another place`);
   });
 }
 
