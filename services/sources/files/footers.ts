@@ -31,7 +31,7 @@ function isTotal(row: EndCell[], rowsAbove: number): boolean {
   const naming = row.filter(({ names }) => names);
   // A word among dates or numbers names nothing either.
   const unnamed = naming.filter(({ isEmpty, isText, word }) => isEmpty || (word && !isText)).length;
-  if (words.some(isTotalLabel) && matching > 0 && (rowsAbove > 1 || unnamed > 0)) return true;
+  if (words.some(isTotalLabel) && matching > 0 && (unnamed > 0 || (rowsAbove > 1 && words.length === 1))) return true;
   if (words.some(isPlainTotal)) {
     return (
       unnamed > 0 || (words.length === 1 && numbers.some(({ number, max }) => number >= max) && naming.length <= 1)
@@ -40,7 +40,7 @@ function isTotal(row: EndCell[], rowsAbove: number): boolean {
   if (words.length === 1 && STATISTIC.test(words.join()))
     return unnamed >= Math.max(1, naming.length - 1) || (naming.length === 1 && /^(average|mean)/i.test(words.join()));
   const isUnnamed = unnamed >= Math.max(1, naming.length - 1) && matching >= numbers.length / 2;
-  return rowsAbove > 2 && matching > 0 && (isUnnamed || (matching > 1 && matching === numbers.length));
+  return rowsAbove > 2 && matching > 0 && (isUnnamed || (rowsAbove > 5 && matching > 1 && matching === numbers.length));
 }
 
 function isNote(row: EndCell[]): boolean {

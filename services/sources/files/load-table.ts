@@ -31,25 +31,25 @@ function unfitWarning({ clues, reading }: Draft, unread: Sample = new Map()): st
     : [];
 }
 
+async function fill(group: Group, table: string, drafts: Draft[], workspace: Workspace) {
+  const isSheet = group.parts.some(({ kind }) => kind === "sheet");
+  for (;;) {
+    try {
+      return await convert(workspace, union(group, drafts), table, drafts, isSheet);
+    } catch (error) {
+      if (!group.parts.some(({ fallbacks }) => fallbacks?.length) || !/CSV/.test(String(error))) throw error;
+      for (const part of group.parts) part.relation = (await part.fallbacks?.shift()?.()) ?? part.relation;
+    }
+  }
+}
+
 /** Loads a group's rows into `table`, and gives their description and the relation that it describes. */
 export async function loadTable(group: Group, table: string, workspace: Workspace, context: SourceContext) {
   const { engine } = workspace;
   const { name, parts, origin } = group;
   const [{ kind, key, links }] = parts;
   const drafts = draftsOf(group, context);
-  const fill = () =>
-    convert(
-      workspace,
-      union(group, drafts),
-      table,
-      drafts,
-      parts.some((part) => part.kind === "sheet"),
-    );
-  const { warnings, unread } = await fill().catch(async (error) => {
-    if (!parts.some(({ lenient }) => lenient) || !/CSV/.test(String(error))) throw error;
-    for (const part of parts) part.relation = (await part.lenient?.()) ?? part.relation;
-    return fill();
-  });
+  const { warnings, unread } = await fill(group, table, drafts, workspace);
 
   const columns: LoadedColumn[] = [];
   for (const draft of drafts) {

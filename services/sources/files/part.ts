@@ -21,8 +21,8 @@ export interface Part {
   types?: (ColumnType | undefined)[];
   /** A condition that holds for rows with more cells than the header. */
   overflow?: string;
-  /** The same rows from a slower reader that forgives more, should `relation` fail. */
-  lenient?: () => Promise<string>;
+  /** The same rows from ever slower readers that forgive more, should `relation` fail. */
+  fallbacks?: (() => Promise<string>)[];
   /** The mark that the format itself uses in numbers. */
   decimalMark?: DecimalMark;
   /** The likelier mark, where no cell settles it. */

@@ -6,9 +6,6 @@ import { findFooters } from "./footers.js";
 import { countCells, removeRows, wordsIn } from "./staged.js";
 import { removeSubtotals } from "./totals.js";
 
-/** A longer table is searched for subtotals only among rows with a gap. */
-const SEARCHED_ROWS = 50_000;
-
 /** Removes rows that are not data: blank and ruled rows, repeats of the header, totals, and notes below the table. */
 export async function removeStrayRows(engine: Engine, table: string, drafts: Draft[]): Promise<string[]> {
   const counts = await countCells(engine, table, drafts);
@@ -31,10 +28,7 @@ export async function removeStrayRows(engine: Engine, table: string, drafts: Dra
   if (footers.length > 0) rows -= await removeRows(engine, table, `rowid IN (${footers.map(({ id }) => id)})`);
 
   const gaps = naming.filter((draft) => counts.filled(draft) < rows).map(isNull);
-  const suspect = rows <= SEARCHED_ROWS ? "true" : gaps.join(" OR ");
-  const { removed, kept } = suspect
-    ? await removeSubtotals(engine, table, drafts, suspect)
-    : { removed: 0, kept: undefined };
+  const { removed, kept } = await removeSubtotals(engine, table, drafts, gaps, rows);
   const totals = removed + footers.filter(({ note }) => !note).length;
   const note = footers.findLast((footer) => footer.note)?.note;
   return [

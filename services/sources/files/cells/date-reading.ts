@@ -12,7 +12,9 @@ const YEARS_AHEAD = 15;
 const TELLING = "^\\D*(\\d\\d?[-/.])?(1[3-9]|[23]\\d)[-/.]";
 const DAY_HEADER = /(^| )(date|datetime|datum|timestamp)$|^date /;
 const MOMENT_HEADER = /(^| )(time|timestamp|day|dt|ts|epoch|dob|created|updated|modified|at|on)( utc| ms)?$/;
-const SPAN_HEADER = /(^| )(duration|length|pace|elapsed|ratio|score|per day|to date)($| )/;
+/** `Jan-24`, as spreadsheets show a month. Under another header it may be a day. */
+const SHORT_MONTH = /^(\p{L}{3})[- ']+([0-4]\d)$/u;
+const SPAN_HEADER = /(^| )(avg|average|duration|length|pace|elapsed|ratio|score|per day|to date)($| )/;
 
 /** The ISO text of a number that is a date: 20240305, Unix time or, if `isSerial`, a spreadsheet's day number. */
 function fromNumber(cell: string, isSerial: boolean): string | undefined {
@@ -72,7 +74,12 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
     (isDated &&
       [...sample.keys()].every((cell) => /^(3[6-9]|4\d)\d{3}([.,]\d+)?$/.test(cell)) &&
       [...sample.keys()].some((cell) => /[.,]\d{5}/.test(cell)));
-  const parse = (cell: string) => parseDate((isDated && fromNumber(bare(cell), isSerial)) || bare(cell));
+  const isMonthHeader = /(^| )(month|period)$/.test(words);
+  const parse = (cell: string) =>
+    parseDate(
+      (isDated && fromNumber(bare(cell), isSerial)) ||
+        (isMonthHeader ? bare(cell).replace(SHORT_MONTH, "$1 20$2") : bare(cell)),
+    );
   const cells = parsed(sample, parse);
   if (cells.length === 0 && !stated.type) return undefined;
   const dates = cells.map(({ value }) => value);
@@ -82,17 +89,17 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
 
   const counts = ORDERS.map((order) => total(cells, ({ days }) => days[order]));
   const best = ORDERS.filter((_, index) => counts[index] === Math.max(...counts));
-  // A year of two digits comes first only when nothing else reads it, and dots follow the day.
-  const isDotted = cells.every(({ cell }) => /^\s*\d\d?\./.test(cell));
-  const usual = best.filter((order) => order !== "ymd" && !(isDotted && order === "mdy" && best.includes("dmy")));
+  // A year of two digits may come first only if that gives fewer years, and dots follow the day.
+  const years = (order: DateOrder) => new Set(dates.map(({ days }) => days[order]?.slice(0, 4))).size;
+  const isDotted = cells.every(({ cell }) => /^\s*\d\d?\./.test(cell)) && best.includes("dmy");
+  const usual = best.filter((order) => (isDotted ? order === "dmy" : order !== "ymd" || years("ymd") < years("dmy")));
   const orders = usual.length > 0 ? usual : best;
   const proven = orders.length === 1 ? orders[0] : undefined;
   const settled = stated.dateOrder ?? proven ?? orders.find((order) => order === known.dateOrder);
   const order = settled ?? likeliest(orders, dates, likely.dateOrder);
   const isMixed = !stated.dateOrder && dates.some(({ days }) => !days[order] && (days.dmy ?? days.mdy));
-  const open = cells.find(
-    ({ value: { days } }) => (!settled || isMixed) && days.dmy && days.mdy && days.dmy !== days.mdy,
-  );
+  const rivals = isMixed ? (["dmy", "mdy"] as const) : settled ? [] : orders;
+  const open = cells.find(({ value: { days } }) => new Set(rivals.flatMap((rival) => days[rival] ?? [])).size > 1);
 
   const lastYear = year + YEARS_AHEAD;
   const spelled = cells.map(({ cell, weight, value }) => {
@@ -126,10 +133,11 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
 
 export function timeReading(sample: Sample, { header, stated }: Clues): Reading | undefined {
   if (!stated.type && SPAN_HEADER.test(wordsOf(header).join(" "))) return undefined;
+  const isDotted = stated.type !== undefined || /time|zeit|ora/i.test(header);
   const formats = commonest(parsed(sample, parseTime), ({ format }) => format);
   return {
     type: "time",
-    read: (cell) => parseTime(bare(cell))?.time,
+    read: (cell) => parseTime(isDotted ? bare(cell).replace(/^(\d\d)\.(\d\d)\.(?=\d\d$)/, "$1:$2:") : bare(cell))?.time,
     shortcuts: formats.map((format) => ({ value: `try_strptime($cell, ${quoteText(format)})` })),
   };
 }

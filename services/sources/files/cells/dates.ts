@@ -60,7 +60,8 @@ const two = (value: number | string) => String(value).padStart(2, "0");
 
 function readClock([, hours, minutes, seconds, fraction = "", half = "", gap = "", zone]: string[]) {
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
+  const isDayEnd = `${hours}:${minutes}:${seconds ?? "00"}${fraction}${half}` === "24:00:00";
+  if ((Number(hours) > (half ? 12 : 23) && !isDayEnd) || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
   const time = `${two(hour)}:${minutes ?? "00"}:${seconds ?? "00"}${fraction.replace(",", ".").slice(0, 7)}`;
   const named = ZONES[zone?.toUpperCase() ?? ""] ?? 0;
   const [, sign = named < 0 ? "-" : "+", offsetHours = two(Math.abs(named)), offsetMinutes = "00"] =

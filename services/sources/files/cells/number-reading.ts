@@ -13,7 +13,9 @@ const TELLING = "[.,](\\d\\d?|\\d{4,})(\\D|$)|[.,]\\d{3}[.,]|(^|\\D)0[.,]";
 const other = (mark: DecimalMark) => (mark === "." ? "," : ".");
 const isAmbiguous = ({ values }: SpelledNumber) => Object.keys(values).length === 2 && values["."] !== values[","];
 const isMoney = (unit: string) => (readUnit(unit)?.dimension ?? "money") === "money";
-const parse = (cell: string) => parseNumber(cell) ?? parseNumber(bare(cell));
+/** Accountants write zero as a currency sign and a dash. */
+const parse = (cell: string) =>
+  parseNumber(cell) ?? parseNumber(bare(cell).replace(/^(\p{Sc})\s*-$|^-\s*(\p{Sc})$/u, "$1$2 0"));
 
 /** True when the digits name things, so that each must stay as it is written. */
 function areCodes(sample: Sample, numbers: SpelledNumber[], header: string): boolean {

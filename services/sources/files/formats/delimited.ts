@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
+import type { Options } from "csv-parse";
 import { quoteText } from "../../../query/quote.js";
 import { parseNumber } from "../cells/numbers.js";
 import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
@@ -26,10 +27,10 @@ function regularity(rows: string[][]): number {
   return (Math.max(0, ...counts.values()) + split) / 2;
 }
 
-async function findLayout(text: string) {
+async function findLayout(text: string, escapeMark: string) {
   const { parse } = await import("csv-parse/sync");
   const split = (delimiter: string): string[][] =>
-    parse(text, { ...LENIENT, delimiter, to: HEAD_ROWS, skip_records_with_error: true });
+    parse(text, { ...LENIENT, delimiter, escape: escapeMark, to: HEAD_ROWS, skip_records_with_error: true });
   const layouts = DELIMITERS.filter((delimiter) => text.includes(delimiter)).map((delimiter) => {
     const rows = split(delimiter);
     const header = findHeader(rows);
@@ -59,7 +60,9 @@ async function findLayout(text: string) {
 export async function readDelimited(path: string, workspace: Workspace): Promise<Part[]> {
   const utf8 = await asUtf8(path, workspace);
   const text = (await readStart(utf8, START_BYTES)).toString();
-  const { delimiter, rows, start, isNamed, headers } = await findLayout(text);
+  // Some databases write a quote within a cell as \", where a path that ends in a backslash would end the cell.
+  const escapeMark = /\\"[^,;|"\t\r\n]/.test(text) && !/\w""|""\w/.test(text) ? "\\" : '"';
+  const { delimiter, rows, start, isNamed, headers } = await findLayout(text, escapeMark);
   if (headers.length === 0) throw badFile(path, "holds no table. Check that its quotes are closed.");
   const body = rows.slice(start).filter((row) => row.some(Boolean));
   const named = rows[start - 1]?.length ?? 0;
@@ -73,21 +76,29 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
 
   const width = headers.length + 1;
   const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
-  const relation = `read_csv(${quoteText(utf8)}, columns = {${columns}}, delim = ${quoteText(delimiter)},
-    quote = '"', escape = '"', skip = ${start}, header = false, auto_detect = false, null_padding = true,
-    compression = 'none', hive_partitioning = false)`;
-  const lenient = () => workspace.stage(width, lenientRows(path, utf8, delimiter, start, width));
-  // DuckDB counts lines where a header has a line break within it, and keeps quotes that follow a space.
+  const relation = (
+    option: string,
+  ) => `read_csv(${quoteText(utf8)}, columns = {${columns}}, delim = ${quoteText(delimiter)},
+    quote = '"', escape = '${escapeMark}', skip = ${start}, header = false, auto_detect = false, null_padding = true,
+    compression = 'none', hive_partitioning = false, ${option})`;
+  const lenient = () =>
+    workspace.stage(width, lenientRows(path, utf8, { delimiter, escape: escapeMark, from: start + 1 }, width));
+  // Loose parsing on one thread takes mixed line ends and cells that span lines, but loses rows to a stray quote.
+  const loose = async () =>
+    (await quotesArePaired(utf8, delimiter)) ? relation("strict_mode = false, parallel = false") : lenient();
+  // DuckDB counts lines where a header has a line break within it, and takes a run of spaces as it comes.
   const isIrregular =
     rows.slice(0, start).some((row) => row.some((cell) => /[\r\n]/.test(cell))) ||
-    text.includes(`${delimiter} "`) ||
+    text.includes(`${delimiter}  "`) ||
     (delimiter === " " && /^ | {2}/m.test(text));
   return [
     {
       path,
       kind: "sheet",
       headers,
-      ...(isIrregular ? { relation: await lenient() } : { relation, lenient }),
+      ...(isIrregular
+        ? { relation: await lenient() }
+        : { relation: relation("strict_mode = true"), fallbacks: [loose, lenient] }),
       overflow: `trim(c${headers.length}) <> ''`,
       likelyMark: delimiter === ";" ? "," : ".",
       warnings: isNamed ? [] : [`${basename(path)} ${NO_HEADER}`],
@@ -95,11 +106,25 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
   ];
 }
 
-async function* lenientRows(path: string, utf8: string, delimiter: string, start: number, width: number) {
+/** True when every quote opens a cell, closes one, or doubles another. */
+async function quotesArePaired(path: string, delimiter: string): Promise<boolean> {
+  const QUOTE = 0x22;
+  const edges = new Set(Buffer.from(`${delimiter}"\r\n\ufeff`));
+  let [isOpen, previous] = [false, 0x0a];
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
+    if (previous === QUOTE && !isOpen && !edges.has(chunk[0])) return false;
+    for (let at = chunk.indexOf(QUOTE); at >= 0; at = chunk.indexOf(QUOTE, at + 1)) {
+      isOpen = !isOpen;
+      if (!edges.has(isOpen ? (chunk[at - 1] ?? previous) : (chunk[at + 1] ?? QUOTE))) return false;
+    }
+    previous = chunk.at(-1);
+  }
+  return !isOpen;
+}
+
+async function* lenientRows(path: string, utf8: string, dialect: Options, width: number) {
   const { parse, CsvError } = await import("csv-parse");
-  const records: AsyncIterable<string[]> = createReadStream(utf8).pipe(
-    parse({ ...LENIENT, delimiter, from: start + 1 }),
-  );
+  const records: AsyncIterable<string[]> = createReadStream(utf8).pipe(parse({ ...LENIENT, ...dialect }));
   try {
     for await (const row of records) {
       yield [...row.slice(0, width - 1).map((cell) => cell || null), row.slice(width - 1).join("") || null];

@@ -25,7 +25,7 @@ describe("numbers", () => {
       ["(12.50)", "7.5-", "−3", "+4", "1.5E+3", ".5", "１２"],
       [-12.5, -7.5, -3, 4, 1500, 0.5, 12],
     ],
-    [["$1,200", "-$5.50", "($7)", "$ 8"], [1200, -5.5, -7, 8], "USD"],
+    [["$1,200", "-$5.50", "($7)", "$ 8", " $ -  "], [1200, -5.5, -7, 8, 0], "USD"],
     [["12,50 €", "€3", "9,- €", "4 EUR"], [12.5, 3, 9, 4], "EUR"],
     [["12.5%", "7 %", "0"], [12.5, 7, 0], "%"],
     [["12 kg", "3.5kg"], [12, 3.5], "kg"],
@@ -151,6 +151,18 @@ describe("dates", () => {
     const { values, warnings } = await readColumn(["03/04/2024"], { timeZone });
     expect(values).toEqual([day]);
     expect(warnings).toEqual([expect.stringContaining(`is ambiguous: "03/04/2024" is read ${order}`)]);
+  });
+
+  it("names a year that may come first", async () => {
+    expect((await readColumn(["24-01-15", "24-01-16"])).warnings).toEqual([expect.stringContaining("is ambiguous")]);
+  });
+
+  it.each([
+    ["month", "Jan-24", "2024-01-01"],
+    ["time", "18.30.00", "18:30:00"],
+    ["until", "2024-01-05 24:00", "2024-01-06T00:00:00"],
+  ])("reads the %s %s", async (header, cell, value) => {
+    expect((await readColumn([cell], { header })).values).toEqual([value]);
   });
 
   it("settles an order by another column", async () => {

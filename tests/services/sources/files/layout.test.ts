@@ -56,6 +56,8 @@ describe("a delimited file", () => {
     ["a name that begins with Total", `${CLEAN}Total Fitness,,9`],
     ["a thing called Total", "brand,litres\nAlpha,50\nBeta,70\nGamma,20\nTotal,30"],
     ["a last value that equals the sum", `${CLEAN}South,2024-03-04,42`],
+    ["products whose prices add up by chance", "name,plan,fee\nA,Total Care,5\nB,Basic,5\nC,Total Care,5\nD,Basic,5"],
+    ["small numbers that add up by chance", "a,b\n1,1\n2,1\n3,2\n6,4"],
     ["a last row with only its name", `${CLEAN}South Wing,,`],
   ])("keeps %s", async (_, text) => {
     expect((await readFile(text)).rows).toHaveLength(4);
@@ -93,6 +95,17 @@ describe("a delimited file", () => {
     ]);
   });
 
+  it("reads quotes that are escaped by a backslash", async () => {
+    expect((await readFile('note,guests\n"say \\"hi\\", then go",4')).rows).toEqual([['say "hi", then go', 4]]);
+  });
+
+  it("leaves out a category that is the total of the others", async () => {
+    const { rows } = await readFile(
+      "year,age,guests\n2023,Total,30\n2023,Adult,10\n2023,Child,20\n2024,Total,33\n2024,Adult,11\n2024,Child,22",
+    );
+    expect(rows.map((row) => row[2])).toEqual([10, 20, 11, 22]);
+  });
+
   it("counts rows that are too long, and pads those that are short", async () => {
     const table = await readFile(`${CLEAN}South,2024-03-04\nLoft,2024-03-05,1,2,3\nYard,2024-03-06,1,2`);
     expect(table.rows.slice(3, 5)).toEqual([
@@ -102,11 +115,12 @@ describe("a delimited file", () => {
     expect(table.warnings).toEqual(["Rows with more cells than the header may be misaligned: 2."]);
   });
 
-  it("names the row of a quote that is never closed", async () => {
-    await expect(readFile(`${CLEAN}"South,2024-03-04,1\nLoft,2024-03-05,1\n`)).rejects.toThrow(
-      /quote that is not closed, in row 5/,
-    );
-  });
+  it.each(['"South,2024-03-04,1\nLoft,2024-03-05,1\n', 'South,"2024-03'])(
+    "names the row of a quote that is never closed, in %j",
+    async (ending) => {
+      await expect(readFile(CLEAN + ending)).rejects.toThrow(/quote that is not closed, in row 5/);
+    },
+  );
 
   it.each([
     ["a row of units", "hall,area,fee\n,m²,[EUR]\nEast,5,7", ["hall", "area (m²)", "fee (EUR)"]],
