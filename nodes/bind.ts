@@ -1,18 +1,23 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import type { Run, Runtime } from "../services/runtime.js";
+import { AssayError } from "../state/errors.js";
 import { addUsage, NO_USAGE, type Update } from "../state/graph-state.js";
 import type { Progress } from "../state/progress.js";
 import { RunContext, Style } from "../state/settings.js";
+import type { Turn } from "../state/turn.js";
 
 export const DEFAULT_USER = "local";
 
 /** Turns a plain function of state and `Run` into a graph node that also reports the model calls that it made. */
 export function bindNodes(open: () => Promise<Runtime>) {
-  return <Input>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
+  return <Input extends { turn?: Turn }>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
     async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
       const runtime = await open();
       const { langgraph_auth_user_id, user_id, thread, thread_id } = config.configurable ?? {};
       const user = String(langgraph_auth_user_id ?? user_id ?? DEFAULT_USER);
+      if (input.turn && input.turn.user !== user) {
+        throw new AssayError("bad_input", "This thread belongs to another user. Start a new one.");
+      }
       const progress = (event: Progress) => config.writer?.(event);
       const context = Object.entries(RunContext.parse(config.context ?? {})).filter(([, value]) => value !== undefined);
       let usage = NO_USAGE;

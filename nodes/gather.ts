@@ -12,6 +12,7 @@ export type Gathered = Evidence & { step: CheckedStep };
 /** A turn's evidence, arranged by what was asked. */
 export interface Dossier {
   question: string;
+  plannedByModel: boolean;
   /** Of every step that succeeded. */
   results: Gathered[];
   /** Those that the answer speaks of. */
@@ -40,6 +41,7 @@ export async function gather({ turn, course, outcomes }: State, run: Run): Promi
   const assumptions = [...(course?.assumptions ?? []), ...results.flatMap((result) => result.assumptions)];
   return {
     question: course?.question ?? turn.question,
+    plannedByModel: course?.planner === "model",
     results,
     shown: asked.length > 0 ? asked : results,
     parts,

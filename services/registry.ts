@@ -1,5 +1,6 @@
 import { AssayError, faultOf } from "../state/errors.js";
 import type { Specialist, Tool } from "../state/specialist.js";
+import { patiently } from "./sources/patience.js";
 
 export interface Offer {
   tool: Tool;
@@ -10,7 +11,10 @@ export interface Offer {
 export class Registry {
   private readonly found = new Map<Specialist, Promise<Tool[]>>();
 
-  constructor(readonly specialists: Specialist[]) {
+  constructor(
+    readonly specialists: Specialist[],
+    private readonly timeoutMs: number,
+  ) {
     const declared = specialists.flatMap(({ tools }) => (Array.isArray(tools) ? tools : []));
     const twice = declared.find((tool, index) => declared.findIndex(({ name }) => name === tool.name) < index);
     if (twice) throw new AssayError("bad_setting", `Two tools are named "${twice.name}". Rename one of them.`);
@@ -52,8 +56,10 @@ export class Registry {
   }
 
   private toolsOf(specialist: Specialist): Promise<Tool[]> {
-    const { tools } = specialist;
-    const list = this.found.get(specialist) ?? (Array.isArray(tools) ? Promise.resolve(tools) : tools());
+    const { name, tools } = specialist;
+    const patience = { source: name, timeoutMs: this.timeoutMs, working: () => false, background: false };
+    const list =
+      this.found.get(specialist) ?? (Array.isArray(tools) ? Promise.resolve(tools) : patiently(tools(), patience));
     this.found.set(specialist, list);
     return list;
   }

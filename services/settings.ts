@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { AssayError, faultOf } from "../state/errors.js";
-import { Settings, type SettingsInput } from "../state/settings.js";
+import { RunContext, Settings, type SettingsInput } from "../state/settings.js";
 import { snakeCase } from "./text/words.js";
 
 const DEFAULT_CONFIG = "assay.config.json";
@@ -25,6 +25,15 @@ export function loadSettings(given: SettingsInput & { config?: string }, env: No
     ...checked(fromEnvironment(env), variableOf),
     ...checked(defined, (name) => name),
   });
+}
+
+/** What one run sets for itself. */
+export function checkedContext(context: RunContext = {}): RunContext {
+  const other = Object.keys(context).find((name) => !(name in RunContext.shape));
+  const allowed = Object.keys(RunContext.shape).join(", ");
+  if (other) throw new AssayError("bad_setting", `A run cannot set ${other}. Its context takes: ${allowed}.`);
+  checked(context, (name) => `context.${name}`);
+  return context;
 }
 
 function fromFile(path: string): Record<string, unknown> {

@@ -1,7 +1,9 @@
 import { Command, type LangGraphRunnableConfig } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
+import { MAYBE_MADE } from "../nodes/approval/index.js";
 import { DEFAULT_USER } from "../nodes/bind.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
+import { checkedContext } from "../services/settings.js";
 import type { Answer } from "../state/answer.js";
 import { AssayError } from "../state/errors.js";
 import type { Progress } from "../state/progress.js";
@@ -23,8 +25,8 @@ export interface Assay {
   graph: AssayGraph;
   /** Without a `thread` it starts one, named in the answer's `metadata.thread_id`. */
   ask(question: string, options?: RunOptions & { thread?: string }): Promise<Answer>;
-  /** Approves or refuses the change that the thread waits with. */
-  resume(thread: string, options: RunOptions & { approve: boolean }): Promise<Answer>;
+  /** Approves or refuses the change that the thread waits with. With an `id`, only if that is `pending.id`. */
+  resume(thread: string, options: RunOptions & { approve: boolean; id?: string }): Promise<Answer>;
   /** Every row of a table of an answer. */
   table(id: string | null, options?: { user?: string }): Promise<Table>;
   /** Waits for runs under way. */
@@ -44,23 +46,24 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
   const busy = new Map<string, Promise<unknown>>();
   let closed: Promise<void> | undefined;
 
+  const stateOf = (thread: string, { user }: RunOptions) => graph.getState({ configurable: identity(thread, user) });
+
   /** Runs on one thread take turns. */
-  function run(
-    thread: string,
-    options: RunOptions,
-    inputFor: (config: LangGraphRunnableConfig) => Promise<GraphInput>,
-  ) {
-    if (closed) return Promise.reject(new AssayError("bad_input", "This Assay is closed. Call createAssay again."));
-    const { user = DEFAULT_USER, signal, context, onProgress } = options;
-    const thread_id = user === DEFAULT_USER && !thread.startsWith("[") ? thread : JSON.stringify([user, thread]);
-    const config = { configurable: { thread_id, thread, user_id: user }, signal, context };
+  async function run(thread: string, options: RunOptions, inputFor: () => Promise<GraphInput>): Promise<Answer> {
+    if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+    const { user, signal, context, onProgress } = options;
+    const config = { configurable: identity(thread, user), signal, context: checkedContext(context) };
+    const { thread_id } = config.configurable;
     const work = async (): Promise<Answer> => {
       const turn = { id: runtime.newId(), thread, timestamp: runtime.now().toISOString(), startedAt: Date.now() };
+      const input = await inputFor();
       try {
-        return await drive(graph, await inputFor(config), config, onProgress);
+        return await drive(graph, input, config, onProgress);
       } catch (error) {
         if (!signal?.aborted) throw error;
-        return bareAnswer(turn, { status: "failed", code: "cancelled", message: "The question was cancelled." });
+        const isQuestion = input !== null && !(input instanceof Command);
+        const message = `The question was cancelled.${isQuestion ? "" : ` ${MAYBE_MADE}`}`;
+        return bareAnswer(turn, { status: "failed", code: "cancelled", message });
       }
     };
     const answer = Promise.resolve(busy.get(thread_id)).then(work);
@@ -74,14 +77,22 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
   return {
     graph,
     ask: (query, { thread = runtime.newId(), ...options } = {}) => run(thread, options, async () => ({ query })),
-    resume: (thread, { approve, ...options }) =>
-      run(thread, options, async (config) => {
-        const { tasks, values } = await graph.getState(config);
-        if (values.pending && !values.pending.approved) return new Command({ resume: { approve: approve === true } });
+    async resume(thread, { approve, id, ...options }) {
+      // The reply is to the change that waits now, and not to one that a run ahead of it may come to.
+      const meant = id ?? (closed ? undefined : (await stateOf(thread, options)).values.pending?.id);
+      return run(thread, options, async () => {
+        const { tasks, values } = await stateOf(thread, options);
+        const waits = values.pending && !values.pending.approved;
+        if (waits && values.pending.id === meant) return new Command({ resume: { approve: approve === true } });
+        if (waits) {
+          const message = `Thread "${thread}" now waits with another change: ${values.pending.preview} Decide on that one.`;
+          throw new AssayError("bad_input", message);
+        }
         // A process died after the approval. The run carries on, and its write is not repeated.
         if (approve === true && tasks.length > 0) return null;
         throw new AssayError("bad_input", `Thread "${thread}" has no change waiting. Ask for the change again.`);
-      }),
+      });
+    },
     async table(id, { user = DEFAULT_USER } = {}) {
       const { table } = id === null ? { table: undefined } : await runtime.evidence.get({ user }, id);
       if (!table) throw new AssayError("bad_input", "That answer has no table. Check its status and result first.");
@@ -92,6 +103,12 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       return closed;
     },
   };
+}
+
+/** Each user has their own threads. The default user's keep their plain names, which `assay.graph` can then use. */
+function identity(thread: string, user = DEFAULT_USER) {
+  const thread_id = user === DEFAULT_USER && !thread.startsWith("[") ? thread : JSON.stringify([user, thread]);
+  return { thread_id, thread, user_id: user };
 }
 
 async function drive(

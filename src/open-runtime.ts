@@ -30,7 +30,7 @@ export interface AssayOptions extends Omit<SettingsInput, "specialists"> {
 export async function openRuntime(options: AssayOptions = {}): Promise<Runtime & { sqlite: Database }> {
   const { now = () => new Date(), specialists, ...given } = options;
   const settings = loadSettings(given, process.env);
-  const registry = new Registry(await withBuiltIns(specialists ?? settings.specialists));
+  const registry = new Registry(await withBuiltIns(specialists ?? settings.specialists), settings.timeoutMs);
   const resilience = new Resilience(settings);
   const models = new Models({
     settings,

@@ -6,7 +6,13 @@ import { Table } from "./table.js";
 export const Status = z.enum(["answered", "partial", "clarify", "declined", "needs_approval", "failed"]);
 export type Status = z.infer<typeof Status>;
 
-export const Pending = z.object({ tool: z.string(), params: z.record(z.string(), z.unknown()), preview: z.string() });
+/** `id` names this very write, so that an approval cannot fall on the next one. */
+export const Pending = z.object({
+  id: z.string(),
+  tool: z.string(),
+  params: z.record(z.string(), z.unknown()),
+  preview: z.string(),
+});
 export type Pending = z.infer<typeof Pending>;
 
 const Insight = z.object({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { redact } from "./redact.js";
 
 export const ErrorCode = z.enum([
   /** A question, file or argument that cannot be used as given. */
@@ -39,8 +40,9 @@ export class AssayError extends Error {
 export const Fault = z.object({ code: ErrorCode, message: z.string() });
 export type Fault = z.infer<typeof Fault>;
 
+/** The one way from an error to an answer, a log or a prompt, so it hides secrets. */
 export function faultOf(error: unknown): Fault {
-  if (error instanceof AssayError) return { code: error.code, message: error.message };
+  if (error instanceof AssayError) return { code: error.code, message: redact(error.message) };
   const message = error instanceof Error ? error.message : String(error);
-  return { code: "internal", message: message.replace(/\s+/g, " ").trim().slice(0, 500) };
+  return { code: "internal", message: redact(message).replace(/\s+/g, " ").trim().slice(0, 500) };
 }

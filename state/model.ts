@@ -11,7 +11,14 @@ export interface ModelRequest {
 }
 
 /** A reply that is not the JSON asked for is a value, so that the caller can ask for a repair. */
-export type Parsed<T> = { ok: true; value: T; text: string } | { ok: false; problem: string; text: string };
+export type Parsed<T> =
+  | {
+      ok: true;
+      value: T;
+      text: string /** Keeps a reply that proved useless out of the cache. */;
+      forget?(): Promise<void>;
+    }
+  | { ok: false; problem: string; text: string };
 
 /** A fallback chain, bound to one run. Throws `bad_key`, `unavailable` or `cancelled` when no model of it replies. */
 export interface Model {

@@ -2,7 +2,7 @@ import type { Catalogue, ColumnInfo, ColumnType, TableInfo } from "./catalogue.j
 import type { Progress } from "./progress.js";
 import type { Query } from "./query.js";
 import type { Settings } from "./settings.js";
-import type { Cell, Rows } from "./table.js";
+import type { Cell, Column, Rows } from "./table.js";
 
 /** What a source knows of a table. The catalogue infers whatever is left out. */
 export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist">> {
@@ -14,6 +14,19 @@ export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "s
 export type Scan =
   { rows: Iterable<Cell[]> | AsyncIterable<Cell[]>; complete?: boolean } | { relation: string; complete?: boolean };
 
+export interface PushDown {
+  /** What each row must hold, in order: the query's groups or selected columns, then its distinct measures. */
+  columns: Column[];
+  maxRows: number;
+  signal?: AbortSignal;
+}
+
+export interface PushedRows {
+  rows: Cell[][];
+  /** False when the source cut the result short. */
+  complete?: boolean;
+}
+
 export interface Source {
   name: string;
   /** True for bundled sample data, which is used only while no other source has a table. */
@@ -23,7 +36,7 @@ export interface Source {
   version(): Promise<string>;
   scan(table: string): Promise<Scan>;
   /** Answers a query in the source itself, or gives undefined to have its tables scanned instead. */
-  run?(query: Query, options: { signal?: AbortSignal }): Promise<Rows | undefined>;
+  run?(query: Query, options: PushDown): Promise<PushedRows | undefined>;
 }
 
 export interface SqlOptions {
@@ -50,6 +63,7 @@ export interface Engine {
 
 export interface SourceContext {
   settings: Settings;
+  /** @internal */
   engine: Engine;
   now: () => Date;
   progress: (event: Progress) => void;
@@ -73,7 +87,7 @@ export interface Data {
   /** The closest spellings, best first. */
   nearestValues(phrase: string, within?: { table: string; column: string }): Promise<ValueMatch[]>;
   /** Gives undefined unless one source holds all of `tables` and answers the query itself. */
-  pushDown(query: Query, tables: string[], options?: { signal?: AbortSignal }): Promise<Rows | undefined>;
+  pushDown(query: Query, tables: string[], options: PushDown): Promise<PushedRows | undefined>;
   /** Runs trusted SQL that names `tables` by their catalogue names. Incomplete if a scan was, too. */
   select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows>;
 }

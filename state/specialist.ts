@@ -24,7 +24,13 @@ export interface Result {
   constants?: Quantity[];
 }
 
-export interface ToolContext {
+export interface CheckContext {
+  settings: Settings;
+  /** @internal */
+  data: Data;
+}
+
+export interface ToolContext extends CheckContext {
   signal: AbortSignal;
   user: string;
   now: () => Date;
@@ -32,8 +38,6 @@ export interface ToolContext {
   idempotencyKey: string;
   /** Absent when no model is set. */
   model?: Model;
-  settings: Settings;
-  data: Data;
   /** The value of a `${step[..]}` reference, with its column's unit and name. */
   resolve(reference: string): { value: unknown; unit?: string; column?: string };
 }
@@ -49,7 +53,7 @@ interface ToolBase<Input> {
   /** Leaves references in the input as they are, for the tool to `resolve` with their units. */
   keepsReferences?: boolean;
   /** Throws an `AssayError` for input that cannot work. It runs before any step, unless the input has references. */
-  check?(input: Input, context: Pick<ToolContext, "data" | "settings">): void | Promise<void>;
+  check?(input: Input, context: CheckContext): void | Promise<void>;
   /** The catalogue table that a call is about. The call runs in the node of that table's specialist. */
   tableOf?(params: Record<string, unknown>): string | undefined;
   /** Throw an `AssayError` to say how the call failed. Only `unavailable` and `timeout` reads are tried again. */

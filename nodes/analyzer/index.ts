@@ -2,6 +2,7 @@ import type { Run } from "../../services/runtime.js";
 import { fold } from "../../services/text/words.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { gather } from "../gather.js";
+import { optionally } from "../hooks.js";
 import { toDraft } from "../summarizer/to-draft.js";
 import { checkDraft } from "../verifier/check-draft.js";
 import { GENERAL_RULES } from "./general-rules.js";
@@ -13,7 +14,7 @@ export async function analyze(state: State, run: Run): Promise<Update> {
   for (const { table, step, ...result } of dossier.shown) {
     if (!table || step.effect !== "read") continue;
     const own = run.registry.specialists.find(({ name }) => name === step.specialist)?.insights ?? [];
-    const found = own.flatMap((rule) => rule({ ...result, table }, run.style));
+    const found = own.flatMap((rule) => optionally(step.specialist, () => rule({ ...result, table }, run.style)) ?? []);
     const confident = found.filter(({ confidence }) => confidence >= run.style.minConfidence);
     for (const finding of GENERAL_RULES.flatMap((rule) => rule({ ...result, table }, run.style))) {
       // A row that a warning explains, such as a partial month, is no discovery.

@@ -3,9 +3,11 @@ import type { Run } from "../../services/runtime.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { LIMITS } from "../../state/limits.js";
 import type { Ending } from "../../state/turn.js";
+import { MAYBE_MADE } from "../approval/index.js";
 
 /** Every checkpoint holds the messages, so a longer list would make a thread grow with the square of its length. */
 const KEPT_MESSAGES = 40;
+const DROPPED = "The change that was waiting for approval was dropped, and not made.";
 
 /** Starts the turn clean. Only `memory` and the latest messages carry over. */
 export function recall(state: State, run: Run): Update {
@@ -13,7 +15,6 @@ export function recall(state: State, run: Run): Update {
   const question = (state.query || (last?.type === "human" ? last.text : "")).trim();
   const ending = refusal(question);
   const dropped = state.messages.slice(0, -KEPT_MESSAGES).flatMap(({ id }) => (id ? [new RemoveMessage({ id })] : []));
-  const unapproved = state.pending && !state.pending.approved;
   return {
     query: "",
     messages: state.query && !ending ? [...dropped, new HumanMessage(question)] : dropped,
@@ -26,7 +27,7 @@ export function recall(state: State, run: Run): Update {
       startedAt: Date.now(),
       maxConcurrency: run.settings.maxConcurrency,
       maxRetries: run.style.maxRetries,
-      warnings: unapproved ? ["The change that was waiting for approval was dropped, and not made."] : [],
+      warnings: state.pending ? [state.pending.approved ? `The last run was cut off. ${MAYBE_MADE}` : DROPPED] : [],
     },
     answer: null,
     course: null,

@@ -1,6 +1,6 @@
 import type { Run } from "../../services/runtime.js";
 import { textOf } from "../../services/text/prose.js";
-import type { Analysis, Answer } from "../../state/answer.js";
+import { type Analysis, type Answer, Pending } from "../../state/answer.js";
 import type { State } from "../../state/graph-state.js";
 import { ANSWER_ROWS } from "../../state/limits.js";
 import type { Table } from "../../state/table.js";
@@ -68,7 +68,7 @@ export function answerFrom(state: State, ending: Ending, dossier: Dossier): Answ
     citations: citations.filter(({ id }, index) => citations.findIndex((other) => other.id === id) === index),
     assumptions,
     warnings: [...turn.warnings, ...(course?.notes ?? [])],
-    ...(pending && { pending: { tool: pending.tool, params: pending.params, preview: pending.preview } }),
+    ...(pending && { pending: Pending.parse(pending) }),
     analysis: analysisOf(state.findings, tables),
     quality: { ...bare.quality, retries },
     metadata: { ...bare.metadata, planner: course?.planner ?? "rules", model_calls: calls, tokens, steps },

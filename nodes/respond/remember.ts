@@ -15,7 +15,7 @@ export function remember({ memory, turn, course, outcomes, ending }: State, { st
   const history = [...memory.history, entry].slice(-REMEMBERED_TURNS);
   // After a question back, the reply may still be a follow-up to the last answer.
   if (status === "clarify") return { ...memory, ...course?.subject, asked: ending?.asked, history };
-  if (status !== "answered" && status !== "partial") return { history };
+  if (status !== "answered" && status !== "partial") return { query: memory.query, history };
   const step = steps.find(({ id }) => id === course?.plan.result);
   const outcome = step && outcomes[step.id];
   return {

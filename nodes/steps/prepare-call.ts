@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { Run } from "../../services/runtime.js";
 import type { Evidence } from "../../services/stores/evidence.js";
-import { redact } from "../../services/text/redact.js";
 import { AssayError, type Fault, faultOf } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
@@ -81,5 +80,5 @@ export function toolFault(error: unknown): Fault {
     const status = "status" in cause ? Number(cause.status) : 0;
     return status === 429 || status >= 500 || ("code" in cause && NETWORK_CODE.test(String(cause.code)));
   });
-  return { code: code === "internal" && passing ? "unavailable" : code, message: redact(message) };
+  return { code: code === "internal" && passing ? "unavailable" : code, message };
 }

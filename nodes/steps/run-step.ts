@@ -4,6 +4,7 @@ import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
 import type { Table } from "../../state/table.js";
 import type { Outcome } from "../../state/turn.js";
+import { MAYBE_MADE } from "../approval/index.js";
 import { type Call, idempotencyKey, prepareCall, toolFault } from "./prepare-call.js";
 import { toEvidence } from "./to-evidence.js";
 
@@ -32,7 +33,7 @@ export async function runStep(step: CheckedStep, assignment: Assignment, run: Ru
 
 async function attempt(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
   const started = performance.now();
-  let retries = 0;
+  let [retries, ran] = [0, false];
   const ended = () => ({ tool: step.tool, duration_ms: Math.round(performance.now() - started), retries });
   try {
     const call = await prepareCall(step, assignment, run);
@@ -40,20 +41,24 @@ async function attempt(step: CheckedStep, assignment: Assignment, run: Run, repl
       throw new AssayError("refused", "The data changed after the preview, so the change was not made. Ask again.");
     }
     const options = { signal: run.signal, repeatable: step.effect === "read", onRetry: () => retries++ };
-    const result = await run.resilience.call(step.tool, classified(call, call.tool.run), options);
+    const result = await run.resilience.call(serviceOf(step), classified(call, call.tool.run), options);
+    ran = true;
     const id = `${assignment.turn.id}-${step.id}`;
-    const evidence = toEvidence(id, call, result, assignment.userWords);
+    const evidence = toEvidence(id, call, result ?? {}, assignment.userWords);
     if (replaces) evidence.warnings.push(`${step.tool} was used because the first choice failed: ${replaces.message}`);
     await run.evidence.put(assignment.turn, id, evidence);
     const { table } = evidence;
     return { ...ended(), evidence: id, ...(table && { row_count: table.row_count, preview: previewRows(table) }) };
   } catch (error) {
     const fault = toolFault(error);
-    const unsure = step.effect === "write" && ["timeout", "cancelled", "unavailable"].includes(fault.code);
-    if (unsure) fault.message += " The change may have been made, so check before asking again.";
+    const unsure = ["timeout", "cancelled", "unavailable", "internal"].includes(fault.code);
+    if (step.effect === "write" && (ran || unsure)) fault.message += ran ? " The change was made." : ` ${MAYBE_MADE}`;
     return { ...ended(), fault };
   }
 }
+
+/** What has a breaker. A query runs in the node of its table's specialist, so one dead source stops no other's. */
+const serviceOf = ({ specialist, tool }: CheckedStep) => (specialist === tool ? tool : `${specialist} (${tool})`);
 
 export async function previewOf(call: Call, run: Run): Promise<string> {
   const { tool } = call;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Evidence } from "../../services/stores/evidence.js";
+import { columnLabel } from "../../services/text/prose.js";
 import { AssayError } from "../../state/errors.js";
 import { Assumption, Citation, Passage } from "../../state/evidence.js";
 import type { Result } from "../../state/specialist.js";
@@ -31,7 +32,8 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
     throw new AssayError("internal", `The tool ${tool.name} gave a malformed result at ${where}: ${issue.message}.`);
   }
   const { table, passages = [], citations = [], warnings = [], source, query } = result;
-  const invented = userWords === undefined ? [] : inventedConstants(result.constants ?? [], userWords, earlier);
+  const constants = [...(result.constants ?? []), ...figuresInNames(table?.columns ?? [], params)];
+  const invented = userWords === undefined ? [] : inventedConstants(constants, userWords, earlier);
   const assumptions = [...(result.assumptions ?? []), ...invented];
   const assumed = assumptions.some(({ from }) => from === "model") || earlier.some(({ table }) => table?.assumed);
   const complete = result.complete !== false && earlier.every((input) => input.complete);
@@ -39,7 +41,13 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
   return {
     tool: tool.name,
     params,
-    table: table && { id, columns: table.columns, rows: table.rows, row_count: table.rows.length, ...origin },
+    table: table && {
+      id,
+      columns: structuredClone(table.columns),
+      rows: table.rows.map((row) => row.map(plain)),
+      row_count: table.rows.length,
+      ...origin,
+    },
     passages,
     citations: [...citations, ...passages.map(({ id, title, url }) => ({ id, title, url }))],
     assumptions,
@@ -49,11 +57,29 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
   };
 }
 
+/** A copy in plain JSON, so that a result stays as it was whatever its tool does later. */
+function plain(cell: unknown): unknown {
+  if (typeof cell === "string" || typeof cell === "boolean") return cell;
+  if (typeof cell === "number" || typeof cell === "bigint") return Number.isFinite(Number(cell)) ? Number(cell) : null;
+  return cell ? JSON.parse(JSON.stringify(cell, (_, part) => (typeof part === "bigint" ? Number(part) : part))) : null;
+}
+
+/** Prose repeats a column's name unchecked, so a figure that the call put into one is a constant of the call. */
+function figuresInNames(columns: Column[], params: Record<string, unknown>): Quantity[] {
+  const figures = columns.flatMap((column) => findFigures(columnLabel(column)));
+  const written = figures.length > 0 ? JSON.stringify(params) : "";
+  return figures.filter(({ text }) => written.includes(text)).map(({ value }) => ({ value }));
+}
+
 function inventedConstants(constants: Quantity[], userWords: string, earlier: Evidence[]): Assumption[] {
   if (constants.length === 0) return [];
   // Years and other numbers that are not figures are the user's own too.
   const digits = [...userWords.matchAll(/\d+(?:\.\d+)?/g)].map(([text]) => Number(text));
-  const given = new Set<unknown>([...digits, ...findFigures(userWords).map(({ value }) => Math.abs(value))]);
+  const figures = findFigures(userWords);
+  const given = new Set<unknown>([...digits, ...figures.map(({ value }) => Math.abs(value))]);
+  // The 3 of "top 3" does not vouch for a price of 3 USD/kg.
+  const fitsRate = ({ value, unit }: Quantity) =>
+    !unit?.includes("/") || figures.some((figure) => figure.unit && figure.value === value) || inEarlier(value);
   const percentages = [...userWords.matchAll(/(\d+(?:\.\d+)?) ?(?:%|per ?cent)/g)].map(
     ([, text]) => Number(text) / 100,
   );
@@ -61,7 +87,7 @@ function inventedConstants(constants: Quantity[], userWords: string, earlier: Ev
   const isGiven = (value: number) =>
     given.has(Math.abs(value)) || percentages.some((part) => Math.abs(part - value) < 1e-12) || inEarlier(value);
   return constants
-    .filter(({ value }) => !isGiven(value))
+    .filter((constant) => !isGiven(constant.value) || !fitsRate(constant))
     .map(({ value, unit }) => ({ name: "constant", value, unit, from: "model" }));
 }
 

@@ -9,6 +9,8 @@ const TABLE_ROWS = 10;
 export interface Content {
   bodies: Prose[][];
   notes: Prose[];
+  /** How many of the notes, from the first, say what is missing or assumed. They are never dropped. */
+  essential: number;
   insights: Prose[];
   table?: Table;
 }
@@ -37,7 +39,7 @@ export function shortened(content: Content, style: Style): Content {
         last >= 0 && { ...fitted, bodies: fitted.bodies.map((body, at) => (at === last ? body.slice(0, -1) : body)) }
       );
     },
-    (fitted) => fitted.notes.length > 0 && { ...fitted, notes: fitted.notes.slice(0, -1) },
+    (fitted) => fitted.notes.length > fitted.essential && { ...fitted, notes: fitted.notes.slice(0, -1) },
   ];
   let fitted = content;
   for (const cut of cuts) {

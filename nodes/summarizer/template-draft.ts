@@ -5,6 +5,7 @@ import type { Prose } from "../../state/evidence.js";
 import type { State } from "../../state/graph-state.js";
 import type { RenderContext } from "../../state/specialist.js";
 import type { Dossier, Gathered } from "../gather.js";
+import { optionally } from "../hooks.js";
 import { generalTemplate } from "./general-template.js";
 import { type Content, layOut, lengthOf, shortened } from "./layout.js";
 import { notesFor } from "./notes.js";
@@ -37,7 +38,8 @@ export async function composeDraft(
   const notes = await notesFor(state, dossier, run);
   const insights = state.findings.slice(0, MOST_INSIGHTS).map(({ text }) => text);
   const table = dossier.shown.find(({ step }) => step.id === state.course?.plan.result)?.table;
-  let content: Content = { bodies: [], notes, insights, table };
+  const essential = dossier.parts.filter(({ missing }) => missing).length + dossier.assumptions.length;
+  let content: Content = { bodies: [], notes, essential, insights, table };
   for (const items of ITEMS) {
     content = { ...content, bodies: bodiesFor(items) };
     if (lengthOf({ ...content, insights: [], table: undefined }, style) <= style.maxLength) break;
@@ -54,7 +56,9 @@ async function rendererFor(result: Gathered, general: boolean, run: Run): Promis
   const catalogue = owner.sources ? await run.data.catalogue() : NO_TABLES;
   return (items) => {
     const context: RenderContext = { catalogue, tone: run.style.tone, items };
-    const own = general ? undefined : (routed?.render?.(result, context) ?? owner.render?.(result, context));
+    const own = general
+      ? undefined
+      : optionally(result.step.specialist, () => routed?.render?.(result, context) ?? owner.render?.(result, context));
     return own ?? generalTemplate(result, context);
   };
 }

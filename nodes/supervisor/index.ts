@@ -3,7 +3,7 @@ import type { Run } from "../../services/runtime.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { awaitingApproval } from "../approval/index.js";
 import { answerWithoutProse } from "../respond/answer.js";
-import { prepareCall, toolFault } from "../steps/prepare-call.js";
+import { idempotencyKey, prepareCall, toolFault } from "../steps/prepare-call.js";
 import { previewOf } from "../steps/run-step.js";
 import { firstPlan } from "./first-plan.js";
 import { reasonToReplan, replan } from "./replan.js";
@@ -22,7 +22,8 @@ export async function supervise(before: State, run: Run): Promise<Update> {
       try {
         const call = await prepareCall(next, state, run);
         const preview = await previewOf(call, run);
-        state.pending = { step: next.id, tool: next.tool, params: call.params, preview, approved: false };
+        const id = idempotencyKey(state.turn.id, next);
+        state.pending = { id, step: next.id, tool: next.tool, params: call.params, preview, approved: false };
         state.answer = await answerWithoutProse(state, awaitingApproval(state.pending), run);
       } catch (error) {
         state.outcomes[next.id] = { tool: next.tool, fault: toolFault(error), duration_ms: 0, retries: 0 };

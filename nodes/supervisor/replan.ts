@@ -40,12 +40,15 @@ export async function replan(state: State, course: Course, reason: Reason, run: 
     announce(proposed.course, run);
     return { course: { ...proposed.course, ...seen }, review };
   }
-  if (proposed?.ending && reason.kind === "unfinished")
+  // A change that was made is always reported.
+  const changed = course.plan.steps.some(({ id, effect }) => effect === "write" && state.outcomes[id]?.evidence);
+  if (proposed?.ending && reason.kind === "unfinished" && !changed)
     return { course: { ...course, ...seen }, ending: proposed.ending };
 
   const plan = { ...course.plan, replan: false };
   if (reason.kind === "failure") return { course: { ...course, ...seen, plan } };
-  const why = next && "fault" in next ? next.fault.message : `The limit of ${LIMITS.plans} plans was reached.`;
+  const stop = next && ("fault" in next ? next.fault : next.ending);
+  const why = stop?.message ?? `The limit of ${LIMITS.plans} plans was reached.`;
   const need = reason.kind === "missing" ? checkedWords(reason.need, course.question) : undefined;
   plan.parts = [...plan.parts, { text: need ?? "the rest of the request", steps: [] }];
   const notes = reason.kind === "unfinished" ? [...course.notes, `Planning stopped early. ${why}`] : course.notes;

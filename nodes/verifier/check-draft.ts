@@ -18,8 +18,8 @@ export function checkDraft(draft: Draft, dossier: Dossier): CheckedDraft {
   const tables = tablesOf(results);
   const passages = results.flatMap((result) => result.passages);
   const citations = results.flatMap((result) => result.citations);
-  // Conditions such as "above 500" are a step's own words, as its warnings are.
-  const notes = results.flatMap(({ warnings, interpretation }) => [...warnings, interpretation]);
+  // Conditions such as "above 500" are a step's own words, as its warnings are, unless a model chose them.
+  const notes = results.flatMap((result) => [...result.warnings, dossier.plannedByModel ? "" : result.interpretation]);
   const bound = checkFigures(text, tables, { question, assumptions, passages, notes, skip: claims }).figures;
   const figures = [...bound, ...claims.flatMap((claim) => checkClaim(claim, text, dossier))].sort(
     (a, b) => a.start - b.start,

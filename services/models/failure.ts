@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AssayError } from "../../state/errors.js";
+import { redact } from "../../state/redact.js";
 import type { Endpoint } from "./provider.js";
 
 const Status = z.union([
@@ -19,14 +20,9 @@ const DETAIL_CHARACTERS = 200;
 
 /** The provider's own words on one line, without the keys that it may echo. */
 function detailOf(error: unknown, env: NodeJS.ProcessEnv): string {
-  const secrets = Object.entries(env).flatMap(([name, value]) =>
-    /_(KEY|TOKEN)$/.test(name) ? (value?.split(/\s+/) ?? []) : [],
-  );
   const message = messageOf(error);
   const words = /"message":\s*"((?:[^"\\]|\\.)+)"/.exec(message)?.[1] ?? message.replace(/^\d{3} /, "");
-  return secrets
-    .reduce((text, secret) => (secret.length > 3 ? text.replaceAll(secret, "[hidden]") : text), words)
-    .replace(/\b(sk-|gsk_|ya29\.|AIza|Bearer )\S+/g, "[hidden]")
+  return redact(words, env)
     .replace(/(<[^<>]*>|[\s\p{Cc}])+/gu, " ")
     .trim()
     .slice(0, DETAIL_CHARACTERS)

@@ -81,11 +81,12 @@ export class FallbackModel implements Model {
       this.run.onCall({ type: "model", ...call, ...outcome });
     };
 
+    const forget = async () => void (cacheSeconds > 0 && (await cache.set(user, key, "", 1)));
     const kept = cacheSeconds > 0 ? await cache.get(user, key) : undefined;
     const recalled = kept === undefined ? undefined : read({ text: kept, end: "complete" });
     if (recalled?.ok) {
       report({ cached: true });
-      return recalled;
+      return { ...recalled, forget };
     }
     const reply = await link.send(wish, { signal }).catch((error: unknown) => {
       report({ error: faultOf(error).message });
@@ -94,6 +95,6 @@ export class FallbackModel implements Model {
     const parsed = read(reply);
     report({ tokens: reply.tokens, ...(!parsed.ok && { error: parsed.problem }) });
     if (parsed.ok && cacheSeconds > 0) await cache.set(user, key, parsed.text, cacheSeconds);
-    return parsed;
+    return parsed.ok ? { ...parsed, forget } : parsed;
   }
 }

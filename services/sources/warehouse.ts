@@ -3,9 +3,17 @@ import type { Catalogue } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
 import type { Progress } from "../../state/progress.js";
 import type { Query } from "../../state/query.js";
-import type { Data, Source, SourceContext, SqlOptions, SqlRows, ValueMatch } from "../../state/source.js";
+import type {
+  Data,
+  PushDown,
+  PushedRows,
+  Source,
+  SourceContext,
+  SqlOptions,
+  SqlRows,
+  ValueMatch,
+} from "../../state/source.js";
 import type { Specialist } from "../../state/specialist.js";
-import type { Rows } from "../../state/table.js";
 import { quoteName } from "../query/quote.js";
 import { assemble } from "./catalogue/assemble.js";
 import { cellOf, type Entry } from "./catalogue/entry.js";
@@ -53,7 +61,7 @@ export class Warehouse implements Data {
     return this.reading(({ values }) => values.nearest(phrase, within));
   }
 
-  async pushDown(query: Query, tables: string[], options: { signal?: AbortSignal } = {}): Promise<Rows | undefined> {
+  async pushDown(query: Query, tables: string[], options: PushDown): Promise<PushedRows | undefined> {
     const { entries } = await this.current();
     const source = entries.get(query.table)?.stored.source;
     // A table that had to be renamed has a name that its source would not know.
@@ -61,7 +69,11 @@ export class Warehouse implements Data {
       const stored = entries.get(name)?.stored;
       return stored?.source === source && stored?.described.name === name;
     };
-    return [query.table, ...tables].every(holds) ? source?.run?.(query, options) : undefined;
+    const result = [query.table, ...tables].every(holds) ? await source?.run?.(query, options) : undefined;
+    if (result?.rows.some(({ length }) => length !== options.columns.length)) {
+      throw new AssayError("internal", `${source?.name} gave rows that do not fit the columns that it was asked for.`);
+    }
+    return result;
   }
 
   async select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows> {

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { redact } from "../../services/text/redact.js";
 import { faultOf } from "../../state/errors.js";
+import { redact } from "../../state/redact.js";
 import { clip, type Line, printable } from "./view/text.js";
 
 type Output = NodeJS.WritableStream & { isTTY?: boolean; columns?: number; hasColors?(): boolean };

@@ -1,5 +1,5 @@
 import { Command } from "@langchain/langgraph";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import stockroom from "../../examples/stockroom.mjs";
 import { AssayError } from "../../src/index.js";
 import {
@@ -49,6 +49,14 @@ describe("a user's specialist", () => {
     expect(message).not.toContain("999");
   });
 
+  test("whose wording and insights throw still has its result reported", async () => {
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    const broken = () => JSON.parse("{");
+    expect(await stock(await open({ specialists: [{ ...stockroom, render: broken, insights: [broken] }] }))).toBe(120);
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining("of stockroom threw"));
+    warn.mockRestore();
+  });
+
   test.each([
     [{ ...stockroom, name: "verifier" }, "is taken"],
     [specialist("erase", () => ({}), { effect: "write" }), "needs a preview"],
@@ -84,6 +92,48 @@ describe("a write", () => {
     const other = await openAssay({ home, specialists: [erase] });
     await Promise.allSettled([assay, other].map((each) => each.resume("t", { approve: true })));
     expect(erase.spy).toHaveBeenCalledOnce();
+  });
+
+  test("is not approved by a repeat of the last write's approval", async () => {
+    const assay = await open();
+    const { pending } = await assay.ask("Restock 1 masks, then restock 900 gloves", { thread: "t" });
+    const twice = await Promise.allSettled([1, 2].map(() => assay.resume("t", { approve: true })));
+    expect(twice.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+    await expect(assay.resume("t", { approve: true, id: pending.id })).rejects.toThrow("another change");
+    const stale = new Command({ resume: { approve: true, id: pending.id } });
+    expect(await assay.graph.invoke(stale, { configurable: { thread_id: "t" } })).toHaveProperty("__interrupt__");
+    expect(await stock(assay)).toBe(120);
+    expect((await assay.resume("t", { approve: true })).message).toContain("1,020");
+  });
+
+  test("on the graph's own threads, cannot be resumed by another user", async () => {
+    const assay = await open();
+    const as = (user_id) => ({ configurable: { thread_id: "t", user_id } });
+    await assay.graph.invoke({ query: "Restock 40 gloves" }, as("ann"));
+    await expect(assay.graph.invoke(new Command({ resume: true }), as("bob"))).rejects.toThrow("another user");
+    expect(await stock(assay)).toBe(120);
+  });
+
+  test.each([
+    ["returns nothing", () => undefined, [], "Erase is done"],
+    ["returns a malformed result", () => table(["a"], []), [], "The change was made"],
+    ["is followed by a planner's refusal", () => ({}), [{ kind: "decline" }], "Erase is done"],
+  ])("that %s is reported as made", async (_, run, later, message) => {
+    const replies = [plan([["erase"]], { replan: later.length > 0 }), ...later];
+    const { assay } = await openWithModel(replies, { specialists: [writer(run)] });
+    await assay.ask("erase", { thread: "t" });
+    expect((await assay.resume("t", { approve: true })).message).toContain(message);
+  });
+
+  test("that is cancelled may have been made, and the next turn says so too", async () => {
+    const controller = new AbortController();
+    const erase = writer(() => new Promise(() => controller.abort()));
+    const { assay } = await openWithModel([plan([["erase"]])], { specialists: [erase], planner: "auto" });
+    await assay.ask("erase", { thread: "t" });
+    const cancelled = await assay.resume("t", { approve: true, signal: controller.signal });
+    for (const { message } of [cancelled, await assay.ask("2 + 2", { thread: "t" })]) {
+      expect(message).toContain("may have been made");
+    }
   });
 
   test("that is refused is not made", async () => {

@@ -28,6 +28,25 @@ describe("choosing a planner", () => {
   });
 });
 
+test("a plan that could not run is not kept in the cache", async () => {
+  const { assay } = await openWithModel([plan([["weigh"]]), plan([["weigh"]]), TOTAL], { cacheSeconds: 60 });
+  expect((await assay.ask(VAGUE)).status).toBe("failed");
+  expect((await assay.ask(VAGUE)).status).toBe("answered");
+});
+
+test("specialists that hang or fail cost only themselves, and their passwords stay hidden", async () => {
+  const leak = () => Promise.reject(new Error("no route to db://app:hunter22@127.0.0.1"));
+  const specialists = [
+    { name: "stuck", description: "", tools: () => new Promise(() => {}) },
+    { name: "leaky", description: "", tools: leak, sources: [{ name: "far", version: leak }] },
+  ];
+  const { assay, requests } = await openWithModel([TOTAL], { specialists, timeoutMs: 4000 });
+  const answer = await assay.ask(VAGUE);
+  expect(answer.status).toBe("answered");
+  expect(promptOf(requests[0])).toMatch(/stuck did not answer/);
+  expect(promptOf(requests[0]) + JSON.stringify(answer)).not.toContain("hunter22");
+});
+
 describe("when a model is down", () => {
   test.each([
     ["openai", "vertex"],

@@ -50,6 +50,14 @@ describe("running a plan", () => {
     expect(greet.spy.mock.calls[0][0]).toEqual({ task: "wave", names });
   });
 
+  test("a result is a plain copy, which its tool cannot change later", async () => {
+    const result = table(["count", "at"], [1n, new Date(0)]);
+    const { assay } = await open([plan([["live"]])], [specialist("live", () => result)]);
+    const answer = await assay.ask("go");
+    result.table.rows.pop();
+    expect((await assay.table(answer.result)).rows).toEqual([[1, "1970-01-01T00:00:00.000Z"]]);
+  });
+
   test("an empty list from an earlier step matches nothing", async () => {
     const none = specialist("none", () => table(["crop"]));
     const filters = [{ column: "crop", op: "in", value: "${step[0].data.*.crop}" }];

@@ -33,6 +33,15 @@ describe("a thread", () => {
     expect(second).toEqual([[145]]);
   });
 
+  test("keeps its subject across a question that has no answer", async () => {
+    const assay = await openAssay();
+    for (const question of ["Total weight by crop", "What is 1/0?"]) await assay.ask(question, { thread: "t" });
+    expect(await rows(assay, "only in October", { thread: "t" })).toEqual([
+      ["Pears", 65],
+      ["Plums", 35],
+    ]);
+  });
+
   test("completes a question from the reply to a question back", async () => {
     const assay = await openAssay();
     expect((await assay.ask("Total weight of bananas", { thread: "t" })).status).toBe("clarify");
@@ -69,6 +78,10 @@ describe("a question", () => {
   ])("that is empty or too long is refused by name: %#", async (question, message) => {
     const answer = await (await openAssay()).ask(question);
     expect(answer).toMatchObject({ status: "failed", message: expect.stringContaining(message) });
+  });
+
+  test.each([{ format: "html" }, { home: "elsewhere" }])("is refused with the context %j", async (context) => {
+    await expect((await openAssay()).ask("2 + 2", { context })).rejects.toMatchObject({ code: "bad_setting" });
   });
 
   test("may chain parts, each building on the last", async () => {

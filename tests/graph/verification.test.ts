@@ -147,12 +147,29 @@ describe("what a model cannot bring in", () => {
   test.each([
     ["an expression", "calculate", { expression: "500 * 4.25" }, 4.25],
     ["SQL", "sql", { sql: "SELECT 42 AS answer" }, 42],
+    ["SQL text", "sql", { sql: "SELECT sum(weight_kg) * '2000'::INT AS worth FROM harvest" }, 2000],
+    ["an SQL sum", "sql", { sql: "SELECT sum(weight_kg) + 100 AS worth FROM harvest" }, 100],
+    ["an SQL default", "sql", { sql: "SELECT lag(weight_kg, 9, 4217) OVER () AS worth FROM harvest LIMIT 1" }, 4217],
+    ["a result's name", "calculate", { expression: "500 + 500", name: "we lost 77 kg" }, 77],
+    ["a price that is a bare number of the question", "calculate", { expression: "500 * 500 USD/kg" }, 500],
     ["an SQL alias", "sql", { sql: 'SELECT sum(weight_kg) AS "weight, up 87%," FROM harvest' }, 87],
   ])("a constant in %s, unless it is listed as its assumption", async (_, tool, params, value) => {
     const answer = await (await openWithModel([plan([[tool, params]])])).assay.ask("What are 500 worth?");
     expect(answer.assumptions).toMatchObject([{ value, from: "model" }]);
     expect(answer.message).toContain("the model assumed");
-    expect(answer.figures[0].source.assumed).toBe(true);
+    expect(answer.figures.at(-1).source.assumed).toBe(true);
+  });
+
+  test("an assumption, however short the answer must be", async () => {
+    const { assay } = await openWithModel([plan([["calculate", { expression: "500 * 2.75" }]])], { maxLength: 40 });
+    expect((await assay.ask("What are 500 worth?")).message).toContain("the model assumed");
+  });
+
+  test("a number of the question, or a limit of its own, stated as a result", async () => {
+    const message = "Yes, the total weight is 900 kg.";
+    const total = plan([["query", { table: "harvest", measures: sum, limit: 4217 }]], { message });
+    const { assay } = await written([total, message, "It is 500 kg, in 4,217 crates."], { maxRetries: 1 });
+    expect((await assay.ask("Is the total weight 900 kg?")).message).toBe("The total weight is 500 kg.");
   });
 
   test("a figure in the name that it gives a measure", async () => {

@@ -25,11 +25,10 @@ export async function fetchRows(
     const plan = bindQuery(wider, catalogue);
     const tables = tablesOf(plan).map(({ name }) => name);
     const { data, signal, settings } = context;
-    const { rows, complete } = {
-      complete: true,
-      ...((await data.pushDown(wider, tables, { signal })) ??
-        (await data.select(toSql(plan), tables, { signal, maxRows: settings.maxRows }))),
-    };
+    const limits = { signal, maxRows: settings.maxRows };
+    const { rows, complete = true } =
+      (await data.pushDown(wider, tables, { ...limits, columns: plan.columns })) ??
+      (await data.select(toSql(plan), tables, limits));
     const signatures = outputsOf(plan).map(signatureOfOutput);
     const indexOf = (output: Output) => signatures.indexOf(signatureOfOutput(output));
     const read = ({ measures }: Probe, from: Cell[][]) => {

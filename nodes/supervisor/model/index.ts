@@ -6,6 +6,7 @@ import type { CheckedPlan } from "../../../state/plan.js";
 import { Query } from "../../../state/query.js";
 import type { Course, Ending } from "../../../state/turn.js";
 import { referencedSteps } from "../../steps/references.js";
+import { findFigures } from "../../verifier/figures/index.js";
 import { checkPlan } from "../check-plan.js";
 import { newCourse } from "../first-plan.js";
 import type { Reason } from "../replan.js";
@@ -35,7 +36,12 @@ export async function planByModel(
     try {
       const reply = await model.json(request, PlannerReply, "plan");
       text = reply.text;
-      if (reply.ok) return await adopt(reply.value, start, again !== undefined, run);
+      if (reply.ok) {
+        return await adopt(reply.value, start, again !== undefined, run).catch(async (error: unknown) => {
+          await reply.forget?.();
+          throw error;
+        });
+      }
       fault = { code: "internal", message: reply.problem };
     } catch (error) {
       if (!(error instanceof AssayError) || run.signal?.aborted) throw error;
@@ -83,7 +89,8 @@ async function adopt(reply: PlannerReply, start: Course, again: boolean, run: Ru
       "A change cannot be planned after results were read. Ask for it in a new question.",
     );
   }
-  const notes = message ? [...start.notes, message] : start.notes;
+  // Beside results, even a figure from the question would read as one of them.
+  const notes = message && findFigures(message).length === 0 ? [...start.notes, message] : start.notes;
   return { course: { ...start, plan, notes, subject: { query: onlyQuery(plan) } }, ending: null };
 }
 

@@ -24,14 +24,16 @@ export interface FigureOptions {
   passages?: Passage[];
   /** What the steps reported beside their tables, such as warnings. Their numbers may be repeated. */
   notes?: string[];
-  /** Spans of the text that are checked elsewhere. */
+  /** Spans of the text that are checked elsewhere. @internal */
   skip?: Span[];
 }
 
 /** The amounts that a text states, each with half a step of the precision shown. */
-export function findFigures(text: string): (Span & { text: string; value: number; tolerance: number })[] {
-  return findNumerals(withoutEmphasis(text)).map(({ start, end, value, tolerance }) => {
-    return { text: text.slice(start, end), start, end, value, tolerance };
+export function findFigures(
+  text: string,
+): (Span & { text: string; value: number; tolerance: number; unit?: string })[] {
+  return findNumerals(withoutEmphasis(text)).map(({ start, end, value, tolerance, unit }) => {
+    return { text: text.slice(start, end), start, end, value, tolerance, unit };
   });
 }
 

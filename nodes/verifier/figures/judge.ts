@@ -36,7 +36,7 @@ const described = ({ source, amount, unit }: Value) =>
 /** Whether the sentence gives the figure as the content of one cell, which no number from elsewhere can vouch for. */
 function assertsCell({ claim, scope, stated }: Binding, sentence: string): boolean {
   if (scope.rows.length !== 1 || stated.measures.length === 0 || REFERS.test(sentence)) return false;
-  const namesRow = scope.stated.some((mention) => contains(claim.left, mention));
+  const namesRow = scope.sheet.table.row_count === 1 || scope.stated.some((mention) => contains(claim.left, mention));
   if (claim.numeral.bound) return namesRow && claim.siblings.length === 1;
   return namesRow && stated.distance <= OWN_CLAUSE && !/\b(?:for|of|with|at|over|in) +$/.test(claim.before)
     ? true

@@ -18,8 +18,12 @@ const SETTINGS_FROM = new Map([
   ].map((name): [string, number] => [name, 1]),
 ]);
 
-/** Beside cells, these count, test for none and make percentages. */
-const STRUCTURAL = [0, 1, 100];
+/** Their last argument stands in for a cell. */
+const WITH_DEFAULT = ["lag", "lead"];
+
+/** Beside cells, 0 and 1 count and test for none, and a factor of 100 makes a percentage. */
+const isStructural = (number: number, operator: string) =>
+  number === 100 ? ["*", "/"].includes(operator) : (number === 0 || number === 1) && !(number && operator === "+");
 
 interface Setting {
   /** Text here may reach the result. */
@@ -38,6 +42,7 @@ const isTest = (node: Syntax) => /^COMPARE_/.test(String(node.type)) || /^!?~~/.
 /** Places to sort or group by, limits, and digits to round to decide no figure. */
 function isSetting(parent: Syntax, key: string, child: Syntax, index: number): boolean {
   const isLiteral = "literal" in (nodesOf(child.expression)[0] ?? child);
+  if (key === "arguments" && index > 1 && WITH_DEFAULT.includes(calledBy(parent))) return false;
   if (key === "arguments") return isLiteral && index >= (SETTINGS_FROM.get(calledBy(parent)) ?? Infinity);
   if (key === "orders" || key === "group_expressions") return isLiteral;
   return key === "type_expr" || child.type === "LIMIT_MODIFIER";
@@ -46,14 +51,14 @@ function isSetting(parent: Syntax, key: string, child: Syntax, index: number): b
 /** What a statement brings along itself: its numbers, and the text and names that may show in its result. */
 export function literalsOf(statement: Syntax): { numbers: number[]; texts: string[] } {
   const [numbers, texts] = [new Set<number>(), new Set<string>()];
-  const visit = (node: Syntax, { shown, invented }: Setting, onlyTested: boolean): void => {
+  const visit = (node: Syntax, { shown, invented }: Setting, onlyTested: boolean, operator = ""): void => {
     for (const name of [node.alias, node.aliases, node.column_name_alias].flat())
       if (typeof name === "string") texts.add(name);
     for (const { kind, text } of nodesOf(node.literal)) {
       const number = Number(String(text).replaceAll("_", ""));
-      if (kind === "STRING" && shown) texts.add(String(text));
-      else if (kind !== "STRING" && Number.isFinite(number) && (invented || !STRUCTURAL.includes(number)))
-        numbers.add(number);
+      const isNumber = Number.isFinite(number) && (kind !== "STRING" || (shown && String(text).trim() !== ""));
+      if (isNumber && (invented || !isStructural(number, operator))) numbers.add(number);
+      else if (kind === "STRING" && shown) texts.add(String(text));
     }
     const tested = node.subquery_type === undefined ? onlyTested : node.subquery_type !== "SCALAR";
     for (const { key, child, index } of childrenOf(node)) {
@@ -61,7 +66,7 @@ export function literalsOf(statement: Syntax): { numbers: number[]; texts: strin
       const isColumn = (key === "select_list" || key === "values") && !tested;
       const passes = !isTest(node) && key !== "where_clause";
       const setting = isColumn ? { shown: true, invented: !readsCells(child) } : { shown: shown && passes, invented };
-      visit(child, setting, tested);
+      visit(child, setting, tested, calledBy(node) || operator);
     }
   };
   visit(statement, { shown: false, invented: false }, false);

@@ -62,8 +62,8 @@ async function converse(question: string, thread: string | undefined, session: S
   while (answer.status === "needs_approval") {
     const reply = await reader.next("Approve? [y/N] ");
     if (reply === undefined) break;
-    const [waiting, approve] = [answer.metadata.thread_id ?? "", /^y(es)?$/i.test(reply)];
-    answer = await session.run((options) => assay.resume(waiting, { ...options, approve }), "steps");
+    const [waiting, id, approve] = [answer.metadata.thread_id ?? "", answer.pending?.id, /^y(es)?$/i.test(reply)];
+    answer = await session.run((options) => assay.resume(waiting, { ...options, approve, id }), "steps");
   }
   session.explainApproval(answer);
   return answer;

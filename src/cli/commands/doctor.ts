@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Runtime } from "../../../services/runtime.js";
-import { redact } from "../../../services/text/redact.js";
 import { faultOf } from "../../../state/errors.js";
+import { redact } from "../../../state/redact.js";
 import { openRuntime } from "../../open-runtime.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";

@@ -80,8 +80,14 @@ describe("a source that runs queries", () => {
 
   it("answers without being scanned", async () => {
     const source = remote({ fees: { amount: [1] } });
-    expect(await openWarehouse([source]).data.pushDown({ table: "fees" }, ["fees"])).toBe(answer);
+    expect(await openWarehouse([source]).data.pushDown({ table: "fees" }, ["fees"], answer)).toBe(answer);
     expect(source.scans).toBe(0);
+  });
+
+  it("must give the columns that it was asked for", async () => {
+    const { data } = openWarehouse([remote({ fees: { amount: [1] } })]);
+    const columns = [{ name: "a" }, { name: "b" }];
+    await expect(data.pushDown({ table: "fees" }, ["fees"], { columns })).rejects.toThrow("do not fit the columns");
   });
 
   it("is scanned once for a join with another source", async () => {
