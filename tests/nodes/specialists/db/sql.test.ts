@@ -69,7 +69,7 @@ test.each([
   ["SELECT 100 AS total FROM orders LIMIT 1", [100]],
   ["SELECT * FROM (VALUES (1), (7.5))", [1, 7.5]],
   ["SELECT sum(amount) * 1.2 FROM orders WHERE amount > 150", [1.2, 150]],
-  ["SELECT 'about 900 crates' AS note, '77'::INTEGER AS n", [900, 77]],
+  ["SELECT 'about 900 crates' AS note, '77'::INTEGER AS n", [77, 900]],
   ["SELECT count(*) AS up_35_percent FROM orders", [35]],
   ["SELECT * FROM (SELECT count(*) FROM orders) AS t(worth_five_million)", [5e6]],
   [
