@@ -5,7 +5,9 @@ import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
 import { isFragment, pointsBack } from "./query/follow-up.js";
+import { isFlag } from "./schema.js";
 import { is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
+import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { piecesOf } from "./words/pieces.js";
 import { type Reading, readingsOf } from "./words/readings.js";
@@ -81,6 +83,16 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
   }
 }
 
+/** True when a reading takes for a mere verb what the likeliest took for a condition in the data's own words. */
+function passesOver(reading: Reading, best: Reading): boolean {
+  const conditions = best.tokens.filter(
+    (token) => !token.note && (is(token, "value", "filter") || (is(token, "column") && isFlag(token.column))),
+  );
+  return conditions.some(({ start }) =>
+    reading.tokens.some((token) => token.start === start && tagged(token, ...WEAK)),
+  );
+}
+
 /** Tries the likeliest meanings of the words in turn, and takes the first in which every word has a place. */
 export async function parse(text: string, lexicon: Lexicon, context: ReadingContext): Promise<Outcome> {
   const pieces = piecesOf(text);
@@ -103,6 +115,7 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
   let problem: Unclear | undefined;
   for (const reading of readings) {
     if (reading.cost > (found[0] ? found[0].cost + TIE : best.cost + REACH)) break;
+    if (passesOver(reading, best)) continue;
     const result = interpret(reading, text, lexicon, context);
     if (result instanceof Unclear) problem ??= result;
     else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query)))

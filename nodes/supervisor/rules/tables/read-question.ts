@@ -6,7 +6,8 @@ import { is } from "./tokens.js";
 import { lexiconOf } from "./words/lexicon.js";
 
 const MOST_CHOICES = 5;
-const MOST_TRIED = 10;
+/** Each choice is parsed before it is offered, so a long question has fewer of them tried. */
+const MOST_WORDS_TRIED = 120;
 
 /** Reads a question about tables. It gives a query only when every word has a place in it, and only one reading fits. */
 export async function readTableQuestion(text: string, context: ReadingContext): Promise<TableReading> {
@@ -18,7 +19,8 @@ export async function readTableQuestion(text: string, context: ReadingContext): 
 
   const { span, message, rewordings } = await obstacleIn(text, outcome, lexicon, context);
   const choices: NonNullable<Doubt["choices"]> = [];
-  for (const label of [...new Set(rewordings)].slice(0, MOST_TRIED)) {
+  const tries = Math.floor(MOST_WORDS_TRIED / Math.max(outcome.tokens.length, 12));
+  for (const label of [...new Set(rewordings)].slice(0, tries)) {
     const question = text.slice(0, span.start) + label + text.slice(span.end);
     if (choices.length < MOST_CHOICES && (await parse(question, lexicon, context)).kind === "query")
       choices.push({ label, question });

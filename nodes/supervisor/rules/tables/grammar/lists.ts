@@ -7,7 +7,7 @@ import { opposite } from "./filters.js";
 const JOINERS: Tag[] = ["versus", "than", "minus", "or", "and", "comma"];
 
 /** One filter that any of the alternatives meets. */
-export function anyOf(sides: Filter[]): Filter {
+function anyOf(sides: Filter[]): Filter {
   const [first] = sides;
   const values = sides.map((side) => ("op" in side && (side.op === "=" || side.op === "in") ? side.value : undefined));
   const listed = values.flatMap((value) => value ?? []);
@@ -39,7 +39,12 @@ const alternatives: Rule = (at) => {
       JOINERS.find((tag) => words.includes(tag)) ??
       (contrast && (words.includes("to") || words.includes("with")) ? "versus" : undefined);
     const next = at.take("filter");
-    return joiner && next && sameColumn(first, next) && { joiner, next, passed };
+    const denied =
+      next &&
+      at.later.some(
+        (token) => is(token, "table") && token.negated && token.start <= next.start && token.start > first.start,
+      );
+    return joiner && next && !denied && sameColumn(first, next) && { joiner, next, passed };
   });
   if (rest.length === 0) return undefined;
   const items = [first, ...rest.map(({ next }) => next)];

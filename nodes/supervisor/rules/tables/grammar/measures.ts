@@ -1,4 +1,4 @@
-import type { Aggregate, AggregateFunction, Measure } from "../../../../../state/query.js";
+import type { Aggregate, AggregateFunction } from "../../../../../state/query.js";
 import { fieldOf, isAmount, isDate, operandOf, ownId } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { type Rule, type Scope, typed } from "./cursor.js";

@@ -39,7 +39,7 @@ const ownedColumn: Rule = (at) => {
 const columnOfRole: Rule = (at) => {
   const column = at.take("column");
   const table = at.word("of") && at.take("table");
-  return column && table && table.via && table.table === column.table && [{ ...column, via: table.via, ...at.span }];
+  return column && table?.via && table.table === column.table && [{ ...column, via: table.via, ...at.span }];
 };
 
 /** "the latest due date": the date that is named is the one meant. */

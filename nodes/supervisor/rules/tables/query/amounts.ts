@@ -36,13 +36,17 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
   // "The heaviest breed" may be the one with the heaviest animals, or with the most of them.
   const describesOne =
     is(draft.subject, "column", "table") && /^(heav|light|long|short)/i.test(draft.typed(token)) && token.implied;
+  const asksOfOne =
+    /\b(what do|what does|(does|is) (an?|one))\b/i.test(draft.scope.text) &&
+    /\b(cost|weigh|earn)$/i.test(draft.typed(token));
   const eitherWay =
-    !most &&
-    !draft.has("share", "per", "much") &&
-    (EITHER_WAY.test(column.label) || unitOf(column)?.dimension === "time" || describesOne);
+    asksOfOne ||
+    (!most &&
+      !draft.has("share", "per", "much") &&
+      (EITHER_WAY.test(column.label) || unitOf(column)?.dimension === "time" || describesOne));
   const overTime = draft.has("trend") || draft.all("group").some(({ by }) => is(by, "time"));
   if (column.additive === undefined ? !overTime : column.additive && eitherWay) {
-    const extreme = draft.all("extreme").find(({ start, end }) => start === token.start && end === token.end);
+    const extreme = draft.all("extreme").find(({ start }) => start === token.start);
     const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : "";
     throw new Unclear(token, "Does {} mean the total or the average?", [
       `${lead}total ${column.label}`,

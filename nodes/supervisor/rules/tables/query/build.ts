@@ -9,7 +9,7 @@ import { LISTS } from "../grammar/lists.js";
 import { STATISTICS } from "../grammar/measures.js";
 import { NOUNS } from "../grammar/nouns.js";
 import { TIMES } from "../grammar/times.js";
-import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
+import { ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { convertUnits, measureAmounts } from "./amounts.js";
 import { combineFigures, readContrast } from "./contrast.js";
 import { chooseDates } from "./dates.js";
@@ -17,6 +17,7 @@ import { Draft } from "./draft.js";
 import { applyLooseStatistics, completeBounds, completeCounts, countByDefault } from "./figures.js";
 import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
+import { refuseMisreadings } from "./guards.js";
 import { readAbsence, readHaving, separateTotals } from "./having.js";
 import { nestedRankingAt, pickedBy } from "./nested.js";
 import { readRanking } from "./ranking.js";
@@ -49,32 +50,6 @@ function rootOf(draft: Draft): TableInfo {
   return measured?.table ?? tableOf(draft.subject) ?? draft.all("column")[0]?.table ?? draft.scope.home;
 }
 
-/** Two questions in one would have each other's conditions applied to them. */
-function refuseTwoQuestions(draft: Draft): void {
-  const filters = draft.all("filter").filter(({ inherited }) => !inherited);
-  const [first, ...others] = draft.all("measure").filter(({ inherited }) => !inherited);
-  const second = others.find(
-    ({ start }) =>
-      first &&
-      filters.some((filter) => filter.start >= first.start && filter.start < start) &&
-      filters.some((filter) => filter.start >= start),
-  );
-  const closed = filters.filter(
-    ({ filter, negated }) => "period" in filter && filter.period.from && filter.period.to && !negated,
-  );
-  const opener = draft.tokens.find(
-    (token, index) =>
-      index > 0 &&
-      (is(token, "measure", "group") || tagged(token, "which", "show", "who", "when")) &&
-      /[?;]\s/.test(draft.scope.text.slice(draft.tokens[0]?.end, token.start)),
-  );
-  const another =
-    second ??
-    opener ??
-    closed.find((each, index) => closed.slice(0, index).some(({ picks }) => picks?.column === each.picks?.column));
-  if (another) throw new Unclear(another, "{} seems to begin another question. Please ask one at a time.");
-}
-
 function withNestedRanking(words: Token[], scope: Scope): Token[] {
   const at = nestedRankingAt(words);
   if (at < 0) return words;
@@ -90,7 +65,7 @@ function withNestedRanking(words: Token[], scope: Scope): Token[] {
 export function buildQuery(words: Token[], scope: Scope): Query {
   const draft = new Draft(rewrite(withNestedRanking(words, scope), RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
-  if (last && tagged(last, "act") && tagged(verb, "is"))
+  if (last && tagged(last, "act") && tagged(verb, "is", "all"))
     throw new Unclear(last, "I found no column or value that says {}.");
   const carried = inherit(draft);
   for (const step of FIGURE_STEPS) step(draft);
@@ -101,7 +76,7 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   readAbsence(draft, root);
   combineFigures(draft);
   readShare(draft);
-  refuseTwoQuestions(draft);
+  refuseMisreadings(draft, root);
 
   const { groupBy, within, counted } = readGrouping(draft, root, readContrast(draft, root));
   const [tested] = draft.all("having");

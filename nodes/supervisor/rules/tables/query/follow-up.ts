@@ -15,7 +15,7 @@ export function pointsBack(tokens: Token[]): boolean {
     (token, index) => tagged(token, "those") && tagged(tokens[index - 1], "of", "for", "in", "from"),
   );
   return (
-    tagged(first, "and", "only", "except", "then") ||
+    tagged(first, "and", "only", "except", "next") ||
     (hasWord(tokens, "ones") && !tokens.some((token) => is(token, "table"))) ||
     hasWord(early, "again", "those", "their") ||
     demonstrative ||
@@ -63,7 +63,7 @@ export function inherit(draft: Draft): Partial<Query> {
   const rows = draft.all("table").find(({ negated, count }) => !negated && !count);
   // "Only late orders" narrows the last question, and does not ask for a list of them.
   if (rows?.table === table && narrows) draft.drop(rows);
-  if (tagged(first, "then")) draft.drop(first);
+  if (tagged(first, "next")) draft.drop(first);
   const opening = draft.tokens.find((token) => is(token, "table", "measure", "column", "group"));
   const lists =
     (is(opening, "table") && !opening.negated && !opening.count) ||

@@ -29,7 +29,7 @@ export function pickedBy(query: Query, span: Span, { schema }: Scope): Token<"fi
 export function nestedRankingAt(tokens: Token[]): number {
   return tokens.findIndex((token, index) => {
     const [head, tail] = [tokens.slice(0, index), tokens.slice(index)];
-    const measured = ofKind(head, "fn").length > 0 || hasWord(head, "count", "share");
+    const measured = ofKind(head, "fn").length > 0 || hasWord(head, "count", "share", "by", "per");
     if (!measured || ofKind(head, "extreme").length > 0 || ofKind(head, "table", "column", "measure").length === 0)
       return false;
     if (!tagged(head.at(-1), "of", "for", "from", "to", "in", "by") || ofKind(tail, "extreme").length === 0)

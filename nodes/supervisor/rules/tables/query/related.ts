@@ -92,7 +92,8 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
       clauses.findLast(
         (clause) =>
           clause === top ||
-          (schema.distance(clause.table, token.table) < schema.distance(root, token.table) &&
+          (clause.table !== token.table &&
+            schema.distance(clause.table, token.table) < schema.distance(root, token.table) &&
             !schema.toOne(root, token.table)),
       ) ?? top;
     if (schema.toOne(parent.table, token.table) && !qualified) continue;
@@ -117,6 +118,9 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     const [nearest = top] = fitting.sort(
       (a, b) => Number(b.table === token.table) - Number(a.table === token.table) || gap(a) - gap(b),
     );
+    if (!own && token.joiner === "and") {
+      throw new Unclear(token, 'Does {} mean both, or either? Say "both", or "or".');
+    }
     nearest.conditions.push(token);
   }
   for (const clause of clauses) {

@@ -70,7 +70,7 @@ const TAGS = {
   after: "after,later than",
   before: "before,earlier than",
   ones: "ones,one",
-  then: "then",
+  next: "then",
   range: "range",
   rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",

@@ -87,7 +87,7 @@ function periodCost(token: Token<"period">, { before, next, previous, earlier }:
   )
     return 5;
   if (is(previous, "table") && !previous.plural && !token.period.ends) return 0.5;
-  const opener = earlier[earlier.findLastIndex((each) => each === before) - 1];
+  const opener = before && earlier[earlier.indexOf(before) - 1];
   const tested = tagged(opener, "with", "have", "that") || tagged(previous, "is") || is(opener, "table");
   return is(before, "column") && isAmount(before.column) && tested ? 5 : 0;
 }
@@ -103,6 +103,7 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   )
     return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
   if (isDate(token.column) && /ed$/.test(typed))
     return is(after, "period", "hours", "cycle", "time") || tagged(after, "per", "by") ? -1 : 0.3;
@@ -159,12 +160,13 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   const anchors = [...new Set([...nouns, ...named, ...(topic ? [topic] : [])])];
   let cost = 0;
   const met = topic ? [topic] : [];
+  let last = topic;
   for (const table of nouns) {
-    const last = met.at(-1);
     // Each noun lies near one before it, and most likely near the last.
     if (last)
       cost += HOP * Math.min(schema.distance(last, table), ...met.map((each) => schema.distance(each, table) + 0.5));
-    met.push(table);
+    if (!met.includes(table)) met.push(table);
+    last = table;
   }
   const solid = (token: Token) => !tagged(token, ...GLUE);
   for (const [index, token] of tokens.entries()) {
@@ -189,33 +191,38 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   return cost;
 }
 
-/** Of a phrase that many tables share, such as "name", only the meanings near the tables that the question names. */
-function nearest(edges: Edge[], all: Edge[], schema: Schema): Edge[] {
-  if (edges.length <= MEANINGS_PER_PHRASE) return edges;
-  const rare = all.filter(
-    (edge) => all.filter(({ from, to }) => from === edge.from && to === edge.to).length <= MEANINGS_PER_PHRASE,
-  );
-  const tables = [
-    ...new Set(rare.flatMap(({ tokens }) => ofKind(tokens, "table", "column", "value").map(({ table }) => table))),
-  ];
-  const score = ({ cost, tokens }: Edge) => {
-    const [noun] = ofKind(tokens, "table", "column", "value");
-    return noun ? cost + Math.min(8, ...tables.map((table) => schema.distance(table, noun.table))) : 0;
+/**
+ * The edges of each run of words, by `from to`. Of a phrase that many tables share, such as "name", only the meanings
+ * near the tables that the question names are kept.
+ */
+function byRun(edges: Edge[], schema: Schema): Map<string, Edge[]> {
+  const runs = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    const key = `${edge.from} ${edge.to}`;
+    if (!runs.get(key)?.push(edge)) runs.set(key, [edge]);
+  }
+  const nounsOf = ({ tokens }: Edge) => ofKind(tokens, "table", "column", "value");
+  const rare = [...runs.values()].filter((run) => run.length <= MEANINGS_PER_PHRASE).flat();
+  const tables = [...new Set(rare.flatMap(nounsOf).map(({ table }) => table))];
+  const score = (edge: Edge) => {
+    const [noun] = nounsOf(edge);
+    return noun ? edge.cost + Math.min(8, ...tables.map((table) => schema.distance(table, noun.table))) : 0;
   };
-  return edges.toSorted((a, b) => score(a) - score(b)).slice(0, MEANINGS_PER_PHRASE);
+  for (const [key, run] of runs) {
+    if (run.length > MEANINGS_PER_PHRASE)
+      runs.set(key, run.toSorted((a, b) => score(a) - score(b)).slice(0, MEANINGS_PER_PHRASE));
+  }
+  return runs;
 }
 
 /** The likeliest ways through the edges, best first. `topic` is the table of the question before. */
 export function readingsOf(edges: Edge[], schema: Schema, text: string, topic?: TableInfo): Reading[] {
-  const length = Math.max(0, ...edges.map(({ to }) => to));
+  const length = edges.reduce((most, { to }) => Math.max(most, to), 0);
+  const runs = byRun(edges, schema);
   const beams: (Reading & { spent: number })[][] = [[{ tokens: [], cost: 0, spent: 0 }]];
   for (let to = 1; to <= length; to += 1) {
     const extended = beams.flatMap((beam, from) =>
-      nearest(
-        edges.filter((edge) => edge.from === from && edge.to === to),
-        edges,
-        schema,
-      ).flatMap((edge) =>
+      (runs.get(`${from} ${to}`) ?? []).flatMap((edge) =>
         beam.map((reading) => {
           const tokens = [...reading.tokens, ...edge.tokens.filter((token) => !tagged(token, "filler"))];
           const spent = reading.spent + edge.cost;
@@ -225,7 +232,9 @@ export function readingsOf(edges: Edge[], schema: Schema, text: string, topic?: 
     );
     extended.sort((a, b) => a.cost - b.cost);
     const best = extended[0]?.cost ?? 0;
-    beams.push(extended.filter(({ cost, tokens }) => cost < best + 8 || is(tokens.at(-1), "value")).slice(0, BEAM));
+    // Each step costs more as the question grows, so a long one keeps fewer readings.
+    const width = to > 20 ? BEAM / 4 : BEAM;
+    beams.push(extended.filter(({ cost, tokens }) => cost < best + 8 || is(tokens.at(-1), "value")).slice(0, width));
   }
   return beams[length] ?? [];
 }

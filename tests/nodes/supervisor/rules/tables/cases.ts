@@ -88,6 +88,10 @@ export const CASES: Record<string, [question: string, query: string][]> = {
     ],
     ["members with more than 5 loans", "members: where has >5 loans"],
     [
+      "members with Van loans and no Annex loans",
+      "members: where has loans[loans.desk = Van] & not(has loans[loans.desk = Annex])",
+    ],
+    [
       "members who had both Poetry and Travel books",
       "members: where has books[books.subject = Poetry] & has books[books.subject = Travel]",
     ],

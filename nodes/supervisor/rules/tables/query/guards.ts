@@ -1,0 +1,61 @@
+import type { TableInfo } from "../../../../../state/catalogue.js";
+import { is, tagged, Unclear } from "../tokens.js";
+import type { Draft } from "./draft.js";
+
+/** "Only" and "all" test every related row, where a plain condition asks for just one. */
+function refuseUniversals(draft: Draft, root: TableInfo): void {
+  const owner = draft.subject ?? draft.all("measure")[0]?.counted;
+  if (!owner || draft.ranks) return;
+  const { schema } = draft.scope;
+  const tests = draft.all("filter").filter(({ start, inherited }) => start > owner.start && !inherited);
+  const many = is(owner, "table") ? tests.some(({ table }) => !schema.toOne(root, table)) : tests.length > 0;
+  const word = draft.tokens.find(
+    (token) => tagged(token, "only", "all") && token.start > owner.start && !tagged(draft.beside(token, -1), "comma"),
+  );
+  const every = draft.asked
+    ? draft.all("group").find(({ start }) => /\bevery\s+$/i.test(draft.scope.text.slice(0, start)))
+    : undefined;
+  const universal = (many ? word : undefined) ?? every;
+  if (universal)
+    throw new Unclear(universal, "I can find those with some such row, or with none, but not what {} asks.");
+}
+
+/** In "March against the previous month", the second period counts from the first, not from today. */
+function refuseRelativeSides(draft: Draft): void {
+  const relative = /^(?!.*\b(this|current|today)\b).+\b(previous|prior|preceding)\b/is;
+  const sides = draft.all("filter").find((token) => token.timed && token.sides && relative.test(draft.typed(token)));
+  if (sides) throw new Unclear(sides, "Please name both periods in {}.");
+}
+
+/** Two questions in one would have each other's conditions applied to them. */
+function refuseTwoQuestions(draft: Draft): void {
+  const filters = draft.all("filter").filter(({ inherited }) => !inherited);
+  const [first, ...others] = draft.all("measure").filter(({ inherited }) => !inherited);
+  const second = others.find(
+    ({ start }) =>
+      first &&
+      filters.some((filter) => filter.start >= first.start && filter.start < start) &&
+      filters.some((filter) => filter.start >= start),
+  );
+  const closed = filters.filter(
+    ({ filter, negated }) => "period" in filter && filter.period.from && filter.period.to && !negated,
+  );
+  const opener = draft.tokens.find(
+    (token, index) =>
+      index > 0 &&
+      (is(token, "measure", "group") || tagged(token, "which", "show", "who", "when")) &&
+      /[?;]\s/.test(draft.scope.text.slice(draft.tokens[0]?.end, token.start)),
+  );
+  const another =
+    second ??
+    opener ??
+    closed.find((each, index) => closed.slice(0, index).some(({ picks }) => picks?.column === each.picks?.column));
+  if (another) throw new Unclear(another, "{} seems to begin another question. Please ask one at a time.");
+}
+
+/** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
+export function refuseMisreadings(draft: Draft, root: TableInfo): void {
+  refuseUniversals(draft, root);
+  refuseRelativeSides(draft);
+  refuseTwoQuestions(draft);
+}
