@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+/** Loads CommonJS, which for a library of many files starts about twice as fast as `import`. */
+export const load = createRequire(import.meta.url);
 
 /** A path inside the package, whether this runs from the source or from `dist/`. */
-export function packagePath(path: string): string {
-  const root = existsSync(new URL("../package.json", import.meta.url)) ? "../" : "../../";
-  return fileURLToPath(new URL(root + path, import.meta.url));
-}
+export const packagePath = (path: string): string => join(load.resolve("assay-graph/package.json"), "..", path);

@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { type Compilable, Kysely, SqliteDialect } from "kysely";
+import type { Compilable, Kysely } from "kysely";
 import { AssayError, faultOf } from "../../state/errors.js";
+import { load } from "../package.js";
 
 export interface Schema {
   records: {
@@ -41,7 +42,8 @@ export function openDatabase(home: string): { sqlite: Sqlite.Database; db: Kysel
     sqlite = new Sqlite(join(home, "assay.sqlite"), { timeout: 30_000 });
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
-    const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: sqlite }) });
+    const kysely: typeof import("kysely") = load("kysely");
+    const db = new kysely.Kysely<Schema>({ dialect: new kysely.SqliteDialect({ database: sqlite }) });
     migrate(sqlite, db);
     return { sqlite, db };
   } catch (error) {
