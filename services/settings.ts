@@ -71,7 +71,10 @@ function checked(values: Record<string, unknown>, nameOf: (name: string) => stri
   if (unknown) throw unknownSetting(nameOf(unknown), closest(unknown, NAMES));
   const [issue] = Settings.safeParse(values).error?.issues ?? [];
   if (!issue) return values;
-  const advice = issue.code === "invalid_type" ? `Expected a value of type ${issue.expected}` : issue.message;
+  const advice =
+    issue.code === "invalid_type"
+      ? `Expected ${issue.expected === "array" ? "a list" : `a ${issue.expected}`}`
+      : issue.message;
   throw new AssayError("bad_setting", `The setting ${nameOf(issue.path.join("."))} is not valid. ${advice}.`);
 }
 

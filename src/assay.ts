@@ -5,7 +5,7 @@ import { DEFAULT_USER } from "../nodes/bind.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
 import { checkedContext } from "../services/settings.js";
 import type { Answer } from "../state/answer.js";
-import { AssayError } from "../state/errors.js";
+import { AssayError, faultOf } from "../state/errors.js";
 import type { Progress } from "../state/progress.js";
 import type { RunContext } from "../state/settings.js";
 import type { Table } from "../state/table.js";
@@ -83,7 +83,10 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       return run(thread, options, async () => {
         const { tasks, values } = await stateOf(thread, options);
         const waits = values.pending && !values.pending.approved;
-        if (waits && values.pending.id === meant) return new Command({ resume: { approve: approve === true } });
+        if (waits && values.pending.id === meant) {
+          if (approve === true) await runtime.registry.find(values.pending.tool).catch(absentTool);
+          return new Command({ resume: { approve: approve === true } });
+        }
         if (waits) {
           const message = `Thread "${thread}" now waits with another change: ${values.pending.preview} Decide on that one.`;
           throw new AssayError("bad_input", message);
@@ -103,6 +106,11 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       return closed;
     },
   };
+}
+
+function absentTool(error: unknown): never {
+  const advice = "The change still waits: approve it with the same specialists as it was asked with.";
+  throw new AssayError("bad_setting", `${faultOf(error).message} ${advice}`, { cause: error });
 }
 
 /** Each user has their own threads. The default user's keep their plain names, which `assay.graph` can then use. */

@@ -64,7 +64,7 @@ async function askBack({ question, doubt, familiar, subject }: RulesDoubt, notes
   if (problem) return endingFor(problem, question);
   const examples = run.registry.specialists.flatMap(({ workflows = [] }) => workflows.flatMap((w) => w.example ?? []));
   const offered = doubt.choices?.map((choice) => choice.question) ?? [];
-  const general = [...suggestQuestions(catalogue).slice(0, 3), ...(familiar ? [] : examples.slice(0, 2))];
+  const general = [...suggestQuestions(catalogue), ...(familiar ? [] : examples)].slice(0, 3);
   const suggestions = offered.length > 0 ? offered : general;
   const sentences = [
     doubt.message,

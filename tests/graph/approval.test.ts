@@ -136,6 +136,14 @@ describe("a write", () => {
     }
   });
 
+  test("still waits after an approval from a process that lacks its specialist", async () => {
+    const home = scratchFolder();
+    const [assay, bare] = [await open({ home }), await openAssay({ home })];
+    await assay.ask("Restock 40 gloves", { thread: "t" });
+    await expect(bare.resume("t", { approve: true })).rejects.toThrow("still waits");
+    expect((await assay.resume("t", { approve: true })).message).toContain("160");
+  });
+
   test("that is refused is not made", async () => {
     const assay = await open();
     await assay.ask("Restock 40 gloves", { thread: "t" });

@@ -38,11 +38,12 @@ export async function matchWorkflow(
 
   const declared = Object.entries(workflow.slots);
   const filled: Record<string, unknown> = {};
+  const quantities = declared.filter(([, slot]) => slot.type === "quantity").length;
   let rest = text;
   for (const [name, slot] of declared.toSorted(
     ([, a], [, b]) => SLOT_ORDER.indexOf(a.type) - SLOT_ORDER.indexOf(b.type),
   )) {
-    const found = await readSlot(slot, rest, context);
+    const found = await readSlot(slot, rest, { ...context, takesBareNumber: quantities === 1 && Boolean(slot.ask) });
     if (!found) continue;
     filled[name] = found.value;
     rest = rest.slice(0, found.start) + " ".repeat(found.end - found.start) + rest.slice(found.end);

@@ -10,6 +10,8 @@ export interface SlotContext {
   data: Pick<Data, "findValues">;
   now: Date;
   timeZone: string;
+  /** A number with no unit can only be meant for this slot, in the slot's unit. */
+  takesBareNumber?: boolean;
 }
 
 /** The more particular a kind of slot, the sooner it gets its pick of the words. */
@@ -39,7 +41,7 @@ export async function readSlot(slot: Slot, text: string, context: SlotContext): 
     case "hours":
       return findHours(text)[0];
     case "quantity":
-      return readQuantity(text, slot.unit);
+      return readQuantity(text, slot.unit) ?? (context.takesBareNumber ? readBareNumber(text) : undefined);
     case "place":
       // A capital at the start of a sentence marks a place only when the name is the whole reply.
       return foundAt(
@@ -81,6 +83,8 @@ function readQuantity(text: string, wanted?: string): Found<number> | undefined 
     const value = word >= 0 ? word : Number(digits.replaceAll(",", ""));
     const end = start + digits.length;
     if (!wanted) return { value, start, end };
+    const sign = /\p{Sc} ?$/u.exec(text.slice(Math.max(0, start - 2), start))?.[0];
+    if (sign && readUnit(sign.trim())?.symbol === wanted) return { value, start: start - sign.length, end };
     const after = text.slice(end, end + 40);
     const spellings = phrasesOf(after, /[^\s,;?!.]+/g, 3).filter((phrase) => !after.slice(0, phrase.start).trim());
     for (const spelling of spellings) {
@@ -91,4 +95,10 @@ function readQuantity(text: string, wanted?: string): Found<number> | undefined 
     }
   }
   return undefined;
+}
+
+function readBareNumber(text: string): Found<number> | undefined {
+  const found = readQuantity(text);
+  const unit = found && (/\p{Sc}/u.test(text) || readUnit(/[^\s,;?!.]*/.exec(text.slice(found.end).trim())?.[0] ?? ""));
+  return unit ? undefined : found;
 }
