@@ -34,7 +34,7 @@ export class Models {
 
   constructor(private readonly options: Options) {
     const { modelName, plannerModel, writerModel, judgeModel } = options.settings;
-    const general = this.chain(modelName, "--model or AGENT_MODEL_NAME");
+    const general = this.chain(modelName, "AGENT_MODEL_NAME (or --model)");
     const orGeneral = (own: Link[]) => (own.length > 0 ? own : general);
     this.chains = new Map([
       ["planner", orGeneral(this.chain(plannerModel, "AGENT_PLANNER_MODEL"))],
