@@ -63,7 +63,7 @@ export async function run({ createAssay, folder }) {
 
   const [[question, sql]] = Object.entries(QUESTIONS);
   const node = (script, ...args) =>
-    execFileSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...args]);
+    execFileSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...args], { stdio: "pipe" });
   const [own, bare] = await medians(
     7,
     () => node("../dist/src/cli/main.js", "ask", question, "--data", file, "--home", home),
