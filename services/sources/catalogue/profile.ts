@@ -22,14 +22,15 @@ export interface Profile {
 
 /** Up to here distinct values are counted; beyond, they are estimated. */
 export const EXACT_ROWS = 20_000;
-const LISTED_VALUES = 3000;
+export const LISTED_VALUES = 3000;
 const LISTED_BYTES = 500;
 /** DuckDB's estimate is within this factor of the true count. */
 export const ESTIMATE_ERROR = 1.7;
 /** An exact count holds its column in memory, so a wide table is taken in slices. */
 const COLUMNS_AT_ONCE = 50;
 
-type Column = { name: string; type: ColumnType };
+/** Stated `values` are all that the column holds, and spare it the search for them. */
+type Column = { name: string; type: ColumnType; values?: string[] };
 
 const boundOf = (cell: unknown) => (typeof cell === "number" || typeof cell === "string" ? cell : undefined);
 
@@ -52,15 +53,20 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
   };
   // Setting up a DISTINCT aggregate costs more than reading a small table does.
   const isSmall = rowCount <= EXACT_ROWS;
-  const counted = await select((cell, type) => [
+  const known = columns.map(({ type, values }) => (type === "text" && !isSmall ? values : undefined));
+  const counted = await select((cell, type, index) => [
     `count(${cell})`,
-    isSmall ? `list_unique(list(${cell}))` : `approx_count_distinct(${cell})`,
+    known[index]
+      ? String(known[index].length)
+      : isSmall
+        ? `list_unique(list(${cell}))`
+        : `approx_count_distinct(${cell})`,
     ...(type === "text" ? [] : [`min(${cell})`, `max(${cell})`]),
     ...(type === "number" ? [`bool_and(${cell} = trunc(${cell}))`] : []),
   ]);
-  const hasFew = (index: number) => Number(counted[index]?.[1]) <= LISTED_VALUES;
+  const hasFew = (index: number) => known[index] || Number(counted[index]?.[1]) <= LISTED_VALUES;
   const texts = await select((cell, type, index) => {
-    if (type !== "text") return [];
+    if (type !== "text" || known[index]) return [];
     if (hasFew(index)) return [isSmall ? `list_distinct(list(${cell}))` : `list(DISTINCT ${cell})`];
     return [`min(${cell})`, `max(${cell})`, `min(strlen(${cell}))`, `max(strlen(${cell}))`];
   });
@@ -69,7 +75,7 @@ async function profileColumns(engine: Engine, relation: string, columns: Column[
     if (columns[index]?.type !== "text")
       return { ...counts, min: boundOf(min), max: boundOf(max), whole: whole === true };
     const [first, last, shortest, longest] = texts[index] ?? [];
-    if (hasFew(index)) return { ...counts, ...profileList(Array.isArray(first) ? first : []) };
+    if (hasFew(index)) return { ...counts, ...profileList(known[index] ?? (Array.isArray(first) ? first : [])) };
     return { ...counts, min: boundOf(first), max: boundOf(last), shortest: Number(shortest), longest: Number(longest) };
   });
 }

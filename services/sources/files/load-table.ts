@@ -56,17 +56,24 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
     const { index, clues, reading, sample } = draft;
     if (!clues.header && sample.size === 0) continue;
     const header = clues.header || `column ${index + 1}`;
-    const tidied = reading.type === "text" && kind !== "database" ? await tidyText(workspace, table, draft) : [];
+    const tidied = reading.type === "text" && kind !== "database" ? await tidyText(workspace, table, draft) : undefined;
     const lacking = origin?.values.filter((_, position) => group.columns[index]?.places[position] === -1) ?? [];
     const absent = lacking.length > 0 ? `${header} is absent from ${someOf(lacking)}.` : [];
     const notes = [
       reading.doubt ?? [],
       reading.note ?? [],
       unfitWarning(draft, unread.get(draft)),
-      tidied,
+      tidied?.warning ?? [],
       absent,
     ].flat();
-    columns.push({ header, type: reading.type, unit: reading.unit, sql: `v${index}`, warnings: notes });
+    columns.push({
+      header,
+      type: reading.type,
+      unit: reading.unit,
+      values: tidied?.values,
+      sql: `v${index}`,
+      warnings: notes,
+    });
   }
   const dates = columns.filter(({ type }) => type === "date" || type === "timestamp");
   const joined = joinedDates(columns);
@@ -87,7 +94,7 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
   const description: TableDescription = {
     name,
     source: someOf([...new Set(parts.map(({ path }) => basename(path)))]),
-    columns: named.map(({ name, type, unit, warnings }) => ({ name, header: name, type, unit, warnings })),
+    columns: named.map(({ sql, ...column }) => ({ ...column, header: column.name })),
     key: key?.length && !origin ? key : undefined,
     links: origin ? undefined : links,
     // A table's only date is best known together with its time.

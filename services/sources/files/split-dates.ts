@@ -5,6 +5,7 @@ export interface LoadedColumn {
   header: string;
   type: ColumnType;
   unit?: string;
+  values?: string[];
   /** The expression that gives its values. */
   sql: string;
   warnings: string[];

@@ -1,4 +1,5 @@
 import { quoteText } from "../../query/quote.js";
+import { LISTED_VALUES } from "../catalogue/profile.js";
 import { BLANK } from "./cells/reading.js";
 import type { Draft } from "./drafts.js";
 import type { Workspace } from "./part.js";
@@ -22,7 +23,7 @@ const isGenerated = (cell: string) =>
 const keyOf = (cell: string) => (isGenerated(cell) ? cell : cell.toLowerCase());
 const isMixedCase = (cell: string) => cell !== cell.toLowerCase() && cell !== cell.toUpperCase();
 
-/** The spellings that may need a change, with their counts: a column's others never leave DuckDB. */
+/** With their counts: all of a few spellings or, of many, only those that may need a change. */
 async function suspects({ engine }: Workspace, table: string, { index, sample }: Draft) {
   const column = `v${index}`;
   // Codes that never repeat have no other spellings to be compared with, and comparing them all is slow.
@@ -30,19 +31,23 @@ async function suspects({ engine }: Workspace, table: string, { index, sample }:
     sample.size > 200 && [...sample].every(([cell, uses]) => uses === 1 && /^\S*$/.test(cell) && /\d/.test(cell));
   const wanted = isSerial ? `regexp_matches(${column}, ${quoteText(`${UNTIDY}|^\\D*$`)})` : `${column} IS NOT NULL`;
   const { rows } = await engine.run(`
-    SELECT cell, uses FROM (
+    SELECT cell, uses, count(*) OVER () <= ${LISTED_VALUES} AS few FROM (
       SELECT ${column} AS cell, count(*) AS uses, regexp_matches(cell, ${quoteText(UNTIDY)}) AS untidy
       FROM ${table} WHERE ${wanted} GROUP BY 1)
-    QUALIFY untidy OR (strlen(cell) < 9 AND regexp_full_match(cell, ${quoteText(`(?i)${BLANK}|nan?`)}))
+    QUALIFY few OR untidy OR (strlen(cell) < 9 AND regexp_full_match(cell, ${quoteText(`(?i)${BLANK}|nan?`)}))
       OR count(*) OVER (PARTITION BY hash(lower(CASE WHEN untidy
         THEN regexp_replace(nfc_normalize(cell), ${quoteText(`[\\s${ODD_SPACES}]|^="|"$`)}, '', 'g') ELSE replace(cell, ' ', '') END))) > 1
     ORDER BY cell`);
-  return rows.map(([cell, uses]) => ({ cell: String(cell), text: tidy(String(cell)), uses: Number(uses) }));
+  const spellings = rows.map(([cell, uses]) => ({ cell: String(cell), text: tidy(String(cell)), uses: Number(uses) }));
+  return { spellings, areAll: !isSerial && rows[0]?.[2] === true };
 }
 
-/** Trims a text column, empties its blanks, and gives spellings that differ only in case their commonest form. */
-export async function tidyText(workspace: Workspace, table: string, draft: Draft): Promise<string[]> {
-  const spellings = await suspects(workspace, table, draft);
+/**
+ * Trims a text column, empties its blanks, and gives spellings that differ only in case their commonest form.
+ * Gives the values that are left, if they are few.
+ */
+export async function tidyText(workspace: Workspace, table: string, draft: Draft) {
+  const { spellings, areAll } = await suspects(workspace, table, draft);
   const cells = [...draft.sample.keys()].map(tidy);
   // Among other short capitals, NA is a code, as for a country or a region.
   const isCoded =
@@ -57,7 +62,8 @@ export async function tidyText(workspace: Workspace, table: string, draft: Draft
   const changes = spellings
     .map(({ cell, text }) => ({ cell, text, chosen: isBlank(text) ? undefined : commonest.get(keyOf(text)) }))
     .filter(({ cell, chosen }) => cell !== chosen);
-  if (changes.length === 0) return [];
+  const values = areAll ? [...commonest.values()] : undefined;
+  if (changes.length === 0) return { values };
 
   const column = `v${draft.index}`;
   if (changes.length > FEW_CHANGES || changes.some(({ cell }) => cell.includes("\0"))) {
@@ -75,9 +81,8 @@ export async function tidyText(workspace: Workspace, table: string, draft: Draft
     );
   }
   const recased = changes.find(({ text, chosen }) => chosen && text !== chosen);
-  if (!recased) return [];
+  if (!recased) return { values };
   const [first, second] = [recased.text, recased.chosen ?? ""].map((text) => text.slice(0, 40));
-  return [
-    `Spellings in ${draft.clues.header} that differ only in case count as one, such as "${first}" and "${second}".`,
-  ];
+  const warning = `Spellings in ${draft.clues.header} that differ only in case count as one, such as "${first}" and "${second}".`;
+  return { values, warning };
 }

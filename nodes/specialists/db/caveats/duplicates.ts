@@ -1,5 +1,6 @@
 import { aggregatesOf, type BoundQuery } from "../../../../services/query/bound.js";
 import { quoteName } from "../../../../services/query/quote.js";
+import { mayBeUnique } from "../../../../services/sources/catalogue/roles.js";
 import { formatNumber } from "../../../../services/text/prose.js";
 import type { TableInfo } from "../../../../state/catalogue.js";
 import type { ToolContext } from "../../../../state/specialist.js";
@@ -7,8 +8,20 @@ import type { ToolContext } from "../../../../state/specialist.js";
 /** A table of the catalogue is a new object whenever its data changes. */
 const counted = new WeakMap<TableInfo, number>();
 
+async function countCopies({ name, columns, rowCount }: TableInfo, { data, signal }: ToolContext): Promise<number> {
+  const select = async (sql: string) => (await data.select(sql, [name], { signal })).rows;
+  // A column that only ever rises, as ids and times do, rules copies out far sooner than comparing rows would.
+  const serials = columns.filter((column) => !column.missing && mayBeUnique(column, rowCount)).slice(0, 2);
+  for (const cell of serials.map((column) => quoteName(column.name))) {
+    const steps = `SELECT ${cell} <= lag(${cell}) OVER () AS stalls FROM ${quoteName(name)}`;
+    if ((await select(`SELECT 1 FROM (${steps}) WHERE stalls LIMIT 1`)).length === 0) return 0;
+  }
+  const cells = columns.map((column) => quoteName(column.name));
+  return Number((await select(`SELECT count(*) - count(DISTINCT hash(${cells})) FROM ${quoteName(name)}`))[0]?.[0]);
+}
+
 /** A sentence for each table whose exact copies of rows add to the query's figures. */
-export async function duplicateRows(query: BoundQuery, { data, signal }: ToolContext): Promise<string[]> {
+export async function duplicateRows(query: BoundQuery, context: ToolContext): Promise<string[]> {
   const aggregates = query.measures.flatMap(({ measure }) => aggregatesOf(measure));
   const affected = aggregates.flatMap(({ fn, table }) =>
     fn === "distinct" || fn === "min" || fn === "max" ? [] : table,
@@ -17,12 +30,8 @@ export async function duplicateRows(query: BoundQuery, { data, signal }: ToolCon
   for (const table of new Set(affected)) {
     // A key rules copies out, and a table that stays in its source is not fetched for this.
     if (table.key.length > 0 || table.columns.some(({ missing }) => missing === undefined)) continue;
-    if (!counted.has(table)) {
-      const cells = table.columns.map(({ name }) => quoteName(name));
-      const sql = `SELECT count(*) - count(DISTINCT hash(${cells})) FROM ${quoteName(table.name)}`;
-      counted.set(table, Number((await data.select(sql, [table.name], { signal })).rows[0]?.[0]));
-    }
-    const copies = counted.get(table) ?? 0;
+    const copies = counted.get(table) ?? (await countCopies(table, context));
+    counted.set(table, copies);
     const rows = copies === 1 ? "duplicate row, which counts" : "duplicate rows, which count";
     if (copies > 0) sentences.push(`The table ${table.name} has ${formatNumber(copies)} ${rows} like any other.`);
   }

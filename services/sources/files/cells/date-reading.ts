@@ -36,10 +36,7 @@ const QUICK: [RegExp, Shortcut][] = [
       check: "strlen($cell) = 10 AND $value > '1000-01-01' AND NOT contains($cell, ' ')",
     },
   ],
-  [
-    /^%Y-%m-%d[ T]%H:%M:%S$/,
-    { value: "TRY_CAST($cell AS TIMESTAMP)", check: "strlen($cell) = 19 AND $cell LIKE '%:__:__'" },
-  ],
+  [/^%Y-%m-%d[ T]%H:%M:%S$/, { value: "TRY_CAST($cell AS TIMESTAMP)", check: "$cell LIKE '____-__-_____:__:__'" }],
 ];
 
 const UNIX: [RegExp, Shortcut][] = [
