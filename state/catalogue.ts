@@ -28,6 +28,10 @@ export interface ColumnInfo {
   additive?: boolean;
   /** True when each cell counts things, as `num_visitors` does: "how many visitors" is then its sum. */
   counts?: boolean;
+  /** For a measure: the field that gives each row's own unit or currency, as a query would name it. */
+  unitFrom?: string;
+  /** True when its values mark rows of different kinds, such as budget and actual, which no figure may mix unasked. */
+  separates?: boolean;
   /** Set on a column that holds a part of the calendar as a plain number or name. */
   calendar?: "year" | "quarter" | "month" | "weekday" | "hour";
   /** Every distinct value of a text column that has few enough to list. `Data.findValues` searches all columns. */

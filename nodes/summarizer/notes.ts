@@ -11,7 +11,11 @@ function note(text: string, table?: string): Fragment {
   const sentence = /[.?!"]$/.test(text) ? text : `${text}.`;
   return {
     text: sentence,
-    source: { kind: "note", description: table ? "reported with the result" : "noted in planning", table },
+    source: {
+      kind: "note",
+      description: table ? "from the checks on the data behind this result" : "noted in planning",
+      table,
+    },
   };
 }
 

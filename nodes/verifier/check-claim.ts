@@ -41,7 +41,7 @@ export function checkClaim({ start, end, source }: Claim, text: string, dossier:
   }
   const actual = recomputed(source, tables, dossier);
   const signless = source.operation === "difference" || source.operation === "change";
-  const shown = Number(words.replaceAll(",", ""));
+  const shown = Number(words.replace(/[,\p{Sc}]/gu, ""));
   const [, decimals = "", exponent = "0"] = /(?:\.(\d+))?(?:e([-+]?\d+))?$/.exec(words) ?? [];
   const tolerance = 0.5001 * 10 ** (Number(exponent) - decimals.length) + 1e-9 * Math.abs(actual);
   const supported = Math.abs(signless ? Math.abs(shown) - Math.abs(actual) : shown - actual) <= tolerance;

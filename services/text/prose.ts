@@ -1,6 +1,7 @@
 import { DateTime } from "luxon";
 import type { FigureSource, Fragment, Prose } from "../../state/evidence.js";
 import type { Column, Table } from "../../state/table.js";
+import { capitalize } from "./words.js";
 
 const CURRENCY_SIGNS: Record<string, string> = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" };
 
@@ -20,8 +21,9 @@ export function figure(value: number, source: FigureSource, unit?: string, { exa
   const text = cents
     ? value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 })
     : formatNumber(value, { exact });
+  if (sign && value < 0) return { text: `-${sign}${text.slice(1)}`, source: { ...source, value } };
   const claim = { text, source: { ...source, value } };
-  if (sign && value >= 0) return [sign, claim];
+  if (sign) return [sign, claim];
   return unit ? [claim, name(unit === "%" ? unit : ` ${unit}`)] : claim;
 }
 
@@ -47,12 +49,15 @@ export function formatLabel(value: unknown): string {
   return time.toFormat(shape[1] ? "d MMMM yyyy" : "MMMM yyyy");
 }
 
-/** The cells that name a row, joined. Empty when the table has only measures. */
+/** The cells that name a row, joined. A bare number comes with its column's name. Empty when the table has only measures. */
 export function rowLabel(table: Table, row: number): string {
-  const labels = table.columns.flatMap(({ spare }, index) =>
-    spare || isMeasure(table, index) ? [] : [table.rows[row]?.[index]],
-  );
-  return labels.slice(0, 3).map(formatLabel).join(", ");
+  const labels = table.columns.flatMap((column, index) => {
+    if (column.spare || isMeasure(table, index)) return [];
+    const value = table.rows[row]?.[index];
+    const isBare = typeof value === "number" && column.role !== "time";
+    return isBare ? capitalize(`${columnLabel(column).replace(/ (id|number|no)$/, "")} ${value}`) : formatLabel(value);
+  });
+  return labels.slice(0, 3).join(", ");
 }
 
 /** One cell: a traced figure if it is a measure, otherwise a name. */

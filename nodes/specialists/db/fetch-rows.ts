@@ -6,6 +6,7 @@ import type { Measure, Query } from "../../../state/query.js";
 import type { ToolContext } from "../../../state/specialist.js";
 import type { Cell } from "../../../state/table.js";
 import { missingCells, outliers, type Probe } from "./caveats/probes.js";
+import { doubtfulSums } from "./caveats/sums.js";
 import { cutAtLimit, ROWS_PAST_LIMIT } from "./caveats/ties.js";
 
 interface Fetched {
@@ -53,7 +54,7 @@ export async function fetchRows(
     };
   }
 
-  const probes = [...missingCells(bound), ...outliers(bound)];
+  const probes = [...missingCells(bound), ...outliers(bound), ...doubtfulSums(bound)];
   // The query's own measures stay in front, since the first decides the default order.
   const own: Measure[] = [...(query.orderBy ?? []), ...(query.having ?? [])].flatMap(({ measure }) => measure ?? []);
   const { rows, complete, indexOf, read } = await run({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { findTable } from "../../../services/query/paths.js";
+import { describeColumn } from "../../../services/query/words/values.js";
 import { byCentrality, suggestQuestions } from "../../../services/sources/catalogue/suggest.js";
 import { cell, formatLabel, name, rowCount, series } from "../../../services/text/prose.js";
 import { listOf } from "../../../services/text/words.js";
@@ -98,7 +99,7 @@ export function renderOverview(
   const labels = ({ columns }: TableInfo) =>
     name(
       listOf([
-        ...columns.slice(0, MOST_COLUMNS).map(({ label }) => label),
+        ...columns.slice(0, MOST_COLUMNS).map(describeColumn),
         ...(columns.length > MOST_COLUMNS ? ["more"] : []),
       ]),
     );

@@ -12,6 +12,7 @@ import { groupCaveats } from "./caveats/groups.js";
 import { partialPeriods } from "./caveats/periods.js";
 import { fetchRows } from "./fetch-rows.js";
 import { QUERY_SIGNATURE } from "./signature.js";
+import { checkAlike } from "./unlike-rows.js";
 
 export const queryTool = defineTool({
   name: "query",
@@ -26,6 +27,7 @@ export const queryTool = defineTool({
   async run(query, context) {
     const catalogue = await context.data.catalogue();
     const bound = bindQuery(query, catalogue);
+    const units = await checkAlike(bound, catalogue, context);
     const [{ rows, complete, caveats }, duplicates] = await Promise.all([
       fetchRows(query, bound, catalogue, context),
       duplicateRows(bound, context),
@@ -36,7 +38,14 @@ export const queryTool = defineTool({
     const doubts = [...tables, ...partsOf(bound).fields.map(({ column }) => column)].flatMap(
       ({ warnings }) => warnings,
     );
-    const warnings = [...caveats, ...partialPeriods(bound, rows), ...groupCaveats(bound), ...duplicates, ...doubts];
+    const warnings = [
+      ...units,
+      ...caveats,
+      ...partialPeriods(bound, rows),
+      ...groupCaveats(bound),
+      ...duplicates,
+      ...doubts,
+    ];
     return {
       table: { columns: bound.columns, rows },
       complete,

@@ -36,6 +36,15 @@ export const sqlTool = defineTool({
     const used = tables
       .flatMap((table) => table.columns)
       .filter(({ name }) => words.has(name) || /(select|,|\.)\s*\*/i.test(sql));
+    const markers = [
+      ...used.flatMap(({ unitFrom }) => unitFrom?.split(".").at(-1) ?? []),
+      ...tables.flatMap(({ columns }) => columns.flatMap(({ name, separates }) => (separates ? name : []))),
+    ];
+    const ignored = markers.find((name) => !words.has(name));
+    if (ignored) {
+      const advice = `Ask by ${ignored.replaceAll("_", " ")}, or for one of its values.`;
+      throw new AssayError("unclear", `Rows that differ in ${ignored} cannot be added up or compared. ${advice}`);
+    }
     const taken = new Set<string>();
     return {
       table: { columns: columns.map(({ name }) => ({ name: uniqueName(name, taken) })), rows },

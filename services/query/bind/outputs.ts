@@ -1,6 +1,7 @@
 import { TIME_BUCKETS } from "../../../state/query.js";
 import type { Column } from "../../../state/table.js";
 import { uniqueName } from "../../sources/catalogue/names.js";
+import { isHeld } from "../../sources/catalogue/roles.js";
 import { snakeCase, wordsOf } from "../../text/words.js";
 import { COUNT_WORDS } from "../../units/counts.js";
 import {
@@ -12,6 +13,7 @@ import {
   type Value,
   type ValueOutput,
 } from "../bound.js";
+import type { ResolvedField } from "../paths.js";
 import { determines } from "../routes.js";
 import { describeMeasure, nameMeasure } from "../words/measures.js";
 import { describeValue } from "../words/values.js";
@@ -75,11 +77,24 @@ export class Outputs {
       ...(measure.unit && { unit: measure.unit }),
       synonyms: [...new Set([words, ...fields.flatMap(({ column }) => column.synonyms)])],
       role: value && value.type !== "number" ? "label" : "measure",
-      additive: addsUp(measure) && !aggregates.some(({ route }) => overlaps(route, this.values)),
+      additive:
+        addsUp(measure) &&
+        !aggregates.some(({ route }) => overlaps(route, this.values)) &&
+        !this.hasUnlikeGroups(fields),
     };
     const output = { measure, column, implied };
     this.measures.push(output);
     return output;
+  }
+
+  /** Groups by currency, or by budget and actual, have no total. Nor has a balance over time. */
+  private hasUnlikeGroups(measured: ResolvedField[]): boolean {
+    const isOverTime = this.values.some(({ value }) => isTimeline(value));
+    if (isOverTime && measured.some(({ table, column }) => isHeld(table, column))) return true;
+    const isUnit = (name: string) => measured.some(({ column }) => column.unitFrom?.split(".").at(-1) === name);
+    return this.values
+      .flatMap(({ value }) => fieldsOf(value))
+      .some(({ column }) => column.separates || isUnit(column.name));
   }
 }
 

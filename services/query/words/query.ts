@@ -26,7 +26,8 @@ export function describeScope({ table, conditions, measures }: BoundQuery): stri
   const [first, second] = measures.filter(({ implied }) => !implied).map(({ measure }) => measure);
   const plain = !second && first?.kind === "aggregate" && !first.named && first.conditions.length === 0;
   const isOwn = plain && first.route.length === 0;
-  if (!where || (isOwn && first.values.length === 0)) return where;
+  const isTimeOnly = conditions.every(({ kind }) => kind === "period" || kind === "hours");
+  if (!where || (isOwn && (first.values.length === 0 || isTimeOnly))) return where;
   return ` ${isOwn && !/count|distinct|correlation/.test(first.fn) ? "of" : "among"} ${rowsOf(table)}${where}`;
 }
 

@@ -1,5 +1,5 @@
 import pluralize from "pluralize";
-import type { TableInfo } from "../../../state/catalogue.js";
+import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { TimePart } from "../../../state/query.js";
 import type { Value } from "../bound.js";
 import type { ResolvedField, Route } from "../paths.js";
@@ -26,9 +26,17 @@ export function describeRow(table: TableInfo, route: Route): string {
   return rivals && key ? key.label.replace(/ (id|code|key|number)$/, "") : table.label;
 }
 
+/** The label, with the capitals that its header gives to formulas and acronyms such as CO2 and VAT. */
+export function describeColumn({ label, header }: ColumnInfo): string {
+  const capitals = header.match(/(?<![\p{L}\p{N}])\p{Lu}[\p{Lu}\p{N}]{1,4}(?![\p{L}\p{N}])/gu) ?? [];
+  // In a header that is all capitals, only a digit marks one.
+  const kept = capitals.filter((word) => word !== "ID" && (/\p{Ll}/u.test(header) || /\d/.test(word)));
+  return label.replace(/\S+/g, (word) => kept.find((capital) => capital.toLowerCase() === word) ?? word);
+}
+
 export function describeField({ table, column, route }: ResolvedField): string {
-  const row = describeRow(table, route);
-  return route.length === 0 || ` ${column.label} `.includes(` ${row} `) ? column.label : `${row} ${column.label}`;
+  const [row, label] = [describeRow(table, route), describeColumn(column)];
+  return route.length === 0 || ` ${column.label} `.includes(` ${row} `) ? label : `${row} ${label}`;
 }
 
 /** Whether a date is the only one that a reader could take a period to be about. */
@@ -37,6 +45,8 @@ export const isPlainDate = ({ table, route }: ResolvedField): boolean =>
 
 export function describeValue(value: Value): string {
   if (value.kind === "converted") return describeValue(value.from);
+  if (value.kind === "arithmetic" && value.left.type !== "number")
+    return `time from ${describeValue(value.right)} to ${describeValue(value.left)}`;
   if (value.kind === "arithmetic")
     return [describeValue(value.left), OPERATORS[value.op], describeValue(value.right)].join(" ");
   if (!value.part) return describeField(value.field);

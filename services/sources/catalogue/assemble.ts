@@ -10,6 +10,7 @@ import { settleKey } from "./keys.js";
 import { singular } from "./lexicon.js";
 import { type Reference, settleLinks } from "./links.js";
 import { uniqueName } from "./names.js";
+import { settleRowUnits } from "./row-units.js";
 import { readTableName, settleLabels } from "./table-names.js";
 import { addSynonyms, inferTable } from "./tables.js";
 
@@ -56,6 +57,7 @@ export async function assemble(tables: StoredTable[], { settings, now, specialis
   }
   await settleLinks(entries, references);
   settleLabels(entries);
+  settleRowUnits(infos);
 
   const vocabulary = <T extends Term | NamedMeasure>(
     resolve: (definition: T, tables: TableInfo[]) => T,

@@ -1,5 +1,5 @@
 import { Info } from "luxon";
-import type { ColumnInfo, ColumnType } from "../../../state/catalogue.js";
+import type { ColumnInfo, ColumnType, TableInfo } from "../../../state/catalogue.js";
 import { readUnit } from "../../units/spellings.js";
 import type { Heading } from "./headers.js";
 import { hasAny, isPlural, wordSet } from "./lexicon.js";
@@ -33,8 +33,20 @@ export const MONEY =
   bonus commission turnover gross rent premium`);
 const AMOUNTS = wordSet(`total sum weight mass volume distance duration energy consumption usage rain rainfall
   precipitation emission capacity size runtime mileage`);
+/** Amounts of money or, when no cell is above one, fractions of it. */
+const PROPORTIONS = wordSet("discount bonus commission tax vat markup interest rebate");
 const TALLIES = wordSet("quantity population attendance headcount stock");
 const ADDITIVE_DIMENSIONS = wordSet("mass length area volume time energy data money");
+
+const HELD = /\b(balances?|stock|inventory|on hand|headcount|backlog|subscribers|followers|population|outstanding)\b/;
+const MOVED = /\b(change|movement|added|received|sold|used|new|lost|stock (in|out))\b/;
+
+/**
+ * True for what is there at a moment, which adds up over things but not over time. Where rows have names of their
+ * own, each is another thing, and its date is only when it came.
+ */
+export const isHeld = ({ labelColumns }: TableInfo, { label }: ColumnInfo): boolean =>
+  labelColumns.length === 0 && HELD.test(label) && !MOVED.test(label);
 
 const calendarNames = (names: (length: "long" | "short") => string[]) =>
   wordSet([...names("long"), ...names("short")].join(" ").toLowerCase());
@@ -97,6 +109,8 @@ function textRole(last: string, { values, distinct = 0, longest = 0 }: ColumnPro
 function numberNature({ words, unit, tally }: Heading, { whole, min, max }: ColumnProfile): Nature {
   const last = words.at(-1) ?? "";
   if (hasAny(words, STATISTICS)) return { role: "measure", additive: false };
+  const areFractions = whole === false && Number(min) >= 0 && Number(max) <= 1;
+  if (areFractions && !unit && hasAny(words, PROPORTIONS)) return { role: "measure", additive: false };
   const isAmount = hasAny(words, MONEY) || hasAny(words, AMOUNTS);
   const isLevel = hasAny(words, LEVELS);
   if (whole !== false && !unit && !tally) {

@@ -3,7 +3,7 @@ import type { Engine } from "../../../state/source.js";
 import { isGap, type Sample, type Shortcut } from "./cells/reading.js";
 import { addToSample, chooseReadings, type Draft, SAMPLE_ROWS, sampleColumns, widenSample } from "./drafts.js";
 import type { Workspace } from "./part.js";
-import { countCells, hasUnread } from "./staged.js";
+import { countCells, hasUnread, removeRows } from "./staged.js";
 import { removeStrayRows } from "./stray-rows.js";
 
 const PASSES = 3;
@@ -27,7 +27,9 @@ export async function convert(workspace: Workspace, from: string, table: string,
   await sampleColumns(engine, from, drafts);
   for (let pass = 1; ; pass++) {
     await engine.run(`CREATE OR REPLACE TABLE ${table} AS ${shortcutSql(from, drafts)}`);
-    const warnings = isSheet ? await removeStrayRows(engine, table, drafts) : [];
+    const long = (await engine.run(`SELECT part, count(*) FROM ${table} WHERE overflow GROUP BY 1 ORDER BY 1`)).rows;
+    if (long.length > 0) await removeRows(engine, table, "overflow");
+    const stray = isSheet ? await removeStrayRows(engine, table, drafts) : undefined;
     const { rows, filled } = await countCells(engine, table, drafts);
     const unread = new Map<Draft, Sample>();
     for (const draft of drafts.filter((each) => hasUnread(each) && filled(each) < rows)) {
@@ -55,7 +57,7 @@ export async function convert(workspace: Workspace, from: string, table: string,
     }
     if (meaning() !== before) continue;
     for (const [draft, cells] of unread) await readRest(workspace, table, draft, cells);
-    return { warnings, unread };
+    return { stray, unread, long: long.map(([part, count]) => ({ part: Number(part), count: Number(count) })) };
   }
 }
 

@@ -69,7 +69,7 @@ export async function sampleColumns(engine: Engine, from: string, drafts: Draft[
   const untyped = drafts.filter(({ isTyped }) => !isTyped);
   if (untyped.length === 0) return;
   const { rows } = await engine.run(
-    `SELECT ${untyped.map(({ index }) => `c${index}`)} FROM ${from} LIMIT ${SAMPLE_ROWS}`,
+    `SELECT ${untyped.map(({ index }) => `c${index}`)} FROM ${from} WHERE NOT overflow LIMIT ${SAMPLE_ROWS}`,
   );
   // Totals, notes and repeats of the header must not sway a short table. Any that are data come back as unread.
   const lastFull = rows.findLastIndex((row) => row.slice(1).some(Boolean));
@@ -92,7 +92,7 @@ export async function sampleColumns(engine: Engine, from: string, drafts: Draft[
     const [cell, telling] = [`c${draft.index}`, draft.reading.telling];
     if (!telling) continue;
     const found = await engine.run(
-      `SELECT ${cell} FROM ${from} WHERE regexp_matches(${cell}, ${quoteText(telling)}) LIMIT 50`,
+      `SELECT ${cell} FROM ${from} WHERE NOT overflow AND regexp_matches(${cell}, ${quoteText(telling)}) LIMIT 50`,
     );
     addToSample(draft, found.rows.flat());
     chooseReadings(drafts, [draft]);

@@ -8,7 +8,7 @@ import { isGap, type Sample } from "./cells/reading.js";
 import { checkCombined, someOf, union } from "./combine.js";
 import { convert } from "./convert.js";
 import { type Draft, draftsOf } from "./drafts.js";
-import type { Workspace } from "./part.js";
+import type { Part, Workspace } from "./part.js";
 import type { Group } from "./shapes.js";
 import { joinedDates, type LoadedColumn } from "./split-dates.js";
 import { tidyText } from "./tidy-text.js";
@@ -31,6 +31,26 @@ function unfitWarning({ clues, reading }: Draft, unread: Sample = new Map()): st
     : [];
 }
 
+async function longWarning(parts: Part[], long: { part: number; count: number }[]): Promise<string[]> {
+  const first = parts[long[0]?.part ?? -1];
+  if (!first) return [];
+  const count = long.reduce((sum, part) => sum + part.count, 0);
+  const line = await first.overflow?.firstLine();
+  const place = `${line ? `line ${line} of ` : ""}${basename(first.path)}`;
+  const fault =
+    count === 1
+      ? `1 row has more cells than the header and is left out: ${place}`
+      : `${formatNumber(count)} rows have more cells than the header and are left out, starting at ${place}`;
+  return [`${fault}. Put quotes round cells that hold the separator.`];
+}
+
+/** Only figures from a column of numbers could be expected to include the file's own totals. */
+function totalsWarning({ reading }: Draft, totals = 0): string[] {
+  if (totals === 0 || reading.type !== "number") return [];
+  const rows = totals === 1 ? "total row is" : `${formatNumber(totals)} total rows are`;
+  return [`The file's own ${rows} left out, so that nothing counts twice.`];
+}
+
 async function fill(group: Group, table: string, drafts: Draft[], workspace: Workspace) {
   const isSheet = group.parts.some(({ kind }) => kind === "sheet");
   for (;;) {
@@ -49,7 +69,8 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
   const { name, parts, origin } = group;
   const [{ kind, key, links }] = parts;
   const drafts = draftsOf(group, context);
-  const { warnings, unread } = await fill(group, table, drafts, workspace);
+  const { stray, long, unread } = await fill(group, table, drafts, workspace);
+  const warnings = [...(await longWarning(parts, long)), ...(stray?.warnings ?? [])];
 
   const columns: LoadedColumn[] = [];
   for (const draft of drafts) {
@@ -59,12 +80,17 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
     const tidied = reading.type === "text" && kind !== "database" ? await tidyText(workspace, table, draft) : undefined;
     const lacking = origin?.values.filter((_, position) => group.columns[index]?.places[position] === -1) ?? [];
     const absent = lacking.length > 0 ? `${header} is absent from ${someOf(lacking)}.` : [];
+    const unstated = origin?.values.filter((_, position) => group.columns[index]?.unitless.includes(position)) ?? [];
+    const assumed =
+      unstated.length > 0 ? `${header} has no unit in ${someOf(unstated)}, and is taken to have the same.` : [];
     const notes = [
       reading.doubt ?? [],
       reading.note ?? [],
       unfitWarning(draft, unread.get(draft)),
       tidied?.warning ?? [],
       absent,
+      assumed,
+      totalsWarning(draft, stray?.totals),
     ].flat();
     columns.push({
       header,
@@ -81,13 +107,12 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
   if (origin)
     columns.push({
       header: origin.header,
+      separates: origin.separates,
       type: "text",
       sql: `[${origin.values.map(quoteText)}][part + 1]`,
       warnings: [],
     });
   warnings.push(...(await checkCombined(engine, table, group, drafts)));
-  const long = Number((await engine.run(`SELECT count(*) FROM ${table} WHERE overflow`)).rows[0]?.[0]);
-  if (long > 0) warnings.push(`Rows with more cells than the header may be misaligned: ${formatNumber(long)}.`);
 
   const taken = new Set<string>();
   const named = columns.map((column) => ({ ...column, name: uniqueName(column.header, taken) }));

@@ -19,8 +19,8 @@ export interface Part {
   /** Can follow FROM. Its columns are c0, c1 and so on: VARCHAR, unless `types` has another type. */
   relation: string;
   types?: (ColumnType | undefined)[];
-  /** A condition that holds for rows with more cells than the header. */
-  overflow?: string;
+  /** Rows with more cells than the header: a condition that holds for them, and where the first is. */
+  overflow?: { condition: string; firstLine(): Promise<number | undefined> };
   /** The same rows from ever slower readers that forgive more, should `relation` fail. */
   fallbacks?: (() => Promise<string>)[];
   /** The mark that the format itself uses in numbers. */

@@ -1,16 +1,18 @@
 import { basename, dirname, extname, sep } from "node:path";
 import { snakeCase, wordsOf } from "../../text/words.js";
+import { readHeader } from "../catalogue/headers.js";
 import { monthNumber } from "./cells/dates.js";
 import type { Part } from "./part.js";
+import { areDifferentThings } from "./part-names.js";
 
 /** The parts that form one table. */
 export interface Group {
   name: string;
   parts: [Part, ...Part[]];
-  /** `places` has the column's place in each part, or -1 where a part lacks it. */
-  columns: { header: string; places: number[] }[];
+  /** `places` has the column's place in each part, or -1 where a part lacks it. `unitless` parts omit its unit. */
+  columns: { header: string; places: number[]; unitless: number[] }[];
   /** For several parts: what tells each from the others. In a series their names differ only in a date or number. */
-  origin?: { header: string; values: string[]; isSeries: boolean };
+  origin?: { header: string; values: string[]; isSeries: boolean; separates: boolean };
 }
 
 interface Shaped {
@@ -39,6 +41,23 @@ function headerKeys(headers: string[]): string[] {
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return `${key} ${seen.get(key)}`;
   });
+}
+
+const headingOf = (header: string) => readHeader(header, "number", new Set(), new Set());
+
+/** Gives one spelling to headers that state the same unit, or that omit the only unit which other parts state. */
+function sameSpellings(parts: Part[]): Map<string, string> {
+  const headers = parts.length > 1 ? [...new Set(parts.flatMap((part) => part.headers))] : [];
+  const read = headers.map((header) => ({ header, ...headingOf(header) }));
+  return new Map(
+    groupBy(read, ({ words, scale }) => [words, scale]).flatMap((same) => {
+      const stated = same.filter(({ unit }) => unit);
+      const [first] = stated;
+      const meet = parts.some((part) => same.filter(({ header }) => part.headers.includes(header)).length > 1);
+      const agree = first && !meet && stated.every(({ unit }) => unit === first.unit);
+      return agree ? same.map(({ header }) => [header, first.header] as const) : [];
+    }),
+  );
 }
 
 export function groupBy<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
@@ -102,16 +121,32 @@ function toGroup(same: [Shaped, ...Shaped[]]): Group {
   const columns = new Map<string, Group["columns"][number]>();
   for (const [position, { part, keys }] of same.entries()) {
     for (const [place, key] of keys.entries()) {
-      const column = columns.get(key) ?? { header: part.headers[place] ?? "", places: same.map(() => -1) };
+      const column = columns.get(key) ?? {
+        header: part.headers[place] ?? "",
+        places: same.map(() => -1),
+        unitless: [],
+      };
       column.places[position] = place;
       columns.set(key, column);
     }
   }
   if (others.length === 0) return { name: first.name, parts, columns: [...columns.values()] };
 
+  for (const column of columns.values()) {
+    const headers = column.places.map((place, position) => parts[position]?.headers[place]);
+    const spellings = [...new Set(headers)].flatMap((header) => header ?? []);
+    const [stated, ...more] = spellings.length > 1 ? spellings.filter((header) => headingOf(header).unit) : [];
+    if (!stated) continue;
+    column.header = stated;
+    column.unitless = headers.flatMap((header, position) =>
+      header && ![stated, ...more].includes(header) ? position : [],
+    );
+  }
   const paths = [...new Set(parts.map(({ path }) => path))];
   const shared = sharedWords(same);
   const isSeries = same.every(({ subject }) => subject.length === shared.length);
+  const differences = same.map(({ subject }) => subject.filter((word) => !shared.includes(word)));
+  const separates = !isSeries && areDifferentThings(differences, shared.length > 0);
   const labels: ((each: Shaped) => string | undefined)[] = [
     ({ name }) =>
       isSeries || shared.length === 0
@@ -131,18 +166,29 @@ function toGroup(same: [Shaped, ...Shaped[]]): Group {
     name: shared.join("_") || (paths.length === 1 ? stem(first.part.path) : commonFolder(paths)),
     parts,
     columns: [...columns.values()],
-    origin: { header: paths.length === 1 ? "source sheet" : "source file", values: values ?? paths, isSeries },
+    origin: {
+      header: paths.length === 1 ? "source sheet" : "source file",
+      values: values ?? paths,
+      isSeries,
+      separates,
+    },
   };
 }
 
 /** Which parts form one table, and what it is called. */
 export function groupParts(parts: Part[]): Group[] {
+  const spellings = sameSpellings(parts);
   const shaped = groupBy(parts, ({ path }) => path).flatMap((inFile) =>
     inFile.map((part): Shaped => {
       const { path, inner, kind } = part;
       const name =
         inner && (kind === "database" || (inFile.length > 1 && !PLAIN_INNER.test(inner))) ? inner : stem(path);
-      return { part, name, subject: subjectOf(name), keys: headerKeys(part.headers) };
+      return {
+        part,
+        name,
+        subject: subjectOf(name),
+        keys: headerKeys(part.headers.map((header) => spellings.get(header) ?? header)),
+      };
     }),
   );
   const shapes = groupBy(shaped, ({ part, keys }) =>

@@ -6,6 +6,7 @@ export interface LoadedColumn {
   type: ColumnType;
   unit?: string;
   values?: string[];
+  separates?: boolean;
   /** The expression that gives its values. */
   sql: string;
   warnings: string[];

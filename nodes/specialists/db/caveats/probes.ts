@@ -3,7 +3,7 @@ import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/qu
 import { keyOf } from "../../../../services/query/paths.js";
 import { sameRoute } from "../../../../services/query/routes.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
-import { describeValue } from "../../../../services/query/words/values.js";
+import { describeField, describeValue } from "../../../../services/query/words/values.js";
 import { formatNumber } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { Measure } from "../../../../state/query.js";
@@ -26,8 +26,10 @@ export function missingCells(query: BoundQuery): Probe[] {
     const divides = typeof source?.column === "object" && source.column.op === "/";
     const isFull = fields.every((field) => field.column.missing === 0 && sameRoute(field.route, route)) && !divides;
     if (fn === "count" || isFull) return [];
+    const gappy = fields.filter((field) => field.column.missing !== 0 || !sameRoute(field.route, route));
+    const names = divides ? values.map(describeValue) : gappy.map(describeField);
     const lacks = listOf(
-      values.map((value) => describeValue(value).replace(`${table.label} `, "")),
+      names.map((name) => name.replace(`${table.label} `, "")),
       "disjunction",
     );
     // A query cannot name the rows of a named measure, nor those that a table's own rows refer to.

@@ -26,6 +26,9 @@ export function renderFigures(sheet: Sheet): Prose[] {
     const sentence = countOf(sheet, first) ?? comparisonOf(sheet, first);
     if (sentence) return [sentence];
   }
+  const [, second, third] = asked;
+  const both = second && !third && haveSameSides(first.measure, second.measure) && comparisonOf(sheet, first, second);
+  if (both) return [both];
   if (asked.every((output) => sheet.value(0, output) === null)) return [nothingFor(sheet, first)];
   const facts = asked.map((output, index): Prose => {
     const subject = describeOutput(output) + (asked.length === 1 ? describeScope(sheet.query) : "");
@@ -104,8 +107,15 @@ export function sidesOf(sheet: Sheet, row: number, { measure }: MeasureOutput): 
 const startOf = (conditions: Condition[]) =>
   conditions.flatMap((each) => (each.kind === "period" ? (each.period.from ?? []) : []))[0];
 
-/** One measure under two conditions: "rose by 5%, from ... to ...", or "is 5% higher". */
-function comparisonOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
+/** True for a difference and a change between the same two figures. */
+function haveSameSides(a: BoundMeasure, b: BoundMeasure): boolean {
+  if (a.kind !== "combination" || b.kind !== "combination" || [a.fn, b.fn].sort().join() !== "change,difference")
+    return false;
+  return signatureOf(a.left) === signatureOf(b.left) && signatureOf(a.right) === signatureOf(b.right);
+}
+
+/** One measure under two conditions: "rose by 5%, from ... to ...", or "is 5% higher". `also` follows in brackets. */
+function comparisonOf(sheet: Sheet, output: MeasureOutput, also?: MeasureOutput): Prose | undefined {
   const { measure } = output;
   if (measure.kind !== "combination" || measure.named || measure.factor !== 1) return undefined;
   const { fn, left, right } = measure;
@@ -114,14 +124,19 @@ function comparisonOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
   const [after, before, amount] = [outputFor(sheet, left), outputFor(sheet, right), sheet.value(0, output)];
   if (!after || !before || typeof amount !== "number" || describeAggregate(left) !== describeAggregate(right))
     return undefined;
-  const source: FigureSource = {
-    kind: "derived",
-    operation: fn,
-    description: `${fn} from ${before.column.name} to ${after.column.name}`,
-    table: sheet.table.id,
-    cells: [sheet.address(0, after), sheet.address(0, before)],
+  const sizeOf = (each: MeasureOutput) => {
+    const operation = each.measure.kind === "combination" ? each.measure.fn : fn;
+    const source: FigureSource = {
+      kind: "derived",
+      operation,
+      description: `${operation} from ${before.column.name} to ${after.column.name}`,
+      table: sheet.table.id,
+      cells: [sheet.address(0, after), sheet.address(0, before)],
+    };
+    const exact = sheet.context.tone === "technical";
+    return figure(Math.abs(Number(sheet.value(0, each))), source, each.column.unit, { exact });
   };
-  const size = figure(Math.abs(amount), source, output.column.unit, { exact: sheet.context.tone === "technical" });
+  const size = [sizeOf(output), also && sheet.value(0, also) !== null ? [" (", sizeOf(also), ")"] : ""];
   const side = (each: MeasureOutput) => {
     const [aggregate] = aggregatesOf(each.measure);
     return [sheet.cell(0, each), sheet.words(describeConditions(aggregate?.conditions ?? []) || " overall")];

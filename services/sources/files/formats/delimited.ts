@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import type { Options } from "csv-parse";
+import type { Info, Options } from "csv-parse";
 import { quoteText } from "../../../query/quote.js";
 import { parseNumber } from "../cells/numbers.js";
 import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
@@ -11,6 +11,8 @@ import { asUtf8 } from "./decode.js";
 /** In order of preference. A comma comes late, since it also occurs in numbers. */
 const DELIMITERS = ["\t", ";", "|", ",", "^", "~"];
 const START_BYTES = 1 << 18;
+const ALL_LONG =
+  "has more cells in every row than in its header. Check that cells which hold the separator are quoted.";
 const LENIENT = {
   bom: true,
   ltrim: true,
@@ -70,7 +72,11 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
   // R writes row names with no header above them.
   if (isOneShort && !/id$/i.test(headers[0] ?? "") && new Set(body.map(([first]) => first)).size === body.length) {
     headers.unshift(headers.pop() ?? "");
-  } else if (isNamed && body.filter((row) => row.slice(named).some(Boolean)).length < body.length / 2) {
+  } else if (
+    isNamed &&
+    (body.some(({ length }) => length <= named) || !body.some((row) => row.slice(named).some(Boolean)))
+  ) {
+    // Cells beyond the header form a column only if every row has them. Otherwise they were split off by mistake.
     headers.length = Math.min(headers.length, named);
   }
 
@@ -81,8 +87,8 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
   ) => `read_csv(${quoteText(utf8)}, columns = {${columns}}, delim = ${quoteText(delimiter)},
     quote = '"', escape = '${escapeMark}', skip = ${start}, header = false, auto_detect = false, null_padding = true,
     compression = 'none', hive_partitioning = false, ${option})`;
-  const lenient = () =>
-    workspace.stage(width, lenientRows(path, utf8, { delimiter, escape: escapeMark, from: start + 1 }, width));
+  const dialect = { delimiter, escape: escapeMark, from: start + 1 };
+  const lenient = () => workspace.stage(width, lenientRows(path, utf8, dialect, width));
   // Loose parsing on one thread takes mixed line ends and cells that span lines, but loses rows to a stray quote.
   const loose = async () =>
     (await quotesArePaired(utf8, delimiter)) ? relation("strict_mode = false, parallel = false") : lenient();
@@ -99,9 +105,14 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
       ...(isIrregular
         ? { relation: await lenient() }
         : { relation: relation("strict_mode = true"), fallbacks: [loose, lenient] }),
-      overflow: `trim(c${headers.length}) <> ''`,
+      overflow: {
+        condition: `trim(c${headers.length}) <> ''`,
+        firstLine: () => firstLongLine(utf8, dialect, headers.length),
+      },
       likelyMark: delimiter === ";" ? "," : ".",
-      warnings: isNamed ? [] : [`${basename(path)} ${NO_HEADER}`],
+      warnings: [isNamed ? [] : NO_HEADER, isNamed && headers.length > named && !headers.at(-1) ? ALL_LONG : []]
+        .flat()
+        .map((text) => `${basename(path)} ${text}`),
     },
   ];
 }
@@ -120,6 +131,20 @@ async function quotesArePaired(path: string, delimiter: string): Promise<boolean
     previous = chunk.at(-1);
   }
   return !isOpen;
+}
+
+async function firstLongLine(path: string, dialect: Options, width: number): Promise<number | undefined> {
+  const { parse } = await import("csv-parse");
+  const file = createReadStream(path);
+  const records: AsyncIterable<{ record: string[]; info: Info }> = file.pipe(
+    parse({ ...LENIENT, ...dialect, info: true, skip_records_with_error: true }),
+  );
+  try {
+    for await (const { record, info } of records) if (record.slice(width).join("").trim()) return info.lines;
+    return undefined;
+  } finally {
+    file.destroy();
+  }
 }
 
 async function* lenientRows(path: string, utf8: string, dialect: Options, width: number) {

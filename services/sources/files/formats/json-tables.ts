@@ -19,13 +19,28 @@ const isRecords = (value: unknown): value is (Fields | null)[] =>
 const isGrid = (value: unknown): value is unknown[][] =>
   Array.isArray(value) && value.length > 0 && value.every(Array.isArray);
 
-/** Nested objects become columns, such as `address city`. Nested lists of records become tables that link back. */
+/** The headers under which `fields` has a list of plain values. The numbers of a position belong together. */
+function plainLists(fields: Fields, prefix: string): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => {
+    if (isFields(value)) return plainLists(value, `${prefix}${key} `);
+    const isList = Array.isArray(value) && value.length > 0 && value.every(isPlain);
+    return isList && !/^(coord(inate)?s|bbox)$/i.test(key) ? prefix + key : [];
+  });
+}
+
+/** A lone value where other records have a list is a list of one. */
+const asRecords = (value: unknown, name: string) =>
+  [value].flat().flatMap((item) => (item === null ? [] : [isFields(item) ? item : { [name]: item }]));
+
+/** Nested objects become columns, such as `address city`. Nested lists become tables that link back. */
 function fromRecords(records: (Fields | null)[], name: string, inner?: string): JsonTable[] {
   const places = new Map<string, number>();
+  const listed = new Set(records.flatMap((record) => (record ? plainLists(record, "") : [])));
   const lists = new Map<string, { row: Cell[]; items: (Fields | null)[] }[]>();
   function fill(row: Cell[], fields: Fields, prefix: string) {
     for (const key in fields) {
-      const [header, value] = [prefix + key, fields[key]];
+      const header = prefix + key;
+      const value = listed.has(header) ? asRecords(fields[key], singular(key)) : fields[key];
       if (isFields(value)) fill(row, value, `${header} `);
       else if (isRecords(value))
         lists.get(header)?.push({ row, items: value }) ?? lists.set(header, [{ row, items: value }]);
@@ -50,7 +65,7 @@ function fromRecords(records: (Fields | null)[], name: string, inner?: string): 
   const column = /^(_|record )?id$/i.test(target) ? `${singular(name)} id` : target;
   const children = [...lists].flatMap(([header, owners]) => {
     const items = owners.flatMap(({ row, items }) => items.map((item) => item && { ...item, [column]: row[place] }));
-    const [child, ...deeper] = fromRecords(items, header, `${name} ${header}`);
+    const [child, ...deeper] = fromRecords(items, header, listed.has(header) ? header : `${name} ${header}`);
     return child
       ? [{ ...child, links: [{ columns: [column], table: inner ?? "", targets: [target] }] }, ...deeper]
       : [];

@@ -105,7 +105,9 @@ describe("warnings", () => {
         { warnings: ["A total row was dropped."] },
       ),
     ]);
-    expect(await warnings(data, { table: "tanks", measures: [sum("level")] })).toEqual(["A total row was dropped."]);
+    expect(await warnings(data, { table: "tanks", measures: [{ fn: "max", column: "level" }] })).toEqual([
+      "A total row was dropped.",
+    ]);
     expect((await warnings(data, { table: "tanks", select: ["heat"] })).join()).toMatch(/heat.*not a number/);
   });
 });

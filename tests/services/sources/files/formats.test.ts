@@ -117,8 +117,8 @@ describe("JSON", () => {
       name: "a.json",
     });
     expect(table).toMatchObject({
-      headers: ["id", "at hall", "tags", "fee"],
-      rows: [["9007199254740993", "East", "a, b", null]],
+      headers: ["id", "at hall", "fee"],
+      rows: [["9007199254740993", "East", null]],
     });
   });
 

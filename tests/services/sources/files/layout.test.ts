@@ -49,7 +49,7 @@ describe("a delimited file", () => {
   ])("leaves out %s, and says so", async (_, text) => {
     const table = await readFile(text);
     expect(table).toMatchObject(TABLE);
-    expect(table.warnings[0]).toMatch(/^Rows of totals are left out/);
+    expect(table.warnings).toContainEqual(expect.stringMatching(/^The file's own .*total rows? (is|are) left out/));
   });
 
   it.each([
@@ -106,13 +106,10 @@ describe("a delimited file", () => {
     expect(rows.map((row) => row[2])).toEqual([10, 20, 11, 22]);
   });
 
-  it("counts rows that are too long, and pads those that are short", async () => {
+  it("leaves out rows that are too long, and pads those that are short", async () => {
     const table = await readFile(`${CLEAN}South,2024-03-04\nLoft,2024-03-05,1,2,3\nYard,2024-03-06,1,2`);
-    expect(table.rows.slice(3, 5)).toEqual([
-      ["South", "2024-03-04", null],
-      ["Loft", "2024-03-05", 1],
-    ]);
-    expect(table.warnings).toEqual(["Rows with more cells than the header may be misaligned: 2."]);
+    expect(table.rows.slice(3)).toEqual([["South", "2024-03-04", null]]);
+    expect(table.warnings).toEqual([expect.stringMatching(/^2 rows have more cells .* line 6 of visits.csv/)]);
   });
 
   it.each(['"South,2024-03-04,1\nLoft,2024-03-05,1\n', 'South,"2024-03'])(
