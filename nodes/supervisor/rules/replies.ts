@@ -1,10 +1,23 @@
+import { stemmer } from "stemmer";
 import { fold } from "../../../services/text/words.js";
+import type { Doubt } from "../../../state/reading.js";
 import type { ThreadMemory } from "../../../state/turn.js";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const LEAD_IN = /^(?:(?:oh|sorry|no|yes|ok|okay)\b[, ]*)*(?:i (?:mean|meant|want)|make (?:it|that)|use|try)?\s+/i;
 const NEW_QUESTION = /^(what|which|who|when|where|why|how|show|list|count|give|compare|top)\b/i;
 const LONGEST_REPLY = 6;
+
+/** The one choice that a reply picks in the words of the question asked back: "the totals", "single rows". */
+function echoed(reply: string, { message, choices = [] }: Doubt) {
+  const stems = (text: string) => fold(text).split(" ").map(stemmer);
+  const words = stems(reply).filter((word) => !["the", "of", "a"].includes(word));
+  if (!words.every((word) => stems(message).includes(word))) return undefined;
+  const [only, rival] = choices.filter(
+    ({ label, question }) => label !== question && words.every((word) => stems(label).includes(word)),
+  );
+  return rival ? undefined : only;
+}
 
 /** The original question as a short reply to `clarify` completes it, or undefined if this is no such reply. */
 export function completedQuestion(reply: string, asked: ThreadMemory["asked"]): string | undefined {
@@ -17,7 +30,7 @@ export function completedQuestion(reply: string, asked: ThreadMemory["asked"]): 
   const named = choices.filter(({ label }) => ` ${fold(label)} `.includes(` ${plain} `));
   const exact = named.find(({ label }) => fold(label) === plain);
   const byPart = span && named.length === 1 && named[0]?.label !== named[0]?.question ? named[0] : undefined;
-  const choice = exact ?? choices[position] ?? byPart;
+  const choice = exact ?? choices[position] ?? byPart ?? echoed(plain, asked.doubt);
   if (choice) return choice.question;
   if (!span || NEW_QUESTION.test(words) || plain.split(" ").length > LONGEST_REPLY) return undefined;
   const gap = span.start === span.end ? " " : "";

@@ -7,6 +7,7 @@ import { is, ofKind, type Place, type Span, spanOf, type Token, tableOf, tagged 
 import { ENGLISH, GLUE } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { nearWords } from "./words/spelling.js";
+import { isPast } from "./words/verbs.js";
 
 /** What stands in the way, and other words that might take its place. */
 export interface Obstacle {
@@ -23,7 +24,8 @@ const some = (names: string[]) =>
 function columnBeside(tokens: Token[], first: Token, last: Token, words: string): Place | undefined {
   const capitalised = /^\p{Lu}/u.test(words);
   if (!capitalised && is(tokens[tokens.indexOf(first) - 2], "fn", "extreme")) return undefined;
-  if (!capitalised && /ed$/.test(words)) return undefined;
+  if (!capitalised && tagged(tokens[tokens.indexOf(first) - 2], "which")) return undefined;
+  if (!capitalised && isPast(words)) return undefined;
   const before = tokens.slice(0, tokens.indexOf(first)).findLast((token) => !tagged(token, "is"));
   for (const token of [before, tokens[tokens.indexOf(last) + 1]]) {
     if (is(token, "column") && token.column.type === "text") return token;
@@ -65,9 +67,10 @@ async function unknownWords(
   const columns = table?.columns ?? [];
   const fitting = is(before, "fn", "extreme")
     ? columns.filter(isAmount)
-    : tagged(before, "by", "per", "each", "which")
+    : tagged(tokens[start - 1], "by", "per", "each", "which") && !is(tokens[start + run.length], "table", "column")
       ? columns.filter(({ role }) => role === "category")
       : [];
+  const isVerb = isPast(words) || (tagged(tokens[start - 2], "which") && !/^\p{Lu}/u.test(words));
   const holds = table
     ? `The ${table.label} data has ${some(columns.map(({ label }) => label))}.`
     : `The tables are ${some(catalogue.tables.map(({ name }) => name))}.`;
@@ -80,7 +83,8 @@ async function unknownWords(
   return {
     span,
     message: `I don't know "${words}": no column or value has that name. ${hint}`,
-    rewordings: [...values, ...spellings, ...fitting.map(({ label }) => label)],
+    // A name in the place of a verb would parse, and be no English.
+    rewordings: [...(isVerb ? [] : values), ...spellings, ...fitting.map(({ label }) => label)],
   };
 }
 
@@ -111,7 +115,8 @@ function tie(text: string, tokens: Token[], rivals: Token[][]): Obstacle {
   return {
     span,
     message: `"${text.slice(span.start, span.end)}" can mean more than one thing here${options}. Which do you mean?`,
-    rewordings,
+    // A column's name cannot stand where "longer" did.
+    rewordings: ofKind(tokens, "compare").some(({ start }) => start === span.start) ? [] : rewordings,
   };
 }
 

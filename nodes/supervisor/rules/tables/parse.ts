@@ -6,7 +6,7 @@ import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
 import { isFragment, pointsBack } from "./query/follow-up.js";
 import { isFlag } from "./schema.js";
-import { is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
+import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { piecesOf } from "./words/pieces.js";
@@ -33,10 +33,13 @@ export type Outcome =
 
 function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
   const whole = { start: 0, end: text.length };
-  const back = pointsBack(tokens);
+  const back = pointsBack(tokens, text);
   const earlier = context.previous && schema.table(context.previous.table);
   const follows = earlier && (back || isFragment(tokens));
-  const pronoun = tokens.find((token) => tagged(token, "those", "their"));
+  const pronoun = tokens.find(
+    (token, index) =>
+      tagged(token, "those", "their") || (tagged(token, "that") && tagged(tokens[index - 1], "split", "sort")),
+  );
   const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
   if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end)))
     return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
@@ -53,6 +56,8 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
       tagged(token, "rows", "count", "trend") ||
       (follows && tagged(token, "those", "ascending", "descending", "share")),
   );
+  if (!asks && follows && hasWord(tokens, "difference"))
+    return new Unclear(whole, 'Please name both sides, as in "the difference between May and June".');
   if (!asks) return new Unclear(whole, "I found nothing in {} to look up.");
   if (!home)
     return new Unclear(
@@ -107,7 +112,7 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
   const { schema } = lexicon;
   let readings = readingsOf(edges, schema, text);
   const topic = context.previous && schema.table(context.previous.table);
-  if (topic && readings[0] && (pointsBack(readings[0].tokens) || isFragment(readings[0].tokens)))
+  if (topic && readings[0] && (pointsBack(readings[0].tokens, text) || isFragment(readings[0].tokens)))
     readings = readingsOf(edges, schema, text, topic);
   const [best = { tokens: [], cost: 0 }] = readings;
   if (ofKind(best.tokens, "unknown").length > 0) return { kind: "unknown", tokens: best.tokens };

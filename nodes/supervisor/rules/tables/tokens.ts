@@ -51,12 +51,17 @@ export type Meaning =
   | { kind: "period"; period: FoundPeriod }
   | { kind: "hours"; hours: Hours }
   /** `via` is the key that gives the table a role, as a manager is an employee. `count` is how many of its rows. */
-  | { kind: "table"; table: TableInfo; plural?: boolean; via?: Place; negated?: boolean; count?: Bound }
+  | ({ kind: "table"; table: TableInfo; plural?: boolean; via?: Place; negated?: boolean; count?: Bound } & Verb)
   | ({ kind: "column"; plural?: boolean; operand?: Operand; via?: Place } & Place & Wording)
   | ({ kind: "value"; values: Literal[]; shy?: boolean; via?: Place } & Place)
   | ({ kind: "filter"; table: TableInfo; filter: Filter } & Condition)
   | ({ kind: "measure"; table: TableInfo; measure: Measure } & Figure)
   | { kind: "unknown" };
+
+interface Verb {
+  /** Named by a verb, as "rented" names rentals. */
+  verbal?: boolean;
+}
 
 interface Wording {
   /** The column inside "heaviest". */

@@ -1,6 +1,8 @@
 import type { Filter, Literal } from "../../../../../state/query.js";
 import { fieldOf, flagValue, isAmount, isDate, isFlag, namesRow, placesOf } from "../schema.js";
 import { hasWord, is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { elapsed } from "../words/durations.js";
+import { isPast } from "../words/verbs.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
 import { numberTest, opposite } from "./filters.js";
 
@@ -126,6 +128,33 @@ const twoColumns: Rule = (at) => {
   return alike && [test(left, { column: fieldOf(left), op, other: fieldOf(right) }, at.span, negated)];
 };
 
+/** "delivered more than 3 days after the order date" */
+const datesApart: Rule = (at, { notes }) => {
+  const left = at.take("column");
+  const negated = link(at);
+  const [bound, order, right] = [at.take("bound")?.bound, at.word("after", "before"), at.take("column")];
+  if (!left || !right || !order || bound?.unit?.dimension !== "time") return undefined;
+  if (!isDate(left.column) || !isDate(right.column)) return undefined;
+  const gap = { ...(order === "after" ? elapsed(right, left) : elapsed(left, right)), ...at.span };
+  if (gap.note) notes.push(gap.note);
+  return [test(gap, numberTest(gap, bound, at.span), at.span, negated)];
+};
+
+/** "earns more than Ann" */
+const thanNamedRow: Rule = (at) => {
+  const left = at.take("column");
+  const negated = link(at);
+  const [op, than, row] = [at.take("compare")?.op, at.word("than"), at.take("filter")];
+  if (!left || !isAmount(left.column) || left.operand || !than || (op !== ">" && op !== "<")) return undefined;
+  const rival = at.earlier.some((token) => is(token, "filter") && token.identifies);
+  if (!row?.identifies || row.table !== left.table || left.table.key.length === 0 || rival) return undefined;
+  const names = [row, ...at.many(() => is(at.next, "filter") && at.next.identifies && at.take("filter"))];
+  const column = fieldOf(left);
+  const measures = [{ fn: op === ">" ? "max" : "min", column } as const];
+  const query = { table: left.table.name, measures, filters: names.map(({ filter }) => filter) };
+  return [test(left, { column, op, query }, at.span, negated)];
+};
+
 /** "name starts with A" */
 const textTest: Rule = (at, { home }) => {
   const [free, rival] = placesOf(home).filter(({ column }) => column.role === "text");
@@ -197,7 +226,8 @@ const filled: Rule = (at, scope) => {
   if (!column || column.implied || column.operand || hasWord(at.later.slice(0, 1), "by", "per")) return undefined;
   const happened =
     isDate(column.column) &&
-    /(ed|[^o]n)$/i.test(typed(scope, column)) &&
+    (/(ed|[^o]n)$/i.test(typed(scope, column)) ||
+      (isPast(typed(scope, column)) && !/date|time/i.test(typed(scope, column)))) &&
     ofKind(at.tokens, "when", "time", "extreme", "dated").length === 0 &&
     !hasWord(at.tokens, "when");
   const ends = at.later.every(
@@ -217,4 +247,13 @@ const filled: Rule = (at, scope) => {
 };
 
 export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag];
-export const TESTS: Rule[] = [columnThenNumber, numberThenColumn, twoColumns, columnThenBlank, blankThenColumn, filled];
+export const TESTS: Rule[] = [
+  datesApart,
+  thanNamedRow,
+  columnThenNumber,
+  numberThenColumn,
+  twoColumns,
+  columnThenBlank,
+  blankThenColumn,
+  filled,
+];

@@ -35,6 +35,8 @@ const count: Rule = (at, scope) => {
   at.attempt(() => at.take("fn")?.fn === "sum");
   const words = at.words("of", "all", "distinct", "those", "their", "value");
   const tokens = counted(at, scope, Boolean(distinct) || words.includes("distinct"));
+  // "Total order value" is a sum of money.
+  if (!opened && tagged(at.next, "value")) return undefined;
   if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
   const pronoun: Token[] =
     words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];

@@ -7,6 +7,9 @@ import { type Bound, type Place, type Span, spanOf, type Token, Unclear } from "
 import { columnsFor } from "../words/concepts.js";
 import { type Scope, typed } from "./cursor.js";
 
+/** Amounts that come with a row, and are not what its size is told by. */
+const INCIDENTAL = /\b(fee|shipping|freight|postage|discount|tax|vat|tip|bonus|surcharge|rating|satisfaction|age)\b/;
+
 const isAge = ({ label }: ColumnInfo) => /\bage\b/.test(label);
 
 /** The unit to state for a number given in `unit`: none if it is the column's own. Throws if the two do not convert. */
@@ -54,13 +57,15 @@ export function amountFor(
   const [place, rival] = found;
   const words = typed(scope, span);
   if (!place) throw new Unclear(span, "I found no amount that {} could be about.");
-  if (rival)
+  const aside = INCIDENTAL.exec(place.column.label)?.[0];
+  const unnamed = aside && !place.table.label.includes(aside) && (!unit || unit.dimension === "money");
+  if (rival || unnamed)
     throw new Unclear(
       span,
-      "Which column is {} about?",
+      rival ? "Which column is {} about?" : `I cannot tell what amount {} is about. Is it the ${place.column.label}?`,
       found.map(({ column }) => reword(column.label, words)),
     );
-  if (!unit) scope.notes.push(`I took "${words}" to be about the ${place.column.label}.`);
+  if (!unit || unit.dimension === "money") scope.notes.push(`I took "${words}" to be about the ${place.column.label}.`);
   return { kind: "column", ...place, ...spanOf(span) };
 }
 

@@ -1,6 +1,6 @@
 import { isAmount } from "../schema.js";
 import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
-import type { Cursor, Rule } from "./cursor.js";
+import { type Cursor, type Rule, typed } from "./cursor.js";
 import { countOf } from "./measures.js";
 
 const groupOf = (by: Noun, more: Partial<Token<"group">> = {}): Token<"group"> => ({
@@ -32,20 +32,29 @@ function noun(at: Cursor, opener: string): Noun | undefined {
 }
 
 /** "by region and month", "for each depot" */
-const by: Rule = (at) => {
+const by: Rule = (at, scope) => {
   if (tagged(at.next, "by") && hasWord(at.earlier, "sort")) return undefined;
   const opener = at.word("by", "per", "each");
   if (!opener) return undefined;
   at.words("distinct", "of", "their");
   const modifiers = at.modifiers();
   const first = noun(at, opener);
+  const described = at.later.find((token) => !tagged(token, "from", "in", "with", "that", "who", "is", "verb"));
+  const whose =
+    is(first, "table") &&
+    is(described, "filter") &&
+    described.table === first.table &&
+    at.earlier.some((token) => is(token, "table", "measure") && /^how many/i.test(typed(scope, token)));
   // "Bought by French customers" says whose they are.
   if (
     !first ||
     (opener === "by" &&
       is(first, "table") &&
       first.plural &&
-      (modifiers.length > 0 || tagged(at.before, "verb", "act", "sold")))
+      (modifiers.length > 0 ||
+        whose ||
+        (is(at.before, "table") && at.before.verbal) ||
+        tagged(at.before, "verb", "act", "sold")))
   )
     return undefined;
   const others = at.many(() => {

@@ -129,11 +129,30 @@ const ofTotals: Rule = (at) => {
   return overOf(outer.fn) && [{ ...total, over: overOf(outer.fn) }, group, ...modifiers];
 };
 
+const BASKET = /^(order|invoice|sale|transaction|basket|receipt|purchase)( id| number)?$/;
+
+/** "average quantity per order" and "average order value", where an order has many lines, are means of its totals. */
+const perBasket: Rule = (at) => {
+  const fn = at.take("fn")?.fn;
+  const leading = at.take("table");
+  const column = at.take("column");
+  const by = leading ?? (at.word("per") && at.take("table", "column"));
+  if ((fn !== "mean" && fn !== "median") || !column?.column.additive || !by) return undefined;
+  const id = is(by, "column") ? by : by.table === column.table ? ownId(by.table) : undefined;
+  const repeats = id ? (id.column.distinct ?? Infinity) < 0.9 * (id.table.rowCount ?? 0) : by.table !== column.table;
+  const lines = id || column.table.links.some((link) => link.table === by.table.name);
+  if (!repeats || !lines || !BASKET.test(id?.column.label ?? by.table.label)) return undefined;
+  return [
+    { ...aggregate({ fn: "sum" }, column, at.span), over: fn },
+    { kind: "group", by: id ? { kind: "column", ...id, ...spanOf(by) } : by, per: true, ...spanOf(by) },
+  ];
+};
+
 /** "total weight", "min and max price", "average height and weight" */
 const statistic: Rule = (at) => {
   const first = at.take("fn");
   const fns = first && [first, ...at.many(() => at.words("and", "comma").length > 0 && at.take("fn"))];
-  at.words("of", "value", "all", "their", "overall");
+  const single = at.words("of", "value", "all", "their", "overall", "single").includes("single");
   const between = [
     ...at.many(() => at.take("convert") ?? (is(at.next, "time") && at.next.grouping && at.take("time"))),
     ...at.modifiers(),
@@ -149,11 +168,15 @@ const statistic: Rule = (at) => {
     return undefined;
   if (
     column.total &&
+    !single &&
     first.fn === "mean" &&
     tagged(at.next, "per") &&
     !(is(at.later[1], "table") && at.later[1].table === column.table)
   ) {
-    throw new Unclear(first, "Does {} mean the average of the totals, or of single rows?", ["average total"]);
+    throw new Unclear(first, "Does {} mean the average of the totals, or of single rows?", [
+      "average total",
+      "average single-row",
+    ]);
   }
   const others = at.many(() => {
     const other = at.words("and", "comma").length > 0 && at.take("column");
@@ -162,4 +185,13 @@ const statistic: Rule = (at) => {
   return [...[column, ...others].flatMap((each) => fns.map((fn) => aggregate(fn, each, at.span))), ...between];
 };
 
-export const STATISTICS: Rule[] = [correlation, extremeByName, range, comparative, unitAsAmount, ofTotals, statistic];
+export const STATISTICS: Rule[] = [
+  correlation,
+  extremeByName,
+  range,
+  comparative,
+  unitAsAmount,
+  ofTotals,
+  perBasket,
+  statistic,
+];

@@ -1,4 +1,3 @@
-import { readUnit } from "../../../../../services/units/spellings.js";
 import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
 import { hasWord, is, type Token, tagged } from "../tokens.js";
 import { GLUE } from "../words/english.js";
@@ -18,6 +17,8 @@ const rows: Rule = (at, scope) => {
   const word = at.next;
   if (!word || !at.word("rows")) return undefined;
   if (table) return [{ ...table, plural: true, ...at.span }];
+  if (is(at.before, "column") && is(at.next, "column") && /^times$/i.test(typed(scope, word)))
+    return [{ kind: "word", tag: "times", ...at.span }];
   if (is(at.before, "column") && isAmount(at.before.column))
     return hasWord(at.earlier.slice(-2), "count") ? undefined : [];
   const named = at.attempt(() => at.word("of", "in", "for", "from") && at.take("table"));
@@ -108,33 +109,6 @@ const arithmetic: Rule = (at, scope) => {
   return [{ ...left, column, operand: { left: fieldOf(left), op: OPERATORS[tag], right: fieldOf(right) }, ...at.span }];
 };
 
-/** "days between the order date and the ship date" */
-const daysBetween: Rule = (at, scope) => {
-  at.word("count");
-  const unit = at.take("time", "unit");
-  const days = readUnit("days");
-  if (!unit || readUnit(typed(scope, unit)) !== days || !at.word("between", "from")) return undefined;
-  const [from, , to] = [at.take("column"), at.word("and", "to"), at.take("column")];
-  if (!from || !to || !isDate(from.column) || !isDate(to.column)) return undefined;
-  const column = {
-    ...to.column,
-    label: typed(scope, at.span),
-    type: "number",
-    role: "measure",
-    unit: "days",
-    additive: false,
-  } as const;
-  return [
-    {
-      kind: "column",
-      table: to.table,
-      column,
-      operand: { left: fieldOf(to), op: "-", right: fieldOf(from) },
-      ...at.span,
-    },
-  ];
-};
-
 /** "weekday of the due date" */
 const partOfDate: Rule = (at) => {
   const time = at.take("time");
@@ -174,7 +148,6 @@ export const NOUNS: Rule[] = [
   tableThenName,
   nameThenTable,
   arithmetic,
-  daysBetween,
   partOfDate,
   dateThenPart,
   countedColumn,

@@ -66,6 +66,9 @@ function supplyRankedAmount(draft: Draft, extreme: Token<"extreme">): void {
     (token) => is(token, "measure") || isBareAmount(token) || (is(token, "column") && isDate(token.column)),
   );
   if (!subject || said || draft.has("common")) return;
+  const named = draft.beside(extreme, 1);
+  if (is(named, "column"))
+    throw new Unclear(named, "{} holds no numbers, so I cannot tell which is highest. Please name the value you want.");
   const table = tableOf(subject) ?? scope.home;
   const onlyRows = isPeople(table) || !placesOf(table).some(({ column }) => column.additive);
   if (!is(subject, "table") && (onlyRows || (extreme.amount && draft.all("filter").length > 0))) {
@@ -195,6 +198,15 @@ export function measureAmounts(draft: Draft): void {
 /** "In tonnes" converts every measure of that kind. */
 export function convertUnits(draft: Draft): void {
   for (const wanted of draft.take("convert")) {
+    const { dimension, symbol } = wanted.unit;
+    const spans = draft.all("measure").flatMap((token) => {
+      const { measure, table } = token;
+      if (!("column" in measure) || typeof measure.column !== "object" || dimension !== "time") return [];
+      const end = draft.scope.schema.place(measure.column.left, table);
+      return end && isDate(end.column) ? [{ token, measure }] : [];
+    });
+    for (const { token, measure } of spans) draft.replace(token, { ...token, measure: { ...measure, unit: symbol } });
+    if (spans.length > 0) continue;
     const amounts = draft.all("measure").flatMap((token) => {
       const { measure, table } = token;
       if (!("column" in measure) || measure.fn === "count" || measure.fn === "distinct") return [];

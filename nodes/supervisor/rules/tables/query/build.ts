@@ -8,8 +8,9 @@ import { GROUPS } from "../grammar/groups.js";
 import { LISTS } from "../grammar/lists.js";
 import { STATISTICS } from "../grammar/measures.js";
 import { NOUNS } from "../grammar/nouns.js";
+import { ROLES } from "../grammar/roles.js";
 import { TIMES } from "../grammar/times.js";
-import { ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
+import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { convertUnits, measureAmounts } from "./amounts.js";
 import { combineFigures, readContrast } from "./contrast.js";
 import { chooseDates } from "./dates.js";
@@ -19,7 +20,8 @@ import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
 import { refuseMisreadings } from "./guards.js";
 import { readAbsence, readHaving, separateTotals } from "./having.js";
-import { nestedRankingAt, pickedBy } from "./nested.js";
+import { readMoneyWords } from "./money.js";
+import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
 import { readSales } from "./sales.js";
@@ -28,7 +30,7 @@ import { readShare } from "./share.js";
 import { takeSubject } from "./subject.js";
 
 /** Each joins neighbouring words into a phrase. */
-const RULES = [...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS, ...TESTS, ...COUNTS, ...GROUPS];
+const RULES = [...ROLES, ...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS, ...TESTS, ...COUNTS, ...GROUPS];
 
 /** Each settles something about what is measured, from phrases that may lie far apart. */
 const FIGURE_STEPS = [
@@ -63,7 +65,18 @@ function withNestedRanking(words: Token[], scope: Scope): Token[] {
 
 /** The query that one reading of the words asks for. Throws `Unclear` at the first word that has no place in it. */
 export function buildQuery(words: Token[], scope: Scope): Query {
-  const draft = new Draft(rewrite(withNestedRanking(words, scope), RULES, scope), scope);
+  const place = words.find((token, index) => tagged(token, "second", "third") && is(words[index + 1], "extreme"));
+  if (place && nestedRankingAt(words.filter((token) => token !== place)) >= 0) throw new Unclear(place);
+  if (place)
+    return runnerUp(
+      buildQuery(
+        words.filter((token) => token !== place),
+        scope,
+      ),
+      place,
+      scope,
+    );
+  const draft = new Draft(rewrite(readMoneyWords(withNestedRanking(words, scope), scope), RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
   if (last && tagged(last, "act") && tagged(verb, "is", "all"))
     throw new Unclear(last, "I found no column or value that says {}.");

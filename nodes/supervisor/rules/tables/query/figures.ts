@@ -1,7 +1,8 @@
 import { amountFor, numberTest } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
 import { isAmount } from "../schema.js";
-import { is, type Span, spanOf, type Token, tableOf } from "../tokens.js";
+import { is, type Span, spanOf, type Token, tableOf, Unclear } from "../tokens.js";
+import { columnsFor } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
 import { isBareAmount } from "./subject.js";
 
@@ -39,7 +40,7 @@ export function completeBounds(draft: Draft): void {
       columnOf(draft, near ?? inherited, span) ??
       (sorted && isAmount(sorted.column) ? ({ kind: "column", ...sorted, ...span } as const) : undefined);
     const place =
-      (!bound.unit && known) || amountFor(bound.unit, table, span, scope, (label, words) => `with ${label} ${words}`);
+      (!bound.unit && known) || amountFor(bound.unit, table, span, scope, (label, words) => `${words} in ${label}`);
     draft.replace(token, {
       kind: "filter",
       table: place.table,
@@ -64,6 +65,28 @@ export function completeCounts(draft: Draft): void {
     draft.subject = undefined;
   } else if (count) draft.replace(count, rowCount(draft, count));
   const common = draft.word("common");
+  // The most popular kind of goods is the one most taken, which need not be the one most stocked.
+  const uses = scope.schema.catalogue.tables.find(
+    ({ dateColumn, links }) =>
+      dateColumn && links.some(({ table }) => is(subject, "column") && table === subject.table.name),
+  );
+  if (
+    common &&
+    uses &&
+    is(subject, "column") &&
+    /^popular/i.test(draft.typed(common)) &&
+    !hasFigure() &&
+    !subject.table.dateColumn &&
+    draft.all("table").length === 0
+  )
+    throw new Unclear(
+      { start: (draft.all("extreme")[0] ?? common).start, end: subject.end },
+      `Does {} go by ${subject.table.name} or by ${uses.name}?`,
+      [subject.table, uses].map(
+        ({ name }) =>
+          `${subject.column.label} with the ${draft.all("extreme")[0]?.direction === "asc" ? "fewest" : "most"} ${name.replaceAll("_", " ")}`,
+      ),
+    );
   if (common && subject && !is(subject, "table") && !hasFigure()) draft.replace(common, rowCount(draft, common));
   const repeated = draft.word("repeated");
   if (repeated && is(subject, "column")) {
@@ -114,7 +137,7 @@ export function applyLooseStatistics(draft: Draft): void {
       tableOf(subject) ?? scope.home,
       first,
       scope,
-      (label, words) => `${words} ${label} of`,
+      (label, words) => `${words} ${label}${is(subject, "table") && subject.start > first.start ? " of" : ""}`,
     );
     draft.replace(first, ...fns.map((fn) => aggregate(fn, column, fn)));
   }
@@ -141,6 +164,13 @@ export function countByDefault(draft: Draft): void {
   const listsValues = subject !== undefined && !is(subject, "table");
   if (listsValues ? !draft.has("split", "share", "trend") : !splits && !contrasts) return;
   const start = { start: 0, end: 0 };
+  // "Plan vs outturn" names no rows to count, and so compares what they amount to.
+  const [amount, rival] = columnsFor(scope.home, "=total =amount");
+  if (contrasts && !subject && draft.all("table").length === 0 && amount && !rival) {
+    draft.note(`I compared the total ${amount.column.label}.`);
+    draft.tokens.unshift(aggregate({ fn: "sum" }, { kind: "column", ...amount, ...start }, start));
+    return;
+  }
   draft.tokens.unshift(is(subject, "table") ? countOf(subject, start, scope) : rowCount(draft, start));
   if (!listsValues) draft.subject = undefined;
 }

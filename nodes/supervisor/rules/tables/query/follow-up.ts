@@ -1,20 +1,24 @@
+import { DateTime } from "luxon";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import type { Filter, Query } from "../../../../../state/query.js";
+import { type Filter, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
 import { placeIn, type Schema } from "../schema.js";
-import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
+import { hasWord, is, type Noun, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
 import { isBareAmount } from "./subject.js";
 
 /** True when the words point back at an earlier question: "and in May?", "only those", "their orders". */
-export function pointsBack(tokens: Token[]): boolean {
+export function pointsBack(tokens: Token[], text: string): boolean {
   const [first] = tokens;
   const noun = tokens.findIndex((token) => is(token, "table", "column", "value", "measure"));
   const early = noun < 0 ? tokens : tokens.slice(0, noun);
   const demonstrative = tokens.some(
     (token, index) => tagged(token, "those") && tagged(tokens[index - 1], "of", "for", "in", "from"),
   );
+  // In "how many vans do they have", nothing before "they" can be what it stands for.
+  const they = /^(?:how many|how much|which|what)(?: [\w-]+){1,3} (?:do|did|have|had|are|were) (?:they|those|these)\b/i;
   return (
+    (they.test(text) && !hasWord(tokens, "and", "comma")) ||
     tagged(first, "and", "only", "except", "next") ||
     (hasWord(tokens, "ones") && !tokens.some((token) => is(token, "table"))) ||
     hasWord(early, "again", "those", "their") ||
@@ -51,6 +55,22 @@ function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {
   }));
 }
 
+/** "And the month before?" counts from the period of the last question, which must be one such month. */
+function stepPeriod(draft: Draft, previous: Query, table: TableInfo): void {
+  const [time, word] = draft.tokens.filter((token) => !tagged(token, "that", "those")).slice(-2);
+  const last = previous.filters?.find((filter) => "period" in filter);
+  if (!is(time, "time") || time.plural || !word || !tagged(word, "before", "after") || !last) return;
+  const unit = TIME_BUCKETS.find((bucket) => bucket === time.part);
+  const start = DateTime.fromISO(last.period.from ?? "", { zone: "utc" });
+  const day = (date: DateTime) => date.toFormat("yyyy-MM-dd");
+  if (!unit || day(start.startOf(unit)) !== last.period.from || day(start.endOf(unit)) !== last.period.to)
+    throw new Unclear(spanOf(time, word), "The last question was not about one such period, so please name {}.");
+  const moved = start.plus({ [unit]: tagged(word, "before") ? -1 : 1 });
+  const filter = { column: last.column, period: { from: day(moved), to: day(moved.endOf(unit)) } };
+  draft.drop(word);
+  draft.replace(time, { kind: "filter", table, filter, timed: true, ...spanOf(time, word) });
+}
+
 /** Adds to a follow-up whatever it leaves unsaid. Gives the clauses of the last query that still hold. */
 export function inherit(draft: Draft): Partial<Query> {
   const { previous, schema } = draft.scope;
@@ -62,7 +82,10 @@ export function inherit(draft: Draft): Partial<Query> {
     tagged(first, "only", "except") || draft.has("only") || (tagged(first, "again") && !draft.has("show"));
   const rows = draft.all("table").find(({ negated, count }) => !negated && !count);
   // "Only late orders" narrows the last question, and does not ask for a list of them.
-  if (rows?.table === table && narrows) draft.drop(rows);
+  const described = rows && draft.all("filter").length > 0 && schema.toOne(table, rows.table) && !pronoun;
+  const resumes = narrows || (tagged(first, "and") && previous.measures && !draft.has("show", "which"));
+  if ((rows?.table === table && narrows) || (described && resumes)) draft.drop(rows);
+  stepPeriod(draft, previous, table);
   if (tagged(first, "next")) draft.drop(first);
   const opening = draft.tokens.find((token) => is(token, "table", "measure", "column", "group"));
   const lists =
@@ -151,6 +174,14 @@ export function dropReplaced(draft: Draft): void {
     .filter((old) => old.inherited && stated.some((each) => topic(each) !== undefined && topic(each) === topic(old)));
   const [old] = replaced;
   const current = old && stated.find((each) => topic(each) === topic(old));
+  // After "excluding A", a bare "and B" goes on with the list.
+  const excludes = old && ("not" in old.filter || ("op" in old.filter && ["!=", "not_in"].includes(old.filter.op)));
+  const said = draft.tokens.filter(({ end }) => end > 0);
+  if (excludes && current && said.length === 2 && tagged(said[0], "and")) {
+    draft.note(`I left out "${draft.typed(current)}" as well.`);
+    draft.replace(current, { ...current, negated: true });
+    return;
+  }
   draft.drop(...replaced);
   // "How does that compare with 2019?" keeps the earlier side.
   if (old && current && !current.sides && draft.has("compare", "versus", "difference", "change")) {

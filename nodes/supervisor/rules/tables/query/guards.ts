@@ -53,9 +53,31 @@ function refuseTwoQuestions(draft: Draft): void {
   if (another) throw new Unclear(another, "{} seems to begin another question. Please ask one at a time.");
 }
 
+/** One row has one date, so "jobs that took over 3 days" is no count of its days. */
+function refuseDaysOfOneRow(draft: Draft): void {
+  const owner = draft.subject ?? draft.all("measure")[0]?.counted;
+  const days = draft
+    .all("having")
+    .find(({ measure, table }) => "part" in measure && is(owner, "table") && owner.table === table);
+  if (days) throw new Unclear(days, "I cannot tell between which two dates {} is measured. Please name them.");
+}
+
+/** "Who trains Ann" is not answered by Ann's own row. */
+function refuseOwnRow(draft: Draft): void {
+  const { subject } = draft;
+  const verb = draft.word("act", "verb");
+  const own = draft
+    .all("filter")
+    .some(({ identifies, table }) => identifies && is(subject, "table") && table === subject.table);
+  if (verb && own && subject && /^who/i.test(draft.typed(subject)) && draft.all("column", "measure").length === 0)
+    throw new Unclear(verb, "I found no column that says {}.");
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
+  refuseDaysOfOneRow(draft);
+  refuseOwnRow(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);
 }

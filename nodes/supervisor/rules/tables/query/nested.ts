@@ -1,5 +1,6 @@
 import type { Query } from "../../../../../state/query.js";
-import type { Scope } from "../grammar/cursor.js";
+import { type Scope, typed } from "../grammar/cursor.js";
+import { opposite } from "../grammar/filters.js";
 import { fieldOf, placeIn } from "../schema.js";
 import { hasWord, is, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 
@@ -20,6 +21,17 @@ export function pickedBy(query: Query, span: Span, { schema }: Scope): Token<"fi
     query: group ? query : { ...query, select: [column] },
   } as const;
   return { kind: "filter", table: place.table, filter, ...spanOf(span) };
+}
+
+/** "The second highest" is the highest of what is left without the first. */
+export function runnerUp(query: Query, place: Token, scope: Scope): Query {
+  const shares = query.measures?.some(({ fn }) => fn === "share");
+  if (query.limit !== 1 || query.limitPer || query.having || shares)
+    throw new Unclear(place, 'I cannot pick the {} here. Try "top 3".');
+  const ahead = tagged(place, "second") ? 1 : 2;
+  const { filter } = pickedBy({ ...query, limit: ahead }, place, scope);
+  scope.notes.push(`I left out the first ${ahead === 1 ? "place" : "two places"} to find the ${typed(scope, place)}.`);
+  return { ...query, filters: [...(query.filters ?? []), opposite(filter)] };
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Group, Order, Query } from "../../../../../state/query.js";
-import { fieldOf, operandOf } from "../schema.js";
+import { fieldOf, isDate, operandOf } from "../schema.js";
 import { type Direction, is, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
@@ -42,7 +42,11 @@ export function readRanking(
   else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key))))
     order = { column: operandOf(key), direction };
   else if (!key && scope.previous?.orderBy?.[0]) order = { ...scope.previous.orderBy[0], direction };
-  if (!order || (order.measure && groups.length === 0) || (extreme && is(key, "column") && key.column.type === "text"))
+  if (
+    !order ||
+    (order.measure && groups.length === 0) ||
+    (extreme && is(key, "column") && (key.column.type === "text" || (extreme.amount && isDate(key.column))))
+  )
     throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
   if (
     extreme?.judged &&

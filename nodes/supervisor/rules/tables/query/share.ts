@@ -69,15 +69,19 @@ export function readShare(draft: Draft): void {
     anchor === figure
       ? partOf(draft, figure)
       : draft.all("filter").filter(({ inherited, timed }) => !inherited && !timed);
+  // "As a percentage of the total" sets the last answer against all rows.
+  const carried = draft.all("filter").every(({ inherited }) => inherited) && draft.all("group").length === 0;
   const own =
     part.length > 0
       ? part
-      : draft
-          .all("filter")
-          .filter(
-            ({ end, timed, inherited }) =>
-              end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject,
-          );
+      : carried && !draft.subject
+        ? draft.all("filter")
+        : draft
+            .all("filter")
+            .filter(
+              ({ end, timed, inherited }) =>
+                end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject,
+            );
   if (own.length === 0 && draft.all("group").length === 0 && !draft.subject)
     throw new Unclear(figure, "I cannot tell which part {} asks about.");
   const left = within(figure.measure, relate(figure.table, own, draft.scope.schema));

@@ -28,6 +28,7 @@ const CONCEPTS: Concept[] = [
     degrees: ["longer", "shorter", "longest", "shortest"],
     columns: ["duration length runtime", "@time", "@length"],
   },
+  { degrees: ["longer,thicker", "shorter,thinner", "longest,thickest", "shortest,thinnest"], columns: ["pages"] },
   {
     nouns: "distance,how far",
     degrees: ["farther,further,longer", "shorter", "farthest,furthest,longest", "shortest"],
@@ -72,6 +73,8 @@ const CONCEPTS: Concept[] = [
     nouns: "spend,spends,spent,spending",
     columns: ["spend spending", "=total =amount", "line total", "quantity × price", "cost"],
   },
+  { total: true, nouns: "value,worth", columns: ["=total =amount", "line total", "quantity × price"] },
+  { total: true, nouns: "money", columns: ["=total =amount", "line total", "@money"] },
   { nouns: "amount", columns: ["=total"] },
   { nouns: "units,units sold", columns: ["quantity qty"] },
   {
@@ -118,7 +121,10 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
     return amounts.filter(({ column }) =>
       /^(total (price|amount|value|paid)|(line|grand|price) total)$/.test(column.label),
     );
-  if (test.startsWith("date:")) return places.filter((place) => isDate(place.column) && named(place, test.slice(5)));
+  if (test.startsWith("date:"))
+    return places.filter(
+      (place) => (isDate(place.column) || place.column.calendar === "year") && named(place, test.slice(5)),
+    );
   if (test.startsWith("@")) return amounts.filter(({ column }) => unitOf(column)?.dimension === test.slice(1));
   if (test !== "quantity × price") {
     // An "amount" in kilograms is not money.
@@ -128,13 +134,7 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
   }
   const [quantity, ...otherQuantities] = columnsFor(table, "quantity qty units");
   const [price, ...otherPrices] = columnsFor(table, "price");
-  if (
-    !quantity ||
-    !price ||
-    price.column.additive ||
-    otherQuantities.length + otherPrices.length + columnsFor(table, "discount").length > 0
-  )
-    return [];
+  if (!quantity || !price || price.column.additive || otherQuantities.length + otherPrices.length > 0) return [];
   const column = { ...price.column, label: `${quantity.column.label} × ${price.column.label}`, additive: true };
   return [{ table, column, operand: { left: fieldOf(price), op: "*", right: fieldOf(quantity) } }];
 }

@@ -9,7 +9,9 @@ const TAGS = {
     "can we,could i,tell me,give,give me,let me,let s,i want,i need,i would like,i d like,want to,like to,to know,to see,do,does," +
     "did,there,any,some,ever,so far,to date,altogether,of all time,all time,at all,in the data,in the dataset,in the table," +
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
-    "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one",
+    "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
+    "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
+    "yet,roughly,approximately,quick one,anything,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
@@ -26,11 +28,11 @@ const TAGS = {
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
     "belonging,produce,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
     "dated,reported,perform,performed,issued,raised,wrote,employ,employs,run,ran,coming,come in,came in,take place,took place," +
-    "get,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
+    "affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
-    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,taught,teach,teaches,driven",
+    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven",
   sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
   that: "that,whose,where",
   which: "which,what,whats",
@@ -61,16 +63,20 @@ const TAGS = {
   each: "each,for each,for every,in each,of each,at each,on each,from each,to each,by each,in every,per each",
   rows: "rows,row,records,record,entries,entry,details,detail,results,data,data points,observations,readings,reading,everything,times,lines",
   value: "value,values,column,field,figure,figures,amount of",
-  count: "how many,number of,count,count of,counts,no of,num of,how often,tally,number",
+  count: "how many,number of,count,count of,counts,no of,num of,how often,tally,number,n",
   much: "how much",
   how: "how",
-  distinct: "distinct,different,unique,separate",
+  distinct: "distinct,different,unique,separate,kinds of,sorts of",
   common: "common,frequent,popular,frequently,often,commonly",
   repeated: "more than once,duplicate,duplicated,repeated",
   after: "after,later than",
   before: "before,earlier than",
   ones: "ones,one",
+  once: "at least once,once or more",
   next: "then",
+  single: "single row,individual",
+  second: "second,2nd",
+  third: "third,3rd",
   range: "range",
   rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",

@@ -3,10 +3,11 @@ import { stemmer } from "stemmer";
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, flagValue, isDate, isFlag, placesOf, Schema } from "../schema.js";
+import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
+import { rootOfVerb, verbRoots } from "./verbs.js";
 
 /** One way to read a phrase. The looser the fit, the higher the cost. */
 export interface Entry {
@@ -39,6 +40,7 @@ export function singular(word: string): string {
 const keyOf = (words: string[]): string => words.map(singular).join(" ");
 const anyOrder = (words: string[]): string => `~${words.map(singular).sort().join(" ")}`;
 const rootKey = (root: string): string => `√${root}`;
+const eventKey = (root: string): string => `!${root}`;
 const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
 
 function parts(words: string[]): string[][] {
@@ -104,7 +106,17 @@ export class Lexicon {
       words.length === 1 && words[0]?.endsWith("ed")
         ? this.entries.get(rootKey(words[0].replace(/i?ed$/, "")))
         : undefined;
-    return [...new Map([...(state ?? []), ...(this.entries.get(stemKey(words)) ?? [])]).values()];
+    const events = verbRoots(words)
+      .map((roots) => roots.flatMap((root) => [...(this.entries.get(eventKey(root)) ?? [])]))
+      .find((found) => found.length > 0);
+    const phrase = words.join(" ");
+    const named = (events ?? []).flatMap(([id, entry]): [string, Entry][] => {
+      const [meaning] = entry.meanings;
+      if (meaning?.kind !== "table") return [[id, entry]];
+      // "Ordered" and "paid" have a part in the grammar already.
+      return ENGLISH.has(phrase) ? [] : [[id, { ...entry, meanings: [{ ...meaning, verbal: true }] }]];
+    });
+    return [...new Map([...named, ...(state ?? []), ...(this.entries.get(stemKey(words)) ?? [])]).values()];
   }
 
   /** A stored value. One in a link column stands for the row that it refers to. */
@@ -164,6 +176,8 @@ export class Lexicon {
     if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word)) && !this.namesTable(last)) {
       this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
     }
+    if (table.dateColumn)
+      this.add(eventKey(rootOfVerb(last.join())), table.name, { meanings: [meaning], cost: COST.partOfValue + 0.1 });
     for (const place of placesOf(table)) {
       this.addColumn(place);
       this.addValues(place);
@@ -195,6 +209,13 @@ export class Lexicon {
         role ? id : target.table.name,
         linked,
       );
+      if (role?.some((word) => /^(manager|supervisor|boss)$/.test(word)))
+        this.addNames(
+          ["reports to", "reporting to", "managed by", "works for", "boss", "manage"],
+          id,
+          linked,
+          COST.everyday,
+        );
       for (const part of parts(role ?? []).filter(
         (each) => each.at(-1) === role?.at(-1) && !each.every(isFunctionWord),
       )) {
@@ -215,13 +236,23 @@ export class Lexicon {
     const head = words.findLast((word) => !FORM_WORDS.has(word)) ?? (words.length === 1 ? words[0] : undefined);
     const distinctive = (part: string[]) =>
       column.counts ||
+      (isAmount(column) && part.length === words.length - 1 && head?.endsWith("ed")) ||
       part.at(-1) === words.at(-1) ||
       (head && part.includes(head)) ||
       (part.length > 1 && part[0] === words[0]);
     for (const part of parts(words).filter(distinctive)) {
       const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
-      if (!this.namesTable(part) && !general) this.addPhrase(part, id, entry(COST.partOfName));
+      // "Vans" are told apart by their `van id`, rather than by their `van type`.
+      const identifies = column.label === `${part.join(" ")} id`;
+      if (!this.namesTable(part) && !general) this.addPhrase(part, id, entry(COST.partOfName - (identifies ? 0.1 : 0)));
     }
+    if (/^(e ?mail|(tele)?phone|mobile)$/.test(column.label))
+      this.addPhrase([...words, /mail/.test(column.label) ? "address" : "number"], id, entry(COST.reordered));
+    if (head && isDate(column) && words.length === 2)
+      for (const form of ["date", "time"]) this.addPhrase([head, form], id, entry(COST.reordered));
+    const event = isDate(column) ? head : words.length === 2 && /^(start|end)$/.test(words[0] ?? "") && words[0];
+    if (event && (isDate(column) || column.type === "text"))
+      this.add(eventKey(rootOfVerb(event)), id, entry(COST.partOfValue));
     // "Directed by" for a director, and "started at" for a start station.
     const verb =
       words.length === 1 ? /^(.{4,})[eo]r$/.exec(column.label)?.[1] : words.length === 2 ? words[0] : undefined;
@@ -234,6 +265,7 @@ export class Lexicon {
         readAs: `the ${column.label} being yes`,
       });
       const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
+      this.addPhrase([head, "free"], id, { meanings: [no], cost: COST.everyday });
       for (const prefix of ["un", "in", "non"])
         this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
     }

@@ -4,6 +4,7 @@ import { isAmount, isDate, namesRow, type Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
 import { GLUE } from "./english.js";
 import type { Edge } from "./scan.js";
+import { isPast } from "./verbs.js";
 
 /** A meaning for every word of the question. The cheapest is the likeliest. */
 export interface Reading {
@@ -103,9 +104,16 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   )
     return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  if (typed === "times" && tagged(previous, "count")) return 1;
   if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
-  if (isDate(token.column) && /ed$/.test(typed))
+  if (isDate(token.column) && (is(next, "value") || tagged(next, "in", "from")) && is(after, "value")) return 2;
+  if (
+    isDate(token.column) &&
+    (isPast(typed) || !token.column.label.includes(typed.slice(0, 3))) &&
+    !token.implied &&
+    !/date|time|day/.test(typed)
+  )
     return is(after, "period", "hours", "cycle", "time") || tagged(after, "per", "by") ? -1 : 0.3;
   const high = is(previous, "extreme")
     ? previous.direction === "desc"
@@ -142,6 +150,11 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
     )
       return 1;
   }
+  // In "how many chairs did Ann order", the last word is a verb.
+  if (is(token, "table") && /^(order|purchase)$/i.test(text.slice(token.start, token.end))) {
+    const lead = text.slice(0, token.start);
+    if (/\b(did|do|does)\b/i.test(lead) && (is(previous, "value") || /\b(we|i|they) $/i.test(lead))) return 2;
+  }
   if (is(token, "table") && is(previous, "fn") && !is(next, "column")) return 0.8;
   if (is(token, "unit"))
     return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
@@ -168,10 +181,13 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
     if (!met.includes(table)) met.push(table);
     last = table;
   }
+  const amounts = ofKind(tokens, "column").some(({ column }) => isAmount(column));
   const solid = (token: Token) => !tagged(token, ...GLUE);
   for (const [index, token] of tokens.entries()) {
     if (tagged(token, "orMore", "orLess") && (tagged(tokens[index + 1], "than") || is(tokens[index + 1], "number")))
       cost += IMPOSSIBLE;
+    // With no amount named, the "value" of an order is one.
+    if (tagged(token, "value") && !amounts && /^value$/i.test(text.slice(token.start, token.end))) cost += 1.5;
     if (is(token, "word", "fn", "unknown")) continue;
     const [earlier, later] = [tokens.slice(0, index), tokens.slice(index + 1)];
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];

@@ -5,12 +5,15 @@ import { findPeriods } from "../../../../../services/time/periods.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
-import { placeIn, placesOf } from "../schema.js";
+import { isDate, placeIn, placesOf } from "../schema.js";
 import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
+import { asidesIn } from "./asides.js";
+import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Entry, Lexicon } from "./lexicon.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { correction } from "./spelling.js";
+import { isPast } from "./verbs.js";
 
 /** One way to read the pieces from `from` up to `to`. Each costs about 1, so longer matches win. */
 export interface Edge {
@@ -42,10 +45,18 @@ class Scanner {
     for (const period of findPeriods(text, context)) this.addSpan(period, { kind: "period", period }, dated ? 0.5 : 3);
     for (const found of findHours(text)) this.addSpan(found, { kind: "hours", hours: found.value }, 0.5);
     for (const number of numbersIn(text)) this.addSpan(number, number.meaning, 1);
+    for (const { 0: words, 1: half, index } of text.matchAll(
+      /(?<=\b(?:over|under|than|least|most) )(half )?an hour\b(?! and)/gi,
+    )) {
+      const hours: Meaning = { kind: "number", value: half ? 0.5 : 1, unit: readUnit("hours") };
+      this.addSpan({ start: index, end: index + words.length }, hours, 1);
+    }
     for (const [from, to] of this.runs()) this.addPhrase(from, to);
     this.addShared();
     this.addTexts();
+    this.edges.push(...durationsIn(this.pieces, this.lexicon));
     await this.addStoredValues();
+    for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
     for (const index of this.unexplained()) this.respell(index);
     this.keepQuotesWhole();
     for (const from of this.pieces.keys())
@@ -101,6 +112,7 @@ class Scanner {
     const last = words.at(-1) ?? "";
     const tokens = meanings.map((meaning): Token => {
       const token = { ...meaning, ...this.span(from, to), note };
+      if (is(token, "table") && token.verbal && isPast(words.join(" "))) return { ...token, plural: true };
       return is(token, "table", "column") ? { ...token, plural: pluralize.singular(last) !== last } : token;
     });
     this.edges.push({ from, to, tokens, cost: 1 + cost });
@@ -118,7 +130,8 @@ class Scanner {
     const words = this.words(from, to);
     const typed = this.typed(from, to);
     const symbol = Object.hasOwn(SYMBOLS, typed) ? SYMBOLS[typed] : undefined;
-    if (symbol) this.add(from, to, { meanings: [symbol], cost: 0 });
+    const pause = typed === "-" && /^(how|what|which|who|can|could|please)$/.test(this.pieces[to]?.text ?? "");
+    if (symbol) this.add(from, to, { meanings: [pause ? { kind: "word", tag: "comma" } : symbol], cost: 0 });
     const unit = to - from <= 3 && readUnit(typed);
     if (unit && typed !== "s") this.add(from, to, { meanings: [{ kind: "unit", unit }], cost: 0.9 });
     if (words.length === 0) return;
@@ -130,11 +143,14 @@ class Scanner {
     const listed = this.lexicon
       .find(words)
       .filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
-    const related = listed.length === 0 && !words.some(isFunctionWord) ? this.lexicon.findByStem(words) : [];
-    this.addEntries(from, to, [
-      ...listed,
-      ...related.filter(() => general.length === 0 || /ed$/.test(typed) || this.pieces[to]?.text === "rate"),
-    ]);
+    const rated = this.pieces[to]?.text === "rate";
+    const content = rated || !words.slice(0, words.length === 2 ? 1 : undefined).some(isFunctionWord);
+    const inflected = content && (general.length === 0 || isPast(typed) || rated);
+    const related = inflected ? this.lexicon.findByStem(words) : [];
+    // "Started" is part of the name of a date, and may yet speak of the start depot.
+    const dates = listed.every(({ meanings: [first] }) => first?.kind === "column" && isDate(first.column));
+    const others = related.filter(({ meanings: [first] }) => first?.kind === "column" && first.column.type === "text");
+    this.addEntries(from, to, [...listed, ...(listed.length === 0 ? related : dates ? others : [])]);
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
       const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);

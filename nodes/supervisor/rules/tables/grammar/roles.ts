@@ -1,0 +1,77 @@
+import { isAmount, isDate, namesRow, placeIn, placesOf } from "../schema.js";
+import { is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
+import { isPast } from "../words/verbs.js";
+import { type Rule, typed } from "./cursor.js";
+
+/** "Ann's manager" and "the manager of Ann" ask for another row of Ann's own table. */
+const roleOfName: Rule = (at, scope) => {
+  const leading = at.take("value");
+  const role = at.take("table");
+  // As a verb it runs the other way: "who manages Ann", and "whom does Ann manage".
+  const verb = role && /^manages?$/i.test(typed(scope, role));
+  if (verb && leading) return [{ ...leading, via: role.via, ...at.span }];
+  const name = leading ?? ((verb || at.word("of", "for")) && at.take("value"));
+  if (!name || role?.via?.table !== name.table || role.table !== name.table || !namesRow(name)) return undefined;
+  const surname = at.many(() => !leading && is(at.next, "value") && namesRow(at.next) && at.take("value"));
+  if (leading && is(at.next, "value")) return undefined;
+  const asked = at.take("column");
+  const shown = asked ? [asked] : role.table.labelColumns.flatMap((each) => placeIn(role.table, each) ?? []);
+  if (shown.length === 0) throw new Unclear(role);
+  return [
+    ...shown.map((place) => ({ kind: "column", ...place, via: role.via, ...spanOf(role) }) as const),
+    { kind: "word", tag: "comma", ...spanOf(role) },
+    name,
+    ...surname,
+  ];
+};
+
+/** "Guest" alone is no name for a `guest type`: "the oldest guest" and "guests under 30" speak of the guest's age. */
+const bearer: Rule = (at, scope) => {
+  const column = at.take("column");
+  const [, thing, form = ""] = /^(.+) (type|kind|method|mode|status)$/.exec(column?.column.label ?? "") ?? [];
+  if (!column || !thing || !new RegExp(`^${thing.replace(/\W/g, ".")}s?$`, "i").test(typed(scope, column)))
+    return undefined;
+  const { before, next } = at;
+  if (is(before, "column") && isAmount(before.column) && before.column.label.startsWith(`${thing} `)) return [];
+  const age = placesOf(column.table).find((place) => place.column.label === `${thing} age`);
+  if (age && is(next, "column") && next.column === age.column) return [];
+  if (age && (is(next, "compare") || tagged(next, "between"))) return [{ kind: "column", ...age, ...at.span }];
+  const picked = at.later.some((token) => is(token, "value") && token.column === column.column);
+  if (picked && /method|mode/.test(form) && tagged(before, "count"))
+    return [{ kind: "table", table: column.table, plural: true, ...at.span }];
+  if (tagged(before, "count", "distinct") || (is(before, "column") && before.implied))
+    throw new Unclear(column, "No column tells one of the {} from another.", picked ? [] : [`${thing} ${form}s`]);
+  return undefined;
+};
+
+/** "rented the most times" counts the rentals. */
+const mostTimes: Rule = (at) => {
+  const events = at.take("table");
+  const extreme = at.take("extreme");
+  if (!events?.verbal || !extreme?.amount || !(at.word("rows", "common") || !is(at.next, "table", "column", "value")))
+    return undefined;
+  return [extreme, { ...events, ...at.span }];
+};
+
+/** "rented at least once", "renewed at least once" */
+const atLeastOnce: Rule = (at) => {
+  const noun = at.take("table", "column");
+  if (!noun || !at.word("once")) return undefined;
+  return is(noun, "table")
+    ? [noun]
+    : noun.column.counts && [noun, { kind: "bound", bound: { op: ">=", values: [1] }, ...at.span }];
+};
+
+/** "The first parcel delivered" is first by that date, not by the main one. */
+const firstByVerb: Rule = (at, scope) => {
+  const implied = at.take("column");
+  if (!implied?.implied || !isDate(implied.column) || /^(old|young)/i.test(typed(scope, implied))) return undefined;
+  const verb = ofKind(at.tokens, "column").find((token) => isDate(token.column) && isPast(typed(scope, token)));
+  return verb && [{ ...implied, table: verb.table, column: verb.column }];
+};
+
+/** "grew taller than" says no more than "is taller than". */
+const becomes: Rule = (at) =>
+  at.word("rise") && is(at.next, "column") && at.next.implied && [{ kind: "word", tag: "is", ...at.span }];
+
+export const ROLES: Rule[] = [roleOfName, bearer, mostTimes, atLeastOnce, firstByVerb, becomes];

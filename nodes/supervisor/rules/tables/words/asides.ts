@@ -1,0 +1,25 @@
+import { is, type Span, tagged } from "../tokens.js";
+import type { Edge } from "./scan.js";
+
+const PREAMBLE =
+  /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/i;
+const SCOPE =
+  /\b(?:in|across|on|from) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
+
+/** Words about the asker or about the data as a whole. They are passed over only if none of them could be a condition. */
+export function asidesIn(text: string, edges: Edge[]): Span[] {
+  const tokens = edges.flatMap((edge) => edge.tokens);
+  const meaningful = ({ start, end }: Span) =>
+    /\s\p{Lu}\p{L}/u.test(text.slice(start, end)) ||
+    tokens.some(
+      (token) =>
+        token.start < end &&
+        token.end > start &&
+        (is(token, "column", "table", "filter", "measure", "period", "hours", "cycle", "time", "number") ||
+          (is(token, "value") && !token.shy) ||
+          tagged(token, "not", "no", "except", "only")),
+    );
+  return [PREAMBLE.exec(text) ?? [], ...text.matchAll(SCOPE)]
+    .flatMap((match) => ("index" in match ? [{ start: match.index, end: match.index + match[0].length }] : []))
+    .filter((span) => !meaningful(span));
+}
