@@ -35,6 +35,8 @@ export interface Assay {
 
 type GraphInput = Parameters<AssayGraph["invoke"]>[0];
 
+const isQuestion = (input: GraphInput) => input !== null && !(input instanceof Command);
+
 export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
   const runtime = await openRuntime(options);
   const specialists = runtime.registry.specialists.map(({ name }) => name);
@@ -61,8 +63,7 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
         return await drive(graph, input, config, onProgress);
       } catch (error) {
         if (!signal?.aborted) throw error;
-        const isQuestion = input !== null && !(input instanceof Command);
-        const message = `The question was cancelled.${isQuestion ? "" : ` ${MAYBE_MADE}`}`;
+        const message = `The question was cancelled.${isQuestion(input) ? "" : ` ${MAYBE_MADE}`}`;
         return bareAnswer(turn, { status: "failed", code: "cancelled", message });
       }
     };
@@ -126,7 +127,10 @@ async function drive(
   onProgress?: (event: Progress) => void,
 ): Promise<Answer> {
   let answer: Answer | null | undefined;
-  for await (const [mode, chunk] of await graph.stream(input, { ...config, streamMode: ["custom", "values"] })) {
+  // A question changes nothing until it is resumed, so one checkpoint at its end is enough.
+  const durability = isQuestion(input) ? "exit" : "sync";
+  const stream = await graph.stream(input, { ...config, durability, streamMode: ["custom", "values"] });
+  for await (const [mode, chunk] of stream) {
     if (mode === "custom") onProgress?.(chunk);
     else if ("answer" in chunk) answer = chunk.answer;
   }
