@@ -88,10 +88,12 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
   }
 }
 
-/** True when a reading takes for a mere verb what the likeliest took for a condition in the data's own words. */
+/** True when a reading takes for a mere verb what the likeliest took for a condition, or for the rows asked about. */
 function passesOver(reading: Reading, best: Reading): boolean {
   const conditions = best.tokens.filter(
-    (token) => !token.note && (is(token, "value", "filter") || (is(token, "column") && isFlag(token.column))),
+    (token, index) =>
+      (!token.note && (is(token, "value", "filter") || (is(token, "column") && isFlag(token.column)))) ||
+      (is(token, "table") && tagged(best.tokens[index - 1], "which")),
   );
   return conditions.some(({ start }) =>
     reading.tokens.some((token) => token.start === start && tagged(token, ...WEAK)),

@@ -1,7 +1,7 @@
 import type { Filter } from "../../../../../state/query.js";
-import { hasWord, is, type Token, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { GLUE, type Tag } from "../words/english.js";
-import type { Rule } from "./cursor.js";
+import { type Rule, typed } from "./cursor.js";
 import { opposite } from "./filters.js";
 
 const JOINERS: Tag[] = ["versus", "than", "minus", "or", "and", "comma"];
@@ -58,11 +58,19 @@ const alternatives: Rule = (at) => {
 };
 
 /** "did not go to Leeds", "except red and blue" */
-const negation: Rule = (at) => {
-  if (!at.word("not", "non", "except", "no")) return undefined;
+const negation: Rule = (at, scope) => {
+  const tag = at.word("not", "non", "except", "no");
+  if (!tag) return undefined;
   const words = at.words(...GLUE, "by", "those", "contains");
   const condition = at.take("filter");
   if (!condition) return undefined;
+  // "Except vans in Leeds" leaves out either Leeds's vans, or all vans and all that is not in Leeds.
+  const [place, setting] = at.later;
+  const excludes = tag === "except" || (words.length === 0 && at.earlier.every(({ end }) => end === 0));
+  if (excludes && tagged(place, "in") && is(setting, "filter") && setting.picks && !setting.timed && !condition.timed)
+    throw new Unclear(spanOf(at.span, setting), "I cannot tell how much {} leaves out.", [
+      `in ${typed(scope, setting)}, excluding ${typed(scope, condition)}`,
+    ]);
   // "Not Ann Lee" negates the whole name.
   const rest = at.many(
     () =>

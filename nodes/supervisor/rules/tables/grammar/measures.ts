@@ -136,7 +136,9 @@ const perBasket: Rule = (at) => {
   const fn = at.take("fn")?.fn;
   const leading = at.take("table");
   const column = at.take("column");
-  const by = leading ?? (at.word("per") && at.take("table", "column"));
+  const owner = column?.owned && ({ kind: "table", table: column.table, ...spanOf(column) } as const);
+  const named = owner && !tagged(at.next, "per", "by", "each") ? owner : leading;
+  const by = named ?? (at.word("per") && at.take("table", "column"));
   if ((fn !== "mean" && fn !== "median") || !column?.column.additive || !by) return undefined;
   const id = is(by, "column") ? by : by.table === column.table ? ownId(by.table) : undefined;
   const repeats = id ? (id.column.distinct ?? Infinity) < 0.9 * (id.table.rowCount ?? 0) : by.table !== column.table;

@@ -1,5 +1,6 @@
 import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
 import { hasWord, is, type Token, tagged } from "../tokens.js";
+import { eventsOf } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { type Rule, typed } from "./cursor.js";
 
@@ -23,6 +24,9 @@ const rows: Rule = (at, scope) => {
     return hasWord(at.earlier.slice(-2), "count") ? undefined : [];
   const named = at.attempt(() => at.word("of", "in", "for", "from") && at.take("table"));
   if (named) return [{ ...named, plural: true }];
+  const events =
+    /^times$/i.test(typed(scope, word)) && is(at.before, "extreme") && eventsOf(scope.home, scope.schema.catalogue);
+  if (events) return [{ kind: "table", table: events, plural: true, ...at.span }];
   const plural = /s$|data|everything/i.test(typed(scope, word));
   return [{ kind: "table", table: scope.home, plural, ...at.span }];
 };

@@ -1,5 +1,5 @@
-import { isAmount, isDate, namesRow, placeIn, placesOf } from "../schema.js";
-import { is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
+import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
+import { hasWord, is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
 import { isPast } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 
@@ -70,8 +70,16 @@ const firstByVerb: Rule = (at, scope) => {
   return verb && [{ ...implied, table: verb.table, column: verb.column }];
 };
 
+/** "How long do callers wait" asks for the wait, not for a duration as well. */
+const howLong: Rule = (at, scope) => {
+  const asked = at.take("column");
+  if (!asked || !/^how long$/i.test(typed(scope, asked)) || hasWord(at.later, "and", "with", "that")) return undefined;
+  const named = ofKind(at.later, "column").some(({ column }) => unitOf(column)?.dimension === "time");
+  return named && ofKind(at.later, "compare", "extreme").length === 0 && [];
+};
+
 /** "grew taller than" says no more than "is taller than". */
 const becomes: Rule = (at) =>
   at.word("rise") && is(at.next, "column") && at.next.implied && [{ kind: "word", tag: "is", ...at.span }];
 
-export const ROLES: Rule[] = [roleOfName, bearer, mostTimes, atLeastOnce, firstByVerb, becomes];
+export const ROLES: Rule[] = [roleOfName, bearer, mostTimes, atLeastOnce, firstByVerb, howLong, becomes];

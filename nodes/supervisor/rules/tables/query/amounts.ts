@@ -66,9 +66,11 @@ function supplyRankedAmount(draft: Draft, extreme: Token<"extreme">): void {
     (token) => is(token, "measure") || isBareAmount(token) || (is(token, "column") && isDate(token.column)),
   );
   if (!subject || said || draft.has("common")) return;
-  const named = draft.beside(extreme, 1);
+  // "The highest grade" is not the grade with the most rows.
+  const graded = /^(highest|lowest) $/i.test(scope.text.slice(extreme.start, subject.start)) && is(subject, "column");
+  const named = graded ? subject : draft.beside(extreme, 1);
   if (is(named, "column"))
-    throw new Unclear(named, "{} holds no numbers, so I cannot tell which is highest. Please name the value you want.");
+    throw new Unclear(named, "{} holds no numbers, so I cannot rank by it. Please name the value you want.");
   const table = tableOf(subject) ?? scope.home;
   const onlyRows = isPeople(table) || !placesOf(table).some(({ column }) => column.additive);
   if (!is(subject, "table") && (onlyRows || (extreme.amount && draft.all("filter").length > 0))) {

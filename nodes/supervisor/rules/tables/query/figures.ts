@@ -2,7 +2,7 @@ import { amountFor, numberTest } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
 import { isAmount } from "../schema.js";
 import { is, type Span, spanOf, type Token, tableOf, Unclear } from "../tokens.js";
-import { columnsFor } from "../words/concepts.js";
+import { columnsFor, eventsOf } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
 import { isBareAmount } from "./subject.js";
 
@@ -66,10 +66,12 @@ export function completeCounts(draft: Draft): void {
   } else if (count) draft.replace(count, rowCount(draft, count));
   const common = draft.word("common");
   // The most popular kind of goods is the one most taken, which need not be the one most stocked.
-  const uses = scope.schema.catalogue.tables.find(
-    ({ dateColumn, links }) =>
-      dateColumn && links.some(({ table }) => is(subject, "column") && table === subject.table.name),
-  );
+  const stock = tableOf(subject);
+  const uses = stock && eventsOf(stock, scope.schema.catalogue);
+  if (common && uses && is(subject, "table") && !hasFigure()) {
+    draft.note(`I ranked by the number of ${uses.label} rows.`);
+    draft.replace(common, countOf({ kind: "table", table: uses, ...spanOf(common) }, common, scope));
+  }
   if (
     common &&
     uses &&

@@ -1,5 +1,5 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { is, tagged, Unclear } from "../tokens.js";
+import { is, ofKind, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
 /** "Only" and "all" test every related row, where a plain condition asks for just one. */
@@ -73,11 +73,26 @@ function refuseOwnRow(draft: Draft): void {
     throw new Unclear(verb, "I found no column that says {}.");
 }
 
+/** Each row is one of its own kind, so none has the most. */
+function refuseOwnCount({ subject, tokens }: Draft): void {
+  const own = ofKind(tokens, "measure").find(
+    ({ counted }) =>
+      is(counted, "table") &&
+      is(subject, "table") &&
+      !subject.via &&
+      !counted.via &&
+      counted.table === subject.table &&
+      subject.table.key.length > 0,
+  );
+  if (own && ofKind(tokens, "extreme").length > 0) throw new Unclear(own, "I cannot tell what {} counts.");
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
   refuseDaysOfOneRow(draft);
   refuseOwnRow(draft);
+  refuseOwnCount(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);
 }

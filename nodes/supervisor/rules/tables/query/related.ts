@@ -121,6 +121,14 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     if (!own && token.joiner === "and") {
       throw new Unclear(token, 'Does {} mean both, or either? Say "both", or "or".');
     }
+    // "Vans not returned" may be those with an open rental, or those with no closed one.
+    const { filter } = token;
+    const open = "op" in filter && filter.op === "present" ? schema.place(filter.column, token.table) : undefined;
+    if (!own && token.negated && nearest === top && open?.column.missing)
+      throw new Unclear(
+        token,
+        `One ${root.label} has many ${token.table.label} rows. Please ask about ${token.table.name} instead.`,
+      );
     nearest.conditions.push(token);
   }
   for (const clause of clauses) {

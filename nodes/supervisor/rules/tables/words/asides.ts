@@ -3,6 +3,8 @@ import type { Edge } from "./scan.js";
 
 const PREAMBLE =
   /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/i;
+const PURPOSE = /^for (?:my|our|a|the) (?:\w+ )?(?:report|presentation|meeting|talk|slides?|paper|boss),/i;
+const TITLE = /\b(?:Dr|Mr|Mrs|Ms|Prof)\b(?=\.? \p{Lu})/gu;
 const SCOPE =
   /\b(?:in|across|on|from) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
 
@@ -19,7 +21,7 @@ export function asidesIn(text: string, edges: Edge[]): Span[] {
           (is(token, "value") && !token.shy) ||
           tagged(token, "not", "no", "except", "only")),
     );
-  return [PREAMBLE.exec(text) ?? [], ...text.matchAll(SCOPE)]
+  return [PREAMBLE.exec(text) ?? [], PURPOSE.exec(text) ?? [], ...text.matchAll(TITLE), ...text.matchAll(SCOPE)]
     .flatMap((match) => ("index" in match ? [{ start: match.index, end: match.index + match[0].length }] : []))
     .filter((span) => !meaningful(span));
 }

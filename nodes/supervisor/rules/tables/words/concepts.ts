@@ -1,5 +1,5 @@
 import { wordsOf } from "../../../../../services/text/words.js";
-import type { TableInfo } from "../../../../../state/catalogue.js";
+import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 
@@ -54,7 +54,7 @@ const CONCEPTS: Concept[] = [
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
   {
-    nouns: "price,priced,cost,costs,costing",
+    nouns: "price,priced,cost,costs,costing,charge,charged",
     degrees: [
       "more expensive,pricier,costlier",
       "cheaper,less expensive",
@@ -83,7 +83,7 @@ const CONCEPTS: Concept[] = [
     columns: ["salary wage pay"],
   },
   {
-    nouns: "rated",
+    nouns: "rated,star",
     degrees: ["", "", "best rated,top rated,highest rated", "worst rated,lowest rated"],
     columns: ["rating stars"],
   },
@@ -139,6 +139,14 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
   return [{ table, column, operand: { left: fieldOf(price), op: "*", right: fieldOf(quantity) } }];
 }
 
+/** The one table of dated events that refers to this one, as visits refer to visitors. */
+export function eventsOf(table: TableInfo, { tables }: Catalogue): TableInfo | undefined {
+  const [only, rival] = tables.filter(
+    (each) => each !== table && each.dateColumn && each.links.some((link) => link.table === table.name),
+  );
+  return rival ? undefined : only;
+}
+
 /** True for a table whose rows record something being sold. */
 export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
@@ -154,7 +162,7 @@ export const isPeople = (table: TableInfo): boolean => table.labelColumns.length
 const ALIKE = ["employee,staff,staff member,worker", "customer,client", "supplier,vendor", "student,pupil"].map(
   (words) => words.split(","),
 );
-const SEXES = { "woman,women": /^(female|f)$/i, "man,men": /^(male|m)$/i };
+const SEXES = { "woman,women,female": /^(female|f)$/i, "man,men,male": /^(male|m)$/i };
 /** Tables whose rows are sums of money, so that "total payments" adds them up. */
 const MONEY_ROWS = /\b(sale|payment|expense|donation|refund|fee|charge|cost|deposit)$/;
 

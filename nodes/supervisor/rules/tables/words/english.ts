@@ -11,11 +11,11 @@ const TAGS = {
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
     "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
     "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
-    "yet,roughly,approximately,quick one,anything,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon",
+    "yet,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
-  in: "in,at,on,into,among,amongst,across,within,during,inside,throughout,via,through,using",
+  in: "in,at,on,into,among,amongst,out of,across,within,during,inside,throughout,via,through,using",
   for: "for",
   from: "from",
   to: "to",
@@ -28,7 +28,7 @@ const TAGS = {
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
     "belonging,produce,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
     "dated,reported,perform,performed,issued,raised,wrote,employ,employs,run,ran,coming,come in,came in,take place,took place," +
-    "affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
+    "stay,stays,stayed,given,specialise,specialises,specialize,specializes,affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
@@ -130,7 +130,7 @@ export const GLUE: Tag[] = [
 ];
 
 /** Words that give way to the data's own. */
-export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range"];
+export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range", "single", "second", "third"];
 
 const FUNCTIONS: [AggregateFunction, string][] = [
   ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,in total,grand total"],

@@ -122,7 +122,8 @@ export class Lexicon {
   /** A stored value. One in a link column stands for the row that it refers to. */
   valueOf(place: Place, value: string): Extract<Meaning, { kind: "value" }> {
     const words = fold(value).split(" ");
-    const shy = words.every((word) => isFunctionWord(word) || /^\d+$/.test(word)) || fold(value).length < 2;
+    const general = words.every((word) => isFunctionWord(word) || /^\d+$/.test(word));
+    const shy = (general && !/\p{L}-\p{L}/u.test(value)) || fold(value).length < 2;
     const target = this.schema.target(place);
     const plain = target && target.table !== place.table && !this.roleOf(place);
     return { kind: "value", ...(plain ? target : place), values: [value], shy };
@@ -176,8 +177,8 @@ export class Lexicon {
     if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word)) && !this.namesTable(last)) {
       this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
     }
-    if (table.dateColumn)
-      this.add(eventKey(rootOfVerb(last.join())), table.name, { meanings: [meaning], cost: COST.partOfValue + 0.1 });
+    for (const root of table.dateColumn ? last.flatMap((word) => [word, rootOfVerb(word)]) : [])
+      this.add(eventKey(root), table.name, { meanings: [meaning], cost: COST.partOfValue + 0.1 });
     for (const place of placesOf(table)) {
       this.addColumn(place);
       this.addValues(place);
@@ -250,7 +251,10 @@ export class Lexicon {
       this.addPhrase([...words, /mail/.test(column.label) ? "address" : "number"], id, entry(COST.reordered));
     if (head && isDate(column) && words.length === 2)
       for (const form of ["date", "time"]) this.addPhrase([head, form], id, entry(COST.reordered));
-    const event = isDate(column) ? head : words.length === 2 && /^(start|end)$/.test(words[0] ?? "") && words[0];
+    const phrasal = /^\w+ (in|out|up|off)\b/.exec(column.label)?.[0].replace(" ", "");
+    const event = isDate(column)
+      ? (phrasal ?? head)
+      : words.length === 2 && /^(start|end)$/.test(words[0] ?? "") && words[0];
     if (event && (isDate(column) || column.type === "text"))
       this.add(eventKey(rootOfVerb(event)), id, entry(COST.partOfValue));
     // "Directed by" for a director, and "started at" for a start station.

@@ -186,6 +186,7 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   for (const [index, token] of tokens.entries()) {
     if (tagged(token, "orMore", "orLess") && (tagged(tokens[index + 1], "than") || is(tokens[index + 1], "number")))
       cost += IMPOSSIBLE;
+    if (tagged(token, "second", "third") && is(tokens[index + 1], "extreme")) cost -= 1.5;
     // With no amount named, the "value" of an order is one.
     if (tagged(token, "value") && !amounts && /^value$/i.test(text.slice(token.start, token.end))) cost += 1.5;
     if (is(token, "word", "fn", "unknown")) continue;

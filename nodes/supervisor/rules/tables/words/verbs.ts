@@ -14,13 +14,16 @@ const PRESENT = new Map(
 );
 const PARTICLES = new Set(["out", "up", "in", "off"]);
 
+// The stemmer keeps the "y" of "flying" and "pay" only in some forms, so it is evened out.
+export const rootOfVerb = (word: string): string => stemmer(PRESENT.get(word) ?? word).replace(/y$/, "i");
+
 /** Words for one kind of event. A phrasal verb is written as its noun is. */
 const EVENTS = [
   "loan borrow lend checkout takeout",
   "rental rent",
   "trip ride journey",
   "flight fly",
-  "booking reservation reserve",
+  "booking reservation reserve appointment",
   "start begin depart departure",
   "end finish",
   "join signup register registration enrol enroll enrolment",
@@ -34,15 +37,13 @@ const EVENTS = [
   "admit admission",
   "publish publication pub",
   "expire expiry expiration",
-].map((words) => words.split(" ").map(stemmer));
+  // A booking is no book, so a noun in "-ing" is kept whole.
+].map((words) => words.split(" ").map((word) => (word.endsWith("ing") ? word : rootOfVerb(word))));
 
 export const isPast = (phrase: string): boolean => {
   const [verb = ""] = phrase.toLowerCase().split(" ");
   return verb.endsWith("ed") || PRESENT.has(verb);
 };
-
-// The stemmer keeps the "y" of "flying" and "pay" only in some forms, so it is evened out.
-export const rootOfVerb = (word: string): string => stemmer(PRESENT.get(word) ?? word).replace(/y$/, "i");
 
 /** The roots that a verb may stand for: its own, or else those of other words for the same event. */
 export function verbRoots([verb = "", particle, more]: string[]): string[][] {
@@ -50,6 +51,5 @@ export function verbRoots([verb = "", particle, more]: string[]): string[][] {
   const root = rootOfVerb(verb);
   const plain = [root, `${root}e`].map((each) => rootOfVerb(each + particle));
   const own = particle ? [...plain, ...(particle === "out" ? [root] : [])] : [root];
-  const events = EVENTS.map((event) => event.map((word) => word.replace(/y$/, "i")));
-  return [own, events.filter((event) => own.some((each) => event.includes(each))).flat()];
+  return [own, EVENTS.filter((event) => own.some((each) => event.includes(each))).flat()];
 }

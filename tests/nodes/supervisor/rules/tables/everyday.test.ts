@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { openAssay, resultOf, scratchFile } from "../../../../support/assay.js";
+
+const SETS = {
+  account: {
+    "account.csv": `date,category,amount
+2025-05-01,Income,900
+2025-05-02,Fuel,-60
+2025-05-09,Food,-25
+2025-06-03,Food,-15`,
+  },
+  claims: {
+    "claims.csv": `date,driver,garage,amount
+2025-05-01,Ona,Alder,100
+2025-05-02,Ona,Birch,300
+2025-06-09,Pia,Cedar,50
+2025-06-10,Pia,Larch,40
+2025-06-11,Pia,Larch,5`,
+  },
+  shop: {
+    "orders.csv": `order_id,order_date,ship_date,urgency,postage
+1,2025-05-01,2025-05-03,high,4
+2,2025-05-02,2025-05-08,low,9
+3,2025-05-04,,low,2`,
+    "order_lines.csv": `order_id,item,quantity,unit_price
+1,Kettle,2,10
+1,Mug,4,5
+2,Kettle,3,10
+3,Mug,3,5`,
+  },
+  lines: { "orders.csv": "order_id,item,amount\n1,Mug,10\n1,Jug,30\n2,Mug,20\n2,Jug,20\n3,Mug,10" },
+  staff: {
+    "staff.csv": `staff_id,name,salary,hire_date,left_date,manager_id
+1,Ona,900,2020-01-06,,
+2,Pia,700,2021-02-01,2024-03-01,1
+3,Rex,500,2022-03-07,,2`,
+  },
+};
+
+async function ask(set, questions) {
+  const data = Object.entries(SETS[set]).map(([name, text]) => scratchFile(name, text));
+  const assay = await openAssay({ data });
+  const answers = [];
+  for (const question of questions.split(" / ")) answers.push(await assay.ask(question, { thread: "one" }));
+  return answers.at(-1);
+}
+
+test.each([
+  ["account", "How much did I spend?", -100],
+  ["account", "Which category did I spend the most on?", "Fuel"],
+  ["claims", "Total amount in June / and the month before?", 400],
+  ["claims", "Total amount in May / as a percentage of the total", expect.closeTo(80.81)],
+  ["claims", "Top garage by amount / excluding Birch / and Alder", "Cedar"],
+  ["claims", "Which garage has the second highest total amount?", "Alder"],
+  ["claims", "Average spend per driver / the totals", 247.5],
+  ["claims", "Average spend per driver / single rows", 200],
+  ["claims", "Ona vs Pia", 400],
+  ["shop", "Average order value", expect.closeTo(28.33)],
+  ["lines", "Average order value", 30],
+  ["shop", "Total order value", 85],
+  ["shop", "Total quantity times unit price", 85],
+  ["shop", "Average quantity per order", 4],
+  ["shop", "How many Kettles did we order?", 5],
+  ["shop", "Average days to ship", 4],
+  ["shop", "Average hours between order date and ship date", 96],
+  ["shop", "How many orders took more than 3 days to ship?", 1],
+  ["shop", "How many orders shipped more than 3 days after the order date?", 1],
+  ["staff", "Who is Rex's manager?", "Pia"],
+  ["staff", "Who manages Pia?", "Ona"],
+  ["staff", "Who reports to Pia?", "Rex"],
+  ["staff", "Who does Pia manage?", "Rex"],
+  ["staff", "Who earns more than Pia?", "Ona"],
+  ["staff", "How many staff have not left?", 2],
+  ["staff", "How many staff were recruited in 2021?", 1],
+])("reads, of the %s: %s", async (set, questions, value) => {
+  const answer = await ask(set, questions);
+  expect(answer.status, answer.message).toBe("answered");
+  expect(resultOf(answer).rows[0]).toContainEqual(value);
+});
+
+test.each([
+  ["account", "Total revenue", "both signs"],
+  ["claims", "Total amount / not Ona in Alder", "leaves out"],
+  ["claims", "split that by garage", "no earlier question"],
+  ["shop", "What is the largest order?", "Is it the postage?"],
+  ["shop", "How many orders are over 20?", "Is it the postage?"],
+  ["shop", "Which order has the highest urgency?", "holds no numbers"],
+  ["staff", "Who supports Rex?", "no column that says"],
+])("asks back, of the %s: %s", async (set, questions, reason) => {
+  const answer = await ask(set, questions);
+  expect(answer).toMatchObject({ status: "clarify", message: expect.stringContaining(reason) });
+});
+
+test("passes over a preamble only when it holds no condition", async () => {
+  const plain = await ask("claims", "I'm preparing a talk and need the total amount");
+  expect(resultOf(plain).rows).toEqual([[495]]);
+  const narrowed = await ask("claims", "I'm preparing a talk on Alder and need the total amount");
+  expect(narrowed.status).toBe("clarify");
+});
