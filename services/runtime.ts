@@ -9,6 +9,7 @@ import type { Registry } from "./registry.js";
 import type { Resilience } from "./resilience.js";
 import type { EvidenceStore } from "./stores/evidence.js";
 import type { Records } from "./stores/records.js";
+import type { WasteService } from "./waste/contract.js";
 
 /** What the nodes stand on, shared by all runs. */
 export interface Runtime {
@@ -17,6 +18,7 @@ export interface Runtime {
   newId: () => string;
   registry: Registry;
   data: Data;
+  waste: WasteService;
   models: Models;
   resilience: Resilience;
   evidence: EvidenceStore;

@@ -4,6 +4,7 @@ import { MAYBE_MADE } from "../nodes/approval/index.js";
 import { DEFAULT_USER } from "../nodes/bind.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
 import { checkedContext } from "../services/settings.js";
+import type { ImportSummary } from "../services/waste/contract.js";
 import type { Answer } from "../state/answer.js";
 import { AssayError, faultOf } from "../state/errors.js";
 import type { Progress } from "../state/progress.js";
@@ -29,6 +30,8 @@ export interface Assay {
   resume(thread: string, options: RunOptions & { approve: boolean; id?: string }): Promise<Answer>;
   /** Every row of a table of an answer. */
   table(id: string | null, options?: { user?: string }): Promise<Table>;
+  /** Imports waste records from a folder of CSV files or a workbook. Nothing is written unless every row is good. */
+  importWaste(path: string, options?: Pick<RunOptions, "user" | "onProgress">): Promise<ImportSummary>;
   /** Waits for runs under way. */
   close(): Promise<void>;
 }
@@ -101,6 +104,9 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       const { table } = id === null ? { table: undefined } : await runtime.evidence.get({ user }, id);
       if (!table) throw new AssayError("bad_input", "That answer has no table. Check its status and result first.");
       return { ...table, rows: table.rows.map((row) => [...row]) };
+    },
+    async importWaste(path, { user = DEFAULT_USER, onProgress } = {}) {
+      return (await runtime.waste.own()).import(path, { user, route: "import" }, onProgress);
     },
     close() {
       closed ??= Promise.all(busy.values()).then(runtime.close);

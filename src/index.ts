@@ -18,7 +18,7 @@ let opened: Promise<Runtime> | undefined;
 
 /** The built-in specialists with no checkpointer. It reads its settings on first use, and never makes a write. */
 export const graph = buildGraph({
-  specialists: BUILT_IN.map(({ name }) => name),
+  specialists: Object.keys(BUILT_IN),
   runtime() {
     opened ??= openRuntime({ specialists: [] }).catch((error) => {
       opened = undefined;

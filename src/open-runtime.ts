@@ -13,6 +13,7 @@ import { Warehouse } from "../services/sources/warehouse.js";
 import { openDatabase } from "../services/stores/database.js";
 import { EvidenceStore } from "../services/stores/evidence.js";
 import { Records } from "../services/stores/records.js";
+import { wasteService } from "../services/waste/index.js";
 import type { SettingsInput } from "../state/settings.js";
 import type { SourceContext } from "../state/source.js";
 import type { Specialist } from "../state/specialist.js";
@@ -30,7 +31,9 @@ export interface AssayOptions extends Omit<SettingsInput, "specialists"> {
 export async function openRuntime(options: AssayOptions = {}): Promise<Runtime & { sqlite: Database }> {
   const { now = () => new Date(), specialists, ...given } = options;
   const settings = loadSettings(given, process.env);
-  const registry = new Registry(await withBuiltIns(specialists ?? settings.specialists), settings.timeoutMs);
+  const waste = wasteService({ settings, now });
+  const all = await withBuiltIns(specialists ?? settings.specialists, { settings, waste });
+  const registry = new Registry(all, settings.timeoutMs);
   const resilience = new Resilience(settings);
   const models = new Models({
     settings,
@@ -52,6 +55,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
     newId: () => randomBytes(8).toString("hex"),
     registry,
     data: new Warehouse({ specialists: registry.specialists, context }),
+    waste,
     models,
     resilience,
     evidence: new EvidenceStore(db),
@@ -61,6 +65,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
     sqlite,
     async close() {
       await registry.close();
+      await waste.close();
       await engine.close();
       sqlite.close();
     },

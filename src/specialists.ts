@@ -4,12 +4,22 @@ import { z } from "zod";
 import { calculator } from "../nodes/specialists/calculator/index.js";
 import { db } from "../nodes/specialists/db/index.js";
 import { dice } from "../nodes/specialists/dice/index.js";
+import { waste } from "../nodes/specialists/waste/index.js";
+import type { Runtime } from "../services/runtime.js";
 import { AssayError, faultOf } from "../state/errors.js";
 import { State } from "../state/graph-state.js";
 import { Effect } from "../state/plan.js";
 import type { Specialist } from "../state/specialist.js";
 
-export const BUILT_IN: Specialist[] = [db, calculator, dice];
+type Services = Pick<Runtime, "settings" | "waste">;
+
+/** By the name of their node. */
+export const BUILT_IN: Record<string, (services: Services) => Specialist> = {
+  db: () => db,
+  waste,
+  calculator: () => calculator,
+  dice: () => dice,
+};
 
 const CORE_NODES = ["recall", "supervisor", "approval", "analyzer", "summarizer", "verifier", "retry", "respond"];
 
@@ -35,7 +45,18 @@ const Declaration = z.object({
 });
 
 /** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
-export async function withBuiltIns(given: (Specialist | string)[]): Promise<Specialist[]> {
+export async function withBuiltIns(given: (Specialist | string)[], services: Services): Promise<Specialist[]> {
+  const own = await checked(given);
+  const left = Object.entries(BUILT_IN).filter(([builtIn]) => !own.some(({ name }) => name === builtIn));
+  return [...own, ...left.map(([, make]) => make(services))];
+}
+
+/** The names of the nodes that `withBuiltIns` would give. */
+export async function namesWith(given: string[]): Promise<string[]> {
+  return [...new Set([...(await checked(given)).map(({ name }) => name), ...Object.keys(BUILT_IN)])];
+}
+
+async function checked(given: (Specialist | string)[]): Promise<Specialist[]> {
   const own = await Promise.all(given.map((entry) => (typeof entry === "string" ? load(entry) : entry)));
   const taken = [...CORE_NODES, ...Object.keys(State.shape)];
   for (const specialist of own) {
@@ -47,7 +68,7 @@ export async function withBuiltIns(given: (Specialist | string)[]): Promise<Spec
     }
     taken.push(specialist.name);
   }
-  return [...own, ...BUILT_IN.filter(({ name }) => !taken.includes(name))];
+  return own;
 }
 
 async function load(path: string): Promise<Specialist> {

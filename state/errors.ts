@@ -13,6 +13,10 @@ export const ErrorCode = z.enum([
   "unclear",
   /** There is no true answer, as with a division by zero. Ends as `declined`. */
   "declined",
+  /** There is no record with that id. Ends as `clarify`. */
+  "not_found",
+  /** A write does not fit the records as they now are. Ends as `declined`. */
+  "conflict",
   /** A source, service or model did not answer. Tried again. */
   "unavailable",
   "timeout",

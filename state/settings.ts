@@ -53,6 +53,19 @@ export const Settings = z.strictObject({
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
   offline: z.boolean().default(false),
 
+  /** Where waste records live, instead of in `home`. At most one of these. */
+  mongodbUrl: z
+    .string()
+    .regex(/^mongodb(\+srv)?:\/\//, "Expected an address that starts with mongodb://")
+    .optional(),
+  wasteApiUrl: z.url({ protocol: /^https?$/, error: "Expected an http or https address" }).optional(),
+  /** Sent to that API, and demanded by `assay serve`. */
+  wasteApiKey: z.string().min(1).optional(),
+  nearCapacityPercent: z.number().positive().default(90),
+  /** The lowest level that counts as high-risk, and as HCl above its threshold. */
+  highRiskLevel: z.enum(["medium", "high", "critical"]).default("high"),
+  hclThreshold: z.enum(["medium", "high"]).default("high"),
+
   modelName: ModelChain,
   plannerModel: ModelChain,
   writerModel: ModelChain,

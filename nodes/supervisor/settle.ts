@@ -38,8 +38,9 @@ export function endingOf({ plan, general, question }: Course, outcomes: Outcomes
 }
 
 export function endingFor({ code, message }: Fault, question: string): Ending {
-  if (code === "unclear") return { status: "clarify", message, asked: { question, doubt: { message } } };
-  if (code === "declined" || code === "refused") return { status: "declined", message };
+  if (code === "unclear" || code === "not_found")
+    return { status: "clarify", message, asked: { question, doubt: { message } } };
+  if (code === "declined" || code === "refused" || code === "conflict") return { status: "declined", message };
   const lead = { bad_query: "The query was faulty. ", unavailable: "A source is not answering. " };
   return {
     status: "failed",

@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import type { Graph } from "@langchain/core/runnables/graph";
 import { AssayError } from "../../../state/errors.js";
 import { buildGraph } from "../../graph.js";
-import { withBuiltIns } from "../../specialists.js";
+import { namesWith } from "../../specialists.js";
 import { engineOptions } from "../engine-options.js";
 import { save } from "../out-file.js";
 import type { Run } from "../program.js";
@@ -14,7 +14,7 @@ export const graph: Run = async (_, flags, terminal) => {
   if (out !== undefined && extname(out).toLowerCase() !== ".svg") {
     throw new AssayError("bad_input", `Cannot draw the graph in ${out}. Give a name that ends in .svg.`);
   }
-  const specialists = (await withBuiltIns(engineOptions(flags).settings.specialists)).map(({ name }) => name);
+  const specialists = await namesWith(engineOptions(flags).settings.specialists);
   const runtime = () => Promise.reject(new AssayError("internal", "This graph is only drawn."));
   const drawn = await buildGraph({ specialists, runtime }).getGraphAsync();
   if (out === undefined) {
