@@ -15,6 +15,14 @@ export const Pending = z.object({
 });
 export type Pending = z.infer<typeof Pending>;
 
+export const EntityLink = z.object({
+  from: z.string(),
+  type: z.string(),
+  to: z.string(),
+  strength: z.enum(["low", "medium", "high"]),
+});
+export type EntityLink = z.infer<typeof EntityLink>;
+
 const Insight = z.object({
   type: z.string(),
   description: z.string(),
@@ -28,7 +36,7 @@ export const Analysis = z.object({
   summary: z.string(),
   insights: z.array(Insight),
   anomalies: z.array(Insight),
-  entities: z.array(z.object({ name: z.string(), table: z.string() })),
+  entities: z.array(z.object({ name: z.string(), table: z.string(), links: z.array(EntityLink) })),
   metadata: z.object({ tables: z.number(), rows: z.number() }),
 });
 export type Analysis = z.infer<typeof Analysis>;

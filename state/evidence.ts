@@ -24,6 +24,14 @@ export type Assumption = z.infer<typeof Assumption>;
 export const CellAddress = z.object({ table: z.string(), row: z.number(), column: z.string() });
 export type CellAddress = z.infer<typeof CellAddress>;
 
+/** Passed by a row whose cell is one of `oneOf`, or else a number `above` the one given. */
+export const RowTest = z.object({
+  column: z.string(),
+  oneOf: z.array(z.unknown()).optional(),
+  above: z.number().optional(),
+});
+export type RowTest = z.infer<typeof RowTest>;
+
 export const FigureSource = z.object({
   /**
    * `aggregate` is over a whole column, and `derived` is worked from `cells`. `query` is a constant of the query
@@ -35,7 +43,10 @@ export const FigureSource = z.object({
   table: z.string().optional(),
   column: z.string().optional(),
   cells: z.array(CellAddress).optional(),
-  /** For `aggregate`: sum, mean, median, min or max. For `derived`: difference, ratio, share, change or sum. */
+  /** For `aggregate`: the rows that it is over, and for a share those that it is a share of. */
+  where: z.array(RowTest).optional(),
+  among: z.array(RowTest).optional(),
+  /** For `aggregate`: sum, mean, median, min, max, count or share. For `derived`: difference, ratio, share, change or sum. */
   operation: z.string().optional(),
   /** The unrounded value. */
   value: z.number().optional(),

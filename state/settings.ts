@@ -76,6 +76,8 @@ export const Settings = z.strictObject({
   cacheSeconds: z.number().min(0).default(86_400),
   planner: z.enum(["auto", "rules", "model"]).default("auto"),
   writer: z.enum(["auto", "template", "model"]).default("auto"),
+  /** Lets the writer's model add insights, for one more call. */
+  modelInsights: z.boolean().default(false),
 
   format: style.format.default("plain"),
   tone: style.tone.default("professional"),

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { EntityLink } from "./answer.js";
 import type { Catalogue, NamedMeasure, Term } from "./catalogue.js";
 import type { Assumption, Citation, Passage, Prose } from "./evidence.js";
 import type { Model } from "./model.js";
@@ -91,9 +92,14 @@ export interface Finding {
   severity?: "low" | "medium" | "high" | "critical";
   /** Labels of the rows concerned. */
   entities?: string[];
+  links?: EntityLink[];
 }
 
-export type InsightRule = (result: StepResult & { table: Table }, settings: { outlierThreshold: number }) => Finding[];
+/** Gives the most important first, or undefined to leave a result that it does not know to the general rules. */
+export type InsightRule = (
+  result: StepResult & { table: Table },
+  settings: { outlierThreshold: number },
+) => Finding[] | undefined;
 
 export interface Specialist {
   /** Also the name of its node. */

@@ -86,9 +86,11 @@ function analysisOf(findings: State["findings"], tables: Table[]): Analysis {
       .map(({ type, text, confidence, severity, entities = [], table }) => {
         return { type, description: textOf(text), confidence, ...(severity && { severity }), entities, table };
       });
-  const entities = findings.flatMap(({ entities = [], table }) => entities.map((name) => ({ name, table })));
+  const entities = findings.flatMap(({ entities = [], links = [], table }) =>
+    entities.map((name) => ({ name, table, links: links.filter(({ from }) => from === name) })),
+  );
   return {
-    summary: findings.map(({ text }) => textOf(text)).join(" "),
+    summary: [...new Set(findings.map(({ text }) => textOf(text)))].join(" "),
     insights: of("insight"),
     anomalies: of("anomaly"),
     entities: [...new Map(entities.map((entity) => [entity.name, entity])).values()],

@@ -1,4 +1,5 @@
 import type { Run } from "../../services/runtime.js";
+import { textOf } from "../../services/text/prose.js";
 import type { Catalogue } from "../../state/catalogue.js";
 import type { Draft } from "../../state/draft.js";
 import type { Prose } from "../../state/evidence.js";
@@ -13,10 +14,10 @@ import { toDraft } from "./to-draft.js";
 
 /** How many rows to name, tried in turn until the answer fits its length. */
 const ITEMS = [6, 3, 1];
-const MOST_INSIGHTS = 2;
+const MOST_INSIGHTS = 3;
 const NO_TABLES: Catalogue = { version: "", tables: [], measures: [], terms: [], sample: false, problems: [] };
 
-/** The answer as code words it. With `general`, the specialists' own `render` is passed over. */
+/** The answer as code words it. With `general`, the specialists' own `render` and the findings are passed over. */
 export async function templateDraft(
   state: State,
   dossier: Dossier,
@@ -24,7 +25,9 @@ export async function templateDraft(
   { general = false } = {},
 ): Promise<Draft> {
   const renderers = await Promise.all(dossier.shown.map((result) => rendererFor(result, general, run)));
-  return composeDraft(state, dossier, run, (items) => renderers.map((render) => render(items)));
+  return composeDraft(general ? { ...state, findings: [] } : state, dossier, run, (items) =>
+    renderers.map((render) => render(items)),
+  );
 }
 
 /** Adds the notes and insights to the bodies, and fits the whole to the length. */
@@ -36,7 +39,10 @@ export async function composeDraft(
 ): Promise<Draft> {
   const { style } = run;
   const notes = await notesFor(state, dossier, run);
-  const insights = state.findings.slice(0, MOST_INSIGHTS).map(({ text }) => text);
+  const insights = [...new Map(state.findings.map(({ text }) => [textOf(text), text])).values()].slice(
+    0,
+    MOST_INSIGHTS,
+  );
   const table = dossier.shown.find(({ step }) => step.id === state.course?.plan.result)?.table;
   const essential = dossier.parts.filter(({ missing }) => missing).length + dossier.assumptions.length;
   let content: Content = { bodies: [], notes, essential, insights, table };

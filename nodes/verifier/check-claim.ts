@@ -1,3 +1,4 @@
+import { rowsPassing } from "../../services/text/tallies.js";
 import type { Claim } from "../../state/draft.js";
 import type { CellAddress, Figure, FigureSource } from "../../state/evidence.js";
 import type { Table } from "../../state/table.js";
@@ -68,10 +69,24 @@ function recomputed(source: FigureSource, tables: Table[], { assumptions }: Doss
   const [first = NaN, second] = cells.map(read);
   if (kind === "cell") return first;
   if (kind === "row_count") return tables.find(({ id }) => id === source.table)?.row_count ?? NaN;
-  if (kind === "aggregate") return AGGREGATES[operation]?.(numbers(source.table, source.column)) ?? NaN;
+  if (kind === "aggregate") return aggregated(source, tables);
   if (kind === "assumption") return assumptions.some((assumption) => assumption.value === value) ? value : NaN;
   if (kind !== "derived") return kind === "query" || kind === "note" ? value : NaN;
   if (operation === "sum") return sum(cells.map(read));
   const whole = operation === "share" ? sum(numbers(cells[0]?.table, cells[0]?.column)) : NaN;
   return DERIVATIONS[operation]?.(first, second ?? whole) ?? NaN;
+}
+
+function aggregated(
+  { table: id, column, operation = "", where = [], among = [] }: FigureSource,
+  tables: Table[],
+): number {
+  const table = tables.find((table) => table.id === id);
+  if (!table) return NaN;
+  const rows = rowsPassing(table, [...among, ...where]);
+  if (operation === "count") return rows.length;
+  if (operation === "share") return (100 * rows.length) / rowsPassing(table, among).length;
+  const index = table.columns.findIndex(({ name }) => name === column);
+  const values = rows.map((row) => table.rows[row]?.[index]).filter((cell) => typeof cell === "number");
+  return AGGREGATES[operation]?.(values) ?? NaN;
 }
