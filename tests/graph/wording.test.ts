@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { openAssay, scratchFile } from "../support/assay.js";
+import { openAssay, openWithModel, scratchFile } from "../support/assay.js";
 
 const spansHold = ({ message, figures }) =>
   figures.length > 0 &&
@@ -65,5 +65,25 @@ describe("the analyzer", () => {
     ["nothing in even data", [50, 55, 45, 52, 48, 51], "Total weight by month", []],
   ])("finds %s", async (_, values, question, expected) => {
     expect(await findings(values, question)).toEqual(expected);
+  });
+});
+
+describe("a model's insights", () => {
+  async function ask(reply) {
+    const data = [scratchFile("bays.csv", "bay,weight_kg\nEast,900\nWest,40\nNorth,30\nSouth,20\n")];
+    const { assay } = await openWithModel([reply], { data, planner: "auto", modelInsights: true, maxAttempts: 1 });
+    return assay.ask("Total weight by bay");
+  }
+
+  test("are kept only if they rest on traced figures", async () => {
+    const texts = ["South is the lightest, at 20 kg.", "West is next, at 77 kg.", "East is badly run."];
+    const { analysis, message } = await ask({ findings: texts.map((text) => ({ text, confidence: 0.9 })) });
+    expect(analysis.insights.map(({ type }) => type)).toEqual(["dominant_group", "model"]);
+    expect(message).toContain(texts[0]);
+  });
+
+  test("leave the rules' findings standing when the model fails", async () => {
+    const answer = await ask({ status: 503 });
+    expect(answer).toMatchObject({ status: "answered", analysis: { insights: [{ type: "dominant_group" }] } });
   });
 });
