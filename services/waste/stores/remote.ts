@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { AssayError } from "../../../state/errors.js";
+import type { Settings } from "../../../state/settings.js";
+import { type Kind, NAMES, RECORDS, type WasteRecord } from "../../../state/waste.js";
+import { isLoopback } from "../../models/address.js";
+import { Resilience } from "../../resilience.js";
+import type { Change } from "../store.js";
+
+/** More changes than this are not listed one by one. */
+export const MOST_CHANGES = 1000;
+
+const SCHEMAS: { [K in Kind]: z.ZodType<WasteRecord<K>> } = RECORDS;
+
+export const Fields = z.record(z.string(), z.unknown());
+export type Fields = z.infer<typeof Fields>;
+
+export const fieldsOf = (kind: Kind): string[] => Object.keys(RECORDS[kind].shape);
+
+/** Time limits alone. Whoever calls a store decides whether to try again, so that tries do not multiply. */
+export const timeLimits = (settings: Settings): Resilience =>
+  new Resilience({ ...settings, maxAttempts: 1, breakerFailures: Number.POSITIVE_INFINITY });
+
+export function refuseIfOffline(name: string, hosts: string[], { offline }: Settings): void {
+  const local = (host: string) => URL.canParse(`http://${host}`) && isLoopback(new URL(`http://${host}`));
+  if (offline && !hosts.every(local))
+    throw new AssayError("bad_setting", `${name} is not on this machine, and offline is set. Unset one of them.`);
+}
+
+const Point = z.object({ lat: z.unknown(), lon: z.unknown() }).partial();
+
+/** Other programs write to these stores too. Their own fields are passed over, and null means absent. */
+export function readRecord<K extends Kind>(kind: K, stored: Fields, store: string): WasteRecord<K> {
+  const known: Fields = {};
+  for (const field of fieldsOf(kind)) {
+    const value = field === "coordinates" ? pointOf(stored[field]) : stored[field];
+    if (value != null) known[field] = value instanceof Date ? value.toJSON() : value;
+  }
+  const { data, error } = SCHEMAS[kind].safeParse(known);
+  if (data) return data;
+  const faults = error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+  const record = `${NAMES[kind].label} ${String(stored.id ?? stored._id ?? "with no id").slice(0, 200)}`;
+  throw new AssayError("storage", `${store} holds a faulty ${record} (${faults?.[0]}). Correct it there.`);
+}
+
+function pointOf(value: unknown): unknown {
+  const { data } = Point.safeParse(value);
+  if (!data) return value;
+  return data.lat == null && data.lon == null ? undefined : data;
+}
+
+export interface Write {
+  kind: Kind;
+  id: string;
+  from: WasteRecord | null;
+  to: WasteRecord | null;
+}
+
+const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
+export const same = (first: unknown, second: unknown): boolean => isDeepStrictEqual(plain(first), plain(second));
+
+export const conflict = ({ kind, id }: { kind: Kind; id: string }): AssayError =>
+  new AssayError("conflict", `The ${NAMES[kind].label} ${id} has changed meanwhile. Look at it again, then retry.`);
+
+/** The writes that the changes come to, in order. Every `before` is checked here, ahead of the first write. */
+export async function planWrites(
+  changes: Change[],
+  read: (kind: Kind, ids: string[]) => Promise<WasteRecord[]>,
+): Promise<Write[]> {
+  const current = new Map<string, WasteRecord | null>();
+  for (const kind of new Set(changes.map((change) => change.kind))) {
+    const ids = new Set(changes.filter((change) => change.kind === kind).map(({ id }) => id));
+    for (const record of await read(kind, [...ids])) current.set(`${kind}/${record.id}`, record);
+  }
+  return changes.flatMap(({ kind, id, before, after }) => {
+    const from = current.get(`${kind}/${id}`) ?? null;
+    if (before !== undefined && !same(before, from)) throw conflict({ kind, id });
+    current.set(`${kind}/${id}`, after);
+    return same(from, after) ? [] : [{ kind, id, from, to: after }];
+  });
+}
+
+/** The fields that differ, with null for one that is removed. */
+export function difference(from: Fields, to: Fields): Fields {
+  const changed = Object.keys({ ...from, ...to }).filter((field) => !same(from[field], to[field]));
+  return Object.fromEntries(changed.map((field) => [field, to[field] ?? null]));
+}
+
+export async function* inBatches<T>(items: Iterable<T> | AsyncIterable<T>, size: number): AsyncGenerator<T[]> {
+  let batch: T[] = [];
+  for await (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
