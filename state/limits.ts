@@ -9,6 +9,8 @@ export const LIMITS = {
   unpackedBytes: 1024 ** 3,
   /** JSON is parsed whole, in memory. */
   jsonBytes: 256 * 1024 ** 2,
+  reportBytes: 1024 ** 2,
+  reportQuestions: 200,
 };
 
 /** Rows of each table that an answer carries. `assay.table` gives the rest. */

@@ -9,6 +9,7 @@ const WIDTH = 800;
 const MARGIN = 24;
 const MOST = { bars: 50, panels: 4, dots: 60, titleCharacters: 84, labelCharacters: 30 };
 const COLOURS = ["#2563eb", "#ea580c", "#059669", "#9333ea", "#ca8a04", "#0891b2", "#db2777", "#4b5563"];
+export const MOST_LINES = COLOURS.length;
 const GRID = "#e5e7eb";
 const CHARACTER = 7;
 
@@ -23,8 +24,8 @@ export function chart(table: Table, title: string): string {
     throw new AssayError("bad_input", `A chart needs rows with a label and a number. ${advice}.`);
   }
   const { times, groups, panels } = series;
-  if (times && new Set(groups).size > COLOURS.length) {
-    throw new AssayError("bad_input", `A chart holds at most ${COLOURS.length} lines. Ask about fewer groups.`);
+  if (times && new Set(groups).size > MOST_LINES) {
+    throw new AssayError("bad_input", `A chart holds at most ${MOST_LINES} lines. Ask about fewer groups.`);
   }
   const notes = [
     !times && table.row_count > MOST.bars && `First ${MOST.bars} of ${formatNumber(table.row_count)} rows.`,

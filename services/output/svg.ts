@@ -1,7 +1,7 @@
 type Attributes = Record<string, string | number>;
 
 /** XML has no way to spell most control characters. */
-const escaped = (text: string) =>
+export const escaped = (text: string) =>
   text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** `children` are markup. Text goes in through `label`. */

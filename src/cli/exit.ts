@@ -7,8 +7,10 @@ export const EXIT = {
   clarify: 2,
   declined: 3,
   needs_approval: 4,
+  /** A report was written, with a question unanswered. */
+  incomplete: 2,
   cancelled: 130,
-} satisfies Record<Status | "cancelled", number>;
+} satisfies Record<Status | "incomplete" | "cancelled", number>;
 
 export const exitCodeOf = ({ status, metadata }: Answer): number =>
   EXIT[metadata.error_code === "cancelled" ? "cancelled" : status];

@@ -46,7 +46,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   maxLength: option("--max-length <characters>", "the answer's greatest length").argParser(wholeNumber),
   verbose: new Option("-v, --verbose", "show each call with its parameters and result"),
   thread: option("-t, --thread <name>", "the conversation to start or carry on"),
-  out: option("-o, --out <file>", "write a picture to .svg, or with ask the whole result to .csv or .xlsx"),
+  out: option(
+    "-o, --out <file>",
+    "write a picture to .svg, an answer's rows to .csv or .xlsx, a report to .md or .html",
+  ),
   json: new Option("--json", "print everything as JSON"),
 };
 

@@ -2,7 +2,6 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, extname, resolve, sep } from "node:path";
 import { EXPORTS, exporterFor } from "../../services/output/export.js";
-import { packagePath } from "../../services/package.js";
 import { listFiles } from "../../services/sources/files/paths.js";
 import type { Answer } from "../../state/answer.js";
 import { AssayError, faultOf } from "../../state/errors.js";
@@ -10,18 +9,16 @@ import type { Session } from "./session.js";
 import type { Terminal } from "./terminal.js";
 import { counted } from "./view/text.js";
 
-const refusal = (path: string, reason: string) => new AssayError("bad_input", `Cannot write ${path}: ${reason}.`);
+export const refusal = (path: string, reason: string) =>
+  new AssayError("bad_input", `Cannot write ${path}: ${reason}.`);
 
 /** Checks the path at once, and gives the function that writes an answer's whole result there. */
 export async function resultFile(path: string, { assay, settings }: Session, terminal: Terminal) {
   const kind = extname(path).slice(1).toLowerCase();
   const exporter = exporterFor(kind);
   if (!exporter) throw refusal(path, `its name must end in .${Object.keys(EXPORTS).join(", .")}`);
-  const folder = statSync(dirname(path), { throwIfNoEntry: false });
-  if (!folder?.isDirectory()) throw refusal(path, `there is no folder ${dirname(path)}. Make it, or choose another`);
-  const data = [...settings.data, packagePath("sample")];
-  if ((await listFiles(data)).some((file) => isSameFile(file.path, path)))
-    throw refusal(path, "it is one of the data files. Choose another name");
+  const { data } = settings;
+  await checkPlace(path, data);
   // A table written into a data folder would be read as data, and could be counted twice.
   const holder = kind !== "svg" && data.find((entry) => realPath(path).startsWith(realPath(entry) + sep));
   if (holder) throw refusal(path, `it lies in the data folder ${holder}. Choose a place outside it`);
@@ -36,6 +33,14 @@ export async function resultFile(path: string, { assay, settings }: Session, ter
   };
 }
 
+/** Refuses a path in a folder that does not exist, or one that would replace a data file. */
+export async function checkPlace(path: string, data: string[]): Promise<void> {
+  const folder = statSync(dirname(path), { throwIfNoEntry: false });
+  if (!folder?.isDirectory()) throw refusal(path, `there is no folder ${dirname(path)}. Make it, or choose another`);
+  if ((await listFiles(data)).some((file) => isSameFile(file.path, path)))
+    throw refusal(path, "it is one of the data files. Choose another name");
+}
+
 export async function save(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
   await writeFile(path, content).catch((error: unknown) => {
     const cause = faultOf(error).message.replace(/^ENOENT.*/, "its folder does not exist");
@@ -48,7 +53,7 @@ function realPath(path: string): string {
 }
 
 /** By identity, so that a link or another spelling of the name is caught. */
-function isSameFile(...paths: [string, string]): boolean {
+export function isSameFile(...paths: [string, string]): boolean {
   const [one, other] = paths.map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
   return one !== undefined && one.ino === other?.ino && one.dev === other.dev;
 }

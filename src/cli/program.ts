@@ -43,6 +43,12 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/decide.js")).decide({ approve: false }),
   },
   {
+    usage: "report [name]",
+    description: "run a saved list of questions, bundled or a file, into one document",
+    options: [...ENGINE_OPTIONS, "verbose", "out"],
+    load: async () => (await import("./commands/report.js")).report,
+  },
+  {
     usage: "demo",
     description: "answer a few questions on the bundled sample",
     options: ["verbose"],

@@ -1,3 +1,4 @@
+import { barsOf, numbers } from "../../../services/output/cells.js";
 import { cellText, heading, measuresOf, type Series, seriesOf } from "../../../services/output/series.js";
 import type { Table } from "../../../state/table.js";
 import { clip, counted, type Line, type Piece, pad, widest } from "./text.js";
@@ -6,11 +7,8 @@ import { clip, counted, type Line, type Piece, pad, widest } from "./text.js";
 const ROWS = { whole: 31, first: 15 };
 /** Text is cut at the first of these widths at which every column fits. */
 const TEXT_WIDTHS = [100, 60, 40, 30, 24];
-const CURRENCIES = Intl.supportedValuesOf("currency");
 const BAR_WIDTH = 20;
-const NARROWEST_BAR = 6;
 const GAP = "  ";
-const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const LEVELS = "▁▂▃▄▅▆▇█";
 
 interface Shown {
@@ -61,37 +59,6 @@ export function tableLines(table: Table, width = Number.POSITIVE_INFINITY): Line
 }
 
 const widthOf = (columns: Shown[]) => columns.reduce((sum, { width }) => sum + GAP.length + width, 0);
-
-/** One number of decimals for the column, so that the digits line up and no small value shows as zero. */
-function numbers(values: unknown[], unit = ""): string[] {
-  const needed = (value: unknown) => {
-    if (typeof value !== "number" || Number.isInteger(value)) return 0;
-    const size = Math.abs(value);
-    const isMoney = CURRENCIES.includes(unit);
-    if (size >= 10_000 && !isMoney) return 0;
-    const most = size < 1 ? 2 - Math.floor(Math.log10(size)) : 2;
-    if (most > 8) return Number.POSITIVE_INFINITY;
-    return Math.max(isMoney ? 2 : 0, value.toFixed(most).replace(/^.*\.|0+$/g, "").length);
-  };
-  const decimals = Math.max(0, ...values.map(needed).filter(Number.isFinite));
-  const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return values.map((value) => {
-    if (typeof value !== "number") return cellText(value);
-    const plain = Number.isFinite(needed(value)) && Math.abs(value) < 1e21;
-    return plain ? (value + 0).toLocaleString("en-US", options) : value.toExponential(2);
-  });
-}
-
-/** Bars start at zero, so there are none for negative values, nor for values that are all alike. */
-function barsOf(values: (number | null)[], room: number): string[] {
-  const known = values.filter((value) => value !== null);
-  const top = Math.max(...known);
-  if (room < NARROWEST_BAR || known.some((value) => value < 0) || new Set(known).size < 2) return [];
-  return values.map((value) => {
-    const eighths = value ? Math.max(1, Math.round((value / top) * room * 8)) : 0;
-    return "█".repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8];
-  });
-}
 
 /** The course of a long series in time, each mark the mean of its stretch. */
 function sparkline({ times, groups, labels, panels }: Series, table: Table, width: number): string[] {

@@ -4,9 +4,13 @@ import { pipeline } from "node:stream/promises";
 import type { Workspace } from "../part.js";
 import { readStart, wideEncoding } from "../paths.js";
 
+/** Undefined for UTF-8. */
+export const encodingOf = async (path: string): Promise<string | undefined> =>
+  wideEncoding(await readStart(path, 4)) ?? legacyEncoding(path);
+
 /** The path of the file's text as UTF-8: its own, or that of a copy. */
 export async function asUtf8(path: string, workspace: Workspace): Promise<string> {
-  const encoding = wideEncoding(await readStart(path, 4)) ?? (await legacyEncoding(path));
+  const encoding = await encodingOf(path);
   if (!encoding) return workspace.readable(path);
   const { default: iconv } = await import("iconv-lite");
   const copy = await workspace.newFile();
