@@ -9,7 +9,19 @@ import { judge } from "./judge.js";
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 
 /** The questions that have an answer, but that the grammar does not read. */
-const ASKED_BACK = ["bikehire-27", "bikehire-30", "greenhouse-29", "library-27", "library-29", "library-30"];
+const ASKED_BACK = [
+  "bikehire-27",
+  "bikehire-30",
+  "greenhouse-29",
+  "library-27",
+  "library-29",
+  "library-30",
+  "energy-27",
+  "energy-28",
+  "helpdesk-28",
+  "webshop-27",
+  "webshop-29",
+];
 
 const suites = readdirSync(HERE, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())

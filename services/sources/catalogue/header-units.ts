@@ -59,7 +59,9 @@ export function unitInWords(words: string[]): { unit: string; rest: string[] } |
     const unit = unitBeside(tail.join(" "), rest) ?? (size === 2 ? readUnit(tail.join("/")) : undefined);
     if (!unit) continue;
     const before = rest.at(-1) ?? "";
-    if (QUALIFIER.test(before) || (readUnit(before) && !CALENDAR.has(before))) return undefined;
+    // In `temp_min_c`, "min" is the minimum.
+    const isWord = CALENDAR.has(before) || (before === "min" && rest.length > 1 && unit.dimension !== "time");
+    if (QUALIFIER.test(before) || (readUnit(before) && !isWord)) return undefined;
     if (before === "in") rest.pop();
     return { unit: unit.symbol, rest: rest.length > 0 ? rest : words };
   }

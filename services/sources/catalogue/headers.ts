@@ -119,7 +119,7 @@ export function readHeader(
     full.replace(/^(total|is|has|q\d{1,2}[a-z]?) /, ""),
     wordsOf(text.replace(BRACKETS, " ")).join(" "),
     ...[full, rest.join(" ")].map((name) => name.replace(BOUNDS, "$2 $1")),
-    isTime && !readUnit(counted) && !hasAny(words, SPANS) && words.length === 1 ? `${counted} time` : undefined,
+    isTime && !readUnit(counted) && !hasAny(words, SPANS) && words.length <= 2 ? `${counted} time` : undefined,
     // Headers often put the noun first, to sort together: `tickets_adult`.
     type === "number" && second && !third && isPlural(first) && second.length > 2 ? `${second} ${first}` : undefined,
     type === "text" ? /^(.+) name$/.exec(full)?.[1] : undefined,

@@ -26,7 +26,7 @@ const SHORT_FORMS = `account:acct,acc address:addr amount:amt arrival:arr averag
   number:num,nbr,nr,nb order:ord organisation:org package:pkg payment:pmt,pymt percent:pct,perc population:pop
   precipitation:precip,prcp previous:prev price:prc product:prod quantity:qty quarter:qtr reference:ref revenue:rev
   salary:sal sequence:seq speed:spd supplier:supp telephone:tel temperature:temp timestamp:ts total:tot,ttl
-  transaction:txn,trx value:val volume:vol warehouse:whse weight:wt,wgt week:wk year:yr`;
+  transaction:txn,trx value:val volume:vol ticket:tkt response:resp warehouse:whse weight:wt,wgt week:wk year:yr`;
 
 export const ABBREVIATIONS: ReadonlyMap<string, string[]> = new Map(
   [...wordSet(SHORT_FORMS)].flatMap((entry) => {
@@ -53,7 +53,7 @@ const PARTS = wordSet(`account active actual address agent airline airport amoun
   life main mile mobile night page per person player post promo purchase receive release rider sex shift square stop
   tail term test tip toll town trade train transfer travel view web yearly
   subtotal timestamp weekday weekend birthday network workday datetime percentage mileage postage landline
-  valid timeline password homework household`);
+  valid timeline password homework household membership ownership partnership dealership township readership ridership`);
 
 /** Too short to open a word: only a header's end is read as one of these. */
 const ENDINGS = wordSet("id no nr dt wt ht yr kg km lb cm mm");

@@ -72,7 +72,7 @@ async function unknownWords(
       : [];
   const isVerb = isPast(words) || (tagged(tokens[start - 2], "which") && !/^\p{Lu}/u.test(words));
   const holds = table
-    ? `The ${table.label} data has ${some(columns.map(({ label }) => label))}.`
+    ? `The ${table.label.replace(/ row$/, "")} data has ${some(columns.map(({ label }) => label))}.`
     : `The tables are ${some(catalogue.tables.map(({ name }) => name))}.`;
   const hint =
     values.length > 0

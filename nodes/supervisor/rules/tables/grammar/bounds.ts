@@ -68,6 +68,18 @@ const yardstick: Rule = (at) => {
   return bounded(at, { op: compare.op, values: [], average: fn === "median" ? fn : overall ? "overall" : "average" });
 };
 
+/** "more pages than average" is "pages more than average". */
+const splitYardstick: Rule = (at) => {
+  const [compare, column] = [at.take("compare"), at.take("column")];
+  return (
+    compare &&
+    column &&
+    isAmount(column.column) &&
+    tagged(at.next, "than") &&
+    is(at.later[1], "fn") && [column, compare]
+  );
+};
+
 /** "top 5", "the 3 heaviest", "which 3 depots" */
 const limit: Rule = (at) => {
   const number = at.take("number");
@@ -92,4 +104,4 @@ const exactly: Rule = (at) => {
   );
 };
 
-export const BOUNDS: Rule[] = [percentile, quantity, range, comparison, yardstick, limit, exactly];
+export const BOUNDS: Rule[] = [percentile, quantity, range, comparison, splitYardstick, yardstick, limit, exactly];

@@ -2,6 +2,7 @@ import type { Filter, Literal } from "../../../../../state/query.js";
 import { fieldOf, flagValue, isAmount, isDate, isFlag, namesRow, placesOf } from "../schema.js";
 import { hasWord, is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { elapsed } from "../words/durations.js";
+import { ENGLISH } from "../words/english.js";
 import { isPast } from "../words/verbs.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
 import { numberTest, opposite } from "./filters.js";
@@ -100,7 +101,7 @@ const columnThenNumber: Rule = (at) => {
 /** "more than 100 seats", "over 5 kg in weight" */
 const numberThenColumn: Rule = (at) => {
   const bound = at.take("bound")?.bound;
-  at.word("of", "in");
+  if (!at.word("of", "in") && bound?.unit?.dimension === "time") at.word("for");
   const column = at.take("column");
   if (!bound || !column || !(isAmount(column.column) || (column.column.type === "number" && bound.op === "=")))
     return undefined;
@@ -246,6 +247,21 @@ const filled: Rule = (at, scope) => {
   return [test(column, some ? { column: field, op: ">", value: 0 } : { column: field, op: "present" }, at.span)];
 };
 
+/** "shipped by Ann", "billed per depot": the verb says that the event took place, and by which date periods go. */
+const pastEvent: Rule = (at, scope) => {
+  const date = at.take("column");
+  if (!date || date.implied || !isDate(date.column) || !tagged(at.next, "by", "per")) return undefined;
+  const verb = typed(scope, date).toLowerCase();
+  if (!isPast(verb) || /date|time| (at|on)$/.test(verb) || hasWord(at.tokens, "when", "sort", "not")) return undefined;
+  if (ofKind(at.tokens, "extreme", "dated").length > 0 || ofKind(at.tokens, "when").some(({ names }) => names))
+    return undefined;
+  if (ENGLISH.get(verb)?.some((meaning) => meaning.kind === "word" && meaning.tag === "sold"))
+    return [{ kind: "word", tag: "sold", ...at.span }];
+  const always = !date.column.missing && date.table === scope.home;
+  const happened = always ? [] : [test(date, { column: fieldOf(date), op: "present" }, at.span)];
+  return [{ kind: "dated", date, ...at.span }, ...happened];
+};
+
 export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag];
 export const TESTS: Rule[] = [
   datesApart,
@@ -256,4 +272,5 @@ export const TESTS: Rule[] = [
   columnThenBlank,
   blankThenColumn,
   filled,
+  pastEvent,
 ];

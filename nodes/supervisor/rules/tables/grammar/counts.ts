@@ -1,6 +1,7 @@
 import type { Measure } from "../../../../../state/query.js";
 import { isAmount, isDate, operandOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged } from "../tokens.js";
+import { recordsSales } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
 import { aggregate, countOf, overOf } from "./measures.js";
@@ -38,6 +39,9 @@ const count: Rule = (at, scope) => {
   // "Total order value" is a sum of money.
   if (!opened && tagged(at.next, "value")) return undefined;
   if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
+  // So is "the total amount of orders".
+  if (!opened && words.includes("value") && ofKind(tokens ?? [], "measure").some(({ table }) => recordsSales(table)))
+    return undefined;
   const pronoun: Token[] =
     words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
   return tokens && [...(more ? [more] : []), ...tokens, ...pronoun];

@@ -16,6 +16,8 @@ const isAge = ({ label }: ColumnInfo) => /\bage\b/.test(label);
 export function unitFor({ column }: Place, unit: UnitInfo | undefined, span: Span): string | undefined {
   const own = unitOf(column);
   if (!unit || own?.symbol === unit.symbol) return undefined;
+  if (column.unitFrom)
+    throw new Unclear(span, `Each row has its own unit for the ${column.label}, so I cannot use {}.`);
   const plain =
     unit.dimension === "money" ||
     (unit.symbol === "years" && isAge(column)) ||

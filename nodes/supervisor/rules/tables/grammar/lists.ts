@@ -29,10 +29,8 @@ const alternatives: Rule = (at) => {
     // In "did Leeds sell more vans than York", the sides lie apart.
     const than = at.later.findIndex((token) => tagged(token, "than"));
     const apart = than > 0 && !at.later.slice(0, than).some((token) => is(token, "filter"));
-    const passed = at.later.slice(
-      0,
-      apart ? than : Number(is(at.next, "table") && tagged(at.later[1], ...JOINERS, "to")),
-    );
+    const shared = is(at.next, "table") || (is(at.next, "measure") && hasWord(at.tokens, "ratio"));
+    const passed = at.later.slice(0, apart ? than : Number(shared && tagged(at.later[1], ...JOINERS, "to")));
     at.position += passed.length;
     const words = at.words(...JOINERS, ...GLUE, "by", "compare", "those");
     const joiner =

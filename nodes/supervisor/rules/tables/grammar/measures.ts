@@ -50,7 +50,7 @@ export const overOf = (fn: AggregateFunction) =>
 /** "correlation between height and weight", "is height correlated with weight" */
 const correlation: Rule = (at) => {
   const first = at.take("column");
-  at.word("is");
+  at.words("is", "verb");
   const pair = first && at.attempt(() => at.word("and") && at.take("column"));
   if (at.take("fn")?.fn !== "correlation") return undefined;
   at.words("between", "of", "with", "to");

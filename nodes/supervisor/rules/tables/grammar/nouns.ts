@@ -55,6 +55,13 @@ const namedOverImplied: Rule = (at) => {
   return implied.column === column.column && [{ ...implied, ...at.span }];
 };
 
+/** In "fuel usage", the second word is no other column: it only says that the first is used up. */
+const usage: Rule = (at, scope) => {
+  const [named, loose] = [at.take("column"), at.take("column")];
+  if (!named || !loose || !isAmount(named.column)) return undefined;
+  return /^(usage|consumption)$/i.test(typed(scope, loose)) && [named];
+};
+
 /** "order 1042" */
 const numberedRow: Rule = (at) => {
   const table = at.take("table");
@@ -148,6 +155,7 @@ export const NOUNS: Rule[] = [
   ownedColumn,
   columnOfRole,
   namedOverImplied,
+  usage,
   numberedRow,
   tableThenName,
   nameThenTable,

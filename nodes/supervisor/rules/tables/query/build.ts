@@ -19,7 +19,7 @@ import { applyLooseStatistics, completeBounds, completeCounts, countByDefault } 
 import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
 import { refuseMisreadings } from "./guards.js";
-import { readAbsence, readHaving, separateTotals } from "./having.js";
+import { readAbsence, readHaving, separateTotals, testStatistics } from "./having.js";
 import { readMoneyWords } from "./money.js";
 import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
 import { readRanking } from "./ranking.js";
@@ -38,6 +38,7 @@ const FIGURE_STEPS = [
   takeSubject,
   completeBounds,
   completeCounts,
+  testStatistics,
   applyLooseStatistics,
   separateTotals,
   measureAmounts,

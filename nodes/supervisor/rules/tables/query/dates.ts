@@ -3,7 +3,7 @@ import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, Group } from "../../../../../state/query.js";
 import type { Period } from "../../../../../state/workflow.js";
 import { fieldOf, isDate, placesOf } from "../schema.js";
-import { is, type Place, type Span, type Token, Unclear } from "../tokens.js";
+import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
 const MONTHS = Info.months("long", { locale: "en" });
@@ -86,6 +86,16 @@ function condition(draft: Draft, { time, start, end }: Token<"when">, place: Pla
   };
 }
 
+/** "Cancelled in May" may be read off a status, but then no column says when that happened. */
+function checkEvent(draft: Draft, when: Token<"when">, { column }: Place): void {
+  const state = draft.earlier(when).findLast((token) => !tagged(token, "in"));
+  if (!is(state, "filter") || !state.picks || !/^[a-z]+ed$/.test(draft.typed(state))) return;
+  if (!/^\w+ed\b/.test(column.label)) return;
+  const fact = `The data does not say when a row was ${draft.typed(state)}`;
+  if (!is(when.time, "period")) throw new Unclear(when, `${fact}, so I cannot use {}.`);
+  draft.note(`${fact}, so the period goes by the ${column.label}.`);
+}
+
 /** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
 export function chooseDates(draft: Draft, root: TableInfo): void {
   const { schema, previous } = draft.scope;
@@ -115,7 +125,9 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;
     if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
-    draft.replace(when, condition(draft, when, when.names ?? dateFor(mention && !detail ? mention.table : root, when)));
+    const date = when.names ?? dateFor(mention && !detail ? mention.table : root, when);
+    if (!when.names) checkEvent(draft, when, date);
+    draft.replace(when, condition(draft, when, date));
   }
   const dated = (time: Token<"time">): Token<"time"> => {
     const names = time.names ?? dateFor(root, time);

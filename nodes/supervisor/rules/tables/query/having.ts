@@ -4,9 +4,40 @@ import type { Filter, Having } from "../../../../../state/query.js";
 import { numberTest, unitFor } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
 import { fieldOf } from "../schema.js";
-import { is, type Span, spanOf, type Token, Unclear } from "../tokens.js";
+import { is, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { GLUE } from "../words/english.js";
 import type { Draft } from "./draft.js";
 import { relate } from "./related.js";
+import { isBareAmount } from "./subject.js";
+
+/** In "depots that took over 500 in total" and "with an average of over 5", the statistic belongs to the test. */
+export function testStatistics(draft: Draft): void {
+  const owner = draft.subject ?? draft.all("measure")[0]?.counted;
+  if (!owner) return;
+  for (const statistic of draft.all("fn")) {
+    const phrases = draft.tokens.filter((token) => !is(token, "when", "dated") && !tagged(token, ...GLUE, "comma"));
+    const at = phrases.indexOf(statistic);
+    const sides = [phrases[at - 1], phrases[at + 1]];
+    if (is(sides[1], "column", "measure")) continue;
+    if (statistic.fn === "sum" && sides.some((side) => is(side, "having") || (is(side, "table") && side.count))) {
+      draft.drop(statistic);
+      continue;
+    }
+    const tests = draft
+      .all("filter")
+      .filter(({ loose, table }) => loose && !(is(owner, "table") && draft.scope.schema.toOne(owner.table, table)));
+    const test = tests.find((each) => sides.includes(each));
+    const unattached = !draft.ranks && !draft.tokens.some(isBareAmount) && draft.all("measure").length === 0;
+    if (!test?.loose && tests.length > 0 && unattached) throw new Unclear(statistic);
+    if (!test?.loose || draft.ranks) continue;
+    // "Per day" would make it a statistic of totals, and "orders over 5" a test of each order.
+    const before = phrases[phrases.indexOf(test) - 1];
+    if (draft.all("group").length > 0 || (is(before, "table") && before.table === test.table))
+      throw new Unclear(spanOf(test, statistic), "I cannot tell whether {} tests each row or all of them together.");
+    draft.replace(test, { ...aggregate(statistic, test.loose.place, test), kind: "having", bound: test.loose.bound });
+    draft.drop(statistic);
+  }
+}
 
 /** Tells tests of each group's total ("customers who spent over 100") from tests of each row ("orders over 100"). */
 export function separateTotals(draft: Draft): void {
@@ -18,7 +49,8 @@ export function separateTotals(draft: Draft): void {
     if (mention.negated) throw new Unclear(mention);
     draft.replace(mention, { ...countOf(mention, mention, scope), kind: "having", bound: mention.count });
   }
-  for (const token of draft.all("filter")) {
+  // What "ever" happened, happened in one row.
+  for (const token of /\bever\b/i.test(scope.text) ? [] : draft.all("filter")) {
     const { loose, table } = token;
     if (!owner || !loose?.place.column.additive || draft.all("table").some((mention) => mention.table === table))
       continue;

@@ -3,7 +3,8 @@ import type { Edge } from "./scan.js";
 
 const PREAMBLE =
   /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/i;
-const PURPOSE = /^for (?:my|our|a|the) (?:\w+ )?(?:report|presentation|meeting|talk|slides?|paper|boss),/i;
+const PURPOSE =
+  /^(?:(?:hi|hello|hey),? )?for (?:my|our|a|the) (?:\w+ )?(?:report|review|audit|presentation|meeting|talk|slides?|paper|boss)(?:,|(?= (?:i|we|can|could) ))/i;
 const TITLE = /\b(?:Dr|Mr|Mrs|Ms|Prof)\b(?=\.? \p{Lu})/gu;
 const SCOPE =
   /\b(?:in|across|on|from) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;

@@ -12,7 +12,7 @@ interface Concept {
   degrees?: [string, string, string, string];
   /**
    * Tried in order until a table has such a column: words of its name, `@dimension` of its unit, `date:` and words
-   * of a date's name, `main date`, `line total`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
+   * of a date's name, `main date`, `line total`, `sum due`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
    */
   columns: string[];
 }
@@ -53,15 +53,15 @@ const CONCEPTS: Concept[] = [
   { degrees: ["brighter", "darker", "brightest", "darkest"], columns: ["@illuminance", "light brightness"] },
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
+  { nouns: "price,priced,cost,costs,costing,charge,charged", columns: ["price cost fee fare charge"] },
   {
-    nouns: "price,priced,cost,costs,costing,charge,charged",
     degrees: [
       "more expensive,pricier,costlier",
       "cheaper,less expensive",
       "most expensive,priciest,costliest",
       "cheapest,least expensive",
     ],
-    columns: ["price cost fee fare charge"],
+    columns: ["price cost fee fare charge", "sum due"],
   },
   {
     total: true,
@@ -121,6 +121,7 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
     return amounts.filter(({ column }) =>
       /^(total (price|amount|value|paid)|(line|grand|price) total)$/.test(column.label),
     );
+  if (test === "sum due") return columnsFor(table, "=total =amount").filter(({ column }) => Number(column.min) >= 0);
   if (test.startsWith("date:"))
     return places.filter(
       (place) => (isDate(place.column) || place.column.calendar === "year") && named(place, test.slice(5)),
@@ -192,6 +193,29 @@ function wordsForRows(table: TableInfo): [string, Meaning[]][] {
   return words;
 }
 
+/** Columns that tell one account from another, each of which has a balance of its own. */
+const HOLDERS = /\b(account|card|wallet|fund|bank|currency|holder|owner)\b/;
+
+/** "Degrees" where all temperatures share a scale, and "current balance" where the rows are those of one account. */
+function wordsForAmounts(table: TableInfo): [string, Meaning[]][] {
+  const words: [string, Meaning[]][] = [];
+  const [unit, ...others] = columnsFor(table, "@temperature").flatMap(({ column }) => unitOf(column) ?? []);
+  if (unit && others.every(({ symbol }) => symbol === unit.symbol)) words.push(["degrees", [{ kind: "unit", unit }]]);
+  const [[date], [balance]] = [columnsFor(table, "main date"), columnsFor(table, "=balance")];
+  const several =
+    table.links.length > 0 || table.columns.some(({ label }) => HOLDERS.test(label) || namesPeople(label));
+  if (date && balance && !several)
+    words.push([
+      "current balance",
+      [
+        { kind: "extreme", direction: "desc" },
+        { kind: "column", ...date, implied: true },
+        { kind: "column", ...balance },
+      ],
+    ]);
+  return words;
+}
+
 /** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
 export function everydayWords(table: TableInfo): [string, Meaning[]][] {
   const quantities = CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns }) => {
@@ -215,5 +239,5 @@ export function everydayWords(table: TableInfo): [string, Meaning[]][] {
       );
     });
   });
-  return [...quantities, ...wordsForRows(table)];
+  return [...quantities, ...wordsForRows(table), ...wordsForAmounts(table)];
 }

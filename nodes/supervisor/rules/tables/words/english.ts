@@ -11,7 +11,7 @@ const TAGS = {
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
     "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
     "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
-    "yet,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon",
+    "yet,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
@@ -32,7 +32,7 @@ const TAGS = {
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
-    "assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven",
+    "opened,wait,waits,waited,assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven",
   sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
   that: "that,whose,where",
   which: "which,what,whats",
@@ -50,7 +50,7 @@ const TAGS = {
   not: "not,isn t,aren t,wasn t,weren t,didn t,don t,doesn t,hasn t,haven t,hadn t,isnt,arent,wasnt,werent,didnt,dont,doesnt,never,neither,outside",
   non: "non",
   except:
-    "except,except for,excluding,exclude,other than,apart from,besides,but not,not including,not counting,ignoring,leave out,everyone except,everything except,all but",
+    "except,except for,excluding,exclude,other than,apart from,besides,but not,not including,not counting,ignoring,ignore,leave out,leaving out,omitting,omit,aside from,with the exception of,everyone except,everything except,all but",
   no: "no,without,zero,lack,lacks,lacking",
   missing: "missing,blank,empty,null,no value,without a value,unknown,not recorded,not set",
   present: "filled,filled in,a value for",
@@ -133,8 +133,8 @@ export const GLUE: Tag[] = [
 export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range", "single", "second", "third"];
 
 const FUNCTIONS: [AggregateFunction, string][] = [
-  ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,in total,grand total"],
-  ["mean", "average,averages,avg,mean,averaged,on average,typical"],
+  ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,totalling,totaling,in total,grand total"],
+  ["mean", "average,averages,avg,mean,averaged,averaging,on average,typical"],
   ["median", "median"],
   ["min", "minimum,min"],
   ["max", "maximum,max"],

@@ -3,7 +3,7 @@ import { stemmer } from "stemmer";
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema } from "../schema.js";
+import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
@@ -21,7 +21,7 @@ const COST = { exact: 0, reordered: 0.1, partOfName: 0.4, everyday: 0.7, partOfV
 
 /** Last words that say what form a column has, not what it is about. */
 const FORM_WORDS = new Set(
-  "name id number no num code type level date time at on count status flag description title method mode kind score length".split(
+  "name id number no num code type level date time timestamp datetime at on count status flag description title method mode kind score length".split(
     " ",
   ),
 );
@@ -41,6 +41,7 @@ const keyOf = (words: string[]): string => words.map(singular).join(" ");
 const anyOrder = (words: string[]): string => `~${words.map(singular).sort().join(" ")}`;
 const rootKey = (root: string): string => `√${root}`;
 const eventKey = (root: string): string => `!${root}`;
+const spanKey = (root: string): string => `>${root}`;
 const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
 
 function parts(words: string[]): string[][] {
@@ -117,6 +118,13 @@ export class Lexicon {
       return ENGLISH.has(phrase) ? [] : [[id, { ...entry, meanings: [{ ...meaning, verbal: true }] }]];
     });
     return [...new Map([...named, ...(state ?? []), ...(this.entries.get(stemKey(words)) ?? [])]).values()];
+  }
+
+  /** "To repair" and "time to repair" name a column that says how long that took. */
+  findSpan(words: string[]): Entry[] {
+    if (!/^(time )?to \S+$/.test(words.join(" "))) return [];
+    const roots = new Set(verbRoots(words.slice(-1)).flat());
+    return [...roots].flatMap((root) => [...(this.entries.get(spanKey(root))?.values() ?? [])]);
   }
 
   /** A stored value. One in a link column stands for the row that it refers to. */
@@ -257,6 +265,8 @@ export class Lexicon {
       : words.length === 2 && /^(start|end)$/.test(words[0] ?? "") && words[0];
     if (event && (isDate(column) || column.type === "text"))
       this.add(eventKey(rootOfVerb(event)), id, entry(COST.partOfValue));
+    const timed = unitOf(column)?.dimension === "time" && words.findLast((word) => word !== "time" && !readUnit(word));
+    if (timed) this.add(spanKey(rootOfVerb(timed)), id, entry(COST.everyday));
     // "Directed by" for a director, and "started at" for a start station.
     const verb =
       words.length === 1 ? /^(.{4,})[eo]r$/.exec(column.label)?.[1] : words.length === 2 ? words[0] : undefined;

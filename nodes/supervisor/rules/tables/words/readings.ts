@@ -2,6 +2,7 @@ import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { isAmount, isDate, namesRow, type Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
+import { columnsFor } from "./concepts.js";
 import { GLUE } from "./english.js";
 import type { Edge } from "./scan.js";
 import { isPast } from "./verbs.js";
@@ -33,6 +34,10 @@ interface Around {
   anchors: TableInfo[];
 }
 
+/** True for a table that only lists words for each row of another, such as its tags. */
+const listsFor = ({ links, columns }: TableInfo, owner: TableInfo): boolean =>
+  links.length === 1 && links[0]?.table === owner.name && columns.filter(({ role }) => role !== "key").length === 1;
+
 function valueCost(
   token: Token<"value">,
   { previous, next, before, earlier, later, anchors }: Around,
@@ -59,7 +64,10 @@ function valueCost(
       : HOP * (firstValue ? schema.distance(firstValue.table, token.table) : 0);
   const noun = later.find((each) => !is(each, "value") && !tagged(each, "or"));
   if (is(noun, "table"))
-    cost = schema.toOne(noun.table, token.table) || namesRow(token) ? reach(noun.table) : IMPOSSIBLE;
+    cost =
+      schema.toOne(noun.table, token.table) || namesRow(token) || listsFor(token.table, noun.table)
+        ? reach(noun.table)
+        : IMPOSSIBLE;
   else if (is(before, "table") && before.table === token.table && !namesRow(token)) cost -= 0.3;
   if (token.note && is(previous, "value") && previous.table === token.table && namesRow(previous)) cost += 0.6;
   // A cell that holds a list is a poor match for one of its items.
@@ -104,6 +112,9 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   )
     return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  // The quantity that was sold is not the quantity in stock.
+  if (/\bstock\b/.test(token.column.label) && !/stock/i.test(text) && /\b(sold|ordered|bought|purchased)\b/i.test(text))
+    return 1.5;
   if (typed === "times" && tagged(previous, "count")) return 1;
   if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
@@ -156,6 +167,10 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
     if (/\b(did|do|does)\b/i.test(lead) && (is(previous, "value") || /\b(we|i|they) $/i.test(lead))) return 2;
   }
   if (is(token, "table") && is(previous, "fn") && !is(next, "column")) return 0.8;
+  // Where each row has its own currency, "in USD" picks rows, since there is no rate to convert by.
+  if (is(token, "unit") && token.unit.dimension === "money" && !is(previous, "number")) {
+    if (around.anchors.some(({ columns }) => columns.some(({ unitFrom }) => unitFrom))) return 2;
+  }
   if (is(token, "unit"))
     return is(previous, "number") || (tagged(previous, "in", "to") && !is(next, "table")) ? -1.2 : 0;
   if (is(token, "time"))
@@ -189,6 +204,11 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
     if (tagged(token, "second", "third") && is(tokens[index + 1], "extreme")) cost -= 1.5;
     // With no amount named, the "value" of an order is one.
     if (tagged(token, "value") && !amounts && /^value$/i.test(text.slice(token.start, token.end))) cost += 1.5;
+    // "The amount of the fines" is their column of that name, if they have one, and only otherwise their number.
+    if (tagged(token, "value") && !amounts && /^amount\s/i.test(text.slice(token.start, token.end))) {
+      const noun = ofKind(tokens.slice(index), "table", "column", "unit")[0];
+      if (is(noun, "table") && columnsFor(noun.table, "amount =total").length > 0) cost += 5;
+    }
     if (is(token, "word", "fn", "unknown")) continue;
     const [earlier, later] = [tokens.slice(0, index), tokens.slice(index + 1)];
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];

@@ -5,13 +5,14 @@ import { findPeriods } from "../../../../../services/time/periods.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
-import { isDate, placeIn, placesOf } from "../schema.js";
+import { placeIn, placesOf } from "../schema.js";
 import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
 import { asidesIn } from "./asides.js";
 import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Entry, Lexicon } from "./lexicon.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
+import { liveEntries } from "./precedence.js";
 import { correction } from "./spelling.js";
 import { isPast } from "./verbs.js";
 
@@ -147,10 +148,8 @@ class Scanner {
     const content = rated || !words.slice(0, words.length === 2 ? 1 : undefined).some(isFunctionWord);
     const inflected = content && (general.length === 0 || isPast(typed) || rated);
     const related = inflected ? this.lexicon.findByStem(words) : [];
-    // "Started" is part of the name of a date, and may yet speak of the start depot.
-    const dates = listed.every(({ meanings: [first] }) => first?.kind === "column" && isDate(first.column));
-    const others = related.filter(({ meanings: [first] }) => first?.kind === "column" && first.column.type === "text");
-    this.addEntries(from, to, [...listed, ...(listed.length === 0 ? related : dates ? others : [])]);
+    this.addEntries(from, to, liveEntries(words.join(" "), this.pieces[from - 1]?.text ?? "", listed, related));
+    if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findSpan(words));
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
       const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);

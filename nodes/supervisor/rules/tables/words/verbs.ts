@@ -29,6 +29,7 @@ const EVENTS = [
   "join signup register registration enrol enroll enrolment",
   "hire recruit",
   "leave quit terminate termination",
+  "open create",
   "close closure resolve resolution",
   "pay payment",
   "ship shipment dispatch",
