@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Compilable, Kysely } from "kysely";
 import { AssayError, faultOf } from "../../state/errors.js";
@@ -17,8 +17,10 @@ export interface Schema {
   };
 }
 
-/** A stored home depends on each of these as it stands. Change the schema by adding one. */
-const MIGRATIONS: ((db: Kysely<Schema>) => Compilable[])[] = [
+/** A stored home depends on each of these as it stands. Change a schema by adding one. */
+export type Migrations<Tables> = ((db: Kysely<Tables>) => Compilable[])[];
+
+const MIGRATIONS: Migrations<Schema> = [
   (db) => [
     db.schema
       .createTable("records")
@@ -34,34 +36,39 @@ const MIGRATIONS: ((db: Kysely<Schema>) => Compilable[])[] = [
   ],
 ];
 
-/** Opens or creates `assay.sqlite` in `home`. Several processes may have it open. */
-export function openDatabase(home: string): { sqlite: Sqlite.Database; db: Kysely<Schema> } {
+export const openDatabase = (home: string) => openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
+
+/** Opens or creates a database in the home folder. Several processes may have it open. */
+export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>) {
+  const home = dirname(path);
   let sqlite: Sqlite.Database | undefined;
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    sqlite = new Sqlite(join(home, "assay.sqlite"), { timeout: 30_000 });
+    sqlite = new Sqlite(path, { timeout: 30_000 });
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     const kysely: typeof import("kysely") = load("kysely");
-    const db = new kysely.Kysely<Schema>({ dialect: new kysely.SqliteDialect({ database: sqlite }) });
-    migrate(sqlite, db);
+    const db = new kysely.Kysely<Tables>({ dialect: new kysely.SqliteDialect({ database: sqlite }) });
+    migrate(sqlite, db, migrations);
     return { sqlite, db };
   } catch (error) {
     sqlite?.close();
-    const message = `Cannot use the home folder ${home}: ${faultOf(error).message}. Choose another with --home.`;
+    const cause = `${faultOf(error).message} (${basename(path)})`;
+    const message = `Cannot use the home folder ${home}: ${cause}. Choose another with --home.`;
     throw new AssayError("storage", message, { cause: error });
   }
 }
 
 /** In one synchronous transaction, so that two processes starting together cannot both apply a migration. */
-function migrate(sqlite: Sqlite.Database, db: Kysely<Schema>): void {
+function migrate<Tables>(sqlite: Sqlite.Database, db: Kysely<Tables>, migrations: Migrations<Tables>): void {
+  const version = () => Number(sqlite.pragma("user_version", { simple: true }));
   const upgrade = sqlite.transaction(() => {
-    const version = Number(sqlite.pragma("user_version", { simple: true }));
-    if (version > MIGRATIONS.length) throw new Error("a newer version of Assay wrote it");
-    for (const statement of MIGRATIONS.slice(version).flatMap((migration) => migration(db))) {
+    if (version() > migrations.length) throw new Error("a newer version of Assay wrote it");
+    for (const statement of migrations.slice(version()).flatMap((migration) => migration(db))) {
       sqlite.exec(statement.compile().sql);
     }
-    sqlite.pragma(`user_version = ${MIGRATIONS.length}`);
+    sqlite.pragma(`user_version = ${migrations.length}`);
   });
-  upgrade.immediate();
+  // A database that is up to date opens without waiting for another's write.
+  if (version() !== migrations.length) upgrade.immediate();
 }

@@ -38,7 +38,10 @@ export interface Waste {
   import(path: string, author: Author, progress?: (event: Progress) => void): Promise<ImportSummary>;
 }
 
-export type ImportSummary = Record<"created" | "updated" | "unchanged", Counts>;
+export interface ImportSummary extends Record<"created" | "updated" | "unchanged", Counts> {
+  /** Each file, sheet and column that was left out, and each value that was repaired. */
+  warnings: string[];
+}
 
 /** Making it does no I/O. */
 export interface WasteService {

@@ -1,8 +1,71 @@
+import { join } from "node:path";
 import { AssayError } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
+import { Kind } from "../../state/waste.js";
+import { isLoopback } from "../models/address.js";
+import { AuditLog } from "./audit.js";
+import { CheckedWaste } from "./checked.js";
 import type { WasteService } from "./contract.js";
+import type { Change, WasteStore } from "./store.js";
+import { openSqliteStore } from "./stores/sqlite.js";
 
-export function wasteService(_options: { settings: Settings; now: () => Date }): WasteService {
-  const absent = () => Promise.reject(new AssayError("declined", "Waste records cannot be stored yet."));
-  return { own: absent, sample: absent, close: async () => {} };
+/** A MongoDB address may list several hosts, and one of `+srv` or with a proxy leads to others. */
+function staysOnLoopback(url: string): boolean {
+  if (/^https?:/i.test(url)) return isLoopback(new URL(url));
+  const hosts = /^mongodb:\/\/(?:[^/?@]*@)?([^/?@]+)(?:[/?]|$)/.exec(url)?.[1]?.split(",");
+  const isLocal = (host: string) => URL.canParse(`http://${host}`) && isLoopback(new URL(`http://${host}`));
+  return hosts !== undefined && hosts.every(isLocal) && !/[?&]proxyHost=/i.test(url);
+}
+
+async function openStore(settings: Settings): Promise<WasteStore> {
+  const { mongodbUrl, wasteApiUrl, offline, home } = settings;
+  const url = mongodbUrl ?? wasteApiUrl;
+  if (offline && url && !staysOnLoopback(url)) {
+    const name = mongodbUrl ? "mongodbUrl" : "wasteApiUrl";
+    throw new AssayError("bad_setting", `${name} is not a loopback address, and offline is set. Remove one of them.`);
+  }
+  if (mongodbUrl) return (await import("./stores/mongodb.js")).openMongoStore(mongodbUrl, settings);
+  if (wasteApiUrl) return (await import("./stores/rest.js")).openRestStore(wasteApiUrl, settings);
+  return openSqliteStore(join(home, "waste.sqlite"));
+}
+
+async function sampleChanges(today: string): Promise<Change[]> {
+  const records = (await import("./sample/index.js")).sampleRecords(today);
+  return Kind.options.flatMap((kind) => records[kind].map((after) => ({ kind, id: after.id, after })));
+}
+
+export function wasteService({ settings, now }: { settings: Settings; now: () => Date }): WasteService {
+  if (settings.mongodbUrl && settings.wasteApiUrl) {
+    const message = "Both mongodbUrl and wasteApiUrl are set, and waste records live in one place. Remove one of them.";
+    throw new AssayError("bad_setting", message);
+  }
+  const context = { audit: new AuditLog(settings.home), settings, now };
+  const sampleStore = openSqliteStore(join(settings.home, "waste-sample.sqlite"));
+  const sample = new CheckedWaste(sampleStore, context);
+  let own: Promise<CheckedWaste> | undefined;
+  let days: Intl.DateTimeFormat | undefined;
+  return {
+    own() {
+      own ??= openStore(settings).then(
+        (store) => new CheckedWaste(store, context),
+        (error) => {
+          own = undefined;
+          throw error;
+        },
+      );
+      return own;
+    },
+    async sample() {
+      // Swedish writes dates as ISO does.
+      days ??= new Intl.DateTimeFormat("sv-SE", { timeZone: settings.timeZone });
+      const today = days.format(now());
+      await sampleStore.seed(today, () => sampleChanges(today));
+      return sample;
+    },
+    async close() {
+      await (await own?.catch(() => undefined))?.close();
+      await sample.close();
+      context.audit.close();
+    },
+  };
 }

@@ -3,8 +3,7 @@ import type { Kind, WasteRecord } from "../../state/waste.js";
 /** A record that lacks the field meets no condition, except `filled: false`. */
 export type Condition = {
   field: string;
-} & /** Equal to one of them, text without regard to case unless the field is an id. An empty list matches nothing. */
-(
+} /** Equal to one of them, text without regard to case unless the field is an id. An empty list matches nothing. */ & (
   | { test: "in"; values: (string | number | boolean)[] }
   /** A list that holds one of them. */
   | { test: "has"; values: string[] }
@@ -45,6 +44,8 @@ export interface WasteStore {
   /** In order, and all or nothing where the store has transactions. Throws `conflict` if a `before` does not hold. */
   apply(changes: Iterable<Change> | AsyncIterable<Change>): Promise<void>;
   clear(): Promise<void>;
+  /** For a store that can count without reading every record. */
+  count?(kind: Kind): Promise<number>;
   /** Differs after every write, by any process. Cheap where the store allows. */
   position(): Promise<string>;
   /** The records written or deleted since a position, or undefined if they are unknown or too many to list. */

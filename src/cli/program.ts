@@ -49,6 +49,12 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/report.js")).report,
   },
   {
+    usage: "import <path>",
+    description: "import waste records from a folder of CSV files or a workbook",
+    options: ["home", "config", "now", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/import.js")).importWaste,
+  },
+  {
     usage: "demo",
     description: "answer a few questions on the bundled sample",
     options: ["verbose"],

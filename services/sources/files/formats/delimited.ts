@@ -59,13 +59,31 @@ async function findLayout(text: string, escapeMark: string) {
   return { delimiter, rows, ...findHeader(rows) };
 }
 
-export async function readDelimited(path: string, workspace: Workspace): Promise<Part[]> {
+async function openDelimited(path: string, workspace: Workspace) {
   const utf8 = await asUtf8(path, workspace);
   const text = (await readStart(utf8, START_BYTES)).toString();
   // Some databases write a quote within a cell as \", where a path that ends in a backslash would end the cell.
   const escapeMark = /\\"[^,;|"\t\r\n]/.test(text) && !/\w""|""\w/.test(text) ? "\\" : '"';
-  const { delimiter, rows, start, isNamed, headers } = await findLayout(text, escapeMark);
-  if (headers.length === 0) throw badFile(path, "holds no table. Check that its quotes are closed.");
+  const layout = await findLayout(text, escapeMark);
+  if (layout.headers.length === 0) throw badFile(path, "holds no table. Check that its quotes are closed.");
+  return { utf8, text, escapeMark, ...layout };
+}
+
+/** The header, and each row below it as it is written, with the line on which it starts. */
+export async function readDelimitedRows(path: string, workspace: Workspace) {
+  const { utf8, escapeMark, delimiter, start, headers } = await openDelimited(path, workspace);
+  async function* rows() {
+    let [row, line] = [0, 1];
+    for await (const cells of lenientRecords(path, utf8, { delimiter, escape: escapeMark })) {
+      if (row++ >= start) yield { cells, line };
+      line += 1 + (cells.join(" ").match(/\r\n?|\n/g)?.length ?? 0);
+    }
+  }
+  return { delimiter, headers, rows };
+}
+
+export async function readDelimited(path: string, workspace: Workspace): Promise<Part[]> {
+  const { utf8, text, escapeMark, delimiter, rows, start, isNamed, headers } = await openDelimited(path, workspace);
   const body = rows.slice(start).filter((row) => row.some(Boolean));
   const named = rows[start - 1]?.length ?? 0;
   const isOneShort = isNamed && headers.length === named + 1 && body.every(({ length }) => length === named + 1);
@@ -148,15 +166,21 @@ async function firstLongLine(path: string, dialect: Options, width: number): Pro
 }
 
 async function* lenientRows(path: string, utf8: string, dialect: Options, width: number) {
+  for await (const row of lenientRecords(path, utf8, dialect)) {
+    yield [...row.slice(0, width - 1).map((cell) => cell || null), row.slice(width - 1).join("") || null];
+  }
+}
+
+async function* lenientRecords(path: string, utf8: string, dialect: Options): AsyncGenerator<string[]> {
   const { parse, CsvError } = await import("csv-parse");
-  const records: AsyncIterable<string[]> = createReadStream(utf8).pipe(parse({ ...LENIENT, ...dialect }));
+  const file = createReadStream(utf8);
   try {
-    for await (const row of records) {
-      yield [...row.slice(0, width - 1).map((cell) => cell || null), row.slice(width - 1).join("") || null];
-    }
+    yield* file.pipe(parse({ ...LENIENT, ...dialect }));
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const row = Number(error.records) + 1;
     throw badFile(path, `has a quote that is not closed, in row ${row}. Close it, or export the file again.`, error);
+  } finally {
+    file.destroy();
   }
 }

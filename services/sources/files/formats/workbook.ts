@@ -39,7 +39,8 @@ async function readSheets(path: string) {
   });
 }
 
-export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
+/** The sheets that hold a table, with every cell as text. */
+export async function readTableSheets(path: string) {
   const sheets = await readSheets(path).catch((error) => {
     throw error instanceof AssayError
       ? error
@@ -49,8 +50,12 @@ export async function readWorkbook(path: string, workspace: Workspace): Promise<
   const tables = filled.filter(
     ({ sheet, headers }) => !NOTES_SHEET.test(sheet.trim()) || headers.filter(Boolean).length > 2,
   );
+  return tables.length > 0 ? tables : filled;
+}
+
+export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const { sheet, rows, headers, start, isNamed, uncalculated } of tables.length > 0 ? tables : filled) {
+  for (const { sheet, rows, headers, start, isNamed, uncalculated } of await readTableSheets(path)) {
     const place = `Sheet ${sheet} of ${basename(path)}`;
     const formulas = `${place} has formulas with no saved result, which count as missing: ${formatNumber(uncalculated)}. Open and save it.`;
     parts.push({

@@ -1,0 +1,138 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { dateReading } from "../../sources/files/cells/date-reading.js";
+import { parseDate } from "../../sources/files/cells/dates.js";
+import { parseNumber } from "../../sources/files/cells/numbers.js";
+import { BLANK, bare, isGap } from "../../sources/files/cells/reading.js";
+import { snakeCase } from "../../text/words.js";
+import { readUnit } from "../../units/spellings.js";
+import { quoted } from "../record.js";
+import type { Column } from "./columns.js";
+import { dateClues, holdsCodes, type Spelling } from "./conventions.js";
+
+/** A cell that can be read in two ways. `fault` says so, should the rest of the table not settle it. */
+export class Doubt {
+  constructor(readonly fault: string) {}
+}
+
+const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
+const ISO = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
+const YES = /^(true|t|yes|y|1|wahr|ja|vrai|oui|verdadero|s[ií])$/i;
+const NO = /^(false|f|no|n|0|falsch|nein|faux|non|falso)$/i;
+const Items = z.array(z.union([z.string(), z.number().transform(String)]));
+
+function fromJson(cell: string): unknown {
+  try {
+    return JSON.parse(cell);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Turns one table's cells into values. A cell that does not fit is given back as it is, for the schema to name. */
+export class CellReader {
+  /** Unset until a cell needs it. */
+  spelling?: Spelling;
+  /** The first waste code that got its zero back. */
+  repaired?: string;
+  private readonly dates = new LRUCache<string, string>({ max: 10_000 });
+
+  constructor(private readonly year: number) {}
+
+  /** Undefined for a cell that says nothing. */
+  read(written: string, column: Column): unknown {
+    const cell = /^[\w.+-]*$/.test(written) ? written : this.tidy(written, column);
+    const isWords = column.type === "text" || column.type === "list";
+    if (isWords ? BLANK_TEXT.test(cell) : cell === "" || (!/^[1-9]/.test(cell) && isGap(cell))) {
+      if (column.type === "list") return column.required ? [] : undefined;
+      return column.type === "text" && column.required && cell && !/(^|_)id$/.test(column.field) ? cell : undefined;
+    }
+    switch (column.type) {
+      case "text":
+        return holdsCodes(column) ? this.code(cell) : cell;
+      case "choice":
+        return /^[a-z_]+$/.test(cell) ? cell : snakeCase(cell.toLowerCase()) || cell;
+      case "boolean":
+        return YES.test(cell) ? true : NO.test(cell) ? false : cell;
+      case "number":
+        return this.number(cell, column);
+      case "date":
+        return ISO.test(cell) ? cell : (this.dates.get(cell) ?? this.date(cell));
+      case "list":
+        return this.list(cell, column);
+      case "point":
+        return fromJson(cell) ?? cell;
+    }
+  }
+
+  private tidy(written: string, { type }: Column): string {
+    if (type !== "text" && type !== "list") return bare(written);
+    const cell = written
+      .normalize("NFC")
+      .replaceAll("\u00a0", " ")
+      .replace(/\r\n?/g, "\n")
+      .replace(/[\0\u200b]/g, "");
+    return cell.trim().replace(/^="(.*)"$|^'([-+=@\d].*[^'])$/, "$1$2");
+  }
+
+  private code(cell: string): string | Doubt {
+    if (!/^[1-9]\d{4}$/.test(cell)) return cell;
+    if (!this.spelling) return new Doubt("may have lost a zero");
+    if (!this.spelling.hasLongCodes) return cell;
+    this.repaired ??= cell;
+    return `0${cell}`;
+  }
+
+  private number(cell: string, { field }: Column): unknown {
+    if (/^\d{1,15}(\.\d\d?)?$/.test(cell)) return Number(cell);
+    const { values, unit } = parseNumber(cell) ?? {};
+    if (!values) return cell;
+    const [point = values[","], comma = point] = [values["."], values[","]];
+    // No place on Earth lies at thousands of degrees.
+    const isDegrees = field === "lat" || field === "lon";
+    const mark = isDegrees ? (cell.includes(",") ? "," : ".") : this.spelling?.decimalMark;
+    if (point !== comma && !mark) return new Doubt(`may be ${point} or ${comma}. Set catalogue.decimalMark`);
+    const value = mark === "," ? comma : point;
+    if (!unit) return value;
+    if (unit === "%" && field.endsWith("confidence")) return Number(`${value}e-2`);
+    const own = field === "percentage" ? "%" : readUnit(field.split("_").at(-1) ?? "")?.symbol;
+    return unit === own ? value : cell;
+  }
+
+  private date(cell: string): string | Doubt {
+    const isMonth = parseDate(cell)?.isMonth;
+    if (isMonth) return cell;
+    const orders = this.spelling?.dateOrder ? [this.spelling.dateOrder] : (["dmy", "mdy", "ymd"] as const);
+    const readings = orders.flatMap(
+      (dateOrder) => dateReading(new Map(), dateClues(this.year, { dateOrder }))?.read(cell) ?? [],
+    );
+    const [first, second] = new Set(readings);
+    if (!first) return cell;
+    if (second) return new Doubt(`may be ${first.slice(0, 10)} or ${second.slice(0, 10)}. Set catalogue.dateOrder`);
+    const isDay = first.endsWith(" 00:00:00");
+    const date = isDay ? first.slice(0, 10) : first.replace(" ", "T");
+    this.dates.set(cell, date);
+    return date;
+  }
+
+  private list(cell: string, column: Column): unknown {
+    const items = Items.safeParse(fromJson(cell)).data ?? this.split(cell);
+    if (!items) return cell;
+    const read = items
+      .filter((item) => item.trim())
+      .map((item) => (holdsCodes(column) ? this.code(item.trim()) : item));
+    return read.find((item) => item instanceof Doubt) ?? read;
+  }
+
+  /** `a; b`, `a|b`, `a, b` or `['a', 'b']`. A comma parts items only where nothing else does. */
+  private split(cell: string): string[] | undefined {
+    const inner = /^\[(.*)\]$/s.exec(cell)?.[1] ?? cell;
+    if (/^[[{]/.test(inner)) return undefined;
+    return inner
+      .split(/[;|\n]/.test(inner) ? /[;|\n]/ : ",")
+      .map((item) => item.trim().replace(/^(["'])(.*)\1$/, "$2"));
+  }
+}
+
+export const doubtText = ({ field }: Column, cell: string, { fault }: Doubt): string =>
+  `${field} ${quoted(cell)} ${fault}`;

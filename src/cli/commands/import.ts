@@ -1,0 +1,43 @@
+import { DEFAULT_USER } from "../../../nodes/bind.js";
+import type { ImportSummary } from "../../../services/waste/contract.js";
+import { ImportError, problemText } from "../../../services/waste/import/problems.js";
+import { wasteService } from "../../../services/waste/index.js";
+import { Kind } from "../../../state/waste.js";
+import { engineOptions } from "../engine-options.js";
+import { EXIT } from "../exit.js";
+import type { Run } from "../program.js";
+import { progressTo } from "../view/progress.js";
+import { counted, type Line, pad, section, spaced, widest } from "../view/text.js";
+
+const OUTCOMES = ["created", "updated", "unchanged"] as const;
+
+function summaryLines(summary: ImportSummary): Line[] {
+  const kinds = Kind.options.filter((kind) => OUTCOMES.some((outcome) => summary[outcome][kind] > 0));
+  if (kinds.length === 0) return ["There were no rows to import."];
+  const row = (name: string, cells: readonly string[]) =>
+    pad(name, widest(kinds)) + cells.map((cell) => pad(cell, 11, "left")).join("");
+  const counts = (kind: Kind) => OUTCOMES.map((outcome) => summary[outcome][kind].toLocaleString("en-US"));
+  return [[{ text: row("", OUTCOMES), look: "bold" }], ...kinds.map((kind) => row(kind, counts(kind)))];
+}
+
+export const importWaste: Run = async ([path = ""], flags, terminal) => {
+  const { options, settings } = engineOptions(flags);
+  const waste = wasteService({ settings, now: options.now ?? (() => new Date()) });
+  try {
+    const author = { user: DEFAULT_USER, route: "import" } as const;
+    const summary = await (await waste.own()).import(path, author, progressTo(terminal, "quiet"));
+    if (flags.json) terminal.printJson(summary);
+    else terminal.print(spaced([summaryLines(summary), section("Warnings", summary.warnings, terminal.width)]));
+    return 0;
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    const { problems, count } = error;
+    if (flags.json) terminal.printJson({ problems, count });
+    else for (const problem of problems) terminal.note(problemText(problem));
+    const shown = count > problems.length ? `, of which ${problems.length.toLocaleString("en-US")} are shown` : "";
+    terminal.complain(`Nothing was imported: ${counted(count, "problem")}${shown}. Correct that, and import again.`);
+    return EXIT.failed;
+  } finally {
+    await waste.close();
+  }
+};
