@@ -12,6 +12,8 @@ export type ColumnType = z.infer<typeof ColumnType>;
 export const ColumnRole = z.enum(["key", "label", "category", "flag", "measure", "time", "text"]);
 export type ColumnRole = z.infer<typeof ColumnRole>;
 
+export const LIST_SEPARATOR = ", ";
+
 export interface ColumnInfo {
   /** In snake_case, as queries and SQL name it. */
   name: string;
@@ -32,6 +34,10 @@ export interface ColumnInfo {
   unitFrom?: string;
   /** True when its values mark rows of different kinds, such as budget and actual, which no figure may mix unasked. */
   separates?: boolean;
+  /** True when each cell lists items, joined by `LIST_SEPARATOR`. They are its `values`, and `=` tests for one. */
+  list?: boolean;
+  /** What a question must name for a value to be this column's, since it would otherwise mean another's. */
+  onlyWith?: "column" | "table";
   /** Set on a column that holds a part of the calendar as a plain number or name. */
   calendar?: "year" | "quarter" | "month" | "weekday" | "hour";
   /** Every distinct value of a text column that has few enough to list. `Data.findValues` searches all columns. */
@@ -89,6 +95,8 @@ export const Term = z.strictObject({
   table: z.string(),
   column: z.string().optional(),
   filter: Filter.optional(),
+  /** The phrases name the rows that meet `filter`, as "returns" names returned orders. */
+  noun: z.boolean().optional(),
 });
 export type Term = z.infer<typeof Term>;
 

@@ -7,6 +7,8 @@ import type { Cell, Column, Rows } from "./table.js";
 /** What a source knows of a table. The catalogue infers whatever is left out. */
 export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist">> {
   name: string;
+  /** While it stays the same, the table is not scanned again when the rest of its source changes. */
+  version?: string;
   columns: (Partial<ColumnInfo> & { name: string; type: ColumnType })[];
 }
 

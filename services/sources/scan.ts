@@ -8,7 +8,8 @@ const local = (cell: string) =>
   `CASE WHEN regexp_matches(${cell}, ':\\d\\d(\\.\\d+)? ?(Z|UTC|[+-]\\d\\d(:?\\d\\d)?)$')
    THEN TRY_CAST(${cell} AS TIMESTAMPTZ)::TIMESTAMP ELSE TRY_CAST(${cell} AS TIMESTAMP) END`;
 
-const CASTS: Record<ColumnType, (cell: string) => string> = {
+/** From text to each type. What does not fit is missing. */
+export const CASTS: Record<ColumnType, (cell: string) => string> = {
   text: (cell) => `nullif(${cell}, '')`,
   number: (cell) => `CASE WHEN isfinite(TRY_CAST(${cell} AS DOUBLE)) THEN TRY_CAST(${cell} AS DOUBLE) END`,
   boolean: (cell) => `TRY_CAST(${cell} AS BOOLEAN)`,

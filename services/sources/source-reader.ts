@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Catalogue } from "../../state/catalogue.js";
 import { faultOf } from "../../state/errors.js";
-import type { Source, SourceContext } from "../../state/source.js";
+import type { Source, SourceContext, TableDescription } from "../../state/source.js";
 import { patiently } from "./patience.js";
 import { StoredTable, type Wait } from "./stored-table.js";
 
@@ -43,7 +43,9 @@ export class SourceReader {
       const version = await wait(source.version());
       if (version === this.state.version) return;
       const described = (await wait(source.describe())).filter(({ columns }) => columns.length > 0);
-      tables = described.map((table) => new StoredTable(source, specialist, table, context, wait));
+      const unchanged = ({ name, version }: TableDescription) =>
+        this.state.tables.find(({ described }) => version && described.name === name && described.version === version);
+      tables = described.map((table) => unchanged(table) ?? new StoredTable(source, specialist, table, context, wait));
       if (!source.run) for (const table of tables) await table.inspect();
       this.state = { version, tables };
       this.hung = false;

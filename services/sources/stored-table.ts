@@ -48,7 +48,7 @@ export class StoredTable {
   }
 
   async inspect(): Promise<void> {
-    this.profile = await profileTable(this.context.engine, (await this.load()).relation, this.description.columns);
+    this.profile ??= await profileTable(this.context.engine, (await this.load()).relation, this.description.columns);
   }
 
   /** Scans the table once. `relation` can follow FROM. */

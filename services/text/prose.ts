@@ -3,6 +3,9 @@ import type { FigureSource, Fragment, Prose } from "../../state/evidence.js";
 import type { Column, Table } from "../../state/table.js";
 import { capitalize } from "./words.js";
 
+/** A rate out of fewer rows than this is called a small sample. */
+export const SMALL_SAMPLE = 20;
+
 const CURRENCY_SIGNS: Record<string, string> = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" };
 
 /** Rounded as a colleague would: two decimals, fewer for large numbers, three significant digits for small ones. */

@@ -1,25 +1,20 @@
-import { packagePath } from "../../../services/package.js";
 import { fileSource } from "../../../services/sources/files/index.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { overviewTool, renderOverview } from "./overview.js";
 import { queryTool } from "./query.js";
 import { renderQuery } from "./render/index.js";
 import { sqlTool } from "./sql.js";
+import { explainTool } from "./why/index.js";
+import { renderChange } from "./why/render.js";
 
 export const db: Specialist = {
   name: "db",
   description: "Answers questions about tables: counts, totals, statistics, rankings, trends and lists of rows.",
-  tools: [queryTool, sqlTool, overviewTool],
-  sources(context) {
-    const { data } = context.settings;
-    return [
-      data.length > 0
-        ? fileSource(data, context)
-        : Object.assign(fileSource([packagePath("sample")], context), { sample: true }),
-    ];
-  },
+  tools: [queryTool, sqlTool, overviewTool, explainTool],
+  sources: (context) => (context.settings.data.length > 0 ? [fileSource(context.settings.data, context)] : []),
   render({ tool, params, table }, context) {
     if (table && tool === queryTool.name) return renderQuery(params, table, context);
+    if (table && tool === explainTool.name) return renderChange(params, table, context);
     return table && tool === overviewTool.name ? renderOverview(params, table, context) : undefined;
   },
 };

@@ -10,6 +10,7 @@ import type { Quantity } from "../../../state/workflow.js";
 import { duplicateRows } from "./caveats/duplicates.js";
 import { groupCaveats } from "./caveats/groups.js";
 import { partialPeriods } from "./caveats/periods.js";
+import { smallSamples } from "./caveats/small-samples.js";
 import { fetchRows } from "./fetch-rows.js";
 import { QUERY_SIGNATURE } from "./signature.js";
 import { checkAlike } from "./unlike-rows.js";
@@ -42,6 +43,7 @@ export const queryTool = defineTool({
       ...units,
       ...caveats,
       ...partialPeriods(bound, rows),
+      ...smallSamples(bound, rows),
       ...groupCaveats(bound),
       ...duplicates,
       ...doubts,
@@ -59,7 +61,7 @@ export const queryTool = defineTool({
 });
 
 /** The amounts that decide which rows and groups count. Ids, years, flags and zero are no one's guess. */
-function thresholdsOf(query: BoundQuery): Quantity[] {
+export function thresholdsOf(query: BoundQuery): Quantity[] {
   const { conditions } = partsOf(query);
   const ofRows = conditions.flatMap((condition): Quantity[] => {
     if (condition.kind === "related")

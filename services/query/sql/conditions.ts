@@ -1,3 +1,4 @@
+import { LIST_SEPARATOR } from "../../../state/catalogue.js";
 import type { Comparator } from "../../../state/query.js";
 import { endOf } from "../bind/filter.js";
 import { readTime } from "../bind/literal.js";
@@ -146,6 +147,13 @@ function literalsSql({ value, op, literals }: Kind<"literal">, scope: Scope): st
   }
   const negated = op === "!=" || op === "not_in";
   const equality = negated || op === "=" || op === "in";
+  if (equality && value.kind === "field" && value.field.column.list && literals.length > 0) {
+    const edge = dialect.text(LIST_SEPARATOR);
+    const between = (text: string) => `lower(${edge} || ${text} || ${edge})`;
+    const holds = literals.map((item) => dialect.match("contains", between(sql), between(dialect.text(String(item)))));
+    // An empty list is known to lack every item.
+    return `${negated ? "NOT " : ""}coalesce(${holds.join(" OR ")}, FALSE)`;
+  }
   let left = sql;
   let rights = literals.map((literal) => literalSql(literal, value, dialect));
   const listed = isText(value) && equality ? fieldsOf(value)[0]?.column.values : undefined;

@@ -30,6 +30,12 @@ const IN_TIME: Partial<typeof RELATIONS> = {
   "<": "is before",
   "<=": "is on or before",
 };
+const IN_LIST: Partial<typeof RELATIONS> = {
+  "=": "include",
+  in: "include",
+  "!=": "do not include",
+  not_in: "do not include",
+};
 const AMOUNTS = {
   "=": "exactly",
   "!=": "other than",
@@ -115,7 +121,8 @@ function asClause(condition: Condition, nested = false): string {
   }
   const { value, op } = condition;
   const dated = value.type === "date" || value.type === "timestamp";
-  const start = `${describeValue(value)} ${(dated && IN_TIME[op]) || RELATIONS[op]}`;
+  const wording = dated ? IN_TIME : value.kind === "field" && value.field.column.list ? IN_LIST : {};
+  const start = `${describeValue(value)} ${wording[op] ?? RELATIONS[op]}`;
   if (condition.kind === "other") return `${start} ${describeValue(condition.other)}`;
   if (condition.kind === "query") {
     const { query } = condition;

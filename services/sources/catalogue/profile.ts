@@ -1,6 +1,6 @@
-import type { ColumnType } from "../../../state/catalogue.js";
+import { type ColumnType, LIST_SEPARATOR } from "../../../state/catalogue.js";
 import type { Engine } from "../../../state/source.js";
-import { quoteName } from "../../query/quote.js";
+import { quoteName, quoteText } from "../../query/quote.js";
 
 /** What a column's cells are like. All is unknown for a table that stays in its source. */
 export interface ColumnProfile {
@@ -30,7 +30,7 @@ export const ESTIMATE_ERROR = 1.7;
 const COLUMNS_AT_ONCE = 50;
 
 /** Stated `values` are all that the column holds, and spare it the search for them. */
-type Column = { name: string; type: ColumnType; values?: string[] };
+type Column = { name: string; type: ColumnType; values?: string[]; list?: boolean };
 
 const boundOf = (cell: unknown) => (typeof cell === "number" || typeof cell === "string" ? cell : undefined);
 
@@ -39,6 +39,12 @@ export async function profileTable(engine: Engine, relation: string, columns: Co
   const profiles: ColumnProfile[] = [];
   for (let start = 0; start < columns.length; start += COLUMNS_AT_ONCE) {
     profiles.push(...(await profileColumns(engine, relation, columns.slice(start, start + COLUMNS_AT_ONCE), rowCount)));
+  }
+  for (const [index, { name, list }] of columns.entries()) {
+    if (!list) continue;
+    const items = `SELECT DISTINCT unnest(string_split(${quoteName(name)}, ${quoteText(LIST_SEPARATOR)})) FROM ${relation}`;
+    const { rows, complete } = await engine.run(items, { maxRows: LISTED_VALUES });
+    profiles[index] = { ...profiles[index], ...(complete && profileList(rows.flat())) };
   }
   return { rowCount, columns: profiles };
 }

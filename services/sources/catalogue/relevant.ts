@@ -44,6 +44,7 @@ export async function describeForModel(
     );
   const columnFit = (column: ColumnInfo) => fit([column.label, ...column.synonyms]);
   const mentions = (await data.findValues(phrasesOf(question))).sort((a, b) => b.phrase.length - a.phrase.length);
+  const fittest = (phrases: string[]) => phrases.toSorted((a, b) => fit([b]) - fit([a])).slice(0, 3);
   const definitions = [
     ...catalogue.measures.map(({ name, synonyms = [], table, measure }) => ({
       table,
@@ -53,7 +54,7 @@ export async function describeForModel(
     ...catalogue.terms.map(({ phrases, table, filter }) => ({
       table,
       fit: fit(phrases),
-      line: `Term ${phrases.map(quoted).join(", ")} on ${table}: ${JSON.stringify(filter)}`,
+      line: `Term ${fittest(phrases).map(quoted).join(", ")} on ${table}: ${JSON.stringify(filter)}`,
     })),
   ].sort((a, b) => b.fit - a.fit);
 

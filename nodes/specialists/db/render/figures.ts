@@ -5,6 +5,7 @@ import {
   type Condition,
   fieldsOf,
   type MeasureOutput,
+  type Output,
   signatureOf,
 } from "../../../../services/query/bound.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
@@ -14,6 +15,7 @@ import { describeGroup, describeValue, rowsOf } from "../../../../services/query
 import { cell, figure, series } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
+import { baseOf } from "../caveats/small-samples.js";
 import type { Sheet } from "./sheet.js";
 
 /** A result of one row without groups. The first sentence holds every figure that was asked for. */
@@ -37,7 +39,7 @@ export function renderFigures(sheet: Sheet): Prose[] {
       sheet.words(subject),
       " is ",
       sheet.cell(0, output),
-      asked.length === 1 ? sidesOf(sheet, 0, output) : "",
+      asked.length === 1 ? sidesOf(sheet, 0, output) : countsOf(sheet, 0, output),
     ];
   });
   const lead = asked.length > 1 && where ? ["For ", sheet.words(rowsOf(query.table) + where), ", the "] : "The ";
@@ -95,14 +97,18 @@ function outputFor({ query }: Sheet, side: BoundMeasure): MeasureOutput | undefi
 }
 
 /** The two figures that a combination was worked from, in brackets. */
-export function sidesOf(sheet: Sheet, row: number, { measure }: MeasureOutput): Prose {
+export function sidesOf(sheet: Sheet, row: number, { measure }: MeasureOutput, [open, close] = [" (", ")"]): Prose {
   if (measure.kind !== "combination") return "";
   const [left, right] = [outputFor(sheet, measure.left), outputFor(sheet, measure.right)];
   if (!left || !right || sheet.value(row, left) === null || sheet.value(row, right) === null) return "";
   if (measure.fn === "change") return [" (from ", sheet.cell(row, right), " to ", sheet.cell(row, left), ")"];
   const joint = { percent: " of ", ratio: " to ", difference: " against ", add: " and " }[measure.fn];
-  return [" (", sheet.cell(row, left), joint, sheet.cell(row, right), ")"];
+  return [open, sheet.cell(row, left), joint, sheet.cell(row, right), close];
 }
+
+/** The counts behind a rate, and nothing for any other output. */
+export const countsOf = (sheet: Sheet, row: number, output: Output, around?: [string, string]): Prose =>
+  output.measure && baseOf(output.measure) ? sidesOf(sheet, row, output, around) : "";
 
 const startOf = (conditions: Condition[]) =>
   conditions.flatMap((each) => (each.kind === "period" ? (each.period.from ?? []) : []))[0];

@@ -12,7 +12,7 @@ import { rowCount, series } from "../../../../services/text/prose.js";
 import { capitalize, listOf } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { namingColumns } from "../label.js";
-import { counted, sidesOf } from "./figures.js";
+import { counted, countsOf, sidesOf } from "./figures.js";
 import { factsOf } from "./rows.js";
 import type { Sheet } from "./sheet.js";
 
@@ -75,7 +75,11 @@ export function renderGroups(sheet: Sheet): Prose[] {
 
   const measures = asked.slice(0, MOST_MEASURES);
   const items = shown.map((_, row): Prose => {
-    const figures = measures.map((output, index) => [index > 0 ? "; " : "", sheet.cell(row, output)]);
+    const figures = measures.map((output, index) => [
+      index > 0 ? "; " : "",
+      sheet.cell(row, output),
+      countsOf(sheet, row, output, [", ", ""]),
+    ]);
     return [sheet.label(row), " (", figures, ")"];
   });
   const measured = listOf(measures.map(describeOutput));

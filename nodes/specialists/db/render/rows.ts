@@ -5,14 +5,20 @@ import { rowsOf } from "../../../../services/query/words/values.js";
 import { rowCount, series } from "../../../../services/text/prose.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { namingColumns } from "../label.js";
-import { counted } from "./figures.js";
+import { counted, countsOf } from "./figures.js";
 import type { Sheet } from "./sheet.js";
 
 /** Of a single row. Its other columns are in the table. */
 const MOST_FACTS = 14;
 
 export const factsOf = (sheet: Sheet, row: number, outputs: Output[]): Prose[] =>
-  outputs.map((output) => ["the ", sheet.words(describeOutput(output)), " is ", sheet.cell(row, output)]);
+  outputs.map((output) => [
+    "the ",
+    sheet.words(describeOutput(output)),
+    " is ",
+    sheet.cell(row, output),
+    countsOf(sheet, row, output),
+  ]);
 
 export function renderRows(sheet: Sheet): Prose[] {
   const { query, table, context } = sheet;

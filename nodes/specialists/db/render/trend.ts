@@ -5,6 +5,7 @@ import { describeGroup } from "../../../../services/query/words/values.js";
 import { figure, rowCount } from "../../../../services/text/prose.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
 import { partialBuckets } from "../caveats/periods.js";
+import { countsOf } from "./figures.js";
 import type { Sheet } from "./sheet.js";
 
 type Point = { row: number; value: number };
@@ -38,7 +39,7 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
 
   const step = (time.value.kind === "field" && time.value.part) || describeGroup(time.value);
   const on = /^(day|hour)$/.test(step) || /date|time/.test(time.value.type) ? " on " : " in ";
-  const at = ({ row }: Point) => [sheet.cell(row, output), on, sheet.label(row)];
+  const at = ({ row }: Point) => [sheet.cell(row, output), countsOf(sheet, row, output), on, sheet.label(row)];
   const lean = correlation(points);
   const direction = Math.abs(lean) >= LEAST_CORRELATION ? Math.sign(lean) : 0;
   const verb = direction === 0 ? "showed no clear direction" : direction > 0 ? "rose" : "fell";

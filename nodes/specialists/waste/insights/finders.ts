@@ -1,4 +1,4 @@
-import { cell, name, series } from "../../../../services/text/prose.js";
+import { cell, name, SMALL_SAMPLE, series } from "../../../../services/text/prose.js";
 import { countOf, meanOf, rowsPassing, shareOf } from "../../../../services/text/tallies.js";
 import type { Prose, RowTest } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
@@ -15,7 +15,6 @@ export interface Listed {
 export type Finder = (listed: Listed) => { text: Prose; rows: number[] } | undefined;
 
 const MOST_NAMED = 3;
-const SMALL_SAMPLE = 20;
 
 const indexOf = (table: Table, column: string) => table.columns.findIndex(({ name }) => name === column);
 export const valueAt = (table: Table, row: number, column: string) => table.rows[row]?.[indexOf(table, column)];

@@ -1,0 +1,44 @@
+import type { NamedMeasure } from "../../../state/catalogue.js";
+import type { Filter, Literal, Measure } from "../../../state/query.js";
+
+const is = (column: string, value: Literal): Filter => ({ column, op: "=", value });
+
+function rate(part: Filter, whole?: Filter): Measure {
+  const right = { fn: "count", ...(whole && { where: [whole] }) } as const;
+  return { fn: "percent", left: { fn: "count", where: [part] }, right };
+}
+
+const DECIDED: Filter = { column: "status", op: "in", value: ["accepted", "rejected"] };
+
+export const MEASURES: NamedMeasure[] = [
+  {
+    name: "contamination rate",
+    synonyms: ["rate of contamination", "contamination", "contamination percentage", "contamination ratio"],
+    table: "shipments",
+    measure: rate(is("has_contaminants", true)),
+  },
+  {
+    name: "rejection rate",
+    synonyms: ["reject rate", "rate of rejection", "rejection percentage", "rejection ratio"],
+    table: "shipments",
+    measure: rate(is("status", "rejected")),
+  },
+  {
+    name: "acceptance rate",
+    synonyms: ["accept rate", "rate of acceptance", "pass rate", "inspection pass rate", "inspection acceptance rate"],
+    table: "inspections",
+    measure: rate(is("status", "accepted"), DECIDED),
+  },
+  {
+    name: "inspection failure rate",
+    synonyms: ["failure rate", "fail rate", "inspection fail rate"],
+    table: "inspections",
+    measure: rate(is("status", "rejected"), DECIDED),
+  },
+  {
+    name: "compliance rate",
+    synonyms: ["compliance", "contract compliance", "contract compliance rate", "rate of compliance"],
+    table: "shipments",
+    measure: rate(is("compliance", "compliant")),
+  },
+];

@@ -1,0 +1,47 @@
+import { quoteText } from "../../../../services/query/quote.js";
+import { LIST_SEPARATOR } from "../../../../state/catalogue.js";
+
+const items = (list: string) => `string_split(${list}, ${quoteText(LIST_SEPARATOR)})`;
+
+/**
+ * Sets the derived columns of the shipments whose `id` meets `scope`. It is services/waste/compliance.ts in SQL, and
+ * a test holds the two together.
+ */
+export function deriveShipments(schema: string, scope: string): string {
+  const columns = ["contract_id", "overweight", "undeclared", "lapsed", "compliance"];
+  return `UPDATE ${schema}.shipments own SET ${columns.map((name) => `${name} = judged.${name}`)} FROM (
+    WITH shipment AS NOT MATERIALIZED (
+      SELECT id, producer_id, facility_id, date::DATE AS day, weight_kg, waste_code
+      FROM ${schema}.shipments WHERE ${scope}),
+    candidate AS (
+      SELECT *, contract.rowid AS place, day < start_date::DATE AS early, day > end_date::DATE AS lapsed
+      FROM (SELECT DISTINCT producer_id, facility_id, day FROM shipment)
+      JOIN ${schema}.contracts contract USING (producer_id, facility_id)),
+    chosen AS (
+      SELECT producer_id, facility_id, day, id AS contract_id, max_weight_kg, lapsed,
+        early OR status = 'suspended' AS barred, coalesce(${items("waste_types_declared")}, []) AS declared
+      FROM candidate QUALIFY 1 = row_number() OVER (
+        PARTITION BY producer_id, facility_id, day
+        ORDER BY early, CASE WHEN early THEN (start_date, place) END, lapsed, CASE WHEN lapsed THEN end_date END DESC,
+          NOT lapsed AND status = 'active' DESC, start_date DESC, place DESC)),
+    bound AS NOT MATERIALIZED (FROM shipment LEFT JOIN chosen USING (producer_id, facility_id, day)),
+    composed AS (
+      SELECT bound.id, true AS undeclared FROM bound JOIN ${schema}.shipment_compositions part ON shipment_id = bound.id
+      WHERE NOT list_contains(declared, part.waste_code) GROUP BY ALL),
+    scanned AS (
+      SELECT bound.id, bool_or(waste_codes_detected IS NOT NULL) AS seen,
+        bool_or(NOT matches_contract OR NOT list_has_all(declared, ${items("waste_codes_detected")})) AS mismatched
+      FROM bound JOIN ${schema}.shipment_loads ON shipment_id = bound.id GROUP BY ALL)
+    SELECT id, contract_id, (weight_kg > max_weight_kg) IS TRUE AS overweight, lapsed IS TRUE AS lapsed,
+      undeclared IS TRUE AS undeclared,
+      CASE WHEN contract_id IS NULL THEN 'no contract'
+        WHEN weight_kg > max_weight_kg OR undeclared OR lapsed OR barred OR mismatched
+          OR NOT list_contains(declared, waste_code) THEN 'non-compliant'
+        WHEN seen THEN 'compliant' ELSE 'unverified' END AS compliance
+    FROM bound LEFT JOIN composed USING (id) LEFT JOIN scanned USING (id)
+  ) judged WHERE own.id = judged.id`;
+}
+
+export const deriveContaminants = (schema: string): string =>
+  `UPDATE ${schema}.contaminants own SET facility_id = shipment.facility_id FROM ${schema}.shipments shipment
+   WHERE stated_facility IS NULL AND shipment.id = own.shipment_id AND own.facility_id IS DISTINCT FROM shipment.facility_id`;
