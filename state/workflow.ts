@@ -1,4 +1,7 @@
 import type { Step } from "./plan.js";
+import type { Query } from "./query.js";
+import type { Doubt } from "./reading.js";
+import type { Data } from "./source.js";
 
 /** Local ISO dates, both included, or local times, of which `to` is excluded. One end may be open. */
 export interface Period {
@@ -23,6 +26,26 @@ export interface Found<T> {
   end: number;
 }
 
+/** What a slot gives for a request that is its workflow's, but cannot run as it stands. */
+export interface SlotDoubt {
+  doubt: Doubt;
+  /** A model may do better, and is asked if one is set. */
+  forModel?: boolean;
+}
+
+export interface ReadContext {
+  now: Date;
+  timeZone: string;
+  /** What this slot held in the thread's last turn, if that was this workflow's. */
+  previous?: unknown;
+  /** The thread's last query. */
+  query?: Query;
+  /** @internal */
+  data: Data;
+}
+
+export type SlotReading<T = unknown> = Found<T> | SlotDoubt | undefined;
+
 export type Slot = {
   /** Asked when the question leaves the slot empty. A slot without `ask` is optional. */
   ask?: string;
@@ -35,7 +58,7 @@ export type Slot = {
   /** The first match; its first group, if it has one. */
   | { type: "pattern"; pattern: RegExp }
   /** For a slot with a grammar of its own. The value must be plain JSON, since the thread keeps it. */
-  | { type: "custom"; read(question: string): Found<unknown> | undefined }
+  | { type: "custom"; read(question: string, context: ReadContext): SlotReading | Promise<SlotReading> }
 );
 
 type SlotValue<S extends Slot> = S extends { type: "period" }
@@ -44,8 +67,8 @@ type SlotValue<S extends Slot> = S extends { type: "period" }
     ? Hours
     : S extends { type: "quantity" }
       ? number
-      : S extends { read(question: string): Found<infer T> | undefined }
-        ? T
+      : S extends { read(question: string, context: ReadContext): infer Reading }
+        ? Extract<Awaited<Reading>, Found<unknown>>["value"]
         : string;
 
 export type SlotValues<Slots extends Record<string, Slot>> = {
@@ -71,7 +94,11 @@ export interface Workflow<Slots extends Record<string, Slot> = Record<string, Sl
   slots: Slots;
   /** A question that it takes, offered to users who are stuck. */
   example?: string;
-  /** The last step's table is the result. Gives undefined to pass the question on. */
+  /** False if a follow-up such as "again" must never reuse its slots, as with a change. */
+  repeatable?: boolean;
+  /** The rows that the request is about. A follow-up on tables builds on them, and not on an older question. */
+  about?(slots: SlotValues<Slots>): Query | undefined;
+  /** The last step's table is the result, and the answer goes by their ids. Gives undefined to pass the question on. */
   steps(slots: SlotValues<Slots>, context: WorkflowContext): Step[] | undefined;
 }
 

@@ -37,7 +37,7 @@ async function attempt(step: CheckedStep, assignment: Assignment, run: Run, repl
   const ended = () => ({ tool: step.tool, duration_ms: Math.round(performance.now() - started), retries });
   try {
     const call = await prepareCall(step, assignment, run);
-    if (step.effect === "write" && (await previewOf(call, run)) !== assignment.approved) {
+    if (step.effect === "write" && (await previewOf(call, run).catch(noLongerFits)) !== assignment.approved) {
       throw new AssayError("refused", "The data changed after the preview, so the change was not made. Ask again.");
     }
     const options = { signal: run.signal, repeatable: step.effect === "read", onRetry: () => retries++ };
@@ -55,6 +55,12 @@ async function attempt(step: CheckedStep, assignment: Assignment, run: Run, repl
     if (step.effect === "write" && (ran || unsure)) fault.message += ran ? " The change was made." : ` ${MAYBE_MADE}`;
     return { ...ended(), fault };
   }
+}
+
+/** A write that could be previewed before, and now cannot, has met changed data too. */
+function noLongerFits(error: unknown): null {
+  if (error instanceof AssayError && ["not_found", "unclear", "declined"].includes(error.code)) return null;
+  throw error;
 }
 
 /** What has a breaker. A query runs in the node of its table's specialist, so one dead source stops no other's. */

@@ -53,5 +53,7 @@ function stated({ name: what, value, unit, from }: Assumption): Prose {
 
 async function usesSample({ results }: Dossier, run: Run): Promise<boolean> {
   const withSources = run.registry.specialists.filter(({ sources }) => sources).map((specialist) => specialist.name);
-  return results.some(({ step }) => withSources.includes(step.specialist)) && (await run.data.catalogue()).sample;
+  // A write may itself have changed which data is in use.
+  const reads = results.filter(({ step }) => step.effect !== "write");
+  return reads.some(({ step }) => withSources.includes(step.specialist)) && (await run.data.catalogue()).sample;
 }

@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import { fold } from "../../../services/text/words.js";
 import type { Assumption } from "../../../state/evidence.js";
-import type { Workflow } from "../../../state/workflow.js";
+import type { SlotDoubt, Workflow } from "../../../state/workflow.js";
 import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
 
 const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
@@ -23,13 +23,14 @@ export interface WorkflowMatch {
   ask?: string;
 }
 
-/** `previous` holds the slots of the thread's last turn, if that was this workflow. A follow-up changes some of them. */
+/** `last` holds the slots of the thread's last turn, if that was this workflow. A follow-up changes some of them. */
 export async function matchWorkflow(
   workflow: Workflow,
   text: string,
   context: SlotContext,
-  previous?: Record<string, unknown>,
-): Promise<WorkflowMatch | undefined> {
+  last?: Record<string, unknown>,
+): Promise<WorkflowMatch | SlotDoubt | undefined> {
+  const previous = workflow.repeatable === false ? undefined : last;
   const stems = stemsOf(text);
   const triggered = workflow.triggers.some((phrase) =>
     ` ${stems.join(" ")} `.includes(` ${stemsOf(phrase).join(" ")} `),
@@ -43,8 +44,10 @@ export async function matchWorkflow(
   for (const [name, slot] of declared.toSorted(
     ([, a], [, b]) => SLOT_ORDER.indexOf(a.type) - SLOT_ORDER.indexOf(b.type),
   )) {
-    const found = await readSlot(slot, rest, { ...context, takesBareNumber: quantities === 1 && Boolean(slot.ask) });
+    const takesBareNumber = quantities === 1 && Boolean(slot.ask);
+    const found = await readSlot(slot, rest, { ...context, takesBareNumber, previous: last?.[name] });
     if (!found) continue;
+    if ("doubt" in found) return found;
     filled[name] = found.value;
     rest = rest.slice(0, found.start) + " ".repeat(found.end - found.start) + rest.slice(found.end);
   }

@@ -8,6 +8,7 @@ import type { Subject } from "../../../state/turn.js";
 import type { WorkflowContext } from "../../../state/workflow.js";
 import { matchWorkflow } from "./match-workflow.js";
 import { readTableQuestion } from "./tables/read-question.js";
+import { readWhyQuestion } from "./why/index.js";
 
 export interface PartReading {
   /** The last one gives the result. */
@@ -38,8 +39,12 @@ export async function readPart(
   let nearMiss: Doubt | undefined;
   for (const workflow of run.registry.specialists.flatMap(({ workflows }) => workflows ?? [])) {
     const previous = subject.workflow?.name === workflow.name ? subject.workflow.slots : undefined;
-    const match = await matchWorkflow(workflow, text, clock, previous);
+    const match = await matchWorkflow(workflow, text, { ...clock, query: subject.query }, previous);
     if (!match) continue;
+    if ("doubt" in match) {
+      const taken = match.forModel ? undefined : { name: workflow.name, slots: {} };
+      return { doubt: match.doubt, familiar: true, subject: { query: subject.query, workflow: taken } };
+    }
     const { slots, assumptions, leftover, ask } = match;
     if (leftover) {
       nearMiss ??= { message: `I don't understand "${leftover}" in this request.` };
@@ -50,19 +55,33 @@ export async function readPart(
     if (ask) return { doubt: { message: ask, span }, familiar: true, subject: own };
     const values = { ...Object.fromEntries(assumptions.map(({ name, value }) => [name, value])), ...slots };
     const steps = workflow.steps(values, context);
-    if (steps) return { steps, shown: finalSteps(steps), notes: [], assumptions, subject: own };
+    if (!steps) continue;
+    const shown = finalSteps(steps).sort((a, b) => a - b);
+    const query = workflow.about ? workflow.about(values) : subject.query;
+    return { steps, shown, notes: [], assumptions, subject: { ...own, query } };
   }
 
   const catalogue = await run.data.catalogue();
   const unreadable = catalogue.problems.find(({ code }) => code === "bad_input");
   if (unreadable) throw new AssayError(unreadable.code, unreadable.message);
-  const reading = await readTableQuestion(text, { ...clock, catalogue, previous: subject.query });
+  const known = { ...clock, catalogue, previous: subject.query };
+  const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
   if (reading.kind === "doubt") return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
   const notes = catalogue.problems.map(({ source, message }) => `${source} was left out. ${message}`);
   const id = context.firstId;
   if (reading.kind === "overview") {
     const steps = [{ id, tool: "overview", params: reading.table ? { table: reading.table } : {} }];
     return { steps, shown: [id], notes, assumptions: [], subject: {} };
+  }
+  if (reading.kind === "change") {
+    const steps = [{ id, tool: "explain_change", params: reading.params }];
+    return {
+      steps,
+      shown: [id],
+      notes: [...reading.notes, ...notes],
+      assumptions: [],
+      subject: { query: reading.query },
+    };
   }
   // A yardstick such as "the average" is also run on its own, so that the answer can say what it was.
   const queries = [...yardsticks(reading.query.filters), reading.query];

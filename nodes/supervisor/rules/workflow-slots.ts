@@ -3,13 +3,9 @@ import { findPeriods } from "../../../services/time/periods.js";
 import { conversion } from "../../../services/units/convert.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import { AssayError } from "../../../state/errors.js";
-import type { Data } from "../../../state/source.js";
-import type { Found, Slot } from "../../../state/workflow.js";
+import type { Found, ReadContext, Slot, SlotReading } from "../../../state/workflow.js";
 
-export interface SlotContext {
-  data: Pick<Data, "findValues">;
-  now: Date;
-  timeZone: string;
+export interface SlotContext extends ReadContext {
   /** A number with no unit can only be meant for this slot, in the slot's unit. */
   takesBareNumber?: boolean;
 }
@@ -25,10 +21,10 @@ const NUMBER = new RegExp(
 );
 const PLACE = /(?:\b(?:in|to|for|at|near)\s+|^\s*(?=[^a-z].*\S\s*$))(\p{Lu}[\p{L}'-]+(?:,? \p{Lu}[\p{L}'-]+)*)/gu;
 
-export async function readSlot(slot: Slot, text: string, context: SlotContext): Promise<Found<unknown> | undefined> {
+export async function readSlot(slot: Slot, text: string, context: SlotContext): Promise<SlotReading> {
   switch (slot.type) {
     case "custom":
-      return slot.read(text);
+      return slot.read(text, context);
     case "pattern":
       return foundAt(new RegExp(slot.pattern.source, slot.pattern.flags.replace(/[gy]/g, "")).exec(text));
     case "value":

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { name, series } from "../../../../services/text/prose.js";
+import type { Prose } from "../../../../state/evidence.js";
+import type { Table } from "../../../../state/table.js";
+import { sumOf, valueAt, wordsAt } from "./cells.js";
+
+export function renderCheck(table: Table): Prose[] {
+  const [shipment, contract] = ["shipment_id", "contract_id"].map((column) => name(String(valueAt(table, 0, column))));
+  const verdicts: Record<string, Prose> = {
+    compliant: [
+      " is compliant with contract ",
+      contract ?? "",
+      ": its date, weight and waste codes are all within it.",
+    ],
+    non_compliant: [" is not compliant with contract ", contract ?? "", "."],
+    unverified: [
+      " cannot be fully checked against contract ",
+      contract ?? "",
+      ": nothing breaks it, but no load shows what the shipment held.",
+    ],
+    no_contract: " has no contract between its producer and its facility, so there is nothing to check it against.",
+  };
+  const source = { kind: "note" as const, description: "from the check against the contract", table: table.id };
+  const texts = [...table.rows.map((_, row) => valueAt(table, row, "detail")), valueAt(table, 0, "advice")];
+  return [
+    ["Shipment ", shipment ?? "", verdicts[String(valueAt(table, 0, "compliance_status"))] ?? "."],
+    ...texts.flatMap((text) => (typeof text === "string" ? { text, source } : [])),
+  ];
+}
+
+const OTHERS = {
+  non_compliant: "in breach",
+  unverified: "unverified for lack of a load",
+  no_contract: "with no contract",
+};
+const Breaches = z.array(z.object({ shipment_id: z.string(), type: z.string() }));
+
+/** The rows come with the lowest rate first. */
+export function renderReport(table: Table, items: number): Prose[] {
+  const rows = table.rows.flatMap((_, row) => (valueAt(table, row, "total_shipments") ? row : []));
+  const at = (row: number, column: string) => wordsAt(table, row, column);
+  const one = table.row_count === 1;
+  if (rows.length === 0)
+    return [one ? [at(0, "producer_name"), " has no shipments to report on."] : "There are no shipments to report on."];
+  const total = (column: string) => (one ? at(0, column) : sumOf(table, column));
+  const others = Object.entries(OTHERS).filter(([column]) => rows.some((row) => valueAt(table, row, column)));
+  const rest =
+    others.length > 0
+      ? [["The rest: ", series(others.map(([column, words]) => [total(column), ` ${words}`])), "."]]
+      : [];
+  const share = [total("compliant"), " of ", total("total_shipments"), " shipments kept to their contract"];
+  if (one)
+    return [
+      ["For ", at(0, "producer_name"), ", ", share, " (", at(0, "compliance_rate_percent"), ")."],
+      ...rest,
+      ...breaches(table, items),
+    ];
+  const lowest = rows
+    .slice(0, items)
+    .map((row) => [
+      at(row, "producer_name"),
+      " at ",
+      at(row, "compliance_rate_percent"),
+      " (",
+      at(row, "compliant"),
+      " of ",
+      at(row, "total_shipments"),
+      ")",
+    ]);
+  return [["Over all producers, ", share, "."], ...rest, ["From the lowest rate up: ", series(lowest), "."]];
+}
+
+const BREACHES: Record<string, string> = {
+  lapsed: "After the contract ended",
+  early: "Before the contract began",
+  suspended: "Under a suspended contract",
+  overweight: "Overweight",
+  load_mismatch: "With a load recorded as not matching",
+};
+
+function breaches(table: Table, items: number): Prose[] {
+  const shipments = new Map<string, Set<string>>();
+  for (const { type, shipment_id } of Breaches.parse(valueAt(table, 0, "violations"))) {
+    const words = BREACHES[type] ?? "With undeclared waste";
+    shipments.set(words, (shipments.get(words) ?? new Set()).add(shipment_id));
+  }
+  return [...shipments].map(([words, ids]) => {
+    const named: Prose[] = [...ids].slice(0, items).map(name);
+    return [`${words}: `, series(ids.size > items ? [...named, "others"] : named), "."];
+  });
+}
