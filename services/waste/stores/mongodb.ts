@@ -67,7 +67,15 @@ class MongoStore implements WasteStore {
   /** Those that refer to others go first, so that no reference dangles if it stops half way. */
   async clear(): Promise<void> {
     const { db, call } = this.connection;
-    for (const kind of [...Kind.options].reverse()) await call(() => db.collection(kind).deleteMany());
+    for (const collection of Kind.options.toReversed().map((kind) => db.collection(kind))) {
+      const some = () => call(() => collection.find({}, { projection: { _id: 1 }, limit: BATCH }).toArray());
+      for (let found = await some(); found.length > 0; found = await some())
+        await call(() => collection.deleteMany({ _id: { $in: found.map(({ _id }) => _id) } }));
+    }
+  }
+
+  count(kind: Kind): Promise<number> {
+    return this.connection.call(() => this.connection.db.collection(kind).countDocuments());
   }
 
   position(): Promise<string> {
