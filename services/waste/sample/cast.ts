@@ -79,7 +79,13 @@ export const DEALS: {
   { producer: 4, facility: 4, streams: ["electronic"], limit: 3500, ends: -24, share: 1 },
   { producer: 7, facility: 5, streams: ["industrial", "metal"], limit: 9500, ends: 54, share: 2 },
   { producer: 5, facility: 5, streams: ["industrial"], limit: 8000, ends: 120, share: 1 },
+  { producer: 6, facility: 5, streams: ["industrial"], limit: 7000, ends: 260, share: 0 },
 ];
+
+export function statusOf({ ends, share }: (typeof DEALS)[number]): WasteRecord<"contracts">["status"] {
+  if (ends < 0) return "expired";
+  return share > 0 ? "active" : "suspended";
+}
 
 export const facilities = (): WasteRecord<"facilities">[] =>
   SITES.map(([name, location, type, capacity_tons, current_load_tons, lat, lon], index) => {
@@ -107,5 +113,5 @@ export const producers = (): WasteRecord<"waste_producers">[] =>
     location,
     ...contact(name, location, 201 + index),
     license_number: `WL-${4101 + index}`,
-    active_contracts: DEALS.filter((deal) => deal.producer === index + 1 && deal.ends >= 0).length,
+    active_contracts: DEALS.filter((deal) => deal.producer === index + 1 && statusOf(deal) === "active").length,
   }));

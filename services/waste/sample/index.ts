@@ -1,10 +1,10 @@
 import type { Kind, WasteRecord } from "../../../state/waste.js";
-import { DEALS, facilities, HAZARDS, INSPECTORS, producers, STRAY, STREAMS } from "./cast.js";
+import { DEALS, facilities, HAZARDS, INSPECTORS, producers, STRAY, STREAMS, statusOf } from "./cast.js";
 import { type Dice, diceOf, type Trip, trips } from "./traffic.js";
 
 type Records = { [K in Kind]: WasteRecord<K>[] };
 
-const SEED = 20_417;
+const SEED = 20_347;
 const DAY = 86_400_000;
 /** A concentration, as a multiple of what is usual for the substance. */
 const STRENGTH = { low: 0.4, medium: 0.9, high: 1.7, critical: 4 };
@@ -23,7 +23,7 @@ export function sampleRecords(today: string): Records {
       start_date: day(deal.ends - 729),
       end_date: day(deal.ends),
       max_weight_kg: deal.limit,
-      status: deal.ends < 0 ? "expired" : "active",
+      status: statusOf(deal),
       terms: "Sorted at source, and weighed on arrival",
     })),
     shipments: [],

@@ -2,7 +2,6 @@ import type { WasteRecord } from "../../../state/waste.js";
 import { DEALS, facilities, OTHER_CARRIERS, SLIPPING_CARRIER, type Stream } from "./cast.js";
 
 const DAYS = 182;
-const A_DAY = 3;
 
 export interface Dice {
   between(least: number, most: number): number;
@@ -37,20 +36,20 @@ export interface Trip {
 }
 
 /** How often the slipping carrier's loads to Berlin are turned away: rarely, until it climbs over the last weeks. */
-const slippage = (daysAgo: number): number => Math.max(0.04, Math.min(0.85, (44 - daysAgo) / 28));
+const slippage = (daysAgo: number): number => Math.max(0.04, Math.min(0.9, (52 - daysAgo) / 40));
 
 /** Oldest first. Trips are told in days before today, so an id means the same shipment on whatever day it is made. */
 export function trips(dice: Dice): Trip[] {
   const berlin = facilities().flatMap((site, index) => (site.location === "Berlin" ? [index + 1] : []));
   const rota = DEALS.flatMap((deal) => Array.from({ length: deal.share }, () => deal));
-  // A stride that shares no factor with the rota's length visits every contract each week.
-  const turns = rota.flatMap((_, index) => rota[(index * 7) % rota.length] ?? []);
-  const count = DAYS * A_DAY;
-  const deals = Array.from({ length: Math.ceil(count / turns.length) }, () => turns).flat();
+  const slots = Array.from({ length: DAYS }, (_, day) => DAYS - 1 - day).flatMap((daysAgo) =>
+    Array.from({ length: dice.pick([2, 2, 3, 4, 5]) }, (_, slot) => ({ daysAgo, slot })),
+  );
 
-  return deals.slice(0, count).map((deal, index) => {
-    const daysAgo = DAYS - 1 - Math.floor(index / A_DAY);
-    const slot = index % A_DAY;
+  return slots.flatMap(({ daysAgo, slot }, index) => {
+    // A stride that shares no factor with the rota's length gives every contract its turn.
+    const deal = rota[(index * 7) % rota.length];
+    if (!deal) return [];
     const toBerlin = berlin.includes(deal.facility);
     const carrier = dice.chance(toBerlin ? 0.4 : 0.15) ? SLIPPING_CARRIER : dice.pick(OTHER_CARRIERS);
     const slipped = toBerlin && carrier === SLIPPING_CARRIER && dice.chance(slippage(daysAgo));
@@ -67,14 +66,14 @@ export function trips(dice: Dice): Trip[] {
     const critical = serious && daysAgo % 28 === 7;
     let risk: Trip["risk"];
     if (serious) risk = critical ? "critical" : "high";
-    else if (slipped) risk = dice.pick(["medium", "medium", "high"]);
+    else if (slipped) risk = dice.pick([undefined, undefined, "medium", "high"]);
     else if (mild) risk = dice.pick(["low", "low", "medium"]);
-    const rejected = critical || slipped || dice.chance(risk ? 0.15 : 0.025);
+    const rejected = critical || slipped || dice.chance(risk ? 0.1 : 0.02);
     return {
       ...trip,
       status: rejected ? "rejected" : "delivered",
       risk,
-      undeclared: dice.chance(slipped ? 0.3 : 0.03),
+      undeclared: (slipped && !risk) || dice.chance(0.025),
     };
   });
 }
