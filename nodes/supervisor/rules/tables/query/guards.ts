@@ -87,12 +87,26 @@ function refuseOwnCount({ subject, tokens }: Draft): void {
   if (own && ofKind(tokens, "extreme").length > 0) throw new Unclear(own, "I cannot tell what {} counts.");
 }
 
+/** Each rental is of one van, so "rented more than 3 vans" is no test of a single rental. */
+function refuseCountOfOne(draft: Draft): void {
+  const mentions = draft.all("table");
+  for (const [index, mention] of mentions.entries()) {
+    const events = mentions[index - 1];
+    if (mention.count && events?.verbal && draft.scope.schema.toOne(events.table, mention.table))
+      throw new Unclear(
+        mention,
+        `I cannot tell whether {} counts repeats. Ask for the number of ${events.table.name}.`,
+      );
+  }
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
   refuseDaysOfOneRow(draft);
   refuseOwnRow(draft);
   refuseOwnCount(draft);
+  refuseCountOfOne(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);
 }

@@ -30,9 +30,9 @@ export function testStatistics(draft: Draft): void {
     const unattached = !draft.ranks && !draft.tokens.some(isBareAmount) && draft.all("measure").length === 0;
     if (!test?.loose && tests.length > 0 && unattached) throw new Unclear(statistic);
     if (!test?.loose || draft.ranks) continue;
-    // "Per day" would make it a statistic of totals, and "orders over 5" a test of each order.
+    // "Per day" would make it a statistic of totals, and "orders over 5 in total" may test each order.
     const before = phrases[phrases.indexOf(test) - 1];
-    if (draft.all("group").length > 0 || (is(before, "table") && before.table === test.table))
+    if (draft.all("group").length > 0 || (statistic.fn === "sum" && is(before, "table") && before.table === test.table))
       throw new Unclear(spanOf(test, statistic), "I cannot tell whether {} tests each row or all of them together.");
     draft.replace(test, { ...aggregate(statistic, test.loose.place, test), kind: "having", bound: test.loose.bound });
     draft.drop(statistic);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openAssay, resultOf, scratchFile } from "../../../../support/assay.js";
+import { read } from "./library.js";
 
 const FILES = {
   "repairs.csv": `opened_ts,garage,topic,status,amount,fuel_litres,energy_kwh,repair_hrs
@@ -27,6 +28,7 @@ test.each([
   ["repairs.csv", "Which garages took more than 350 in total?", "Alder"],
   ["repairs.csv", "Which garages took more than 220 on average?", "Birch"],
   ["repairs.csv", "Which garages ever had an amount above 280?", "Alder"],
+  ["repairs.csv", "Which garages have repairs over 220 in amount on average?", "Birch"],
   ["repairs.csv", "Total fuel usage", 10],
   ["repairs.csv", "Average time to repair", 4],
   ["repairs.csv", "Which repair was the cheapest?", 40],
@@ -45,4 +47,10 @@ test.each([
   ["ledgers.csv", "What is the current balance?"],
 ])("%s: asks back at %s", async (file, question) => {
   expect((await ask(file, question)).status).toBe("clarify");
+});
+
+test("asks back where a count of things would test a single event", async () => {
+  expect(await read("Which members borrowed more than 3 books?")).toMatchObject({
+    doubt: { message: expect.stringContaining("counts repeats") },
+  });
 });
