@@ -15,7 +15,7 @@ export async function analyze(state: State, run: Run): Promise<Update> {
   const dossier = await gather(state, run);
   const findings: State["findings"] = [];
   for (const { table, ...rest } of dossier.shown) {
-    if (!table || rest.step.effect !== "read") continue;
+    if (!table || rest.step.effect !== "read" || (await run.registry.find(rest.tool)).tool.analyses) continue;
     const result = { ...rest, table };
     const { specialist } = rest.step;
     const rules = run.registry.specialists.find(({ name }) => name === specialist)?.insights ?? [];

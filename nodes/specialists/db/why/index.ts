@@ -22,6 +22,7 @@ import { type Study, type Tallied, tally } from "./tally.js";
 
 type Compared = Pick<Tallied, "sql" | "sources"> & { periods: Comparison; whole: Group };
 
+const ASKS_WHY = /\b(why|how come|explain|dr[io]v|caus|reason|behind|contribut|accounts? for|led to|blame|happened)/i;
 const MOST_DIMENSIONS = 24;
 /** A trait of a linked row often only stands in for that row, so it must explain more to come first. */
 const HOP_COST = 0.15;
@@ -35,6 +36,7 @@ export const explainTool = defineTool({
   signature: CHANGE_SIGNATURE,
   effect: "read",
   analyses: true,
+  suits: (topic) => ASKS_WHY.test(topic),
   tableOf: ({ table }) => (typeof table === "string" ? table : undefined),
   async check(change, { data }) {
     await checkValues(quantityOf(change, await data.catalogue()).bound, data);
