@@ -76,8 +76,10 @@ export class CheckedWaste implements Waste {
       store: this.store,
       progress,
       alone: (work) => this.alone(work),
-      write: (counts, changes) =>
-        this.logged([{ action: "import", path: resolve(path), ...counts }], author, () => this.store.apply(changes)),
+      write: (counts, changes, warn) =>
+        this.logged([{ action: "import", path: resolve(path), ...counts }], author, () =>
+          this.store.apply(changes, warn),
+        ),
     });
   }
 

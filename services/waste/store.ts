@@ -41,8 +41,11 @@ export interface WasteStore {
   list<K extends Kind>(kind: K, conditions: Condition[], limit?: number): Promise<Listing<K>>;
   /** Every record, in batches, so that memory stays flat. The last is not `complete` if the store held some back. */
   scan<K extends Kind>(kind: K): AsyncIterable<Listing<K>>;
-  /** In order, and all or nothing where the store has transactions. Throws `conflict` if a `before` does not hold. */
-  apply(changes: Iterable<Change> | AsyncIterable<Change>): Promise<void>;
+  /**
+   * In order, and all or nothing where the store has transactions. Throws `conflict` if a `before` does not hold.
+   * A store that could not keep a field tells `warn`, or throws if there is none.
+   */
+  apply(changes: Iterable<Change> | AsyncIterable<Change>, warn?: (warning: string) => void): Promise<void>;
   clear(): Promise<void>;
   /** For a store that can count without reading every record. */
   count?(kind: Kind): Promise<number>;

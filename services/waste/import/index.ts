@@ -26,7 +26,7 @@ interface Context {
   progress?: (event: Progress) => void;
   /** Runs while nobody else writes. */
   alone<T>(work: () => Promise<T>): Promise<T>;
-  write(tally: Tally, changes: AsyncIterable<Change>): Promise<void>;
+  write(tally: Tally, changes: AsyncIterable<Change>, warn: (warning: string) => void): Promise<void>;
 }
 
 const ROWS_A_REPORT = 50_000;
@@ -86,7 +86,7 @@ class Import {
     await this.checkReferences();
     this.problems.throwIfAny();
     const tally = await this.compare();
-    await this.context.write(tally, this.changes(tally));
+    await this.context.write(tally, this.changes(tally), (warning) => this.warnings.push(warning));
     this.report("imported", true);
     return { ...tally, warnings: this.warnings };
   }

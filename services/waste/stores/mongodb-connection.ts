@@ -2,7 +2,7 @@ import type { Db, MongoClient } from "mongodb";
 import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
-import { refuseIfOffline, timeLimits } from "./remote.js";
+import { timeLimits } from "./remote.js";
 
 const DEFAULT_DATABASE = "assay";
 const LONGEST_SEARCH_MS = 5000;
@@ -29,11 +29,11 @@ export const isClash = (error: unknown): boolean => error instanceof Error && co
 export async function connect(url: string, settings: Settings): Promise<Connection> {
   const driver = await import("mongodb");
   const { timeoutMs } = settings;
-  const [, path, hosts = "", database] = /^[^/]+\/\/(?:[^/?@]*@)?(([^/?@]+)(?:\/([^?@]*))?)(?:\?.*)?$/.exec(url) ?? [];
+  const [, hosts, database] = /^[^/]+\/\/(?:[^/?@]*@)?([^/?@]+)(?:\/([^?@]*))?(?:\?.*)?$/.exec(url) ?? [];
   let client: MongoClient;
   let db: Db;
   try {
-    if (!path) throw new SyntaxError();
+    if (!hosts) throw new SyntaxError();
     client = new driver.MongoClient(url, {
       serverSelectionTimeoutMS: Math.min(LONGEST_SEARCH_MS, Math.ceil(timeoutMs / 2)),
       readPreference: "primary",
@@ -49,7 +49,6 @@ export async function connect(url: string, settings: Settings): Promise<Connecti
     );
   }
   const name = `MongoDB at ${hosts}/${db.databaseName}`;
-  refuseIfOffline(name, hosts.split(","), settings);
 
   function explain(cause: unknown): unknown {
     if (cause instanceof AssayError || !(cause instanceof Error)) return cause;

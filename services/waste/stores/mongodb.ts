@@ -13,7 +13,7 @@ import { type Fields, inBatches, readRecord } from "./remote.js";
 const BATCH = 5000;
 const PAUSE_MS = 20;
 /** A server ends a transaction after a minute, or when it outgrows the cache. */
-const LARGEST_TRANSACTION = 50_000;
+const LARGEST_TRANSACTION = 10_000;
 
 /** One collection for each kind, named as the kind, with the record's fields at the top of each document. */
 export async function openMongoStore(url: string, settings: Settings): Promise<WasteStore> {

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { type Kind, NAMES, RECORDS, type WasteRecord } from "../../../state/waste.js";
-import { isLoopback } from "../../models/address.js";
 import { Resilience } from "../../resilience.js";
 import type { Change } from "../store.js";
 
@@ -20,12 +19,6 @@ export const fieldsOf = (kind: Kind): string[] => Object.keys(RECORDS[kind].shap
 /** Time limits alone. Whoever calls a store decides whether to try again, so that tries do not multiply. */
 export const timeLimits = (settings: Settings): Resilience =>
   new Resilience({ ...settings, maxAttempts: 1, breakerFailures: Number.POSITIVE_INFINITY });
-
-export function refuseIfOffline(name: string, hosts: string[], { offline }: Settings): void {
-  const local = (host: string) => URL.canParse(`http://${host}`) && isLoopback(new URL(`http://${host}`));
-  if (offline && !hosts.every(local))
-    throw new AssayError("bad_setting", `${name} is not on this machine, and offline is set. Unset one of them.`);
-}
 
 const Point = z.object({ lat: z.unknown(), lon: z.unknown() }).partial();
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AssayError, type ErrorCode } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { parseAddress } from "../../models/address.js";
-import { refuseIfOffline, timeLimits } from "./remote.js";
+import { timeLimits } from "./remote.js";
 
 const Reply = z.object({
   success: z.boolean(),
@@ -24,10 +24,9 @@ export interface RestClient {
 
 /** The address may end in `/api` or not. Redirects are not followed, so the key goes nowhere else. */
 export function restClient(url: string, settings: Settings): RestClient {
-  const { origin, host, pathname } = parseAddress(url, "AGENT_WASTE_API_URL");
+  const { origin, pathname } = parseAddress(url, "AGENT_WASTE_API_URL");
   const root = `${origin}${pathname.replace(/(\/api)?\/?$/, "")}`;
   const name = `The waste API at ${root}`;
-  refuseIfOffline(name, [host], settings);
   const key = settings.wasteApiKey;
   if (key && /[^ -~]/.test(key)) throw new AssayError("bad_setting", "AGENT_WASTE_API_KEY must be one line of ASCII.");
   const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };

@@ -1,10 +1,11 @@
 import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { Kind, NAMES } from "../../../state/waste.js";
+import { formatNumber } from "../../text/prose.js";
 import type { Change, WasteStore } from "../store.js";
 import { meets } from "./meets.js";
-import { conflict, difference, inBatches, planWrites, type Write } from "./remote.js";
-import { type RestClient, restClient } from "./rest-client.js";
+import { conflict, difference, Fields, inBatches, planWrites, type Write } from "./remote.js";
+import { type Reply, type RestClient, restClient } from "./rest-client.js";
 import { followDigests } from "./rest-position.js";
 import { hasAddress, pathOf, readAll, readByIds } from "./rest-read.js";
 
@@ -30,11 +31,18 @@ export async function openRestStore(url: string, settings: Settings): Promise<Wa
       yield await readAll(api, kind);
     },
 
-    async apply(changes) {
+    async apply(changes, warn = refuse) {
+      let dropped = 0;
       for await (const batch of inBatches(changes, BATCH)) {
         for (const change of batch) checkRoute(api, change);
-        for (const one of await planWrites(batch, (kind, ids) => readByIds(api, kind, ids))) await write(api, one);
+        for (const one of await planWrites(batch, (kind, ids) => readByIds(api, kind, ids))) {
+          const { data } = await write(api, one);
+          if (producerOf(one.to) && !producerOf(data)) dropped++;
+        }
       }
+      const outcome = `Shipments saved without it: ${formatNumber(dropped)}`;
+      if (dropped > 0)
+        warn(`${api.name} does not keep producer_id, which ties a shipment to its contract. ${outcome}.`);
     },
 
     async clear() {
@@ -42,12 +50,18 @@ export async function openRestStore(url: string, settings: Settings): Promise<Wa
       const left = await Promise.all(Kind.options.map((kind) => readAll(api, kind)));
       if (left.every(({ records }) => records.length === 0)) return;
       const outcome = "was reset, but is not empty: it fills itself with sample records of its own";
-      throw new AssayError("storage", `${api.name} ${outcome}. Remove them in its database before you add yours.`);
+      refuse(`${api.name} ${outcome}. Remove them in its database before you add yours.`);
     },
 
     ...followDigests((kind) => readAll(api, kind)),
     close: async () => {},
   };
+}
+
+const producerOf = (record: unknown): unknown => Fields.safeParse(record).data?.producer_id;
+
+function refuse(message: string): never {
+  throw new AssayError("storage", message);
 }
 
 function checkRoute({ name }: RestClient, { kind, id, after }: Change): void {
@@ -57,11 +71,11 @@ function checkRoute({ name }: RestClient, { kind, id, after }: Change): void {
 }
 
 /** An update sends only the fields that differ, so it leaves another program's change to other fields alone. */
-async function write(api: RestClient, { kind, id, from, to }: Write): Promise<void> {
+async function write(api: RestClient, { kind, id, from, to }: Write): Promise<Reply> {
   try {
-    if (!from) await api.send("POST", NAMES[kind].route, to);
-    else if (to) await api.send("PUT", pathOf(kind, id), difference(from, to));
-    else await api.send("DELETE", pathOf(kind, id));
+    if (!from) return await api.send("POST", NAMES[kind].route, to);
+    if (to) return await api.send("PUT", pathOf(kind, id), difference(from, to));
+    return await api.send("DELETE", pathOf(kind, id));
   } catch (error) {
     throw from && error instanceof AssayError && error.code === "not_found" ? conflict({ kind, id }) : error;
   }

@@ -69,11 +69,13 @@ describe("a list that may be cut short", () => {
 });
 
 describe("what the older API cannot do", () => {
-  it("keeps a shipment without its producer, however often it is given", async () => {
+  it("says that a shipment was saved without its producer", async () => {
     const { store } = await older();
     const change = { kind: "shipments", id: "S1", after: shipment("S1", { producer_id: "P1" }) };
-    await store.apply([change]);
-    await store.apply([change]);
+    const warnings = [];
+    await store.apply([create("contracts", ONE_OF_EACH.contracts), change], (warning) => warnings.push(warning));
+    expect(warnings).toEqual([expect.stringMatching(/does not keep producer_id.*: 1\.$/)]);
+    await expect(store.apply([change])).rejects.toMatchObject(fault("storage", "does not keep producer_id"));
     expect(await recordsOf(store, "shipments")).toEqual([shipment("S1")]);
   });
 
@@ -165,12 +167,5 @@ describe("reaching the API", () => {
     const refusal = await open("http://ann:sesame@127.0.0.1").catch((error) => error);
     expect(refusal.code).toBe("bad_setting");
     expect(refusal.message).not.toContain("sesame");
-  });
-
-  it("is opened offline only on loopback", async () => {
-    await expect(open("http://waste.invalid", { offline: true })).rejects.toMatchObject(
-      fault("bad_setting", "offline"),
-    );
-    expect(await idsOf((await older({}, { offline: true })).store, "shipments")).toEqual([]);
   });
 });
