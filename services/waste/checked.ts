@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
-import { AssayError } from "../../state/errors.js";
+import { AssayError, faultOf } from "../../state/errors.js";
 import type { Progress } from "../../state/progress.js";
 import type { Settings } from "../../state/settings.js";
 import { Kind, type WasteRecord } from "../../state/waste.js";
@@ -104,8 +104,8 @@ export class CheckedWaste implements Waste {
     try {
       await write();
     } catch (error) {
-      // If the store cannot say yet what became of the write, the next writer asks again.
-      await this.settle().catch(() => {});
+      // A write that got no answer may still arrive, so it is left for the next writer to settle.
+      if (!["timeout", "unavailable"].includes(faultOf(error).code)) await this.settle().catch(() => {});
       throw error;
     }
     await audit.end(numbers, "done");

@@ -2,28 +2,15 @@ import { join } from "node:path";
 import { AssayError } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { Kind } from "../../state/waste.js";
-import { isLoopback } from "../models/address.js";
 import { AuditLog } from "./audit.js";
 import { CheckedWaste } from "./checked.js";
 import type { WasteService } from "./contract.js";
 import type { Change, WasteStore } from "./store.js";
 import { openSqliteStore } from "./stores/sqlite.js";
 
-/** A MongoDB address may list several hosts, and one of `+srv` or with a proxy leads to others. */
-function staysOnLoopback(url: string): boolean {
-  if (/^https?:/i.test(url)) return isLoopback(new URL(url));
-  const hosts = /^mongodb:\/\/(?:[^/?@]*@)?([^/?@]+)(?:[/?]|$)/.exec(url)?.[1]?.split(",");
-  const isLocal = (host: string) => URL.canParse(`http://${host}`) && isLoopback(new URL(`http://${host}`));
-  return hosts !== undefined && hosts.every(isLocal) && !/[?&]proxyHost=/i.test(url);
-}
-
+/** A remote store refuses, as it opens, an address that `offline` does not allow. */
 async function openStore(settings: Settings): Promise<WasteStore> {
-  const { mongodbUrl, wasteApiUrl, offline, home } = settings;
-  const url = mongodbUrl ?? wasteApiUrl;
-  if (offline && url && !staysOnLoopback(url)) {
-    const name = mongodbUrl ? "mongodbUrl" : "wasteApiUrl";
-    throw new AssayError("bad_setting", `${name} is not a loopback address, and offline is set. Remove one of them.`);
-  }
+  const { mongodbUrl, wasteApiUrl, home } = settings;
   if (mongodbUrl) return (await import("./stores/mongodb.js")).openMongoStore(mongodbUrl, settings);
   if (wasteApiUrl) return (await import("./stores/rest.js")).openRestStore(wasteApiUrl, settings);
   return openSqliteStore(join(home, "waste.sqlite"));

@@ -1,9 +1,10 @@
 import type { Kind, WasteRecord } from "../../state/waste.js";
 
 /** A record that lacks the field meets no condition, except `filled: false`. */
-export type Condition = {
-  field: string;
-} /** Equal to one of them, text without regard to case unless the field is an id. An empty list matches nothing. */ & (
+export type Condition = { field: string } & Test;
+
+type Test =
+  /** Equal to one of them, text without regard to case unless the field is an id. An empty list matches nothing. */
   | { test: "in"; values: (string | number | boolean)[] }
   /** A list that holds one of them. */
   | { test: "has"; values: string[] }
@@ -12,8 +13,7 @@ export type Condition = {
   /** `min` and `max` are included, and `below` is not. Dates compare as text. */
   | { test: "min" | "max" | "below"; value: string | number }
   /** Whether a list has any item. */
-  | { test: "filled"; value: boolean }
-);
+  | { test: "filled"; value: boolean };
 
 export interface Listing<K extends Kind = Kind> {
   /** In the order in which they were created. */

@@ -14,6 +14,9 @@ export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLengt
   thread?: string;
   out?: string;
   json?: boolean;
+  limit?: number;
+  port?: number;
+  host?: string;
 }
 
 /** One value for each use of the flag, so that it never swallows the question. */
@@ -50,7 +53,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "-o, --out <file>",
     "write a picture to .svg, an answer's rows to .csv or .xlsx, a report to .md or .html",
   ),
+  limit: option("--limit <count>", "how many entries to list (default: 50)").argParser(wholeNumber),
   json: new Option("--json", "print everything as JSON"),
+  port: option("--port <number>", "the port to listen on; 0 takes a free one (default: 4000)").argParser(wholeNumber),
+  host: option("--host <address>", "the address to listen on (default: 127.0.0.1)"),
 };
 
 /** These decide what the engine can see, so an approval needs them again. */

@@ -55,6 +55,24 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/import.js")).importWaste,
   },
   {
+    usage: "mcp",
+    description: "offer the waste tools to an MCP client, on stdin and stdout",
+    options: ["home", "config", "now", "timeZone", "offline"],
+    load: async () => (await import("./commands/mcp.js")).mcp,
+  },
+  {
+    usage: "serve",
+    description: "serve the waste REST API",
+    options: ["port", "host", "data", "home", "config", "now", "timeZone", "offline"],
+    load: async () => (await import("./commands/serve.js")).serve,
+  },
+  {
+    usage: "audit [id]",
+    description: "list the writes to waste records, or to the one with this id, newest first",
+    options: ["home", "config", "timeZone", "limit", "json"],
+    load: async () => (await import("./commands/audit.js")).audit,
+  },
+  {
     usage: "demo",
     description: "answer a few questions on the bundled sample",
     options: ["verbose"],
@@ -76,7 +94,8 @@ const COMMANDS: Declaration[] = [
 
 const EXAMPLES = `
 Examples:
-  assay "Total weight by material"
+  assay "Show me contaminated shipments from last week"
+  assay report weekly-briefing --out briefing.html
   assay "Top 5 products by revenue last year" --data sales.csv --out top.xlsx
   assay help ask`;
 

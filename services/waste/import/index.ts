@@ -163,14 +163,14 @@ class Import {
 
   /** Each kind comes after those that it refers to, so that a store with no transactions never holds an orphan. */
   private async *changes({ created, updated }: Tally): AsyncGenerator<Change> {
+    const total = formatNumber(Kind.options.reduce((sum, kind) => sum + created[kind] + updated[kind], 0));
+    let count = 0;
     for (const kind of Kind.options) {
-      let count = 0;
       for (const rows of this.staging.rows(kind)) {
-        if (count % ROWS_A_REPORT === 0) {
-          this.report(`writing ${kind}, ${formatNumber(count)} of ${formatNumber(created[kind] + updated[kind])}`);
+        for (const { id, body } of rows) {
+          if (count++ % ROWS_A_REPORT === 0) this.report(`writing record ${formatNumber(count)} of ${total}`);
+          yield { kind, id, after: JSON.parse(body) };
         }
-        for (const { id, body } of rows) yield { kind, id, after: JSON.parse(body) };
-        count += rows.length;
         await breathe();
       }
     }

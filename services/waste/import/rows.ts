@@ -1,6 +1,6 @@
 import type { Kind, WasteRecord } from "../../../state/waste.js";
 import type { Conventions } from "../../sources/files/cells/reading.js";
-import { isTotalLabel } from "../../sources/files/totals.js";
+import { isPlainTotal } from "../../sources/files/totals.js";
 import { checkFields, type Fields, quoted } from "../record.js";
 import { CellReader, Doubt, doubtText } from "./cells.js";
 import type { Column } from "./columns.js";
@@ -61,7 +61,7 @@ export async function* checkedRows(
     const early = beyond === undefined ? doubts : [long];
     const { record, faults } = early.length > 0 ? { record: undefined, faults: early } : checkFields(kind, fields);
     if (!record && headers.every((header, index) => header === (cells[index]?.trim() ?? ""))) continue;
-    if (!record && isTotalLabel(cells.find((cell) => cell.trim()) ?? "")) {
+    if (!record && isPlainTotal(cells.find((cell) => cell.trim()) ?? "")) {
       context.warn(`line ${line} is left out, as it holds totals.`);
       continue;
     }
