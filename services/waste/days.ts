@@ -1,13 +1,17 @@
 import { DateTime } from "luxon";
 
-/** The day of a record's date in the given zone. A time with no offset is in that zone already. */
-export function dayOf(date: string, zone: string): string {
-  if (!/T.*[Z+-]/.test(date)) return date.slice(0, 10);
-  return DateTime.fromISO(date, { zone }).toFormat("yyyy-MM-dd");
+const MIDNIGHT = "0000-00-00T00:00:00.000";
+
+/** A record's date on the clocks of a zone, as text that sorts. A time with no offset is in that zone already. */
+export function timeOf(date: string, zone: string): string {
+  if (!/T.*[Z+-]/.test(date)) return (date + MIDNIGHT.slice(date.length)).slice(0, MIDNIGHT.length);
+  return DateTime.fromISO(date, { zone }).toISO({ includeOffset: false }) ?? date;
 }
 
-export const dayAfter = (day: string, days = 1): string =>
-  DateTime.fromISO(day, { zone: "utc" }).plus({ days }).toFormat("yyyy-MM-dd");
+export const dayOf = (date: string, zone: string): string => timeOf(date, zone).slice(0, 10);
+
+export const dayAfter = (day: string, days: number): string =>
+  DateTime.fromISO(day, { zone: "utc" }).plus({ days }).toISODate() ?? day;
 
 /** Today and the days before it, `days` in all. Both ends are included. */
 export function pastDays(days: number, now: Date, zone: string): { from: string; to: string } {

@@ -37,12 +37,13 @@ const validate = readTool({
     }),
     ...COMPLETENESS,
   }),
-  async read({ shipment_id }, { waste, settings }) {
+  async read({ shipment_id }, context) {
+    const { waste, settings } = context;
     const shipment = await waste.get("shipments", shipment_id);
     const [contracts, compositions, loads] = await Promise.all([
-      matching(waste, "contracts", { facility_id: [shipment.facility_id] }),
-      matching(waste, "shipment_compositions", { shipment_id: [shipment_id] }),
-      matching(waste, "shipment_loads", { shipment_id: [shipment_id] }),
+      matching(context, "contracts", { facility_id: [shipment.facility_id] }),
+      matching(context, "shipment_compositions", { shipment_id: [shipment_id] }),
+      matching(context, "shipment_loads", { shipment_id: [shipment_id] }),
     ]);
     const contents = { compositions: compositions.records, loads: loads.records };
     const { status, contract, violations, matches } = complianceOf(
@@ -107,14 +108,15 @@ const report = readTool({
     }),
     ...COMPLETENESS,
   }),
-  async read({ producer_id, ...period }, { waste, settings }) {
+  async read({ producer_id, ...period }, context) {
+    const { waste, settings } = context;
     const producers = producer_id
       ? { records: [await waste.get("waste_producers", producer_id)], complete: true }
-      : await matching(waste, "waste_producers", {});
+      : await matching(context, "waste_producers", {});
     const accounts = new Map<string | undefined, Account>(
       producers.records.map(({ id, name }) => [id, { name, contracts: [], statuses: [], violations: [] }]),
     );
-    const shipments = await matching(waste, "shipments", period);
+    const shipments = await matching(context, "shipments", period);
     const own = shipments.records.filter((shipment) => accounts.has(shipment.producer_id));
     const contents = new Map<string, Contents>(own.map(({ id }) => [id, { compositions: [], loads: [] }]));
     const read = [

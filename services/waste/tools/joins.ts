@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { type Kind, RECORDS, type WasteRecord } from "../../../state/waste.js";
-import type { Waste } from "../contract.js";
 import { pastDays } from "../days.js";
 import type { Listing } from "../store.js";
-import { each } from "./analytics.js";
 import { matching } from "./filters.js";
-import { COMPLETENESS, Count, completeness, Days, Id, MOST, readTool } from "./tool.js";
+import { COMPLETENESS, Count, completeness, Days, Id, MOST, type ReadContext, readTool } from "./tool.js";
 
 const { shipments, facilities, inspections, contaminants, contracts, waste_producers } = RECORDS;
 
@@ -22,24 +20,13 @@ function whole(...listings: (Pick<Listing, "complete"> | undefined)[]) {
 }
 
 /** Null if the record is missing, as it can be in a store that others write to. */
-async function find<K extends Kind>({ store }: Waste, kind: K, id: string): Promise<WasteRecord<K> | null> {
-  const { records } = await store.list(kind, [{ field: "id", test: "in", values: [id] }], 1);
+async function find<K extends Kind>({ waste }: ReadContext, kind: K, id: string): Promise<WasteRecord<K> | null> {
+  const { records } = await waste.store.list(kind, [{ field: "id", test: "in", values: [id] }], 1);
   return records[0] ?? null;
 }
 
-const contaminantsIn = (waste: Waste, id: string) => matching(waste, "contaminants", { shipment_ids: [id] }, MOST);
-
-/** A contaminant that names no facility belongs to that of its shipment. */
-async function contaminantsAt(waste: Waste, id: string): Promise<Listing<"contaminants">> {
-  const arrived = await matching(waste, "shipments", { facility_id: [id] });
-  const ids = new Set(arrived.records.map((shipment) => shipment.id));
-  const found: WasteRecord<"contaminants">[] = [];
-  const complete = await each(waste, "contaminants", (contaminant) => {
-    const here = contaminant.facility_id ? contaminant.facility_id === id : ids.has(contaminant.shipment_id);
-    if (here && found.length <= MOST) found.push(contaminant);
-  });
-  return { records: found.slice(0, MOST), complete: complete && arrived.complete && found.length <= MOST };
-}
+const contaminantsIn = (context: ReadContext, id: string) =>
+  matching(context, "contaminants", { shipment_ids: [id] }, MOST);
 
 export const JOINS = [
   readTool({
@@ -48,9 +35,9 @@ export const JOINS = [
     kind: "shipments",
     input: z.strictObject({ id: Id }),
     output: joined(shipments.extend({ contaminants: z.array(contaminants) })),
-    async read({ id }, { waste }) {
-      const shipment = await waste.get("shipments", id);
-      const found = await contaminantsIn(waste, id);
+    async read({ id }, context) {
+      const shipment = await context.waste.get("shipments", id);
+      const found = await contaminantsIn(context, id);
       return { data: { ...shipment, contaminants: found.records }, ...whole(found) };
     },
   }),
@@ -66,12 +53,12 @@ export const JOINS = [
         facility: facilities.nullish(),
       }),
     ),
-    async read({ id, include }, { waste }) {
-      const shipment = await waste.get("shipments", id);
+    async read({ id, include }, context) {
+      const shipment = await context.waste.get("shipments", id);
       const [found, checks, facility] = await Promise.all([
-        include.includes("contaminants") ? contaminantsIn(waste, id) : undefined,
-        include.includes("inspection") ? matching(waste, "inspections", { shipment_id: [id] }, MOST) : undefined,
-        include.includes("facility") ? find(waste, "facilities", shipment.facility_id) : undefined,
+        include.includes("contaminants") ? contaminantsIn(context, id) : undefined,
+        include.includes("inspection") ? matching(context, "inspections", { shipment_id: [id] }, MOST) : undefined,
+        include.includes("facility") ? find(context, "facilities", shipment.facility_id) : undefined,
       ]);
       const data = { ...shipment, contaminants: found?.records, inspections: checks?.records, facility };
       return { data, ...whole(found, checks) };
@@ -89,12 +76,12 @@ export const JOINS = [
         activity_period_days: Count,
       }),
     ),
-    async read({ id, days }, { waste, now, settings }) {
-      const facility = await waste.get("facilities", id);
-      const { from, to } = pastDays(days, now(), settings.timeZone);
+    async read({ id, days }, context) {
+      const facility = await context.waste.get("facilities", id);
+      const { from, to } = pastDays(days, context.now(), context.settings.timeZone);
       const recent = { facility_id: [id], date_from: from, date_to: to };
-      const arrived = await matching(waste, "shipments", recent, MOST);
-      const checks = await matching(waste, "inspections", recent, MOST);
+      const arrived = await matching(context, "shipments", recent, MOST);
+      const checks = await matching(context, "inspections", recent, MOST);
       const activity = { recent_shipments: arrived.records, recent_inspections: checks.records };
       return { data: { ...facility, ...activity, activity_period_days: days }, ...whole(arrived, checks) };
     },
@@ -111,12 +98,12 @@ export const JOINS = [
         contaminants: z.array(contaminants).optional(),
       }),
     ),
-    async read({ id, include }, { waste }) {
-      const facility = await waste.get("facilities", id);
+    async read({ id, include }, context) {
+      const facility = await context.waste.get("facilities", id);
       const [arrived, checks, found] = await Promise.all([
-        include.includes("shipments") ? matching(waste, "shipments", { facility_id: [id] }, MOST) : undefined,
-        include.includes("inspections") ? matching(waste, "inspections", { facility_id: [id] }, MOST) : undefined,
-        include.includes("contaminants") ? contaminantsAt(waste, id) : undefined,
+        include.includes("shipments") ? matching(context, "shipments", { facility_id: [id] }, MOST) : undefined,
+        include.includes("inspections") ? matching(context, "inspections", { facility_id: [id] }, MOST) : undefined,
+        include.includes("contaminants") ? matching(context, "contaminants", { facility_id: [id] }, MOST) : undefined,
       ]);
       const related = { shipments: arrived?.records, inspections: checks?.records, contaminants: found?.records };
       return { data: { ...facility, ...related }, ...whole(arrived, checks, found) };
@@ -134,14 +121,14 @@ export const JOINS = [
         facility_details: facilities.nullable(),
       }),
     ),
-    async read({ id }, { waste }) {
-      const inspection = await waste.get("inspections", id);
-      const found = await contaminantsIn(waste, inspection.shipment_id);
+    async read({ id }, context) {
+      const inspection = await context.waste.get("inspections", id);
+      const found = await contaminantsIn(context, inspection.shipment_id);
       const data = {
         ...inspection,
-        shipment_details: await find(waste, "shipments", inspection.shipment_id),
+        shipment_details: await find(context, "shipments", inspection.shipment_id),
         contaminants_found: found.records,
-        facility_details: await find(waste, "facilities", inspection.facility_id),
+        facility_details: await find(context, "facilities", inspection.facility_id),
       };
       return { data, ...whole(found) };
     },
@@ -154,9 +141,9 @@ export const JOINS = [
     output: z.object({
       data: z.object({ contract: contracts, producer: waste_producers.nullable(), producer_found: z.boolean() }),
     }),
-    async read({ contract_id }, { waste }) {
-      const contract = await waste.get("contracts", contract_id);
-      const producer = await find(waste, "waste_producers", contract.producer_id);
+    async read({ contract_id }, context) {
+      const contract = await context.waste.get("contracts", contract_id);
+      const producer = await find(context, "waste_producers", contract.producer_id);
       return { data: { contract, producer, producer_found: producer !== null } };
     },
   }),

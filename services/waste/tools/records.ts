@@ -52,8 +52,8 @@ export function recordTools(
       kind,
       input: z.strictObject({ ...filtersOf(kind), limit: limit.describe("The most records to give") }),
       output: z.object({ data: z.array(record), count: Count, ...COMPLETENESS }),
-      async read(input, { waste }) {
-        const { records, complete } = await matching(waste, kind, input, input.limit);
+      async read(input, context) {
+        const { records, complete } = await matching(context, kind, input, input.limit);
         const count = records.length;
         const cut = `More records match than the ${count} given. Narrow the filters or raise limit before drawing a total or rate.`;
         return { data: records, count, ...completeness(complete, count === input.limit ? cut : HELD_BACK) };

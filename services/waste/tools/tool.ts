@@ -65,7 +65,7 @@ export function checked<Schema extends z.ZodObject>(schema: Schema, input: unkno
     const known = Object.keys(schema.shape).join(", ") || "none";
     return `Unknown parameter ${issue.keys.join(", ").slice(0, 200)}. The parameters are: ${known}.`;
   });
-  throw new AssayError("bad_input", faults.join(" "), { cause: error });
+  throw new AssayError("bad_input", faults.join(" "));
 }
 
 /** Ties the types of `read` to the schemas. */
