@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AssayError } from "../../state/errors.js";
-import { NAMES, type WasteRecord } from "../../state/waste.js";
+import { NAMES, RECORDS, type WasteRecord } from "../../state/waste.js";
 import type { Edit } from "./contract.js";
 import { checkFields, cutShort, fieldOf, findRecords, keyOf, LINKS, nameOf, quoted, staleError } from "./record.js";
 import type { Change, WasteStore } from "./store.js";
@@ -15,7 +15,9 @@ export const notFound = ({ kind, id }: Pick<Change, "kind" | "id">): AssayError 
 function edited(edit: Edit & { fields: unknown }, base?: WasteRecord): WasteRecord {
   const given = Given.safeParse(edit.fields).data;
   const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
-  const fields = Object.entries({ ...base, ...Object.fromEntries(entries) }).filter(([, value]) => value !== null);
+  const fields = Object.entries({ ...base, ...Object.fromEntries(entries) }).filter(
+    ([field, value]) => value !== null || !Object.hasOwn(RECORDS[edit.kind].shape, field),
+  );
   const { record, faults } = checkFields(edit.kind, Object.fromEntries(fields));
   if (base && record && record.id !== base.id) faults.push("its id cannot be changed");
   if (given && record && faults.length === 0) return record;
