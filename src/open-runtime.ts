@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import { getConfig, getWriter } from "@langchain/langgraph";
 import type { Database } from "better-sqlite3";
 import { Models } from "../services/models/index.js";
-import { packagePath } from "../services/package.js";
 import { DuckEngine } from "../services/query/engine.js";
 import { Registry } from "../services/registry.js";
 import { Resilience } from "../services/resilience.js";
@@ -47,7 +46,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
 
   const { sqlite, db } = openDatabase(settings.home);
   const replies = new Records<string>(db, "reply");
-  const engine = new DuckEngine({ timeZone: settings.timeZone, readable: [...settings.data, packagePath("sample")] });
+  const engine = new DuckEngine({ timeZone: settings.timeZone, readable: settings.data });
   const context: SourceContext = { settings, engine, now, progress: (event) => getConfig() && getWriter()?.(event) };
   return {
     settings,

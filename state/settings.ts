@@ -53,12 +53,12 @@ export const Settings = z.strictObject({
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
   offline: z.boolean().default(false),
 
-  /** Where waste records live, instead of in `home`. At most one of these. */
+  /** Where waste records live, instead of in `home`. At most one of these. Null outranks an address set elsewhere. */
   mongodbUrl: z
     .string()
     .regex(/^mongodb(\+srv)?:\/\//, "Expected an address that starts with mongodb://")
-    .optional(),
-  wasteApiUrl: z.url({ protocol: /^https?$/, error: "Expected an http or https address" }).optional(),
+    .nullish(),
+  wasteApiUrl: z.url({ protocol: /^https?$/, error: "Expected an http or https address" }).nullish(),
   /** Sent to that API, and demanded by `assay serve`. */
   wasteApiKey: z.string().min(1).optional(),
   nearCapacityPercent: z.number().positive().default(90),

@@ -78,9 +78,9 @@ function answerBlocks(answer: Answer | undefined, said: string[]): Block[] {
 
 function tableBlocks(table: Table): Block[] {
   const { rows, row_count } = table;
-  // The text has said it already.
-  if (row_count === 0 || (row_count === 1 && table.columns.length === 1)) return [];
   const measures = measuresOf(table);
+  // The text has said it already.
+  if (row_count === 1 && [1, measures.length].includes(table.columns.length)) return [];
   const filled = [...table.columns.entries()].filter(([index]) => rows.some((row) => row[index] !== null));
   const columns = filled.map(([index, column]) => {
     const values = rows.map((row) => row[index]);

@@ -95,9 +95,11 @@ describe("the exported graph", () => {
   test("needs no thread, takes a query or messages, and says that it used the sample", async () => {
     vi.stubEnv("AGENT_HOME", scratchFolder());
     onTestFinished(() => void vi.unstubAllEnvs());
-    const byQuery = await graph.invoke({ query: "How many depots are there?" });
+    const byQuery = await graph.invoke({ query: "How many facilities are there?" });
     expect(byQuery.answer.message).toContain("bundled sample");
-    const { messages, ...rest } = await graph.invoke({ messages: [new HumanMessage("How many depots are there?")] });
+    const { messages, ...rest } = await graph.invoke({
+      messages: [new HumanMessage("How many facilities are there?")],
+    });
     expect(messages.map(({ type, text }) => [type, text]).at(-1)).toEqual(["ai", byQuery.answer.message]);
     expect(Object.keys(rest)).toEqual(["answer"]);
   });

@@ -19,6 +19,7 @@ test("the packed package installs in an empty folder, where its command and its 
 
   expect(await run("npx", "--no", "assay", "ask", "Total weight", "--data", "harvest.csv")).toContain("500 kg");
   const program = `import { graph } from "assay-graph";
-    console.log((await graph.invoke({ query: "How many depots are there?" })).answer.message);`;
-  expect(await run(process.execPath, "--input-type=module", "-e", program)).toContain("4 depots");
+    console.log((await graph.invoke({ query: "How many facilities are there?" })).answer.message);`;
+  expect(await run(process.execPath, "--input-type=module", "-e", program)).toContain("5 facilities");
+  expect(await run("npx", "--no", "assay", "report", "contract-watch")).toContain("# Contract watch");
 }, 600_000);

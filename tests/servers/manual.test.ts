@@ -9,7 +9,7 @@ import { scratchFolder } from "../support/assay.js";
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((p) => p.endsWith(".md"));
 const blocksOf = (page) => [...readFileSync(page, "utf8").matchAll(/^```(sh|js)\n(.*?)^```/gms)];
 
-/** A folder in which the built package is installed, beside the samples and examples. */
+/** A folder in which the built package is installed, beside the examples. */
 function project() {
   const folder = scratchFolder();
   mkdirSync(join(folder, "node_modules/.bin"), { recursive: true });
@@ -18,7 +18,7 @@ function project() {
     symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name));
   chmodSync("dist/src/cli/main.js", 0o755);
   symlinkSync(resolve("dist/src/cli/main.js"), join(folder, "node_modules/.bin/assay"));
-  for (const name of ["sample", "examples"]) cpSync(name, join(folder, name), { recursive: true });
+  cpSync("examples", join(folder, "examples"), { recursive: true });
   return folder;
 }
 

@@ -78,12 +78,21 @@ test("a run streams its nodes, its progress and only the checked text, and takes
   const { thread_id } = await client.threads.create();
   const say = (content) =>
     run(thread_id, { input: { messages: [{ role: "user", content }] }, context: { format: "markdown" } });
-  const { answer, nodes, progress, messages } = await say("How many depots are there?");
-  expect(nodes).toEqual(["recall", "supervisor", "db", "supervisor", "analyzer", "summarizer", "verifier", "respond"]);
-  expect(progress).toContainEqual(expect.objectContaining({ type: "step_end", specialist: "db", success: true }));
+  const { answer, nodes, progress, messages } = await say("How many facilities are there?");
+  expect(nodes).toEqual([
+    "recall",
+    "supervisor",
+    "waste",
+    "supervisor",
+    "analyzer",
+    "summarizer",
+    "verifier",
+    "respond",
+  ]);
+  expect(progress).toContainEqual(expect.objectContaining({ type: "step_end", specialist: "waste", success: true }));
   expect(messages.map(([message]) => message.content)).toEqual([answer.message]);
-  expect(answer.message).toContain("**4**");
-  expect((await say("multiply that by 3")).answer.message).toContain("**12**");
+  expect(answer.message).toContain("**5**");
+  expect((await say("multiply that by 3")).answer.message).toContain("**15**");
 });
 
 test("a write interrupts the run, and a command resumes it", async () => {

@@ -8,10 +8,10 @@ import { Session } from "../session.js";
 
 /** A follow-up comes straight after the question that it narrows. The last asks for what the data lacks. */
 const QUESTIONS = [
-  "Total weight by material",
-  "only in March 2025",
-  "Number of pickups by month",
-  "Total value by city",
+  "Show me contaminated shipments from last week",
+  "only the high-risk ones",
+  "Rejection rate by carrier in the past 30 days",
+  "Why are Berlin facilities rejecting more shipments?",
   "3.2 tonnes / 40 kg",
   "Average driver age",
 ];
@@ -19,7 +19,7 @@ const QUESTIONS = [
 /** The same on every machine: it uses none of the user's data or models, and leaves no file behind. */
 export const demo: Run = async (_, flags, terminal) => {
   const home = await mkdtemp(join(tmpdir(), "assay-demo-"));
-  const own = { data: [], catalogue: {}, specialists: [] };
+  const own = { data: [], catalogue: {}, specialists: [], mongodbUrl: null, wasteApiUrl: null };
   const fixed: AssayOptions = { ...own, home, planner: "rules", writer: "template" };
   try {
     return await Session.use({ flags, terminal, fixed }, async (session) => {

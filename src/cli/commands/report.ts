@@ -35,12 +35,12 @@ export const report: Run = async ([name], flags, terminal) => {
 
   return Session.use({ flags, terminal, fixed: { now: () => now, format: "plain" } }, async ({ assay }) => {
     const onProgress = progressTo(terminal, flags.verbose ? "verbose" : "quiet");
-    const asker = (signal: AbortSignal): Asker => ({
-      ask: (question, thread) => assay.ask(question, { thread, signal, onProgress }),
+    const asker: Asker = {
+      ask: (question, thread) => terminal.cancellable((signal) => assay.ask(question, { thread, signal, onProgress })),
       refuse: (thread) => assay.resume(thread, { approve: false }),
-    });
+    };
     try {
-      const entries = await terminal.cancellable((signal) => runReport(outline, asker(signal)));
+      const entries = await runReport(outline, asker);
       const content = render(blocksOf(entries, { title: outline.title, made, once: [SAMPLE_NOTE] }));
       if (out === undefined) terminal.print(content.trimEnd().split("\n"));
       else await save(out, content).then(() => terminal.note(`Wrote the report to ${out}.`));

@@ -31,12 +31,14 @@ describe("help", () => {
 describe("assay demo", () => {
   it("answers all but its last question from the sample, whatever data is set", async () => {
     vi.stubEnv("AGENT_DATA", "nowhere.csv");
+    vi.stubEnv("AGENT_WASTE_API_URL", "http://127.0.0.1:1");
     const { code, out } = await run(["demo"]);
     const answers = out.split(/^> /m).slice(1);
     expect(code).toBe(0);
     expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([true, true, true, true, true, false]);
-    expect(answers[0]).toMatch(/Steel \(428,560 kg\)[\s\S]*sample/);
-    expect(answers[3]).toContain("Leeds (€74,633.20)");
+    expect(answers[0]).toMatch(/^There are \d+ shipments[\s\S]*sample/m);
+    expect(answers[1]).toContain("high or critical");
+    expect(answers[3]).toMatch(/rose[^\n]*Grauwolf Haulage/);
   });
 });
 
