@@ -17,6 +17,8 @@ export function wasteInsights(settings: Settings): InsightRule {
     // Shares of a list that was cut short, or of its top few, would describe nothing.
     const isWhole = table.complete !== false && (tool !== "query" || params.limit === undefined);
     if (!isWhole || table.row_count === 0 || !table.columns.some(({ name }) => name === "id")) return [];
+    // Nor would those of one shipment's few inspections or loads.
+    if (params.shipment_id) return [];
     const request = JSON.stringify(params.filters ?? params);
     const listed = { table, outlierThreshold, chosenBy: (column: string) => request.includes(`${column}"`) };
     return (rules[kind] ?? []).flatMap(({ find, ...rule }) => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { name, series } from "../../../../services/text/prose.js";
+import { formatLabel, name, series } from "../../../../services/text/prose.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
 import { sumOf, valueAt, wordsAt } from "./cells.js";
@@ -36,19 +36,21 @@ const OTHERS = {
 const Breaches = z.array(z.object({ shipment_id: z.string(), type: z.string() }));
 
 /** The rows come with the lowest rate first. */
-export function renderReport(table: Table, items: number): Prose[] {
+export function renderReport(table: Table, { date_from, date_to }: Record<string, unknown>, items: number): Prose[] {
+  const end = (word: string, date: unknown) => (date ? [` ${word} `, name(formatLabel(date))] : "");
+  const shipments = [" shipments", end("from", date_from), end(date_from ? "to" : "up to", date_to)];
   const rows = table.rows.flatMap((_, row) => (valueAt(table, row, "total_shipments") ? row : []));
   const at = (row: number, column: string) => wordsAt(table, row, column);
   const one = table.row_count === 1;
   if (rows.length === 0)
-    return [one ? [at(0, "producer_name"), " has no shipments to report on."] : "There are no shipments to report on."];
+    return [one ? [at(0, "producer_name"), " has no", shipments, "."] : ["There are no", shipments, "."]];
   const total = (column: string) => (one ? at(0, column) : sumOf(table, column));
   const others = Object.entries(OTHERS).filter(([column]) => rows.some((row) => valueAt(table, row, column)));
   const rest =
     others.length > 0
       ? [["The rest: ", series(others.map(([column, words]) => [total(column), ` ${words}`])), "."]]
       : [];
-  const share = [total("compliant"), " of ", total("total_shipments"), " shipments kept to their contract"];
+  const share = [total("compliant"), " of ", total("total_shipments"), shipments, " kept to their contract"];
   if (one)
     return [
       ["For ", at(0, "producer_name"), ", ", share, " (", at(0, "compliance_rate_percent"), ")."],

@@ -21,10 +21,10 @@ const HEADLINES: Record<Kind, string[]> = {
 };
 
 /** Words the results of the waste tools. Queries, and tools that give plain rows, are left to others. */
-export function renderTool({ tool, table }: StepResult, { items }: RenderContext): Prose[] | undefined {
+export function renderTool({ tool, params, table }: StepResult, { items }: RenderContext): Prose[] | undefined {
   if (!table) return undefined;
   if (tool === "shipments_validate_against_contract") return renderCheck(table);
-  if (tool === "producers_get_compliance_report") return renderReport(table, items);
+  if (tool === "producers_get_compliance_report") return renderReport(table, params, items);
   if (tool === "database_reset") return [["Deleted all ", sumOf(table, "records_deleted"), " waste records."]];
   if (/_(create|update|delete)$/.test(tool)) return renderChanges(table, items);
   const kind = Kind.options.find((kind) => tool.startsWith(`${kind}_`));

@@ -99,7 +99,8 @@ export function tableOf(records: Row[], first: string[] = []): Rows {
   const names = [...new Set([...first, ...records.flatMap(Object.keys)])];
   const columns = names.map((name): Column => {
     const unit = unitOf(name);
-    return { name, ...(unit && { unit }), ...(name === "date" && { role: "time" }) };
+    const spare = name.endsWith("_id") && names.includes(name.replace(/id$/, "name"));
+    return { name, ...(unit && { unit }), ...(spare && { spare }), ...(name === "date" && { role: "time" }) };
   });
   return { columns, rows: records.map((record) => names.map((name) => record[name] ?? null)) };
 }

@@ -13,13 +13,15 @@ interface Said {
   field?: string;
   old?: string;
   value?: string;
+  /** The value was not typed, but meant by the verb. */
+  byVerb?: boolean;
 }
 
 const VERB = `(?:${SET})`;
 const FIELD = String.raw`(?:the )?(?<field>[\p{L}\d_-]+(?: [\p{L}\d_-]+){0,3}?)`;
 const TARGET = "(?<target>.+?)";
 const TO_VALUE = "(?: from (?<old>.{1,100}?))?(?:(?: back)? (?:to be|to|as)|:| ?=| ?->) (?<value>.+)";
-const STATUS = `(?<value>${Object.keys(STATUS_VERBS).join("|")})`;
+const STATUS = Object.keys(STATUS_VERBS).join("|");
 
 /** Tried in order, until one's target names records. */
 const FORMS = [
@@ -27,16 +29,17 @@ const FORMS = [
   `${VERB} ${TARGET}(?:'s?|[:,](?: set)?| with| and set) ${FIELD}${TO_VALUE}`,
   `${VERB} (?<target>its|their) ${FIELD}${TO_VALUE}`,
   `${VERB} ${TARGET}${TO_VALUE}`,
-  String.raw`${VERB} (?<target>.*?\d\S*) ${FIELD}${TO_VALUE}`,
+  String.raw`${VERB} (?<target>.*?\d\S{0,40}) ${FIELD}${TO_VALUE}`,
   `${VERB} ${FIELD} to (?<value>.{1,200}) (?:for|on|of) ${TARGET}`,
   `(?:for|on) ${TARGET},? ${VERB} ${FIELD}${TO_VALUE}`,
-  String.raw`(?:mark|flag|set|make|put) (?<target>.*\d\S*|it|them)(?: for| back)? (?<value>\p{L}[\p{L} _-]{1,30})`,
+  String.raw`(?:mark|flag|set|make|put) (?<target>.*\d\S{0,40}|it|them)(?: for| back)? (?<value>\p{L}[\p{L} _-]{1,30})`,
   `(?:${CLEAR}) ${FIELD} (?:of|from|for|on) ${TARGET}`,
   `(?:${CLEAR}) ${TARGET}'s? ${FIELD}`,
 ].map(form);
 
-const BY_VERB = form(`${STATUS} ${TARGET}`);
+const BY_VERB = form(`(?<verb>${STATUS}) ${TARGET}`);
 const RENAME = form(`rename ${TARGET} (?:to|as) (?<value>.+)`);
+const EXTEND = form(`(?:extend|renew) ${TARGET} (?:to|until|till|through) (?<value>.+)`);
 // After a question, "remove F2" may well mean "from that result".
 const REMOVAL = form(
   `(?:permanently )?(?:delete|erase|remove(?= (?:the )?(?:${NOUN}) )) ${TARGET}(?: from the (?:database|records|system))?`,
@@ -46,14 +49,14 @@ const EVERYTHING = form(
 );
 /** What opens no question, such as "change in weight" and "reject rate" do. */
 const COMMAND = new RegExp(
-  `^(?:(?:mark|set|rename|delete|erase|create|register) |(?:${SET}|${DELETE}|${Object.keys(STATUS_VERBS).join("|")}) (?:the|all|every|any|it|them|those|these|${NOUN})\\b|add (?:an? )?(?:new )?(?:${NOUN})\\b)`,
+  `^(?:(?:mark|set|rename|delete|erase|create|register) |(?:${SET}|${DELETE}|${STATUS}) (?:the|all|every|any|it|them|those|these|${NOUN})\\b|(?:${STATUS}) [a-z]+-?\\d|add (?:an? )?(?:new )?(?:${NOUN})\\b)`,
   "i",
 );
 const NAMES_RECORDS = new RegExp(String.raw`\b(?:${NOUN}|it|them|those|these|\p{L}+-?\d+)\b`, "iu");
 const NEXT_FIELD = new RegExp(`(?:,? and|,) (?:(?:also )?${VERB} )?(?:its |their )?${FIELD} (?:to|=) `, "giu");
 /** In a value with no quotes round it, the start of a condition or of another request. */
 const MORE_THAN_A_VALUE = new RegExp(
-  String.raw`[;?] |\b(?:then|if|unless|because|except|when|and also|and (?:${SET}|${DELETE}|${Object.keys(STATUS_VERBS).join("|")}|show|list|tell))\b|\p{Ll}{4}\. `,
+  String.raw`[;?] |\b(?:then|if|unless|because|except|when|and also|and (?:${SET}|${DELETE}|${STATUS}|show|list|tell))\b|\p{Ll}{4}\. `,
   "iu",
 );
 const SEVERAL_PARTS = /[;?] |[\p{L}\d]{2}\. |\b(?:then|and also)\b/iu;
@@ -63,14 +66,19 @@ export async function readChange(text: string, scene: Scene): Promise<Request | 
   for (const said of readingsOf(text)) {
     if (said.value && said.value === unquoted(said.value) && MORE_THAN_A_VALUE.test(said.value)) continue;
     const target = await findTarget(said.target ?? "", scene);
-    if (target) return update(target, await fieldsFor(said, target, scene));
+    if (!target) continue;
+    const fields = await fieldsFor(said, target, scene).catch((error: unknown) => {
+      if (!(error instanceof Unsure) || !said.byVerb) throw error;
+      throw new Unsure(error.message, { ...error.detail, spelledOut: `Mark ${said.target} as ${said.value}` });
+    });
+    return update(target, fields);
   }
   const removed = REMOVAL.exec(text)?.groups?.target;
   const target = removed && (await findTarget(removed, scene));
   if (target) return removal(target);
   if (!COMMAND.test(text) || !NAMES_RECORDS.test(text) || SEVERAL_PARTS.test(text)) return undefined;
   throw new Unsure(
-    'Nothing was changed. Name each record by its id, with the new value, as in "Mark shipment S12 as rejected" or "Set the weight of S12 to 900 kg".',
+    'Nothing was changed. Ask for one change at a time, with the ids and the new value and no condition, as in "Mark shipment S12 as rejected" or "Set the weight of S12 to 900 kg".',
     { forModel: true },
   );
 }
@@ -78,7 +86,9 @@ export async function readChange(text: string, scene: Scene): Promise<Request | 
 function readingsOf(text: string): Said[] {
   const byVerb = BY_VERB.exec(text)?.groups;
   const renamed = RENAME.exec(text)?.groups;
-  if (byVerb) return [{ target: byVerb.target, value: STATUS_VERBS[byVerb.value?.toLowerCase() ?? ""] }];
+  if (byVerb) return [{ target: byVerb.target, value: STATUS_VERBS[byVerb.verb?.toLowerCase() ?? ""], byVerb: true }];
+  const extended = EXTEND.exec(text)?.groups;
+  if (extended) return [{ ...extended, field: "end date" }];
   if (renamed) return [{ ...renamed, field: "name" }];
   const readings = FORMS.flatMap<Said>((pattern) => pattern.exec(text)?.groups ?? []);
   const namesField = ({ field }: Said) => !field || Kind.options.some((kind) => fieldsCalled(field, kind).length > 0);

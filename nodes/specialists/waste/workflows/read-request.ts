@@ -32,18 +32,17 @@ export async function readRequest(
   }
 }
 
-function doubtOf({ message, detail }: Unsure, question: string): SlotDoubt {
-  const { words, options, forModel } = detail;
-  const inWord = (index: number) => /[\p{L}\p{N}]/u.test(question.charAt(index));
-  let start = words ? question.lastIndexOf(words) : -1;
-  if (!words || start < 0) return { doubt: { message }, forModel };
-  while (start > 0 && (inWord(start - 1) || inWord(start + words.length)))
-    start = question.lastIndexOf(words, start - 1);
-  if (start < 0) return { doubt: { message }, forModel };
+function doubtOf({ message, detail }: Unsure, typed: string): SlotDoubt {
+  const { words = "", options, forModel, spelledOut } = detail;
+  const question = spelledOut ?? typed;
+  const literal = words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  const places = question.matchAll(new RegExp(String.raw`(?<![\p{L}\p{N}])${literal}(?![\p{L}\p{N}])`, "gu"));
+  const start = words ? [...places].at(-1)?.index : undefined;
+  if (start === undefined) return { doubt: { message }, forModel };
   const end = start + words.length;
   const choices = options?.map((label) => ({
     label,
     question: question.slice(0, start) + label + question.slice(end),
   }));
-  return { doubt: { message, span: { start, end }, choices }, forModel };
+  return { doubt: { message, span: spelledOut ? undefined : { start, end }, choices }, forModel };
 }

@@ -19,8 +19,8 @@ export interface Scene extends ReadContext {
 export class Unsure extends Error {
   constructor(
     message: string,
-    /** A reply, or one of the `options`, may stand in for `words`. */
-    readonly detail: { words?: string; options?: string[]; forModel?: boolean } = {},
+    /** A reply, or one of the `options`, may stand in for `words` of the request, or of its `spelledOut` form. */
+    readonly detail: { words?: string; options?: string[]; forModel?: boolean; spelledOut?: string } = {},
   ) {
     super(message);
   }

@@ -62,14 +62,22 @@ export async function findTarget(
   }
   const named = await byName(parse(text).words, kinds, waste);
   if (named) return named;
-  // A bare number is as likely a year or an amount as an id.
-  const likeId = (id: string) => /\d/.test(id) && (said.length > 0 || /\p{L}/u.test(id));
-  if (!areWords || !ids.every(likeId)) return undefined;
+  if (!areWords || !ids.every((id) => /\d/.test(id))) return undefined;
+  if (said.length === 0 && !(await looksLikeId(ids[0] ?? "", kinds, waste))) return undefined;
   const [unknown] = ids.filter((id) => found.every(({ absent }) => absent.includes(id)));
   if (unknown === undefined) throw new Unsure("Those records are of different kinds. Ask about one kind at a time.");
   const [only, other] = kinds;
   const label = only && !other ? NAMES[only].label : "record";
   throw new Unsure(`There is no ${label} with the id "${unknown}". Which one do you mean?`, { words: unknown });
+}
+
+/** Whether the word begins as the stored ids do. "Q1", "CO2" and "2025" are otherwise no misspelt ids. */
+async function looksLikeId(word: string, kinds: Kind[], { store }: Waste): Promise<boolean> {
+  const prefixOf = (id: string) => /^\D*/.exec(id)?.[0].toLowerCase();
+  const firsts = await Promise.all(kinds.map((kind) => store.list(kind, [], 1)));
+  return (
+    prefixOf(word) !== "" && firsts.some(({ records }) => records.some(({ id }) => prefixOf(id) === prefixOf(word)))
+  );
 }
 
 async function byIds(kind: Kind, ids: string[], { store }: Waste): Promise<Target & { absent: string[] }> {
@@ -111,8 +119,9 @@ async function byName(words: string, kinds: Kind[], { store }: Waste): Promise<T
 async function recalled(said: Kind | undefined, scene: Scene, among: Kind[]): Promise<Target | undefined> {
   const { table, filters = [] } = scene.query ?? {};
   const [filter, other] = filters;
+  const isId = (column: unknown) => column === "id" || column === `${table}.id`;
   const kind = among.find((kind) => kind === table && (said ?? kind) === kind);
-  if (!kind || !filter || other || !("op" in filter) || filter.column !== "id" || !["=", "in"].includes(filter.op))
+  if (!kind || !filter || other || !("op" in filter) || !isId(filter.column) || !["=", "in"].includes(filter.op))
     return undefined;
   const waste = await scene.open();
   const found = waste && (await byIds(kind, [filter.value].flat().map(String), waste));

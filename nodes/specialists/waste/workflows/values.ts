@@ -137,7 +137,8 @@ export async function readValue(typed: string, field: Field, kind: Kind, scene: 
       if (/^(?:nothing|none|null|empty|blank)$/i.test(text)) return null;
       // The stored spelling, so that one carrier does not become two.
       const [stored] = await scene.data.findValues([text], { table: kind, column: field.name });
-      return stored && text === text.toLowerCase() && stored.value.toLowerCase() === text ? stored.value : text;
+      const spelling = stored?.value.replace(/\.$/, "");
+      return stored && (text === spelling || text === spelling?.toLowerCase()) ? stored.value : text;
     }
   }
 }

@@ -11,6 +11,7 @@ export const STATUS_VERBS: Record<string, string> = {
   approve: "accepted",
   pass: "accepted",
   deliver: "delivered",
+  cancel: "cancelled",
   suspend: "suspended",
   expire: "expired",
   activate: "active",
@@ -22,7 +23,13 @@ export const DELETE = "delete|erase|remove";
 export const CLEAR = "clear|unset|remove|delete|erase";
 export const RESET = "reset|wipe|clear|empty|erase|delete|purge";
 
-export const CHANGE_VERBS = [SET, ...Object.keys(STATUS_VERBS), CLEAR, RESET, "rename|create|add|register"].join("|");
+export const CHANGE_VERBS = [
+  SET,
+  ...Object.keys(STATUS_VERBS),
+  CLEAR,
+  RESET,
+  "rename|extend|renew|create|add|register",
+].join("|");
 
 const LOOK_UPS = String.raw`everything|details?|info\w*|about|describe|look|happened|summar\w+|overview|story|profile|complian\w+|compl(?:y|ies)|contract|validate`;
 
