@@ -15,6 +15,7 @@ type Changed = { kind: Kind; id: string }[];
 const IDS_AT_ONCE = 200;
 /** A load of fewer records is over before progress is worth showing. */
 const MANY_RECORDS = 20_000;
+const NO_PRODUCER = "Shipments that name no producer have no contract, so they could not be checked against one.";
 /** The tables that hold columns derived from a kind's records. */
 const DEPENDANTS: Partial<Record<Kind, Kind[]>> = {
   contracts: ["shipments"],
@@ -133,11 +134,13 @@ export class Mirror {
   private async describe(kind: Kind, store: Store): Promise<TableDescription> {
     const times = COLUMNS[kind].filter(({ type }) => type === "timestamp").map(({ name }) => name);
     const tests = times.map((name) => `bool_or(${quoteName(name)} != date_trunc('day', ${quoteName(name)}))`);
-    const { rows } = await this.context.engine.run(`SELECT ${[...tests, "count(*)"]} FROM ${this.schema}.${kind}`);
+    const unowned = `bool_or(${kind === "shipments" ? "producer_id IS NULL" : "false"})`;
+    const { rows } = await this.context.engine.run(`SELECT ${[...tests, unowned]} FROM ${this.schema}.${kind}`);
     const timed = times.filter((_, index) => rows[0]?.[index]);
     // Flags that rest on records that were held back may be wrong.
     const lacking = [...this.partial].filter((other) => DEPENDANTS[other]?.includes(kind));
     const warnings = lacking.map((other) => `Not all ${other} could be read, so what rests on them may be off.`);
+    if (rows[0]?.at(-1)) warnings.push(NO_PRODUCER);
     const table = describeTable(kind, timed);
     const isDerived = (index: number) => COLUMNS[kind][index]?.derived;
     const columns = table.columns.map((column, index) => (isDerived(index) ? { ...column, warnings } : column));
