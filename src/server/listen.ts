@@ -29,7 +29,7 @@ export async function listen(
   }
 
   const app = createApp(context, { loopback, key, onError });
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(app.fetch));
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
