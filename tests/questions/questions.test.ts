@@ -9,19 +9,17 @@ import { judge } from "./judge.js";
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 
 /** The questions that have an answer, but that the grammar does not read. */
-const ASKED_BACK = [
-  "bikehire-27",
-  "bikehire-30",
-  "greenhouse-29",
-  "library-27",
-  "library-29",
-  "library-30",
-  "energy-27",
-  "energy-28",
-  "helpdesk-28",
-  "webshop-27",
-  "webshop-29",
-];
+const ASKED_BACK = Object.entries({
+  bikehire: [27, 30],
+  greenhouse: [29],
+  library: [27, 29, 30],
+  energy: [27, 28],
+  helpdesk: [28],
+  webshop: [27, 29],
+  fleet: [1, 3, 4, 11, 19, 24, 27, 28, 29, 30],
+  hotel: [3, 7, 11, 13, 18, 21, 24, 27, 28, 29],
+  school: [13, 17, 18, 28, 29],
+}).flatMap(([suite, numbers]) => numbers.map((number) => `${suite}-${number}`));
 
 const suites = readdirSync(HERE, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())

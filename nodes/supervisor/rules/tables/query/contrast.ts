@@ -91,7 +91,8 @@ function twoSides(draft: Draft, root: TableInfo, figure: Token<"measure">): bool
       ? compare
       : undefined);
   const sides = pair?.sides ?? pair?.ends;
-  if (!word || !pair || !sides) return false;
+  // Nothing changes from one side "or" the other.
+  if (!word || !pair || !sides || (moves && pair.joiner === "or")) return false;
   const side = (filter: Filter) =>
     within(figure.measure, relate(root, [{ ...pair, filter, joiner: undefined }], draft.scope.schema));
   const backward = moves

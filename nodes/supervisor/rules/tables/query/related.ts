@@ -88,6 +88,20 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     if (!schema.route(root, token.table)) throw new Unclear(token, `Nothing in the data links {} to a ${root.label}.`);
     if (!is(token, "table")) continue;
     const qualified = token.negated || token.count;
+    // In "not enrolled in any course", the course lies within what is denied.
+    const denied = tokens.find(
+      (each) =>
+        is(each, "filter") &&
+        each.negated &&
+        !schema.toOne(root, each.table) &&
+        each.table !== token.table &&
+        !schema.toOne(root, token.table) &&
+        schema.toOne(each.table, token.table),
+    );
+    if (denied && (qualified || tokens.some((each) => each !== token && each.table === token.table))) {
+      throw new Unclear(denied, `I cannot tell how far {} reaches. Say "with no ${denied.table.name}" instead.`);
+    }
+    if (denied) continue;
     const parent =
       clauses.findLast(
         (clause) =>

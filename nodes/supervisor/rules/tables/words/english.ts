@@ -22,7 +22,12 @@ const TAGS = {
   with: "with,having,featuring",
   have: "have,has,had,got,include,includes",
   verb:
+<<<<<<< nodes/supervisor/rules/tables/./words/english.ts
+    "fall on,falls on,fell on,fall within,falls within,fell within," +
     "released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
+=======
+    "involved,affected,released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
+>>>>>>> /tmp/q/tree/nodes/supervisor/rules/tables/./words/english.ts
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
@@ -87,7 +92,7 @@ const TAGS = {
   between: "between",
   orMore: "or more,or above,or higher,or over,or greater,and above,and over,and up",
   orLess: "or less,or fewer,or below,or lower,or under,and below,and under",
-  contains: "contains,contain,containing,mentions,mention,mentioning",
+  contains: "contains,contain,contained,containing,mentions,mention,mentioning",
   starts: "starts with,start with,starting with,begins with,begin with,beginning with",
   ends: "ends with,end with,ending with,ending in,ends in",
   share: "share,percent,percentage,proportion,fraction,per cent,pct,portion",
@@ -104,6 +109,9 @@ const TAGS = {
   change: "change,changed,changes",
   rise: "increase,increased,grow,grew,grown,growth,rise,rose,gain,gained,go up,went up,gone up",
   fall: "decrease,decreased,fall,fell,drop,dropped,decline,declined,shrink,shrank,go down,went down,gone down",
+  moving:
+    "going up,going down,rising,falling,increasing,decreasing,growing,dropping,declining,improving,worsening," +
+    "getting better,getting worse,trending up,trending down,on the rise,going up or down,getting better or worse",
   trend: "trend,trends,over time,trending,time series",
   again: "what about,how about,same,same thing,same again,instead,now,make it,narrow,filter,limit,restrict",
   those: "those,these,them,they,it,this",

@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { isAmount, isDate, namesRow, type Schema } from "../schema.js";
+import { isAmount, isDate, isFlag, namesRow, type Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
 import { columnsFor } from "./concepts.js";
 import { GLUE } from "./english.js";
@@ -16,6 +16,8 @@ export interface Reading {
 const BEAM = 32;
 const MEANINGS_PER_PHRASE = 12;
 const HOP = 0.7;
+/** Just enough to settle a tie. */
+const OFF_MAIN = 0.08;
 const IMPOSSIBLE = 50;
 const ENDS = {
   from: ["origin", "source", "from", "departure", "sender", "start", "pickup"],
@@ -50,7 +52,19 @@ function valueCost(
   const last = earlier.findLast((each) => !is(each, "word"));
   if (sameColumn(last) || (is(next, "column") && sameColumn(next)) || ownTable(previous)) return -0.9;
   if (token.shy) return IMPOSSIBLE;
+  const { onlyWith, label } = token.column;
+  if (onlyWith === "column") {
+    const said = (["from", "to"] as const).some((side) => tagged(previous, side) && ENDS[side].includes(label));
+    return said ? 3 : IMPOSSIBLE;
+  }
+  if (onlyWith === "table") {
+    const owner = [last, next].some((each) => is(each, "table") && each.table === token.table);
+    return owner || (anchors.length === 1 && anchors[0] === token.table) ? -0.3 : IMPOSSIBLE;
+  }
   if (ownTable(next) || (tagged(previous, "is") && ownTable(before))) return -0.9;
+  // "The status of A12" is that row's own, although the rows that refer to it may have one too.
+  const part = tagged(previous, "of", "is") ? before : next;
+  if (namesRow(token) && is(part, "column") && part.table === token.table && !namesRow(part)) return -0.1;
   const reach = (from: TableInfo) => {
     if (!schema.toOne(from, token.table)) return HOP * (schema.distance(from, token.table) + 0.5);
     // The name of something that a row belongs to fits as well as a cell of the row itself.
@@ -115,6 +129,12 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   // The quantity that was sold is not the quantity in stock.
   if (/\bstock\b/.test(token.column.label) && !/stock/i.test(text) && /\b(sold|ordered|bought|purchased)\b/i.test(text))
     return 1.5;
+  // After an outcome, "rate" is the share of rows that have it, whatever else is called a rate.
+  const isOutcome =
+    is(previous, "filter") ||
+    (is(previous, "column") && isFlag(previous.column)) ||
+    (is(previous, "value") && (previous.note || /status|state|outcome|result/.test(previous.column.label)));
+  if (/^rates?$/.test(typed) && isOutcome) return IMPOSSIBLE;
   if (typed === "times" && tagged(previous, "count")) return 1;
   if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
@@ -135,7 +155,9 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   // "Active contracts" are more likely rows of contracts than a column that counts them elsewhere.
   if (
     token.column.counts &&
-    schema.catalogue.tables.some(({ name }) => name !== token.table.name && typed.endsWith(` ${name}`))
+    schema.catalogue.tables.some(
+      ({ name, label }) => name !== token.table.name && [name, label].some((noun) => typed.endsWith(` ${noun}`)),
+    )
   )
     return 1.2;
   const owned = is(previous, "table") && previous.table === token.table;
@@ -186,7 +208,9 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   );
   const named = ofKind(tokens, "table").map(({ table }) => table);
   const anchors = [...new Set([...nouns, ...named, ...(topic ? [topic] : [])])];
-  let cost = 0;
+  const [first] = ofKind(tokens, "table", "column", "measure", "filter", "value");
+  const main = first && !topic && !is(first, "table") ? schema.mainOf(first.table) : undefined;
+  let cost = main && main !== first?.table ? OFF_MAIN : 0;
   const met = topic ? [topic] : [];
   let last = topic;
   for (const table of nouns) {
