@@ -5,8 +5,7 @@ import { addUsage, NO_USAGE, type Update } from "../state/graph-state.js";
 import type { Progress } from "../state/progress.js";
 import { RunContext, Style } from "../state/settings.js";
 import type { Turn } from "../state/turn.js";
-
-export const DEFAULT_USER = "local";
+import { DEFAULT_USER } from "../state/user.js";
 
 /** Turns a plain function of state and `Run` into a graph node that also reports the model calls that it made. */
 export function bindNodes(open: () => Promise<Runtime>) {

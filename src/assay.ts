@@ -1,7 +1,6 @@
 import { Command, type LangGraphRunnableConfig } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { MAYBE_MADE } from "../nodes/approval/index.js";
-import { DEFAULT_USER } from "../nodes/bind.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
 import { checkedContext } from "../services/settings.js";
 import type { ImportSummary } from "../services/waste/contract.js";
@@ -10,6 +9,7 @@ import { AssayError, faultOf } from "../state/errors.js";
 import type { Progress } from "../state/progress.js";
 import type { RunContext } from "../state/settings.js";
 import type { Table } from "../state/table.js";
+import { DEFAULT_USER } from "../state/user.js";
 import { type AssayGraph, buildGraph } from "./graph.js";
 import { type AssayOptions, openRuntime } from "./open-runtime.js";
 

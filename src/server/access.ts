@@ -1,8 +1,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { DEFAULT_USER } from "../../nodes/bind.js";
 import { isLoopback } from "../../services/models/address.js";
+import { DEFAULT_USER } from "../../state/user.js";
 
 /** What `access` leaves for the routes: who is calling. */
 export type Caller = { Variables: { user: string } };

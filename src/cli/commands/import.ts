@@ -1,7 +1,7 @@
-import { DEFAULT_USER } from "../../../nodes/bind.js";
 import type { ImportSummary } from "../../../services/waste/contract.js";
 import { ImportError, problemText } from "../../../services/waste/import/problems.js";
 import { wasteService } from "../../../services/waste/index.js";
+import { DEFAULT_USER } from "../../../state/user.js";
 import { Kind } from "../../../state/waste.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";

@@ -1,4 +1,4 @@
-import { DEFAULT_USER } from "../../../nodes/bind.js";
+import { DEFAULT_USER } from "../../../state/user.js";
 import { serveOverStdio } from "../../mcp/stdio.js";
 import type { Run } from "../program.js";
 import { serving } from "../serving.js";
