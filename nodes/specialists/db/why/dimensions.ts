@@ -41,17 +41,20 @@ export function dimensionsOf({ bound, amount }: Quantity, catalogue: Catalogue):
   const restates = (column: ColumnInfo) =>
     tested.some((field) => field.column === column) ||
     measured.some(({ label }) => column.label === label || BANDS.test(column.label.replace(label, "*")));
-  return reachedFrom(bound.table, catalogue).flatMap((place) =>
+  const reached = reachedFrom(bound.table, catalogue);
+  return reached.flatMap((place) =>
     place.table.columns
-      .filter((column) => isDimension(column, place, catalogue) && !restates(column))
+      .filter((column) => isDimension(column, place, reached) && !restates(column))
       .map(({ name }) => fieldAt(place, name)),
   );
 }
 
-function isDimension(column: ColumnInfo, { table, route }: Reached, catalogue: Catalogue): boolean {
+function isDimension(column: ColumnInfo, { table, route }: Reached, reached: Reached[]): boolean {
   if (column.calendar || (column.distinct ?? 0) > MOST_GROUPS) return false;
-  const hop = hopsFrom(catalogue, table).find(({ many, link }) => !many && link.columns.join() === column.name);
-  if (hop) return hop.to.labelColumns.length > 0 || column.role !== "key";
+  const link = table.links.find(({ columns }) => columns.join() === column.name);
+  // A table that a nearer key leads to is split by that key alone.
+  const target = reached.find((each) => each.route.at(-1)?.link === link)?.table;
+  if (link) return target !== undefined && (target.labelColumns.length > 0 || column.role !== "key");
   // What is unique to a row that is already split by name says nothing more.
   const namesRow = table.labelColumns.includes(column.name) || column.distinct === table.rowCount;
   return /category|flag/.test(column.role) && !(namesRow && route.length > 0 && table.labelColumns.length > 0);

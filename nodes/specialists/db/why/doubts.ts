@@ -8,8 +8,8 @@ const FEW_ROWS = 30;
 const BEYOND_CHANCE = { change: 2, group: 3 };
 
 export function isSmall({ before, after }: Pair<Tally>, { counts, scale, sizedByRows }: Quantity): boolean {
-  if (counts && scale === undefined) return before.amount + after.amount < 2 * FEW_ROWS;
-  return sizedByRows && Math.min(before.size, after.size) < FEW_ROWS;
+  if (counts && before.amount + after.amount < 2 * FEW_ROWS) return true;
+  return !(counts && scale === undefined) && sizedByRows && Math.min(before.size, after.size) < FEW_ROWS;
 }
 
 /** The standard error of the change in a count or a rate, were rows independent. Zero for other measures. */

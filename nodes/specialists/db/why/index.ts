@@ -109,7 +109,7 @@ async function splitEveryWay(study: Study, periods: Comparison, whole: Group) {
   const restating: string[] = [];
   for (const field of fields.slice(0, MOST_DIMENSIONS)) {
     const { name, groups } = await tally(study, periods, field);
-    if (groups.length < 2) continue;
+    if (groups.length < 2 || dimensions.some((each) => each.name === name)) continue;
     if (restatesOutcome(groups, quantity)) restating.push(name);
     else dimensions.push({ name, hops: field.split(">").length - 1, ...splitChange(groups, whole, quantity) });
   }

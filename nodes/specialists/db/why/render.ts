@@ -12,6 +12,8 @@ import { MOST, sizingSide, sumOf } from "./split.js";
 
 const OTHER_VIEWS = 2;
 const MOST_NAMED = 5;
+/** Past this share, the change is only what is left of larger moves that cancel out. */
+const OFFSET = 1.5;
 const ASSOCIATION = "This is association, not cause: it shows where the change lies, not what brought it about.";
 
 /** The result, read by column name. Row 0 is the whole. */
@@ -72,10 +74,15 @@ export function renderChange(params: Record<string, unknown>, table: Table, cont
   const story = (rows: number[]) => rows.map((row) => table.rows[row]?.slice(2)).join();
   const views = others
     .filter((rows, at) => ![first, ...others.slice(0, at)].some((each) => story(each) === story(rows)))
-    .filter((rows) => shareOf(found, rows) > MOST)
+    .filter((rows) => shareOf(found, rows) > MOST && shareOf(found, rows) <= OFFSET)
     .slice(0, Math.min(OTHER_VIEWS, context.items - 1))
     .map((rows) => [found.total(rows, "share_of_change"), " lies ", subject(found, rows)]);
   const [headline = "", ...background] = opening;
+  if (shareOf(found, first) > OFFSET) {
+    const push = subject(found, first, (row) => [" (", move(found, row), ")"]);
+    const offset = ["That is what remains of larger moves in both directions. One push this way is ", push, ". "];
+    return [headline, [offset, ASSOCIATION], ...background];
+  }
   return [
     headline,
     [leading(found, first), " ", ASSOCIATION],
@@ -142,15 +149,16 @@ function subject(found: Findings, rows: number[], detail: (row: number) => Prose
   ];
 }
 
+function move(found: Findings, row: number): Prose {
+  if (found.raw(row, "before") === null) return ["new, at ", found.cell(row, "after")];
+  if (found.raw(row, "after") === null) return ["gone, from ", found.cell(row, "before")];
+  return ["from ", found.cell(row, "before"), " to ", found.cell(row, "after")];
+}
+
 function leading(found: Findings, rows: number[]): Prose {
   const { quantity } = found;
   const share = shareOf(found, rows);
-  const move = (row: number): Prose => {
-    const own = rows.length > 1 ? [found.cell(row, "share_of_change"), " of the change; "] : "";
-    if (found.raw(row, "before") === null) return [" (", own, "new, at ", found.cell(row, "after"), ")"];
-    if (found.raw(row, "after") === null) return [" (", own, "gone, from ", found.cell(row, "before"), ")"];
-    return [" (", own, "from ", found.cell(row, "before"), " to ", found.cell(row, "after"), ")"];
-  };
+  const own = (row: number) => (rows.length > 1 ? [found.cell(row, "share_of_change"), " of the change; "] : "");
   const base = name(quantity.sizedByRows ? rowsOf(quantity.bound.table) : "base");
   const side = sizingSide(quantity, found.number(0, "base_before"));
   const size = found.total(rows, `share_of_base_${side}`);
@@ -162,7 +170,7 @@ function leading(found: Findings, rows: number[]): Prose {
   return [
     share > MOST ? "" : "No few groups explain most of it. ",
     ["The ", name(rowsOf(quantity.bound.table)), " "],
-    subject(found, rows, move),
+    subject(found, rows, (row) => [" (", own(row), move(found, row), ")"]),
     " account for ",
     [found.total(rows, "share_of_change"), found.number(0, "contribution") > 0 ? " of the rise" : " of the fall"],
     [", with ", weight, "."],

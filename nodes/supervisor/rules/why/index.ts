@@ -7,7 +7,7 @@ import { type FoundPeriod, findPeriods } from "../../../../services/time/periods
 import type { Filter, Measure, Query } from "../../../../state/query.js";
 import type { Doubt, ReadingContext, TableReading } from "../../../../state/reading.js";
 import { readTableQuestion } from "../tables/read-question.js";
-import { isOngoing, OPENER, type Premise, premisesOf, sidesOf } from "./premise.js";
+import { isOngoing, OPENER, PRECEDING, type Premise, premisesOf, sidesOf } from "./premise.js";
 
 type Unread = Extract<TableReading, { kind: "doubt" }>;
 /** `params` are those of `explain_change`, and `query` gives the figure itself, for a follow-up to build on. */
@@ -30,7 +30,7 @@ const unread = (message: string, more: Partial<Doubt> = {}): Unread => ({
 export async function readWhyQuestion(text: string, context: ReadingContext): Promise<WhyReading | undefined> {
   const opener = OPENER.exec(text);
   if (!opener) return undefined;
-  const words = text.slice(opener[0].length);
+  const words = withoutPreceding(text.slice(opener[0].length), context);
   const periods = findPeriods(words, context);
   const { rest, period, baseline } = sidesOf(words, periods);
   const premises = NEGATION.test(rest) ? [] : premisesOf(rest);
@@ -53,6 +53,14 @@ export async function readWhyQuestion(text: string, context: ReadingContext): Pr
       readings.push(reading);
     }
   return readings[0];
+}
+
+/** A period is set against the one before it anyway, so words that say just that can go. */
+function withoutPreceding(words: string, context: ReadingContext): string {
+  const [said, unit, unitBefore] = PRECEDING.exec(words) ?? [];
+  const rest = said ? words.replace(said, " ") : words;
+  const [only, second] = said ? findPeriods(rest, context) : [];
+  return only?.grain && !second && only.grain === (unit ?? unitBefore)?.toLowerCase() ? rest : words;
 }
 
 async function readPremise(

@@ -50,8 +50,13 @@ const DEGREE =
 const LATELY =
   /\b(?:recently|lately|of late|now|these days|over time|than (?:usual|normal|before|ever|previously))\b/gi;
 const AUXILIARY = /^(?:['’]s|is|are|was|were|do|does|did|has|have|had)\b/i;
-const AGAINST =
-  /\b(?:than|compared (?:to|with)|versus|vs\.?|against|relative to)\s*(?:(?:it|they) (?:was|were|did)\s*)?$/i;
+const VERSUS = "(?:than|compared (?:to|with)|versus|vs\\.?|against|relative to)";
+/** "Than the month before" counts from the period that is asked about, and not from today. */
+export const PRECEDING = new RegExp(
+  `\\b${VERSUS} (?:in )?the (?:(?:previous|prior|preceding) (\\w+)|(\\w+) before)\\b`,
+  "i",
+);
+const AGAINST = new RegExp(`\\b${VERSUS}\\s*(?:(?:it|they) (?:was|were|did)\\s*)?$`, "i");
 
 const tidy = (text: string) => text.replace(/[\s?!]+/g, " ").replace(/^[ ,]+|[ ,.]+$/g, "");
 
@@ -82,7 +87,9 @@ const daysBetween = (from = "", to = "") => (Date.parse(to) - Date.parse(from)) 
 /** Whether words with no period in them still speak of a course of time. */
 export const isOngoing = (text: string): boolean =>
   text.search(LATELY) >= 0 ||
-  /\b(?:is|are|been)\b.*ing (?:\w+er|more|less)\b|\b(?:got|gotten|become|became|being)\b/i.test(text);
+  /\b(?:is|are|been)\b.*ing (?:\w+er|more|less)\b|\bare (?:more|fewer) \w+ \w+ing\b|\b(?:got|gotten|become|became|being)\b/i.test(
+    text,
+  );
 
 /** Each word that could state the change. Any other such word is left in the subject, to be read as data. */
 export function premisesOf(words: string): Premise[] {
@@ -105,7 +112,8 @@ export function premisesOf(words: string): Premise[] {
 
 /** "Are the branches lending more maps" asks about "how many maps are the branches lending". */
 function counted(auxiliary: string, before: string, after: string): string[] {
-  const clause = before && !/^there( been)?$/i.test(before) ? `${auxiliary} ${before}` : "";
+  const clause =
+    before && !/^(there( been)?|we (see|seeing|get|getting))$/i.test(before) ? `${auxiliary} ${before}` : "";
   return ["how many", "how much"].map((how) => `${how} ${after} ${clause}`);
 }
 

@@ -64,6 +64,7 @@ describe("a planted cause is found", () => {
     "Why did the average fare fall in March?",
     "What drove the drop in average fare from February to March?",
     "why was the average fare lower in March than in February",
+    "why did the average fare drop in March compared to the previous month",
     "How come the average fare went down so much in March 2025?",
     "Can you explain the decrease in the average fare between February and March?",
   ])("in an average, through a key: %s", async (question) => {
@@ -90,7 +91,7 @@ describe("a planted cause is found", () => {
 
   test("within a filter", async () => {
     const message = await explained("Why are Oban ferries cancelling more bookings?");
-    expect(message).toMatch(/harbour is Oban.* 70 from 11 June.*where channel is kiosk/);
+    expect(message).toMatch(/harbour is Oban.* 69 from 11 June.*where channel is kiosk/);
   });
 
   test("in a rate, with a partial month set against the same days", async () => {
@@ -156,6 +157,23 @@ test("monthly rows are compared by whole months", async () => {
   const own = await openAssay({ data: [scratchFile("meters.csv", ["read_on,site,energy_kwh", ...rows].join("\n"))] });
   const message = await explained("Why is energy falling?", {}, own);
   expect(message).toMatch(/90 kWh in February 2025 and 80 kWh in March 2025.*Forge/);
+});
+
+test("a table that two keys lead to is split by once, and moves that cancel out get no share", async () => {
+  const rows = [
+    ["05", 100, 100],
+    ["06", 190, 20],
+  ].flatMap(([month, ...litres]) =>
+    ["01", "30"].flatMap((day) => litres.map((amount, at) => `2025-${month}-${day},D${at},T${at},${amount}`)),
+  );
+  const data = [
+    scratchFile("fills.csv", ["filled_on,depot_id,tank_id,volume_litres", ...rows].join("\n")),
+    scratchFile("tanks.csv", "tank_id,depot_id\nT0,D0\nT1,D1"),
+    scratchFile("depots.csv", "depot_id,name\nD0,Quay\nD1,Ridge"),
+  ];
+  const own = await openAssay({ data });
+  const question = "Why did total volume rise in June?";
+  expect(await explained(question, {}, own)).toMatch(/moves in both directions\. .* depot is Quay \([^)]+\)\. This/);
 });
 
 test("a model planner can call the tool", async () => {
