@@ -9,6 +9,7 @@ export const LIMITS = {
   unpackedBytes: 1024 ** 3,
   /** JSON is parsed whole, in memory. */
   jsonBytes: 256 * 1024 ** 2,
+  requestBytes: 1024 ** 2,
   reportBytes: 1024 ** 2,
   reportQuestions: 200,
 };

@@ -4,13 +4,12 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { ReadContext } from "../../services/waste/tools/index.js";
 import { type ErrorCode, faultOf } from "../../state/errors.js";
+import { LIMITS } from "../../state/limits.js";
 import { type Access, access, type Caller } from "./access.js";
 import { docsPage } from "./docs-page.js";
 import { openApi } from "./openapi.js";
 import { bodyOf, queryOf } from "./request.js";
 import { RESET_PATH, ROUTES } from "./routes.js";
-
-const LARGEST_BODY = 1024 * 1024;
 
 const STATUSES: Partial<Record<ErrorCode, 400 | 404 | 409>> = {
   bad_input: 400,
@@ -37,7 +36,7 @@ export function createApp(records: ReadContext, options: AppOptions): Hono<Calle
     }),
     access(options),
     bodyLimit({
-      maxSize: LARGEST_BODY,
+      maxSize: LIMITS.requestBytes,
       onError: () => refuse(413, "The request is larger than 1 MB. Send one record at a time, or use assay import."),
     }),
   );

@@ -46,19 +46,21 @@ const validate = readTool({
       matching(context, "shipment_loads", { shipment_id: [shipment_id] }),
     ]);
     const contents = { compositions: compositions.records, loads: loads.records };
-    const { status, contract, violations, matches } = complianceOf(
+    const { contract, violations, matches, ...found } = complianceOf(
       shipment,
       contents,
       contracts.records,
       settings.timeZone,
     );
+    const complete = contracts.complete && compositions.complete && loads.complete;
+    const status = found.status === "compliant" && !complete ? "unverified" : found.status;
     const unchecked = status === "no_contract" || status === "unverified";
     const reasons = unchecked ? [status] : violations.map(({ type }) => type);
     const recommendations = [...new Set(reasons.map((reason) => ADVICE[reason]))];
     const contract_id = contract?.id ?? null;
     return {
       data: { shipment_id, contract_id, compliance_status: status, violations, matches, recommendations },
-      ...completeness(contracts.complete && compositions.complete && loads.complete, HELD_BACK),
+      ...completeness(complete, HELD_BACK),
     };
   },
 });

@@ -109,6 +109,14 @@ describe("on the usual records", () => {
     expect(await recent(5)).toMatchObject({ recent_shipments: [], recent_inspections: [], activity_period_days: 5 });
   });
 
+  test("a shipment does not pass on the strength of a list that the store cut", async () => {
+    const { waste } = records.context;
+    const list = async (...search) => ({ ...(await waste.store.list(...search)), complete: false });
+    const context = { ...records.context, waste: { get: waste.get.bind(waste), store: { list } } };
+    const checked = await toolNamed("shipments_validate_against_contract").read({ shipment_id: "lot" }, context);
+    expect(checked).toMatchObject({ data: { compliance_status: "unverified" }, complete: false });
+  });
+
   test("an update keeps the fields that it does not name, even one with a default", async () => {
     const { data } = await call("waste_producers_update", { id: "mill", name: "Linen Mill" });
     expect(data).toEqual({ ...USUAL.waste_producers, name: "Linen Mill" });
