@@ -18,7 +18,7 @@ h1, h2, h3, h4 { color: #111827; font-weight: 600; break-after: avoid; }
 p { margin: 0.5rem 0; }
 .aside, details { color: #6b7280; font-size: 0.8rem; }
 .warning { padding: 0.5rem 0.8rem; border-left: 3px solid #b45309; background: #fffbeb; }
-figure { margin: 0.6rem 0 0; break-inside: avoid; }
+figure { margin: 0.6rem 0 -1.5rem; break-inside: avoid; }
 svg { display: block; max-width: 100%; height: auto; }
 .grid { margin: 0.8rem 0; overflow-x: auto; }
 table { border-collapse: collapse; font-size: 0.85rem; font-variant-numeric: tabular-nums; }

@@ -31,7 +31,7 @@ export function expectedRows(records, today) {
   const rate = (test) => (rows) => [(100 * rows.filter(test).length) / rows.length, rows.length];
   const by = (field, rows, measure) =>
     [...new Set(rows.map((it) => it[field]))].map((key) => [key, ...measure(rows.filter((it) => it[field] === key))]);
-  const monday = ({ date }) => ({ week: DateTime.fromISO(date).startOf("week").toISODate() });
+  const weekly = (it) => ({ ...it, week: DateTime.fromISO(it.date).startOf("week").toISODate() });
   const ending = (from, to) =>
     between(records.contracts, "end_date", from, to).map((it) => [it.id, producer(it), it.end_date]);
 
@@ -47,7 +47,7 @@ export function expectedRows(records, today) {
         .map((it) => [it.id, it.shipment_id, it.concentration_ppm]),
       [rate(rejected)(week(1))],
       [rate(rejected)(week(2))],
-      by("week", past(84).filter(rejected).map(monday), count),
+      by("week", past(84).map(weekly), rate(rejected)),
       by("facility_id", past(30), rate(rejected)),
       records.facilities.filter((it) => fullness(it) > 90).map((it) => [it.name, fullness(it)]),
       records.facilities.map((it) => [it.id, fullness(it)]),
