@@ -90,10 +90,12 @@ const facilityPerformance = readTool({
         if (tally) tally[status]++;
       }),
     ];
-    const data = [...tallies].map(([facility_id, tally]) => ({
+    const data = [...tallies].map(([facility_id, { facility_name, location, ...tally }]) => ({
       facility_id,
-      ...tally,
+      facility_name,
+      location,
       total_inspections: tally.accepted + tally.rejected + tally.pending,
+      ...tally,
       acceptance_rate_percent: percent(tally.accepted, tally.accepted + tally.rejected),
     }));
     return { data, ...completeness(read.every(Boolean), HELD_BACK) };
