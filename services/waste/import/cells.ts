@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { dateReading } from "../../sources/files/cells/date-reading.js";
 import { parseDate } from "../../sources/files/cells/dates.js";
@@ -8,13 +7,15 @@ import { snakeCase } from "../../text/words.js";
 import { readUnit } from "../../units/spellings.js";
 import { quoted } from "../record.js";
 import type { Column } from "./columns.js";
-import { dateClues, holdsCodes, type Spelling } from "./conventions.js";
+import { dateClues, holdsCodes, isStoredNumber, type Spelling } from "./conventions.js";
+import type { TextTable } from "./tables.js";
 
 /** A cell that can be read in two ways. `fault` says so, should the rest of the table not settle it. */
 export class Doubt {
   constructor(readonly fault: string) {}
 }
 
+const MOST_KNOWN = 4000;
 const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
 const ISO = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
 const YES = /^(true|t|yes|y|1|wahr|ja|vrai|oui|verdadero|s[ií])$/i;
@@ -35,12 +36,24 @@ export class CellReader {
   spelling?: Spelling;
   /** The first waste code that got its zero back. */
   repaired?: string;
-  private readonly dates = new LRUCache<string, string>({ max: 10_000 });
+  /** Most columns repeat a few cells, and each of those is read once. */
+  private readonly known = new Map<Column, Map<string, unknown>>();
 
-  constructor(private readonly year: number) {}
+  constructor(
+    private readonly table: Pick<TextTable, "delimiter">,
+    private readonly year: number,
+  ) {}
 
   /** Undefined for a cell that says nothing. */
-  read(written: string, column: Column): unknown {
+  read(cell: string, column: Column): unknown {
+    const known = this.known.get(column) ?? new Map<string, unknown>();
+    if (known.size === 0) this.known.set(column, known);
+    const value = known.get(cell) ?? this.convert(cell, column);
+    if (known.size < MOST_KNOWN && !(value instanceof Doubt)) known.set(cell, value);
+    return value;
+  }
+
+  private convert(written: string, column: Column): unknown {
     const cell = /^[\w.+-]*$/.test(written) ? written : this.tidy(written, column);
     const isWords = column.type === "text" || column.type === "list";
     if (isWords ? BLANK_TEXT.test(cell) : cell === "" || (!/^[1-9]/.test(cell) && isGap(cell))) {
@@ -57,7 +70,7 @@ export class CellReader {
       case "number":
         return this.number(cell, column);
       case "date":
-        return ISO.test(cell) ? cell : (this.dates.get(cell) ?? this.date(cell));
+        return this.date(cell);
       case "list":
         return this.list(cell, column);
       case "point":
@@ -84,7 +97,7 @@ export class CellReader {
   }
 
   private number(cell: string, { field }: Column): unknown {
-    if (/^\d{1,15}(\.\d\d?)?$/.test(cell)) return Number(cell);
+    if (/^\d{1,15}(\.\d\d?)?$/.test(cell) || isStoredNumber(cell, this.table)) return Number(cell);
     const { values, unit } = parseNumber(cell) ?? {};
     if (!values) return cell;
     const [point = values[","], comma = point] = [values["."], values[","]];
@@ -100,8 +113,8 @@ export class CellReader {
   }
 
   private date(cell: string): string | Doubt {
-    const isMonth = parseDate(cell)?.isMonth;
-    if (isMonth) return cell;
+    if (ISO.test(cell.replace(" ", "T")) && !cell.endsWith(" 00:00:00")) return cell.replace(" ", "T");
+    if (parseDate(cell)?.isMonth) return cell;
     const orders = this.spelling?.dateOrder ? [this.spelling.dateOrder] : (["dmy", "mdy", "ymd"] as const);
     const readings = orders.flatMap(
       (dateOrder) => dateReading(new Map(), dateClues(this.year, { dateOrder }))?.read(cell) ?? [],
@@ -110,9 +123,7 @@ export class CellReader {
     if (!first) return cell;
     if (second) return new Doubt(`may be ${first.slice(0, 10)} or ${second.slice(0, 10)}. Set catalogue.dateOrder`);
     const isDay = first.endsWith(" 00:00:00");
-    const date = isDay ? first.slice(0, 10) : first.replace(" ", "T");
-    this.dates.set(cell, date);
-    return date;
+    return isDay ? first.slice(0, 10) : first.replace(" ", "T");
   }
 
   private list(cell: string, column: Column): unknown {

@@ -47,7 +47,8 @@ export function matchColumns(kind: Kind, headers: string[]) {
   const ownId = squeezed(`${NAMES[kind].label} id`);
   const hasId = headers.some((header) => squeezed(header) === "id");
   const columns = headers.map((header) => {
-    const name = squeezed(header);
+    // A row of units below the header may repeat one, as in `weight_kg (kg)`.
+    const name = squeezed(fold(header).replace(/ (\w+) \1$/, " $1"));
     const wanted = name === ownId && !hasId ? "id" : (OTHER_NAMES[name] ?? name);
     return known.find(({ field }) => squeezed(field) === wanted);
   });

@@ -14,6 +14,10 @@ const MOST_DAYS = 20_000;
 
 export const holdsCodes = ({ field }: Column): boolean => /^waste_(code|codes_detected|types_declared)$/.test(field);
 
+/** A workbook's own numbers come with a decimal point, however its text is spelled. */
+export const isStoredNumber = (cell: string, { delimiter }: Pick<TextTable, "delimiter">): boolean =>
+  delimiter === undefined && String(Number(cell)) === cell;
+
 export const dateClues = (year: number, { dateOrder }: Conventions = {}): Clues => ({
   header: "date",
   stated: { type: "timestamp", dateOrder },
@@ -34,7 +38,7 @@ export async function findSpelling(
   for await (const { cells } of table.rows()) {
     for (const [index, column] of columns.entries()) {
       const cell = cells[index] ?? "";
-      if (column?.type === "number") {
+      if (column?.type === "number" && !isStoredNumber(cell, table)) {
         const values = parseNumber(bare(cell))?.values;
         if (values && values["."] === undefined) marks.add(",");
         if (values && values[","] === undefined) marks.add(".");
@@ -44,7 +48,7 @@ export async function findSpelling(
       } else if (column && holdsCodes(column)) hasLongCodes ||= /\b\d{6}\b/.test(cell);
     }
   }
-  const [proven = stated.decimalMark ?? (table.prefersPoint ? "." : undefined)] = marks;
+  const [proven = stated.decimalMark ?? (table.delimiter === "," ? "." : undefined)] = marks;
   return {
     decimalMark: marks.size > 1 ? stated.decimalMark : proven,
     dateOrder: dateReading(days, dateClues(year))?.proven?.dateOrder ?? stated.dateOrder,

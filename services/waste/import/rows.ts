@@ -45,7 +45,7 @@ export async function* checkedRows(
   context: { stated: Conventions; year: number; warn: (warning: string) => void },
 ): AsyncGenerator<CheckedRow> {
   const { kind, headers } = table;
-  const reader = new CellReader(context.year);
+  const reader = new CellReader(table, context.year);
   const width = headers.findLastIndex(Boolean) + 1;
   const unnamed = new Set(headers.slice(0, width).flatMap((header, index) => (header ? [] : index)));
   for await (const { cells, line } of table.rows()) {

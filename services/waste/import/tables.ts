@@ -18,8 +18,8 @@ export interface TextTable {
   /** The names that may tell its kind, the likeliest first. */
   names: string[];
   headers: string[];
-  /** True where `1.250` is known to have a decimal point unless other cells say otherwise. */
-  prefersPoint: boolean;
+  /** Absent for a sheet. */
+  delimiter?: string;
   rows(): Iterable<Row> | AsyncIterable<Row>;
 }
 
@@ -30,7 +30,7 @@ async function tablesIn(path: string, place: string, workspace: Workspace): Prom
   const format = await formatOf(path);
   if (format === "delimited") {
     const { delimiter, headers, rows } = await readDelimitedRows(path, workspace);
-    return [{ place, names: [name], headers, prefersPoint: delimiter === ",", rows }];
+    return [{ place, names: [name], headers, delimiter, rows }];
   }
   if (format !== "workbook") return [];
   const sheets = await readTableSheets(path);
@@ -45,7 +45,6 @@ async function tablesIn(path: string, place: string, workspace: Workspace): Prom
       place: `${place}, sheet ${sheet}`,
       names: sheets.length === 1 ? [sheet, name] : [sheet],
       headers,
-      prefersPoint: true,
       rows: () => rows.map((cells, index) => ({ cells, line: index + 1 })).slice(start),
     };
   });

@@ -16,6 +16,7 @@ export class SqliteWriter {
 
   constructor(private readonly sqlite: Sqlite.Database) {
     sqlite.pragma("synchronous = FULL");
+    sqlite.pragma("cache_size = -65536");
     sqlite.pragma(`journal_size_limit = ${16 * 1024 ** 2}`);
     this.turns = new Turns(sqlite);
   }

@@ -4,7 +4,8 @@ import { describe, expect, it } from "vitest";
 import { openSqliteStore } from "../../../services/waste/stores/sqlite.js";
 import { scratchFolder } from "../../support/assay.js";
 import { create, idsOf, numbered, opened, shipment } from "../../support/store-records.js";
-import { AUTHOR, openService } from "../../support/waste-service.js";
+import { startOlderApi } from "../../support/waste-api-server.js";
+import { AUTHOR, auditOf, folderOf, openService } from "../../support/waste-service.js";
 
 describe("the waste service", () => {
   it("makes no file until something is written", async () => {
@@ -18,6 +19,22 @@ describe("the waste service", () => {
   it("refuses two stores at once", () => {
     const both = { mongodbUrl: "mongodb://127.0.0.1:1/a", wasteApiUrl: "http://127.0.0.1:1" };
     expect(() => openService(both)).toThrow(expect.objectContaining({ code: "bad_setting" }));
+  });
+
+  it("checks and logs the writes to a store that a setting names", async () => {
+    const api = await startOlderApi();
+    const { service, home } = openService({ wasteApiUrl: api.url, offline: true });
+    const waste = await service.own();
+    const folder = folderOf({ "facilities.csv": "id,name,location,type,capacity_tons\nF1,Yard,Aldwick,sorting,40\n" });
+    await waste.import(folder, AUTHOR);
+    expect((await waste.import(folder, AUTHOR)).unchanged.facilities).toBe(1);
+    await waste.commit(await waste.prepare([{ kind: "shipments", action: "create", fields: shipment("S1") }]), AUTHOR);
+    await expect(waste.prepare([{ kind: "facilities", action: "delete", id: "F1" }])).rejects.toThrow(
+      "S1 refers to it",
+    );
+    expect([...api.tables.shipments.keys()]).toEqual(["S1"]);
+    const logged = { store: expect.stringContaining(api.url), outcome: "done" };
+    expect(await auditOf(home)).toMatchObject(["create", "import", "import"].map((action) => ({ action, ...logged })));
   });
 
   it("keeps the sample apart, with its changes, until the day changes in the configured zone", async () => {

@@ -46,7 +46,7 @@ describe("files as people save them", () => {
   });
 
   it("reads a workbook's sheets, and names a bad row by its sheet and row", async () => {
-    const { waste, records } = await importer();
+    const { waste, records } = await importer({ catalogue: { decimalMark: "," } });
     const path = join(scratchFolder(), "book.xlsx");
     const day = { value: new Date("2025-03-01Z"), format: "dd/mm/yyyy" };
     const save = (weight) => {
@@ -81,6 +81,12 @@ describe("files as people save them", () => {
     expect(found[0].coordinates).toEqual({ lat: 52.535, lon: 0 });
   });
 
+  it("reads a row of units that repeats the header's", async () => {
+    const { run, records } = await importer();
+    await run({ "shipments.csv": `${HEAD}\n,,,,kg,\nS1,F1,2025-03-01,delivered,100,false\n` });
+    expect(await records()).toEqual([shipment("S1")]);
+  });
+
   it("refuses a date or number with two readings until a setting settles it", async () => {
     const files = { "shipments.csv": `${HEAD.replaceAll(",", ";")}\nS1;F1;01/03/2025;delivered;1.250;no\n` };
     const { message } = await (await importer()).run(files).catch((error) => error);
@@ -94,7 +100,7 @@ describe("files as people save them", () => {
   it("reads any amount as either convention writes it", () => {
     const conventions = fc.constantFrom(["en-US", "."], ["de-DE", ","], ["fr-FR", ","]);
     const property = fc.property(fc.nat(), conventions, (thousandths, [locale, decimalMark]) => {
-      const reader = Object.assign(new CellReader(2025), { spelling: { decimalMark } });
+      const reader = Object.assign(new CellReader({ delimiter: ";" }, 2025), { spelling: { decimalMark } });
       const cell = (thousandths / 1000).toLocaleString(locale);
       expect(reader.read(cell, { field: "weight_kg", type: "number" })).toBe(thousandths / 1000);
     });
