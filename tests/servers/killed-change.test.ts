@@ -1,8 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { openAssay, scratchFolder } from "../support/assay.js";
 import { audited, stockYard, stored } from "../support/yard.js";
+
+// Each case starts a process from source.
+vi.setConfig({ testTimeout: 180_000 });
 
 const BEFORE = ["pending", "in_transit", "pending", "delivered"];
 const AFTER = ["rejected", "rejected", "rejected", "delivered"];
