@@ -29,9 +29,9 @@ export const report: Run = async ([name], flags, terminal) => {
   const render = out === undefined ? markdown : await formatFor(out, path, settings.data);
   // One moment for every question, so that a report run at midnight means one day by "today".
   const now = options.now?.() ?? new Date();
-  const made = DateTime.fromJSDate(now, { zone: settings.timeZone, locale: "en" }).toFormat(
-    "cccc d MMMM yyyy, HH:mm (z)",
-  );
+  const made = DateTime.fromJSDate(now)
+    .setZone(settings.timeZone)
+    .toFormat("cccc d MMMM yyyy, HH:mm (z)", { locale: "en" });
 
   return Session.use({ flags, terminal, fixed: { now: () => now, format: "plain" } }, async ({ assay }) => {
     const onProgress = progressTo(terminal, flags.verbose ? "verbose" : "quiet");

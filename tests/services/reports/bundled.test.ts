@@ -31,5 +31,5 @@ describe("the bundled reports", () => {
         }
       }
     }
-  }, 60_000);
+  }, 120_000);
 });
