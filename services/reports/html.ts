@@ -36,7 +36,8 @@ pre { white-space: pre-wrap; }
   html { font-size: 13px; }
   body { max-width: none; margin: 0; padding: 0; font-size: 1rem; }
   .grid { overflow: visible; }
-  .wide { font-size: 0.62rem; }
+  .wide { font-size: 0.56rem; }
+  .wide th, .wide td { padding: 0.2rem 0.15rem; font-weight: 400; }
   .wide td:not(.short), .wide th { overflow-wrap: anywhere; }
   details:not([open]) { display: none; }
 }`;
