@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DuckDBInstance } from "@duckdb/node-api";
+import { medians } from "./medians.mjs";
 
 const QUESTIONS = {
   "Top 3 regions by total weight": "SELECT region, sum(weight_kg) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 3",
@@ -16,19 +17,6 @@ const MILLION_ORDERS = `SELECT i AS order_id, TIMESTAMP '2022-01-01' + to_second
   ['Coast', 'Highlands', 'Delta', 'Plains', 'Lakes', 'Islands'][1 + (hash(i) % 6)::INT] AS region,
   'Product ' || hash(i + 1) % 500 AS product, (hash(i + 2) % 1000)::INT AS weight_kg, hash(i + 3) % 20000 / 100 AS price
   FROM range(1000000) AS rows(i)`;
-
-/** The median time of each job in ms. They take turns, so that a busy machine slows all alike. */
-async function medians(rounds, ...jobs) {
-  const times = jobs.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, job] of jobs.entries()) {
-      const start = performance.now();
-      await job();
-      times[index].push(performance.now() - start);
-    }
-  }
-  return times.map((own) => own.sort((a, b) => a - b)[rounds >> 1]);
-}
 
 export async function run({ createAssay, folder }) {
   const [file, home] = [join(folder, "orders.csv"), join(folder, "home")];

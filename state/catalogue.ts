@@ -76,6 +76,8 @@ export interface TableInfo {
   labelColumns: string[];
   /** The date that a period means when the question names none. */
   dateColumn?: string;
+  /** Of the tables that it is linked to, the one that a question means when it could mean several. */
+  main?: boolean;
   links: Link[];
   /** Every answer from the table repeats them. */
   warnings: string[];
@@ -86,6 +88,8 @@ export const NamedMeasure = z.strictObject({
   synonyms: z.array(z.string()).optional(),
   table: z.string(),
   measure: Measure,
+  /** Which way "best" lies. */
+  better: z.enum(["higher", "lower"]).optional(),
 });
 export type NamedMeasure = z.infer<typeof NamedMeasure>;
 

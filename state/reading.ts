@@ -20,6 +20,8 @@ export interface ReadingContext {
   timeZone: string;
   /** The thread's last query, which a follow-up changes. */
   previous?: Query;
+  /** The question is the step after `previous` in "do this, then that". */
+  chained?: boolean;
 }
 
 /** What the rules make of a question about tables. */

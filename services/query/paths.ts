@@ -114,8 +114,9 @@ function shortest(catalogue: Tables, from: TableInfo, to: TableInfo, keys: strin
 const forks = (route: Route) => route.filter((hop, index) => hop.many && route[index - 1]?.many === false).length;
 
 /**
- * The equally good routes: all many-to-one, else all one-to-many, else any; and of those the shortest. None when the
- * tables are not linked. A route follows all of `keys`, in order. `towardMany` tries one-to-many first.
+ * The equally good routes: all many-to-one, else all one-to-many, else any; and of those the shortest, through the
+ * main table if any is. None when the tables are not linked.
+ * A route follows all of `keys`, in order. `towardMany` tries one-to-many first.
  */
 export function bestRoutes(
   catalogue: Tables,
@@ -126,7 +127,9 @@ export function bestRoutes(
   for (const many of [towardMany, !towardMany, undefined]) {
     const routes = shortest(catalogue, from, to, keys, many);
     const fewest = Math.min(...routes.map(forks));
-    if (routes.length) return routes.filter((route) => forks(route) === fewest);
+    const best = routes.filter((route) => forks(route) === fewest);
+    const main = best.filter((route) => route.slice(0, -1).some((hop) => hop.to.main));
+    if (best.length) return main.length ? main : best;
   }
   return [];
 }

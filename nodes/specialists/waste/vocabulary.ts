@@ -29,12 +29,13 @@ const BREACH = "violate,violated,violating,breach,breached,breaching,break,broke
 const ATTENTION = ",and need attention,and needing attention";
 
 const facilities = ({ nearCapacityPercent }: Settings): Entry[] => [
-  ["site,plant"],
+  [each(",waste", "facility,site,plant")],
   ["city,town", "location"],
+  ["facility load,site load,fill", "current_load_tons"],
   [each(",capacity", "utilisation,utilization", ",rate"), "utilisation_percent"],
-  ["capacity usage,capacity used,fill level,how full,percent full", "utilisation_percent"],
+  ["capacity usage,fill level,how full,full", "utilisation_percent"],
   [each("spare,remaining,available,unused", "capacity"), "free_capacity_tons"],
-  ["capacity left,room left,space left,free space,headroom", "free_capacity_tons"],
+  ["can still take,capacity left,room left,space left,free space,headroom", "free_capacity_tons"],
   ["accept,accepting", "accepted_waste_types"],
   ["refuse,refusing", "rejected_waste_types"],
   ["opening hours,opening times", "operating_hours"],
@@ -47,18 +48,23 @@ const facilities = ({ nearCapacityPercent }: Settings): Entry[] => [
 ];
 
 const CONTRACTS: Entry[] = [
-  ["agreement"],
-  [`${each("expiry,expiration", ",date")},expire,expiring,run out,running out,up for renewal`, "end_date"],
+  ["agreement,waste contract,under contract"],
+  [`${each("expiry,expiration", ",date")},expire,expiring,expired,run out,running out,up for renewal`, "end_date"],
+  ["signed,began,begin", "start_date"],
   [`limit,${each("max,maximum,allowed,contract,contracted", "weight")},contract limit`, "max_weight_kg"],
   ["declare,declared,declared waste codes,declared waste types,cover,allow", "waste_types_declared"],
   ["lapsed", is("status", "expired")],
+  // The contracts themselves, rather than the count that a producer's record states.
+  ["active contract", is("status", "active"), "noun"],
 ];
 
 const SHIPMENTS: Entry[] = [
-  ["delivery,consignment"],
+  [each(",waste", "shipment,delivery,consignment")],
   ["haulier,hauler,transporter,transport company", "carrier"],
   ["material,waste stream,type of waste,kind of waste,waste category", "waste_type"],
-  ["waste,amount of waste,volume,waste volume,throughput", "weight_kg"],
+  [each("what waste", "do,does,did"), "waste_type"],
+  ["tonnage,waste,amount of waste,volume,waste volume,throughput", "weight_kg"],
+  [each("with,had,have,showing,for,because of,due to", "contamination"), is("has_contaminants", true)],
   ["clean", is("has_contaminants", false)],
   ["rejection", is("status", "rejected"), "noun"],
   ["reject,rejecting,turned away,turn away,refused", is("status", "rejected")],
@@ -75,6 +81,10 @@ const SHIPMENTS: Entry[] = [
   ],
   [each("undeclared", "waste,code,waste code,material"), is("undeclared", true)],
   [each("code,waste code", "not declared in,outside,not in,not covered by", ITS, "contract"), is("undeclared", true)],
+  [
+    each("code,waste code", ",that", "the,its,their", "contract", "doesn't,does not", "declare,cover,allow"),
+    is("undeclared", true),
+  ],
   [each("after", ITS, "contract", "ended,expired,had ended,had expired,end date"), is("lapsed", true)],
   [each("after the end", ",date", "of", ITS, "contract"), is("lapsed", true)],
   [each("on,under,against", ",a,an", "expired,lapsed", "contract"), is("lapsed", true)],
@@ -82,13 +92,17 @@ const SHIPMENTS: Entry[] = [
     `noncompliant,out of compliance,${each(BREACH, `${ITS},a`, "contract", ",terms")}`,
     is("compliance", "non-compliant"),
   ],
-  [each(",contract,compliance", "violation,breach"), is("compliance", "non-compliant"), "noun"],
+  [`${each(",contract,compliance", "violation,breach")},compliance issue`, is("compliance", "non-compliant"), "noun"],
 ];
 
 const contaminants = ({ highRiskLevel, hclThreshold }: Settings): Entry[] => [
   ["incident,contamination incident,contamination event,detection,pollutant"],
-  ["substance,contaminant type,type of contaminant,kind of contaminant", "type"],
+  [
+    "substance,contaminant type,contamination type,type of contamination,type of contaminant,kind of contaminant",
+    "type",
+  ],
   ["severity", "risk_level"],
+  ["explosive", is("explosive_level", "high")],
   ["high risk", atLeast("risk_level", highRiskLevel)],
   [
     each("hcl,hcl level", "above,over,exceeding", ",the", ",acceptable,safe", "threshold,limit"),
@@ -106,7 +120,7 @@ const INSPECTIONS: Entry[] = [
 ];
 
 const LOADS: Entry[] = [
-  ["scan,camera scan,load scan"],
+  ["waste load,scan,camera scan,load scan"],
   [each("match,matched,matching", ITS, "contract"), is("matches_contract", true)],
   ["mismatched,mismatching", is("matches_contract", false)],
   ["mismatch,contract mismatch,load mismatch", is("matches_contract", false), "noun"],
@@ -120,7 +134,10 @@ export function vocabulary(settings: Settings): Term[] {
     shipments: SHIPMENTS,
     contaminants: contaminants(settings),
     inspections: INSPECTIONS,
-    shipment_compositions: [["made of,made up of,composed of,contents"]],
+    shipment_compositions: [
+      ["made of,made up of,composed of,contents"],
+      [each("contain,contained,containing", "code,waste code"), "waste_code"],
+    ],
     shipment_loads: LOADS,
   };
   return Object.entries(tables).flatMap(([table, entries]) =>

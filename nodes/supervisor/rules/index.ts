@@ -55,7 +55,8 @@ async function planParts(
     offset = question.indexOf(text, offset);
     const earlier = plan.result ?? (memory.result?.outcome.row_count === 1 ? RECALLED_ID : null);
     const previous = earlier === null ? undefined : `\${step[${earlier}].value}`;
-    const context = { firstId: nextStepId(plan.steps), previous };
+    const chained = plan.steps.length > 0 && /\bthen\s+$/i.test(question.slice(0, offset));
+    const context = { firstId: nextStepId(plan.steps), previous, chained };
     const reading = await readPart(text, planned.subject, context, run);
     if ("doubt" in reading) return { ...inWhole(reading, question, offset, text.length), question };
     plan.steps.push(...reading.steps);

@@ -3,7 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import type { Assumption } from "../../../state/evidence.js";
 import type { Step } from "../../../state/plan.js";
 import type { Filter, Query } from "../../../state/query.js";
-import type { Doubt } from "../../../state/reading.js";
+import type { Doubt, ReadingContext } from "../../../state/reading.js";
 import type { Subject } from "../../../state/turn.js";
 import type { WorkflowContext } from "../../../state/workflow.js";
 import { matchWorkflow } from "./match-workflow.js";
@@ -32,7 +32,7 @@ export interface PartDoubt {
 export async function readPart(
   text: string,
   subject: Subject,
-  context: WorkflowContext,
+  { chained, ...context }: WorkflowContext & Pick<ReadingContext, "chained">,
   run: Run,
 ): Promise<PartReading | PartDoubt> {
   const clock = { data: run.data, now: run.now(), timeZone: run.settings.timeZone };
@@ -64,7 +64,7 @@ export async function readPart(
   const catalogue = await run.data.catalogue();
   const unreadable = catalogue.problems.find(({ code }) => code === "bad_input");
   if (unreadable) throw new AssayError(unreadable.code, unreadable.message);
-  const known = { ...clock, catalogue, previous: subject.query };
+  const known = { ...clock, catalogue, previous: subject.query, chained };
   const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
   if (reading.kind === "doubt") return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
   const notes = catalogue.problems.map(({ source, message }) => `${source} was left out. ${message}`);

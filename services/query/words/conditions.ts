@@ -53,10 +53,13 @@ export function describeConditions(conditions: Condition[]): string {
   const [phrases, clauses]: [string[], string[]] = [[], []];
   for (const condition of conditions) {
     const phrase = asPhrase(condition);
-    if (phrase) phrases.push(` ${phrase}`);
+    const joint = phrase?.startsWith("with ") && phrases.at(-1)?.includes(" with ") ? " and" : "";
+    if (phrase) phrases.push(`${joint} ${phrase}`);
     else clauses.push(asClause(condition, conditions.length > 1));
   }
-  return phrases.join("") + (clauses.length > 0 ? ` where ${clauses.join(" and ")}` : "");
+  // A bare "where" after a related table would seem to be about that table.
+  const lead = /^( and)? with /.test(phrases.at(-1) ?? "") ? ", and where" : " where";
+  return phrases.join("") + (clauses.length > 0 ? `${lead} ${clauses.join(" and ")}` : "");
 }
 
 /** The conditions as briefly as a column's name needs them: "red in March 2024". */

@@ -48,7 +48,8 @@ export function inferTable(
       additive: stated.additive ?? (role === "measure" ? nature.additive : undefined),
       counts: stated.counts ?? (role === "measure" ? nature.counts : undefined),
       calendar: stated.calendar ?? nature.calendar,
-      values: facts.values,
+      // A stated value that no row has yet is no mistake in a question.
+      values: facts.values && [...new Set([...facts.values, ...(stated.values ?? [])])],
       distinct: facts.distinct,
       missing: facts.missing,
       ...(stated.type === "text" ? {} : { min: facts.min, max: facts.max }),
@@ -92,6 +93,7 @@ export function inferTable(
     key: description.key ?? [],
     labelColumns,
     dateColumn: description.dateColumn ?? dateColumnOf(columns, label, rowCount, now),
+    main: description.main,
     links: description.links ?? [],
     warnings: description.warnings ?? [],
   };

@@ -34,7 +34,7 @@ export function deriveShipments(schema: string, scope: string): string {
       FROM bound JOIN ${schema}.shipment_loads ON shipment_id = bound.id GROUP BY ALL)
     SELECT id, contract_id, (weight_kg > max_weight_kg) IS TRUE AS overweight, lapsed IS TRUE AS lapsed,
       undeclared IS TRUE AS undeclared,
-      CASE WHEN contract_id IS NULL THEN 'no contract'
+      CASE WHEN contract_id IS NULL THEN 'uncovered'
         WHEN weight_kg > max_weight_kg OR undeclared OR lapsed OR barred OR mismatched
           OR NOT list_contains(declared, waste_code) THEN 'non-compliant'
         WHEN seen THEN 'compliant' ELSE 'unverified' END AS compliance

@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { Link } from "../../../../state/catalogue.js";
 import type { TableDescription } from "../../../../state/source.js";
-import { type Kind, NAMES, REFERENCES } from "../../../../state/waste.js";
+import { type Kind, NAMES, RECORDS, REFERENCES } from "../../../../state/waste.js";
 
 /** `from` is SQL over the record's fields, where the column is not simply the field of its name. */
 export type Column = TableDescription["columns"][number] & { from?: string; derived?: true };
@@ -38,7 +39,7 @@ export const COLUMNS: Record<Kind, Column[]> = {
     amount("current_load_tons", "t", { label: "current load" }),
     // Rounded, so that a load of exactly the threshold is not above it.
     level("utilisation_percent", "%", {
-      label: "utilisation",
+      label: "capacity used",
       from: "round(100 * current_load_tons::DOUBLE / nullif(capacity_tons::DOUBLE, 0), 9)",
     }),
     amount("free_capacity_tons", "t", {
@@ -92,7 +93,11 @@ export const COLUMNS: Record<Kind, Column[]> = {
     flag("overweight", { derived: true }),
     flag("undeclared", { derived: true }),
     flag("lapsed", { derived: true }),
-    category("compliance", { derived: true, label: "compliance status" }),
+    category("compliance", {
+      derived: true,
+      label: "compliance status",
+      values: ["compliant", "non-compliant", "unverified", "uncovered"],
+    }),
   ],
   contaminants: [
     key("id"),
@@ -151,15 +156,25 @@ export const COLUMNS: Record<Kind, Column[]> = {
 
 const TARGETS = new Map<string, Kind>([...Object.entries(REFERENCES), ["contract_id", "contracts"]]);
 
+/** The values that a field may have, if its schema lists them. */
+function choicesOf(kind: Kind, name: string): string[] | undefined {
+  const shape: Record<string, z.ZodType> = RECORDS[kind].shape;
+  const field = shape[name] instanceof z.ZodOptional ? shape[name].unwrap() : shape[name];
+  return field instanceof z.ZodEnum ? field.options.map(String) : undefined;
+}
+
 /** `timed` names the columns in which some cell has a time of day. The others hold dates. */
 export function describeTable(kind: Kind, timed: string[]): TableDescription {
-  const columns = COLUMNS[kind].map(({ from, derived, ...column }) =>
-    column.type === "timestamp" && !timed.includes(column.name) ? { ...column, type: "date" as const } : column,
-  );
+  const columns = COLUMNS[kind].map(({ from, derived, ...column }) => ({
+    values: choicesOf(kind, column.name),
+    ...column,
+    type: column.type === "timestamp" && !timed.includes(column.name) ? "date" : column.type,
+  }));
   return {
     name: kind,
     label: NAMES[kind].label,
     columns,
+    main: kind === "shipments",
     key: ["id"],
     labelColumns: columns.filter(({ role }) => role === "label").map(({ name }) => name),
     dateColumn: columns.find(({ role }) => role === "time")?.name,

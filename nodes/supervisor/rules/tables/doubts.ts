@@ -51,7 +51,13 @@ async function unknownWords(
   const [first, last] = [run[0], run.at(-1)];
   const place = first && last && columnBeside(tokens, first, last, words);
   const near = await data.nearestValues(words, place && { table: place.table.name, column: place.column.name });
-  const values = near.map(({ value }) => value);
+  const values = [...new Set(near.map(({ value }) => value))];
+  const holders = near.filter(({ value }) => value.toLowerCase() === words.toLowerCase()).slice(0, 3);
+  if (holders.length > 0 && !place) {
+    const names = holders.map(({ table, column }) => `${column} of ${table}`.replaceAll("_", " "));
+    const rewordings = holders.map(({ column, value }) => `${column.replaceAll("_", " ")} ${value}`);
+    return { span, message: `The data has "${words}" only as ${some(names)}. Please name the column.`, rewordings };
+  }
   const spellings = nearWords(words.toLowerCase(), lexicon)
     .filter((word) => word[0] === words[0]?.toLowerCase() && ENGLISH.get(word)?.[0]?.kind !== "word")
     .slice(0, 3);

@@ -1,11 +1,12 @@
 import { bindQuery } from "../../../../services/query/bind/query.js";
+import type { TableInfo } from "../../../../state/catalogue.js";
 import { AssayError } from "../../../../state/errors.js";
 import type { Query } from "../../../../state/query.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
 import { isFragment, pointsBack } from "./query/follow-up.js";
-import { isFlag } from "./schema.js";
+import { isFlag, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
@@ -31,25 +32,42 @@ export type Outcome =
   | { kind: "unknown"; tokens: Token[] }
   | { kind: "unclear"; tokens: Token[]; problem: Unclear };
 
+/** The table that the words are about. An amount that only a unit names is the main table's. */
+function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
+  const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
+  const named = nouns.find((noun) => !is(noun, "value")) ?? nouns[0];
+  const main = schema.catalogue.tables.find(
+    (table) => table.main && nouns.every((noun) => schema.toOne(table, noun.table)),
+  );
+  const unit = ofKind(tokens, "unit").find((token) => !is(tokens[tokens.indexOf(token) - 1], "number"));
+  const moved = hasWord(tokens, "verb", "act", "from", "to") || ofKind(tokens, "period", "time").length > 0;
+  const isLinked = main && schema.catalogue.tables.every((table) => schema.route(main, table));
+  const counted =
+    main && placesOf(main).some(({ column }) => unit && unitOf(column)?.dimension === unit.unit.dimension);
+  if (named ? counted && moved : isLinked && (counted || !unit)) return main;
+  return is(named, "table") && named.via ? named.via.table : tableOf(named);
+}
+
+/** After a list, "then" goes on from its rows, unless the step picks other rows of the same table. */
+function continues(tokens: Token[], { previous, chained }: ReadingContext, schema: Schema): boolean {
+  const [earlier, home] = [previous && schema.table(previous.table), homeOf(tokens, schema)];
+  if (!chained || !earlier || !home || previous.measures || !schema.route(earlier, home)) return false;
+  return home !== earlier || ofKind(tokens, "value", "filter", "period", "number").length === 0;
+}
+
 function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
   const whole = { start: 0, end: text.length };
   const back = pointsBack(tokens, text);
   const earlier = context.previous && schema.table(context.previous.table);
-  const follows = earlier && (back || isFragment(tokens));
+  const follows = earlier && (back || isFragment(tokens) || continues(tokens, context, schema));
   const pronoun = tokens.find(
     (token, index) =>
       tagged(token, "those", "their") || (tagged(token, "that") && tagged(tokens[index - 1], "split", "sort")),
   );
-  const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
   if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end)))
     return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
   const [only, second] = schema.catalogue.tables;
-  const named = nouns.find((noun) => !is(noun, "value")) ?? nouns[0];
-  const home = follows
-    ? earlier
-    : is(named, "table") && named.via
-      ? named.via.table
-      : (tableOf(named) ?? (second ? earlier : only));
+  const home = follows ? earlier : (homeOf(tokens, schema) ?? (second ? earlier : only));
   const asks = tokens.some(
     (token) =>
       !is(token, "word") ||
@@ -114,7 +132,12 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
   const { schema } = lexicon;
   let readings = readingsOf(edges, schema, text);
   const topic = context.previous && schema.table(context.previous.table);
-  if (topic && readings[0] && (pointsBack(readings[0].tokens, text) || isFragment(readings[0].tokens)))
+  const likeliest = readings[0]?.tokens;
+  if (
+    topic &&
+    likeliest &&
+    (pointsBack(likeliest, text) || isFragment(likeliest) || continues(likeliest, context, schema))
+  )
     readings = readingsOf(edges, schema, text, topic);
   const [best = { tokens: [], cost: 0 }] = readings;
   if (ofKind(best.tokens, "unknown").length > 0) return { kind: "unknown", tokens: best.tokens };

@@ -88,6 +88,11 @@ export class Schema {
     return near && placeIn(near, dated(near));
   }
 
+  /** The table that is meant where a word of `table` could be a word of several. */
+  mainOf(table: TableInfo): TableInfo | undefined {
+    return [...this.walk(table, false).keys()].find(({ main }) => main);
+  }
+
   distance(from: TableInfo, to: TableInfo): number {
     return this.walk(from, false).get(to)?.length ?? 8;
   }

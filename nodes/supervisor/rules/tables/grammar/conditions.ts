@@ -3,6 +3,7 @@ import { fieldOf, flagValue, isAmount, isDate, isFlag, namesRow, placesOf } from
 import { hasWord, is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { elapsed } from "../words/durations.js";
 import { ENGLISH } from "../words/english.js";
+import { singular } from "../words/lexicon.js";
 import { isPast } from "../words/verbs.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
 import { numberTest, opposite } from "./filters.js";
@@ -29,6 +30,30 @@ function equals(place: Column, values: Literal[], span: Span): Token<"filter"> {
 export const link = (at: Cursor): boolean =>
   at.words("is", "of", "in", "that", "value", "not", "either", "verb", "have").includes("not");
 export const not = (at: Cursor): Token => ({ kind: "word", tag: "not", ...at.span });
+
+/** "stocks both tea and rice": a list can hold several values at once. */
+const allItems: Rule = (at) => {
+  const column = at.take("column");
+  const negated = link(at);
+  at.word("both");
+  const first = at.take("value");
+  const others = at.many(() => at.words("and", "comma").length > 0 && at.take("value"));
+  const items = first ? [first, ...others] : [];
+  if (!column?.column.list || others.length === 0 || items.some((item) => item.column !== column.column))
+    return undefined;
+  if (tagged(at.next, "or") || tagged(at.later[1], "or")) return undefined;
+  if (negated || tagged(at.before, "not")) throw new Unclear(at.span, 'Does {} mean none of them? Then say "or".');
+  return [test(column, { all: items.map(({ values }) => equals(column, values, at.span).filter) }, at.span)];
+};
+
+/** In "which colours does the shop stock", the list says what the noun does. */
+const listOverNoun: Rule = (at) => {
+  const noun = at.word("which") && at.take("column");
+  const head = noun && singular(noun.column.label.split(" ").at(-1) ?? "");
+  const names = ({ label, synonyms }: Column["column"]) => [label, ...synonyms].map((name) => name.split(" ").at(-1));
+  const lists = ofKind(at.later, "column").filter(({ column }) => column.list);
+  return lists.some(({ column }) => names(column).some((last = "") => singular(last) === head)) && [];
+};
 
 /** "status is not open" */
 const columnThenValue: Rule = (at) => {
@@ -158,7 +183,7 @@ const thanNamedRow: Rule = (at) => {
 
 /** "name starts with A" */
 const textTest: Rule = (at, { home }) => {
-  const [free, rival] = placesOf(home).filter(({ column }) => column.role === "text");
+  const [free, rival] = placesOf(home).filter(({ column }) => column.role === "text" && !column.onlyWith);
   const named = at.take("column");
   const column = named ?? (!rival && tagged(at.next, "contains") ? free : undefined);
   const negated = link(at);
@@ -262,7 +287,7 @@ const pastEvent: Rule = (at, scope) => {
   return [{ kind: "dated", date, ...at.span }, ...happened];
 };
 
-export const VALUES: Rule[] = [columnThenValue, valueThenColumn, value, textTest, flag];
+export const VALUES: Rule[] = [allItems, columnThenValue, valueThenColumn, value, listOverNoun, textTest, flag];
 export const TESTS: Rule[] = [
   datesApart,
   thanNamedRow,

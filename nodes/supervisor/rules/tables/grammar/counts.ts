@@ -1,6 +1,7 @@
+import pluralize from "pluralize";
 import type { Measure } from "../../../../../state/query.js";
 import { isAmount, isDate, operandOf } from "../schema.js";
-import { hasWord, is, ofKind, spanOf, type Token, tagged } from "../tokens.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { recordsSales } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
@@ -36,6 +37,16 @@ const count: Rule = (at, scope) => {
   at.attempt(() => at.take("fn")?.fn === "sum");
   const words = at.words("of", "all", "distinct", "those", "their", "value");
   const tokens = counted(at, scope, Boolean(distinct) || words.includes("distinct"));
+  // "The total load of the vans" is an amount, where "total loads" are a number.
+  const noun = is(tokens?.[0], "measure") ? tokens[0].counted : undefined;
+  if (
+    !opened &&
+    is(noun, "table") &&
+    !noun.plural &&
+    pluralize(noun.table.label) !== noun.table.label &&
+    tagged(at.next, "of", "in", "by")
+  )
+    throw new Unclear(at.span, "I found no amount that {} could be about.");
   // "Total order value" is a sum of money.
   if (!opened && tagged(at.next, "value")) return undefined;
   if (!opened && !(is(tokens?.[0], "measure") && tokens[0].counted?.kind === "table")) return undefined;
@@ -89,6 +100,7 @@ const overGroups: Rule = (at) => {
 /** "return rate", where a condition says which rows are returned. */
 const rate: Rule = (at) => {
   const condition = at.take("filter");
+  at.attempt(() => at.take("table")?.start === condition?.start);
   if (!condition || !at.word("rate")) return undefined;
   const rows = { fn: "count", table: condition.table.name } as const;
   const measure: Measure = { fn: "percent", left: { ...rows, where: [condition.filter] }, right: rows };

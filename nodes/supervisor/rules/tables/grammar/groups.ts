@@ -95,4 +95,15 @@ const without: Rule = (at) => {
   return [...verb, ...modifiers, { ...table, negated: true, start: at.span.start }];
 };
 
-export const GROUPS: Rule[] = [rankedByCount, by, adverb, which, without];
+/** "customers whose orders were never late" have no late order. */
+const never: Rule = (at, scope) => {
+  const table = at.word("that") && at.take("table");
+  at.words("is", "have");
+  const word = at.next;
+  if (!table || !word || !at.word("not") || !/^never$/i.test(typed(scope, word))) return undefined;
+  at.words("is", "verb");
+  const condition = at.take("filter");
+  return condition && [{ kind: "word", tag: "with", ...at.span }, condition, { ...table, negated: true }];
+};
+
+export const GROUPS: Rule[] = [rankedByCount, by, adverb, which, never, without];

@@ -10,7 +10,7 @@ const JOINERS: Tag[] = ["versus", "than", "minus", "or", "and", "comma"];
 function anyOf(sides: Filter[]): Filter {
   const [first] = sides;
   const values = sides.map((side) => ("op" in side && (side.op === "=" || side.op === "in") ? side.value : undefined));
-  const listed = values.flatMap((value) => value ?? []);
+  const listed = [...new Set(values.flatMap((value) => value ?? []))];
   return first && "op" in first && !values.includes(undefined) ? { ...first, op: "in", value: listed } : { any: sides };
 }
 
@@ -29,8 +29,11 @@ const alternatives: Rule = (at) => {
     // In "did Leeds sell more vans than York", the sides lie apart.
     const than = at.later.findIndex((token) => tagged(token, "than"));
     const apart = than > 0 && !at.later.slice(0, than).some((token) => is(token, "filter"));
-    const shared = is(at.next, "table") || (is(at.next, "measure") && hasWord(at.tokens, "ratio"));
-    const passed = at.later.slice(0, apart ? than : Number(shared && tagged(at.later[1], ...JOINERS, "to")));
+    const opposed = hasWord(at.tokens, "ratio", "compare", "versus");
+    const shared = is(at.next, "table") || (is(at.next, "measure") && opposed);
+    const joined =
+      tagged(at.later[1], ...JOINERS, "to") || (hasWord(at.tokens, "compare") && tagged(at.later[1], "with"));
+    const passed = at.later.slice(0, apart ? than : Number(shared && joined));
     at.position += passed.length;
     const words = at.words(...JOINERS, ...GLUE, "by", "compare", "those");
     const joiner =

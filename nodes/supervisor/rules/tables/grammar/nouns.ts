@@ -55,6 +55,14 @@ const namedOverImplied: Rule = (at) => {
   return implied.column === column.column && [{ ...implied, ...at.span }];
 };
 
+/** "expires first" goes by the date that is named. */
+const eventFirst: Rule = (at, scope) => {
+  const [date, extreme, implied] = [at.take("column"), at.take("extreme"), at.take("column")];
+  if (!date || !extreme || !implied?.implied || !isDate(date.column) || !isDate(implied.column)) return undefined;
+  const isVerb = !/date|time/i.test(typed(scope, date));
+  return isVerb && date.table === implied.table && [extreme, { ...implied, column: date.column }];
+};
+
 /** In "fuel usage", the second word is no other column: it only says that the first is used up. */
 const usage: Rule = (at, scope) => {
   const [named, loose] = [at.take("column"), at.take("column")];
@@ -155,6 +163,7 @@ export const NOUNS: Rule[] = [
   ownedColumn,
   columnOfRole,
   namedOverImplied,
+  eventFirst,
   usage,
   numberedRow,
   tableThenName,

@@ -58,4 +58,13 @@ const whichDate: Rule = (at) => {
   return (bucketed || (choice && periods.length > 0 && !opens)) && [{ kind: "dated", date, ...at.span }];
 };
 
-export const TIMES: Rule[] = [weekdayRange, time, relativeWhen, whichDate];
+/** "Is the weight going up?" asks for its trend. */
+const moving: Rule = (at) => {
+  if (!at.word("moving") || !tagged(at.tokens[0], "is", "have") || hasWord(at.tokens, "by", "per", "each"))
+    return undefined;
+  at.attempt(() => at.word("or") && at.word("moving"));
+  at.word("trend");
+  return [{ kind: "word", tag: "trend", ...at.span }];
+};
+
+export const TIMES: Rule[] = [moving, weekdayRange, time, relativeWhen, whichDate];

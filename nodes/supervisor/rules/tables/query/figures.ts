@@ -89,7 +89,12 @@ export function completeCounts(draft: Draft): void {
           `${subject.column.label} with the ${draft.all("extreme")[0]?.direction === "asc" ? "fewest" : "most"} ${name.replaceAll("_", " ")}`,
       ),
     );
-  if (common && subject && !is(subject, "table") && !hasFigure()) draft.replace(common, rowCount(draft, common));
+  if (common && subject && !is(subject, "table") && !hasFigure()) {
+    // "The most common fault in red vans" counts faults.
+    const own = stock && draft.all("table").some(({ table }) => table !== stock && scope.schema.toOne(stock, table));
+    const rows = own && countOf({ kind: "table", table: stock, ...spanOf(common) }, common, scope);
+    draft.replace(common, rows || rowCount(draft, common));
+  }
   const repeated = draft.word("repeated");
   if (repeated && is(subject, "column")) {
     draft.replace(repeated, { ...rowCount(draft, repeated), kind: "having", bound: { op: ">", values: [1] } });

@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { type Filter, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
 import { placeIn, type Schema } from "../schema.js";
-import { hasWord, is, type Noun, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, type Noun, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
 import { isBareAmount } from "./subject.js";
@@ -17,7 +17,19 @@ export function pointsBack(tokens: Token[], text: string): boolean {
   );
   // In "how many vans do they have", nothing before "they" can be what it stands for.
   const they = /^(?:how many|how much|which|what)(?: [\w-]+){1,3} (?:do|did|have|had|are|were) (?:they|those|these)\b/i;
+  // With one noun before it, as in "which vans carried them", a pronoun cannot stand for that noun.
+  const pronoun = tokens.findIndex((token) => tagged(token, "those") && /^the[my]/i.test(text.slice(token.start)));
+  const lead = tokens.slice(0, Math.max(pronoun, 0));
+  const foreign =
+    ofKind(lead, "table", "column").length === 1 && !hasWord(lead, "and", "comma", "when", "that", "who", "with");
+  // A bare "which depots?" asks about the rows just shown.
+  const bare =
+    tagged(first, "which") &&
+    is(tokens[1], "table", "column") &&
+    (tokens.length === 2 || (tokens.length === 4 && /\b(involved|affected)\W*$/i.test(text)));
   return (
+    foreign ||
+    (bare && !/^what/i.test(text) && !/\b(do|there)\b/i.test(text)) ||
     (they.test(text) && !hasWord(tokens, "and", "comma")) ||
     tagged(first, "and", "only", "except", "next") ||
     (hasWord(tokens, "ones") && !tokens.some((token) => is(token, "table"))) ||

@@ -32,11 +32,15 @@ export function readRanking(
     keys.find(({ start }) => start >= opener.start) ??
     keys.find(({ start }) => start === keys.findLast((each) => each.start < opener.start)?.start);
   const alphabetical = is(key, "column") && key.column.type !== "number";
-  const direction: Direction = said
-    ? tagged(said, "ascending")
-      ? "asc"
-      : "desc"
-    : (extreme?.direction ?? (alphabetical ? "asc" : "desc"));
+  const name = is(key, "measure") && key.measure.fn === "named" && key.measure.name;
+  const better = scope.schema.catalogue.measures.find((measure) => measure.name === name)?.better;
+  const stated = said ? (tagged(said, "ascending") ? "asc" : "desc") : extreme?.direction;
+  const reversed = extreme?.judged && better === "lower" && !said;
+  const direction: Direction = reversed
+    ? stated === "asc"
+      ? "desc"
+      : "asc"
+    : (stated ?? (alphabetical ? "asc" : "desc"));
   let order: Order | undefined;
   if (is(key, "measure")) order = { measure: key.measure, direction };
   else if (key && (measures.length === 0 || groups.some(({ column }) => column === fieldOf(key))))
@@ -50,6 +54,7 @@ export function readRanking(
     throw new Unclear(opener, "I cannot tell what to rank, or by what, in {}.");
   if (
     extreme?.judged &&
+    !better &&
     !BETTER_WHEN_HIGH.test(
       key ? `${draft.typed(key)} ${is(key, "column") ? key.column.label : JSON.stringify(key.measure)}` : "",
     )

@@ -98,7 +98,7 @@ export function takeSubject(draft: Draft): void {
   }
   // "The most common faults" are the most common kinds of fault.
   const kind =
-    is(subject, "table") && draft.has("common")
+    is(subject, "table") && draft.has("common") && !/\b(busi|quiet)est\b/i.test(draft.scope.text)
       ? placesOf(subject.table).find(({ column, table }) => [`${table.label} type`, "type"].includes(column.label))
       : undefined;
   draft.subject = kind && subject ? { ...subject, kind: "column", ...kind } : subject;

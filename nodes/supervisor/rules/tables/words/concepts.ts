@@ -142,10 +142,10 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
 
 /** The one table of dated events that refers to this one, as visits refer to visitors. */
 export function eventsOf(table: TableInfo, { tables }: Catalogue): TableInfo | undefined {
-  const [only, rival] = tables.filter(
+  const events = tables.filter(
     (each) => each !== table && each.dateColumn && each.links.some((link) => link.table === table.name),
   );
-  return rival ? undefined : only;
+  return events.length > 1 ? events.find(({ main }) => main) : events[0];
 }
 
 /** True for a table whose rows record something being sold. */

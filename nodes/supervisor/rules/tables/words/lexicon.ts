@@ -3,6 +3,7 @@ import { stemmer } from "stemmer";
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
+import type { Filter } from "../../../../../state/query.js";
 import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
@@ -71,11 +72,12 @@ export class Lexicon {
           measure: { fn: "named", name },
         });
     }
-    for (const [index, { phrases, filter, table: tableName }] of catalogue.terms.entries()) {
+    for (const [index, { phrases, filter, noun, table: tableName }] of catalogue.terms.entries()) {
       const table = this.schema.table(tableName);
+      if (!table || !filter) continue;
+      const rows: Meaning[] = noun ? [{ kind: "table", table }] : [];
       // A term is someone's definition, so it outranks a stored value that is spelled the same.
-      if (table && filter)
-        this.addNames(phrases, `term ${index}`, { kind: "filter", table, filter, local: true }, -0.3);
+      this.addNames(phrases, `term ${index}`, [this.conditionOf(table, filter), ...rows], -0.3);
     }
   }
 
@@ -137,6 +139,16 @@ export class Lexicon {
     return { kind: "value", ...(plain ? target : place), values: [value], shy };
   }
 
+  /** A term that picks values of a column is an alternative to its other values, and a follow-up can replace it. */
+  private conditionOf(table: TableInfo, filter: Filter): Meaning {
+    const plain = "op" in filter && filter.value !== undefined && !filter.part;
+    const place = plain && this.schema.place(filter.column, table);
+    if (!place || place.table !== table) return { kind: "filter", table, filter, local: true };
+    const column = fieldOf(place);
+    const picks = filter.op === "=" || filter.op === "in" ? { column } : undefined;
+    return { kind: "filter", table, filter: { ...filter, column }, picks };
+  }
+
   /** The name of a link that says more than its target does, such as `manager` for a link to employees. */
   private roleOf(place: Place): string[] | undefined {
     const target = this.schema.target(place);
@@ -161,11 +173,11 @@ export class Lexicon {
     this.add(keyOf(words), id, entry);
   }
 
-  private addNames(names: string[], id: string, meaning: Meaning, cost: number = COST.exact): void {
+  private addNames(names: string[], id: string, meaning: Meaning | Meaning[], cost: number = COST.exact): void {
     for (const words of names.flatMap((name) => [wordsOf(name), fold(name).split(" ")])) {
       // "Total weight" is more often a sum of weights than a column of that name in some other table.
       const opensWithFunction = words.length > 1 && ENGLISH.get(words[0] ?? "")?.[0]?.kind === "fn";
-      this.addPhrase(words, id, { meanings: [meaning], cost: cost + (opensWithFunction ? 1.3 : 0) });
+      this.addPhrase(words, id, { meanings: [meaning].flat(), cost: cost + (opensWithFunction ? 1.3 : 0) });
     }
   }
 

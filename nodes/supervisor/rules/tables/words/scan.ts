@@ -1,7 +1,6 @@
 import pluralize from "pluralize";
 import { fold } from "../../../../../services/text/words.js";
 import { findHours } from "../../../../../services/time/hours.js";
-import { findPeriods } from "../../../../../services/time/periods.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
@@ -11,6 +10,7 @@ import { asidesIn } from "./asides.js";
 import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Entry, Lexicon } from "./lexicon.js";
+import { periodsIn } from "./periods.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { liveEntries } from "./precedence.js";
 import { correction } from "./spelling.js";
@@ -43,7 +43,7 @@ class Scanner {
     const { text, context } = this;
     // Where nothing is dated, "February" is more likely a stored value.
     const dated = context.catalogue.tables.some((table) => this.lexicon.schema.dateOf(table));
-    for (const period of findPeriods(text, context)) this.addSpan(period, { kind: "period", period }, dated ? 0.5 : 3);
+    for (const period of periodsIn(text, context)) this.addSpan(period, { kind: "period", period }, dated ? 0.5 : 3);
     for (const found of findHours(text)) this.addSpan(found, { kind: "hours", hours: found.value }, 0.5);
     for (const number of numbersIn(text)) this.addSpan(number, number.meaning, 1);
     for (const { 0: words, 1: half, index } of text.matchAll(

@@ -1,0 +1,94 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { createAssay } from "../../../../src/index.js";
+import { resultOf } from "../../../support/assay.js";
+
+const FILES = {
+  facilities: `id,name,location,type,capacity_tons,current_load_tons,accepted_waste_types
+N1,Quay Works,Ashby,sorting,100,85,"[""glass"",""wood""]"
+N2,Moor Works,Brill,disposal,100,80,"[""wood""]"`,
+  waste_producers: `id,name,type,location,contact_email,contact_phone,license_number
+M1,Tern Mills,industrial,Brill,a@example.com,555 0100,W-1
+M2,Wren Foods,commercial,Corfe,b@example.com,555 0101,W-2`,
+  contracts: `id,producer_id,facility_id,waste_types_declared,start_date,end_date,max_weight_kg,status,terms
+V1,M1,N1,"[""150107""]",2024-01-01,2025-05-31,900,expired,Usual
+V2,M2,N2,"[""170201""]",2024-06-01,2025-06-28,900,active,Usual`,
+  shipments: `id,facility_id,producer_id,date,status,weight_kg,has_contaminants,origin,waste_type,carrier
+T1,N1,M1,2025-05-20,delivered,1000,true,Brill,glass,Swift
+T2,N1,M1,2025-06-03,rejected,500,true,Brill,glass,Swift
+T3,N2,M2,2025-06-04,delivered,250,false,Corfe,wood,Heron`,
+  contaminants: `id,shipment_id,type,concentration_ppm,risk_level,detected_at,hcl_level
+X1,T1,Zinc,40,high,2025-05-20T10:00:00,medium
+X2,T2,Oil,9,low,2025-06-03T10:00:00,low`,
+  inspections: `id,shipment_id,facility_id,date,status,inspector
+J1,T1,N1,2025-05-20,accepted,Ida
+J2,T2,N1,2025-06-03,rejected,Ida
+J3,T3,N2,2025-06-04,pending,Max`,
+};
+
+const folder = mkdtempSync(join(tmpdir(), "assay-test-"));
+let assay;
+beforeAll(async () => {
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, `${name}.csv`), text);
+  const settings = { timeZone: "UTC", nearCapacityPercent: 80, hclThreshold: "medium" };
+  assay = await createAssay({ ...settings, home: join(folder, ".home"), now: () => new Date("2025-06-11T12:00:00Z") });
+  await assay.importWaste(folder);
+}, 60_000);
+afterAll(async () => {
+  await assay.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function ask(questions) {
+  let answer;
+  for (const question of questions.split(" / ")) answer = await assay.ask(question, { thread: questions });
+  return answer;
+}
+
+it.each([
+  ["Which facilities are near capacity?", ["N1"]],
+  ["shipments with HCl above the threshold", ["T1"]],
+  ["contaminated shipments / only the high-risk ones", ["T1"]],
+  ["shipments from Brill", ["T3"]],
+  ["shipments with origin Brill", ["T1", "T2"]],
+  ["shipments from Corfe", ["T3"]],
+  ["producers in Brill", ["M1"]],
+  ["overweight shipments", ["T1"]],
+  ["shipments after their contract ended", ["T2"]],
+  ["contracts expiring this month", ["V2"]],
+  ["contracts ending within 30 days", ["V2"]],
+  ["contracts that expired this year", ["V1"]],
+  ["which contracts declare code 170201", ["V2"]],
+  ["facilities that accept both glass and wood", ["N1"]],
+  ["facilities that do not accept glass", ["N2"]],
+  ["how many shipments are in transit", [0]],
+  ["how many tonnes last week", [0.75]],
+  ["acceptance rate", [50]],
+  ["which carrier has the best rejection rate", ["Heron"]],
+  ["which carrier has the most rejections", ["Swift"]],
+  ["which facility is the busiest", ["N1"]],
+  ["shipments containing zinc", ["T1"]],
+  ["shipments older than 7 days", ["T1", "T2"]],
+  ["producers whose shipments were never rejected", ["M2"]],
+  ["rejected shipments / which carriers brought them", ["Swift"]],
+  ["rejected shipments / which facilities", ["N1"]],
+  ["list facilities in Brill, then their shipments, then check for inspections", ["J3"]],
+])("answers %s", async (questions, firsts) => {
+  const answer = await ask(questions);
+  expect(
+    resultOf(answer)?.rows.map(([first]) => first),
+    answer.message,
+  ).toEqual(firsts);
+});
+
+it.each([
+  ["facilities near capacity", "above 80%"],
+  ["status of T1", "delivered"],
+  ["contamination rate", "(2 of 3). This is a small sample"],
+  ["rejection rate by carrier", "Swift (50%, 1 of 2)"],
+  ["facilities in Corfe", "Please name the column"],
+])("says in answer to %s: %s", async (question, words) => {
+  expect((await ask(question)).message).toContain(words);
+});

@@ -1,0 +1,121 @@
+import fc from "fast-check";
+import { afterAll, expect, it, vi } from "vitest";
+import { wasteSource } from "../../../../nodes/specialists/waste/source/index.js";
+import { DuckEngine } from "../../../../services/query/engine.js";
+import { Warehouse } from "../../../../services/sources/warehouse.js";
+import { complianceOf } from "../../../../services/waste/compliance.js";
+import { Settings } from "../../../../state/settings.js";
+import { Kind } from "../../../../state/waste.js";
+
+const timeZone = "Europe/Paris";
+const engine = new DuckEngine({ timeZone, readable: [] });
+afterAll(() => engine.close());
+
+function open({ heldBack } = {}) {
+  const records = Object.fromEntries(Kind.options.map((kind) => [kind, new Map()]));
+  const log = [];
+  const store = {
+    name: "memory",
+    list: async (kind, [condition]) => ({
+      records: [...records[kind].values()].filter(({ id }) => !condition || condition.values.includes(id)),
+      complete: true,
+    }),
+    scan: vi.fn(async function* (kind) {
+      yield { records: [...records[kind].values()], complete: kind !== heldBack };
+    }),
+    position: async () => String(log.length),
+    changedSince: async (position) => log.slice(Number(position)),
+  };
+  const context = { settings: Settings.parse({ timeZone }), engine, now: () => new Date(), progress() {} };
+  const source = wasteSource("store", async () => ({ store }), context);
+  const data = new Warehouse({ specialists: [{ name: "waste", tools: [], sources: [source] }], context });
+  const write = (kind, id, fields) => {
+    if (fields) records[kind].set(id, { id, ...fields });
+    else records[kind].delete(id);
+    log.push({ kind, id });
+  };
+  const select = async (cells, table) => {
+    await data.catalogue();
+    return data.select(`SELECT ${cells} FROM ${table}`, [table]);
+  };
+  return { records, store, source, data, write, select };
+}
+
+const shipment = { facility_id: "A", date: "2025-05-01", status: "pending", weight_kg: 5, has_contaminants: false };
+
+it("has no tables while the store is empty", async () => {
+  expect((await open().data.catalogue()).tables).toEqual([]);
+});
+
+it("sees each write without reading the store again, or the tables that it left alone", async () => {
+  const { store, source, write, select } = open();
+  for (const id of ["a", "b", "it's"]) write("shipments", id, shipment);
+  write("contaminants", "c", { shipment_id: "a", type: "Zinc \ud83d" });
+  expect((await select("facility_id", "contaminants")).rows).toEqual([["A"]]);
+  store.scan.mockClear();
+  const scan = vi.spyOn(source, "scan");
+  write("shipments", "a", { ...shipment, facility_id: "B", date: "2025-05-01T23:30:00Z" });
+  write("shipments", "it's", null);
+  write("shipments", "d", shipment);
+  expect((await select("id, date", "shipments")).rows).toEqual([
+    ["a", "2025-05-02T01:30:00"],
+    ["b", "2025-05-01T00:00:00"],
+    ["d", "2025-05-01T00:00:00"],
+  ]);
+  expect((await select("facility_id", "contaminants")).rows).toEqual([["B"]]);
+  expect(store.scan).not.toHaveBeenCalled();
+  expect(scan.mock.calls.flat()).toEqual(["shipments", "contaminants"]);
+});
+
+it("marks a table of which the store held records back", async () => {
+  const { write, select } = open({ heldBack: "shipments" });
+  write("shipments", "a", shipment);
+  expect((await select("id", "shipments")).complete).toBe(false);
+  expect((await select("id", "facilities")).complete).toBe(true);
+});
+
+it("judges contracts as the tools do, after any writes", async () => {
+  const one = fc.constantFrom;
+  const [day, code, owner] = [
+    one("2025-01-05", "2025-02-05", "2025-03-05", "2025-04-05"),
+    one("10", "101", "30"),
+    one("1", "2", "3", "4", "5"),
+  ];
+  const parties = { producer_id: one("P", "P", "P", "Q"), facility_id: one("A") };
+  const fields = {
+    contracts: {
+      ...parties,
+      start_date: one("2025-01-05", "2025-02-05"),
+      end_date: one("2025-02-05", "2025-03-05"),
+      status: one("active", "active", "expired", "suspended"),
+      max_weight_kg: one(5, 9),
+      waste_types_declared: fc.shuffledSubarray(["10", "101", "30"]),
+    },
+    shipments: { ...parties, date: day, weight_kg: one(4, 5, 6), waste_code: one(undefined, undefined, "10") },
+    shipment_compositions: { shipment_id: owner, waste_code: code },
+    shipment_loads: {
+      shipment_id: owner,
+      waste_codes_detected: fc.array(code, { maxLength: 1 }),
+      matches_contract: one(true, true, true, false),
+    },
+  };
+  const edits = Object.entries(fields).map(([kind, own]) => fc.tuple(one(kind), owner, fc.option(fc.record(own))));
+  const batches = fc.sample(fc.array(fc.oneof(...edits), { minLength: 2, maxLength: 6 }), { seed: 4, numRuns: 16 });
+  const { records, write, select } = open();
+  const all = (kind, id) => [...records[kind].values()].filter((record) => !id || record.shipment_id === id);
+  const seen = new Set();
+  write("shipments", "0", shipment);
+  for (const batch of batches) {
+    for (const edit of batch) write(...edit);
+    const expected = all("shipments").map((each) => {
+      const contents = { compositions: all("shipment_compositions", each.id), loads: all("shipment_loads", each.id) };
+      const { status, contract, violations } = complianceOf(each, contents, all("contracts"), timeZone);
+      const flags = ["overweight", "undeclared", "lapsed"].map((flag) => violations.some(({ type }) => type === flag));
+      seen.add(status);
+      return [each.id, contract?.id ?? null, ...flags, status.replace("no_contract", "uncovered").replace("_", "-")];
+    });
+    const { rows } = await select("id, contract_id, overweight, undeclared, lapsed, compliance", "shipments");
+    expect(rows.sort()).toEqual(expected.sort());
+  }
+  expect(seen.size).toBeGreaterThan(2);
+}, 120_000);
