@@ -59,8 +59,10 @@ export const Settings = z.strictObject({
     .regex(/^mongodb(\+srv)?:\/\//, "Expected an address that starts with mongodb://")
     .nullish(),
   wasteApiUrl: z.url({ protocol: /^https?$/, error: "Expected an http or https address" }).nullish(),
-  /** Sent to that API, and demanded by `assay serve`. */
+  /** Sent to that API. */
   wasteApiKey: z.string().min(1).optional(),
+  /** Demanded by `assay serve`. */
+  serveKey: z.string().min(1).optional(),
   nearCapacityPercent: z.number().positive().default(90),
   /** The lowest level that counts as high-risk, and as HCl above its threshold. */
   highRiskLevel: z.enum(["medium", "high", "critical"]).default("high"),

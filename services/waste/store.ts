@@ -22,6 +22,9 @@ export interface Listing<K extends Kind = Kind> {
   complete: boolean;
 }
 
+/** The position of a store in `home` that nobody has used yet. */
+export const UNWRITTEN = "unwritten";
+
 /** Sets a record to `after`, or deletes it if that is null. */
 export interface Change {
   kind: Kind;

@@ -13,14 +13,14 @@ const GRACE_MS = 5000;
 
 /** Port 0 takes any free port. */
 export async function listen(
-  context: ReadContext & { settings: Pick<Settings, "wasteApiKey" | "wasteApiUrl"> },
+  context: ReadContext & { settings: Pick<Settings, "serveKey" | "wasteApiUrl"> },
   { host, port, onError }: { host: string; port: number } & Pick<AppOptions, "onError">,
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const { wasteApiKey: key, wasteApiUrl } = context.settings;
+  const { serveKey: key, wasteApiUrl } = context.settings;
   const root = `http://${isIPv6(host) ? `[${host}]` : host}`;
   const loopback = URL.canParse(root) && isLoopback(new URL(root));
   if (!loopback && !key) {
-    const message = `--host ${host} is not loopback, so others could read and change the records. Set AGENT_WASTE_API_KEY first.`;
+    const message = `--host ${host} is not loopback, so others could read and change the records. Set AGENT_SERVE_KEY first.`;
     throw new AssayError("bad_setting", message);
   }
   if (wasteApiUrl && isLoopback(new URL(wasteApiUrl)) && new URL(wasteApiUrl).port === String(port)) {

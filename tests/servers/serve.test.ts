@@ -32,7 +32,7 @@ test("serves on loopback, stops when told, and keeps its records for the next st
   first.child.kill("SIGTERM");
   expect(await first.ended).toEqual({ code: 0, said: "" });
 
-  const again = `${await start(flags, { AGENT_WASTE_API_KEY: "open-sesame" }).url}/api/facilities`;
+  const again = `${await start(flags, { AGENT_SERVE_KEY: "open-sesame" }).url}/api/facilities`;
   expect((await fetch(again)).status).toBe(401);
   const reply = await fetch(again, { headers: { authorization: "Bearer open-sesame" } });
   expect((await reply.json()).data).toEqual([USUAL.facilities]);

@@ -3,14 +3,13 @@ import { basename } from "node:path";
 import type { Kind } from "../../../state/waste.js";
 import { load } from "../../package.js";
 import { openSqlite } from "../../stores/database.js";
-import type { Condition, Listing, WasteStore } from "../store.js";
+import { type Condition, type Listing, UNWRITTEN, type WasteStore } from "../store.js";
 import { addFunctions, conditionSql } from "./sqlite-conditions.js";
 import { migrations, type State } from "./sqlite-schema.js";
 import { type Changes, SqliteWriter } from "./sqlite-writer.js";
 
 const BATCH = 5000;
 /** The position of a store that has never been written to, whether or not its file exists. */
-const UNWRITTEN = "unwritten";
 
 const kysely = (): typeof import("kysely") => load("kysely");
 

@@ -145,7 +145,7 @@ describe("access", () => {
   });
 
   test("an address beyond loopback is refused without a key", async () => {
-    await expect(listen(context, { host: "0.0.0.0", port: 0, onError })).rejects.toThrow("AGENT_WASTE_API_KEY");
+    await expect(listen(context, { host: "0.0.0.0", port: 0, onError })).rejects.toThrow("AGENT_SERVE_KEY");
   });
 
   test("the server will not be its own store", async () => {

@@ -126,7 +126,8 @@ export const mostFrequent =
 
 export const highestMean =
   (by: string, column: string, label: string): Finder =>
-  ({ table }) => {
+  ({ table, chosenBy }) => {
+    if (chosenBy(column)) return undefined;
     const [best, second] = groupsOf(table, by)
       .map(([value, rows]) => ({ value, rows, ...spread(table, column, rows) }))
       .filter(({ points }) => points.length > 0)

@@ -120,7 +120,7 @@ export function rulesFor({ highRiskLevel, nearCapacityPercent }: Settings): Part
       insight(
         "operational_efficiency",
         0.85,
-        highestMean("type", "utilisation_percent", "The fullest type of facility"),
+        highestMean("type", "utilisation_percent", "Among these, the fullest type of facility"),
       ),
     ],
   };

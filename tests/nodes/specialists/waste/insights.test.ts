@@ -143,6 +143,6 @@ test("facilities are judged on their load, their lists and their contacts", () =
     "data_quality: A waste type is listed as both accepted and rejected: Ash.",
     "data_quality: A list of waste types holds a single character as an entry: Elm.",
     "missing_contact: With neither email nor phone: Elm.",
-    "operational_efficiency: The fullest type of facility is sorting, at 104% on average.",
+    "operational_efficiency: Among these, the fullest type of facility is sorting, at 104% on average.",
   ]);
 });
