@@ -115,8 +115,8 @@ function byFold(values: Stored[]): Map<string, Stored[]> {
 }
 
 /**
- * Spares most questions an index of a million codes: every value begins as both the least and the greatest do, and a
- * hash has only hexadecimal digits.
+ * Spares most questions an index of a million codes: every value begins as both the least and the greatest do, none
+ * has more letters than the longest has bytes, and a hash has only hexadecimal digits.
  */
 function mayHold({ entry, column }: Place): (key: string) => boolean {
   const { min, max, shortest = 0, longest } = profileOf(entry, column.name);
@@ -126,7 +126,8 @@ function mayHold({ entry, column }: Place): (key: string) => boolean {
   const prefix = fold(differs < 0 ? start : start.slice(0, differs));
   const numeric = /^\d/.test(min) && /^\d/.test(max);
   const hashes = shortest >= 16 && shortest === longest && [min, max].every((code) => /^[\da-f-]+$/i.test(code));
-  return (key) => key.startsWith(prefix) && (!numeric || /^\d/.test(key)) && (!hashes || /^[\da-f ]{14,}$/.test(key));
+  const fits = (key: string) => key.startsWith(prefix) && key.replaceAll(" ", "").length <= (longest ?? Infinity);
+  return (key) => fits(key) && (!numeric || /^\d/.test(key)) && (!hashes || /^[\da-f ]{14,}$/.test(key));
 }
 
 const editsAllowed = (key: string) => (key.length < 4 ? 0 : key.length < 8 ? 1 : key.length < 16 ? 2 : 3);

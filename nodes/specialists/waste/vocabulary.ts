@@ -29,9 +29,12 @@ const BREACH = "violate,violated,violating,breach,breached,breaching,break,broke
 const ATTENTION = ",and need attention,and needing attention";
 
 const facilities = ({ nearCapacityPercent }: Settings): Entry[] => [
-  [each(",waste", "facility,site,plant")],
+  [each(",waste", "facility,site,plant,center,centre")],
   ["city,town", "location"],
   ["facility load,site load,fill", "current_load_tons"],
+  // Either may be meant, so this is asked back.
+  ["hold", "current_load_tons"],
+  ["hold,can hold", "capacity_tons"],
   [each(",capacity", "utilisation,utilization", ",rate"), "utilisation_percent"],
   ["capacity usage,fill level,how full,full", "utilisation_percent"],
   [each("spare,remaining,available,unused", "capacity"), "free_capacity_tons"],

@@ -77,7 +77,11 @@ export function bindQuery(query: Query, catalogue: Catalogue): BoundQuery {
     if (hasShare(measure) && groups.length === 0) throw faulty('A share needs groupBy. For one figure, use "percent".');
     const sides =
       measure.kind === "aggregate" ? [] : measure.kind === "share" ? [measure.of] : [measure.left, measure.right];
-    for (const side of sides) outputs.addMeasure(side, { implied: true });
+    // Rates that are compared carry their counts too.
+    const counts = sides.flatMap((side) =>
+      side.kind === "combination" && side.fn === "percent" && side.named ? [side.left, side.right] : [],
+    );
+    for (const side of [...sides, ...counts]) outputs.addMeasure(side, { implied: true });
   }
   if (tests.some(({ value, output }) => value === "overall" && hasShare(output.measure))) {
     throw faulty('A share over all groups is always 100. Compare it with "average" or a number.');

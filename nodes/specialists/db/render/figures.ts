@@ -103,7 +103,11 @@ export function sidesOf(sheet: Sheet, row: number, { measure }: MeasureOutput, [
   if (!left || !right || sheet.value(row, left) === null || sheet.value(row, right) === null) return "";
   if (measure.fn === "change") return [" (from ", sheet.cell(row, right), " to ", sheet.cell(row, left), ")"];
   const joint = { percent: " of ", ratio: " to ", difference: " against ", add: " and " }[measure.fn];
-  return [open, sheet.cell(row, left), joint, sheet.cell(row, right), close];
+  const side = (output: MeasureOutput) => [
+    sheet.cell(row, output),
+    countsOf(sheet, row, output, [", ", output === left ? "," : ""]),
+  ];
+  return [open, side(left), joint, side(right), close];
 }
 
 /** The counts behind a rate, and nothing for any other output. */

@@ -51,7 +51,7 @@ function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
 /** After a list, "then" goes on from its rows, unless the step picks other rows of the same table. */
 function continues(tokens: Token[], { previous, chained }: ReadingContext, schema: Schema): boolean {
   const [earlier, home] = [previous && schema.table(previous.table), homeOf(tokens, schema)];
-  if (!chained || !earlier || !home || previous.measures || !schema.route(earlier, home)) return false;
+  if (!chained || !earlier || !home || previous?.measures || !schema.route(earlier, home)) return false;
   return home !== earlier || ofKind(tokens, "value", "filter", "period", "number").length === 0;
 }
 

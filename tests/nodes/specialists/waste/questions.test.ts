@@ -7,7 +7,7 @@ import { resultOf } from "../../../support/assay.js";
 
 const FILES = {
   facilities: `id,name,location,type,capacity_tons,current_load_tons,accepted_waste_types
-N1,Quay Works,Ashby,sorting,100,85,"[""glass"",""wood""]"
+N1,Disposal Site Quay,Ashby,sorting,100,85,"[""glass"",""wood""]"
 N2,Moor Works,Brill,disposal,100,80,"[""wood""]"`,
   waste_producers: `id,name,type,location,contact_email,contact_phone,license_number
 M1,Tern Mills,industrial,Brill,a@example.com,555 0100,W-1
@@ -60,6 +60,8 @@ it.each([
   ["contracts expiring this month", ["V2"]],
   ["contracts ending within 30 days", ["V2"]],
   ["contracts that expired this year", ["V1"]],
+  ["expired contracts this year", ["V1"]],
+  ["shipments to disposal sites", ["T3"]],
   ["which contracts declare code 170201", ["V2"]],
   ["facilities that accept both glass and wood", ["N1"]],
   ["facilities that do not accept glass", ["N2"]],
@@ -86,8 +88,9 @@ it.each([
 it.each([
   ["facilities near capacity", "above 80%"],
   ["status of T1", "delivered"],
-  ["contamination rate", "(2 of 3). This is a small sample"],
+  ["contamination rate", "(2 of 3).\n\nThis is a small sample"],
   ["rejection rate by carrier", "Swift (50%, 1 of 2)"],
+  ["how did the contamination rate change from May to June", "(50%, 1 of 2, against 100%, 1 of 1)"],
   ["facilities in Corfe", "Please name the column"],
 ])("says in answer to %s: %s", async (question, words) => {
   expect((await ask(question)).message).toContain(words);

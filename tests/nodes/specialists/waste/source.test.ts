@@ -4,6 +4,7 @@ import { wasteSource } from "../../../../nodes/specialists/waste/source/index.js
 import { DuckEngine } from "../../../../services/query/engine.js";
 import { Warehouse } from "../../../../services/sources/warehouse.js";
 import { complianceOf } from "../../../../services/waste/compliance.js";
+import { UNWRITTEN } from "../../../../services/waste/store.js";
 import { Settings } from "../../../../state/settings.js";
 import { Kind } from "../../../../state/waste.js";
 
@@ -23,7 +24,7 @@ function open({ heldBack } = {}) {
     scan: vi.fn(async function* (kind) {
       yield { records: [...records[kind].values()], complete: kind !== heldBack };
     }),
-    position: async () => String(log.length),
+    position: async () => (log.length > 0 ? String(log.length) : UNWRITTEN),
     changedSince: async (position) => log.slice(Number(position)),
   };
   const context = { settings: Settings.parse({ timeZone }), engine, now: () => new Date(), progress() {} };

@@ -107,8 +107,14 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
   const carried = [...(previous?.filters ?? []), ...(previous?.groupBy ?? [])]
     .flatMap((each) => ("period" in each || "part" in each ? (schema.place(each.column, root) ?? []) : []))
     .find(({ table }) => schema.toOne(root, table));
+  // "Lapsed permits last year" go by the date that "lapsed" also names.
+  const states = draft.all("filter").map((filter) => draft.typed(filter).toLowerCase());
+  const implied = placesOf(root).find(
+    ({ column }) => isDate(column) && column.synonyms.some((word) => states.includes(word)),
+  );
   const dateFor = (table: TableInfo, span: Span): Place => {
-    const place = (table === root || stated?.table === table ? (stated ?? carried) : undefined) ?? schema.dateOf(table);
+    const place =
+      (table === root || stated?.table === table ? (stated ?? carried ?? implied) : undefined) ?? schema.dateOf(table);
     if (!place) throw new Unclear(span, "The data has no date column, so I cannot use {}.");
     const choice = place.table.columns.filter(isDate).length > 1 || place.table !== root;
     if (choice && place !== stated)

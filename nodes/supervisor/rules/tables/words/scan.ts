@@ -9,7 +9,7 @@ import { is, type Meaning, type Place, type Span, type Token, tagged } from "../
 import { asidesIn } from "./asides.js";
 import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
-import type { Entry, Lexicon } from "./lexicon.js";
+import { type Entry, type Lexicon, singular } from "./lexicon.js";
 import { periodsIn } from "./periods.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { liveEntries } from "./precedence.js";
@@ -167,6 +167,10 @@ class Scanner {
         continue;
       }
       const value = String(meaning.values[0]);
+      // "Garden centres" are a kind of thing, and no part of the name of one.
+      const last = this.words(from, to).at(-1) ?? "";
+      const isKind = meaning.column.role === "label" && singular(last) !== last && !fold(value).includes(last);
+      if (entry.readAs && isKind) continue;
       if (!entry.readAs && /(?<=\p{L})[+#-]+$/u.exec(value)?.[0] !== this.pieces[to - 1]?.mark) continue;
       const key = `${meaning.table.name}.${meaning.column.name}=${fold(value)}`;
       const earlier = merged.get(key)?.meanings.flatMap((each) => (each.kind === "value" ? each.values : [])) ?? [];

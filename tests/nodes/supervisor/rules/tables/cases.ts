@@ -35,7 +35,7 @@ export const CASES: Record<string, [question: string, query: string][]> = {
     ["books heavier than average", "books: where weight_g > {books: mean(weight_g)}"],
     ["members aged 30 or 40", "members: where age in 30,40"],
     ["how many chunky books", "books: count() where pages > 600"],
-    ["how many loans of chunky books", "loans: count() where has books[pages > 600]"],
+    ["how many loans of chunky books", "loans: count() where books.pages > 600"],
     ["average pages per kg", "books: ratio(sum(pages), sum(weight_g, kg))"],
     ["how many members in Marlow", "members: count() where town = Little Marlow"],
     ["who is member 12", "members: where member_id = 12"],
