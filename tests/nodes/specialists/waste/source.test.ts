@@ -12,7 +12,7 @@ const timeZone = "Europe/Paris";
 const engine = new DuckEngine({ timeZone, readable: [] });
 afterAll(() => engine.close());
 
-function open({ heldBack } = {}) {
+function open({ heldBack, files } = {}) {
   const records = Object.fromEntries(Kind.options.map((kind) => [kind, new Map()]));
   const log = [];
   const store = {
@@ -27,7 +27,7 @@ function open({ heldBack } = {}) {
     position: async () => (log.length > 0 ? String(log.length) : UNWRITTEN),
     changedSince: async (position) => log.slice(Number(position)),
   };
-  const context = { settings: Settings.parse({ timeZone }), engine, now: () => new Date(), progress() {} };
+  const context = { settings: Settings.parse({ timeZone, data: files }), engine, now: () => new Date(), progress() {} };
   const source = wasteSource("store", async () => ({ store }), context);
   const data = new Warehouse({ specialists: [{ name: "waste", tools: [], sources: [source] }], context });
   const write = (kind, id, fields) => {
@@ -44,8 +44,8 @@ function open({ heldBack } = {}) {
 
 const shipment = { facility_id: "A", date: "2025-05-01", status: "pending", weight_kg: 5, has_contaminants: false };
 
-it("has no tables while the store is empty", async () => {
-  expect((await open().data.catalogue()).tables).toEqual([]);
+it("has no tables beside files while the store is empty", async () => {
+  expect((await open({ files: ["sales.csv"] }).data.catalogue()).tables).toEqual([]);
 });
 
 it("sees each write without reading the store again, or the tables that it left alone", async () => {
