@@ -87,7 +87,7 @@ function faultsOf(issue: z.core.$ZodIssue, kind: Kind): string[] {
   return [`${field} must be ${ruleOf(issue)}, not ${quoted(issue.input)}`];
 }
 
-function ruleOf(issue: z.core.$ZodIssue): string {
+export function ruleOf(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case "invalid_type":
       return EXPECTED[issue.expected] ?? issue.expected;

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { ruleOf } from "../../../../services/waste/record.js";
 import { Kind, NAMES } from "../../../../state/waste.js";
 import type { Field } from "../tools/fields.js";
 import { canBeDeleted } from "../tools/writes.js";
 import { type Request, type Scene, Unsure } from "./request.js";
 import { findTarget, idsOf, NOUN, rowsOf, type Target, unquoted } from "./targets.js";
 import { fieldsCalled, findField, readState, readValue } from "./values.js";
-import { CLEAR, DELETE, form, RESET, SET, STATUS_VERBS } from "./wording.js";
+import { CLEAR, DELETE, form, MOVE, RESET, SET, STATUS_VERBS } from "./wording.js";
 
 /** A request's parts as typed. With no `field`, the value tells which is meant. With no `value`, the field is removed. */
 interface Said {
@@ -15,6 +16,10 @@ interface Said {
   value?: string;
   /** The value was not typed, but meant by the verb. */
   byVerb?: boolean;
+  /** The value may be a part of a facility's or producer's name. */
+  isMove?: boolean;
+  /** The value is a date that must not be before the present one. */
+  isExtension?: boolean;
 }
 
 const VERB = `(?:${SET})`;
@@ -38,6 +43,7 @@ const FORMS = [
 ].map(form);
 
 const BY_VERB = form(`(?<verb>${STATUS}) ${TARGET}`);
+const MOVES = form(`(?:${MOVE}) .+`);
 const RENAME = form(`rename ${TARGET} (?:to|as) (?<value>.+)`);
 const EXTEND = form(`(?:extend|renew) ${TARGET} (?:to|until|till|through) (?<value>.+)`);
 // After a question, "remove F2" may well mean "from that result".
@@ -67,7 +73,7 @@ export async function readChange(text: string, scene: Scene): Promise<Request | 
     if (said.value && said.value === unquoted(said.value) && MORE_THAN_A_VALUE.test(said.value)) continue;
     const target = await findTarget(said.target ?? "", scene);
     if (!target) continue;
-    const fields = await fieldsFor(said, target, scene).catch((error: unknown) => {
+    const fields = await fieldsFor({ ...said, isMove: MOVES.test(text) }, target, scene).catch((error: unknown) => {
       if (!(error instanceof Unsure) || !said.byVerb) throw error;
       throw new Unsure(error.message, { ...error.detail, spelledOut: `Mark ${said.target} as ${said.value}` });
     });
@@ -88,7 +94,7 @@ function readingsOf(text: string): Said[] {
   const renamed = RENAME.exec(text)?.groups;
   if (byVerb) return [{ target: byVerb.target, value: STATUS_VERBS[byVerb.verb?.toLowerCase() ?? ""], byVerb: true }];
   const extended = EXTEND.exec(text)?.groups;
-  if (extended) return [{ ...extended, field: "end date" }];
+  if (extended) return [{ ...extended, field: "end date", isExtension: true }];
   if (renamed) return [{ ...renamed, field: "name" }];
   const readings = FORMS.flatMap<Said>((pattern) => pattern.exec(text)?.groups ?? []);
   const namesField = ({ field }: Said) => !field || Kind.options.some((kind) => fieldsCalled(field, kind).length > 0);
@@ -101,14 +107,14 @@ function readingsOf(text: string): Said[] {
 
 async function fieldsFor(said: Said, { kind, records }: Target, scene: Scene): Promise<Record<string, unknown>> {
   const read = async (phrase: string | undefined, text?: string): Promise<[Field, unknown]> => {
-    if (!phrase) return readState(text ?? "", kind, scene);
+    if (!phrase) return readState(text ?? "", kind, scene, said.isMove);
     const field = findField(phrase, kind);
     const value = text === undefined ? null : await readValue(text, field, kind, scene);
     const [issue] = field.schema.safeParse(value ?? undefined).error?.issues ?? [];
     if (!issue) return [field, value];
     if (value === null)
       throw new Unsure(`Every ${NAMES[kind].label} needs its ${field.label}. Give a new one instead.`);
-    throw new Unsure(`The ${field.label} cannot be ${text}. ${issue.message}.`, { words: text });
+    throw new Unsure(`The ${field.label} cannot be ${text}. It must be ${ruleOf(issue)}.`, { words: text });
   };
   const typed = said.value ?? "";
   const joints = [...typed.matchAll(NEXT_FIELD)].filter(({ groups, index }) => {
@@ -124,6 +130,7 @@ async function fieldsFor(said: Said, { kind, records }: Target, scene: Scene): P
     );
     fields[field.name] = value;
   }
+  if (said.isExtension) checkLater(records, String(value), typed);
   if (said.old === undefined) return fields;
   const [, old] = await read(said.field, said.old);
   const other = records.find((record) => !isDeepStrictEqual(Reflect.get(record, first.name), old));
@@ -132,6 +139,15 @@ async function fieldsFor(said: Said, { kind, records }: Target, scene: Scene): P
   throw new Unsure(
     `The ${first.label} of ${NAMES[kind].label} ${other.id} is ${now}, not ${said.old}. Nothing was changed.`,
   );
+}
+
+function checkLater(records: Target["records"], date: string, words: string): void {
+  for (const record of records) {
+    if (!("end_date" in record) || date.slice(0, 10) >= record.end_date.slice(0, 10)) continue;
+    const fact = `Contract ${record.id} already runs until ${record.end_date}, so ${date} would shorten it.`;
+    const advice = `Which later date do you mean? To shorten it, say "set the end date of ${record.id} to ${date}".`;
+    throw new Unsure(`${fact} ${advice}`, { words });
+  }
 }
 
 function update(target: Target, fields: Record<string, unknown>): Request {

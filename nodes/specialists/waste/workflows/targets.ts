@@ -43,6 +43,7 @@ export async function findTarget(
   text: string,
   scene: Scene,
   among: Kind[] = Kind.options,
+  mustBeName = false,
 ): Promise<Target | undefined> {
   const pronoun = PRONOUN.exec(text);
   if (pronoun) return recalled(NOUNS.get((pronoun[1] ?? pronoun[2] ?? "").toLowerCase()), scene, among);
@@ -60,7 +61,7 @@ export async function findTarget(
     const options = [whole, ...rivals].map(({ kind }) => `${NAMES[kind].label} ${text}`);
     throw new Unsure(`Do you mean ${listOf(options, "disjunction")}?`, { words: text, options });
   }
-  const named = await byName(parse(text).words, kinds, waste);
+  const named = await byName(parse(text).words, kinds, waste, mustBeName || kinds.length === 1);
   if (named) return named;
   if (!areWords || !ids.every((id) => /\d/.test(id))) return undefined;
   if (said.length === 0 && !(await looksLikeId(ids[0] ?? "", kinds, waste))) return undefined;
@@ -93,8 +94,8 @@ async function byIds(kind: Kind, ids: string[], { store }: Waste): Promise<Targe
   };
 }
 
-/** By a whole name, or by its first words. */
-async function byName(words: string, kinds: Kind[], { store }: Waste): Promise<Target | undefined> {
+/** By a whole name, or by some of its words. */
+async function byName(words: string, kinds: Kind[], { store }: Waste, byPart: boolean): Promise<Target | undefined> {
   const wanted = fold(words);
   const lists = NAMED_KINDS.filter((kind) => wanted && kinds.includes(kind)).map(async (kind) => {
     const { records } = await store.list(kind, [{ field: "name", test: "contains", text: words }]);
@@ -102,9 +103,9 @@ async function byName(words: string, kinds: Kind[], { store }: Waste): Promise<T
   });
   const all = (await Promise.all(lists)).flat();
   const exact = all.filter(({ name }) => fold(name) === wanted);
-  // Words such as a city's name also begin a facility's, so a part counts only where the kind is known.
-  const begun = all.filter(({ name }) => kinds.length === 1 && fold(name).startsWith(`${wanted} `));
-  const matches = exact.length > 0 ? exact : begun;
+  // Words such as a city's name are also part of a facility's, so a part counts only where a name is expected.
+  const holding = all.filter(({ name }) => byPart && ` ${fold(name)} `.includes(` ${wanted} `));
+  const matches = exact.length > 0 ? exact : holding;
   const [first, second] = matches;
   if (!second) return first && { kind: first.kind, records: [first.record] };
   const shown = matches.slice(0, MOST_CHOICES);

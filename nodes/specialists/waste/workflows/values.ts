@@ -33,6 +33,8 @@ const FLAG_WORDS: Record<string, [string[], string[]]> = {
 const YES_NO: Record<string, boolean> = { yes: true, true: true, no: false, false: false };
 
 const AMOUNT = /^(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?([^\d.,].*)?$/;
+/** The point may part thousands, as it does in German. */
+const TWO_READINGS = /^([1-9]\d{0,2}\.\d{3})(?![\d.,])(.*)$/;
 const ISO_TIME = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?$/;
 
 const spaced = (value: string) => value.replaceAll("_", " ");
@@ -60,7 +62,7 @@ export function findField(phrase: string, kind: Kind): Field {
 }
 
 /** What "as rejected", "as contaminated", "as high risk" or "to facility F2" sets. */
-export async function readState(text: string, kind: Kind, scene: Scene): Promise<[Field, unknown]> {
+export async function readState(text: string, kind: Kind, scene: Scene, isMove = false): Promise<[Field, unknown]> {
   const fields = fieldsOf(kind);
   const words = fold(text).replace(/^(?:being|an?) /, "");
   const [main] = ["status", "risk_level", "type"].flatMap((name) =>
@@ -77,7 +79,7 @@ export async function readState(text: string, kind: Kind, scene: Scene): Promise
     return field.name === "passed" && main ? [main, isSet ? "accepted" : "rejected"] : [field, isSet];
   }
   const links = fields.flatMap(({ name }) => kindReferredTo(name) ?? []);
-  const linked = await findTarget(text, scene, links);
+  const linked = await findTarget(text, scene, links, isMove);
   const link = fields.find(({ name }) => linked && kindReferredTo(name) === linked.kind);
   if (link && linked?.records.length === 1) return [link, linked.records[0]?.id];
   if (main) throw notAnOption(text, main, kind);
@@ -118,7 +120,12 @@ export async function readValue(typed: string, field: Field, kind: Kind, scene: 
     case "number": {
       const amount = readAmount(text, field.unit);
       if (amount === undefined) throw unreadable(`a number such as 1,250.5${field.unit ? ` ${field.unit}` : ""}`);
-      return amount;
+      const [, digits, unit] = TWO_READINGS.exec(text) ?? [];
+      if (!digits) return amount;
+      // Each option has one reading, so that choosing it settles the matter.
+      const fraction = digits.endsWith("0") ? Number(digits) : `${digits}0`;
+      const options = [fraction, digits.replace(".", "")].map((number) => `${number}${unit}`);
+      throw new Unsure(`"${text}" can be read in two ways. Do you mean ${oneOf(options)}?`, { words: typed, options });
     }
     case "date": {
       if (ISO_TIME.test(text)) return text.replace(" ", "T");

@@ -1,6 +1,8 @@
+/** Verbs that send a record to a facility or producer. */
+export const MOVE = "move|assign|reassign|reroute|redirect";
+
 /** Verbs that give a field a value. */
-export const SET =
-  "set|change|update|correct|fix|edit|amend|modify|adjust|switch|make|raise|increase|lower|reduce|decrease|mark|flag|record|log|put|move|assign|reassign|reroute|redirect";
+export const SET = `set|change|update|correct|fix|edit|amend|modify|adjust|switch|make|raise|increase|lower|reduce|decrease|mark|flag|record|log|put|${MOVE}`;
 
 /** Verbs that name a status. */
 export const STATUS_VERBS: Record<string, string> = {
