@@ -1,8 +1,9 @@
-import { z } from "zod";
 import { formatLabel, name, series } from "../../../../services/text/prose.js";
+import type { Violation } from "../../../../services/waste/compliance.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
 import { sumOf, valueAt, wordsAt } from "./cells.js";
+import { BETWEEN_IDS, breachColumn } from "./tables.js";
 
 export function renderCheck(table: Table): Prose[] {
   const [shipment, contract] = ["shipment_id", "contract_id"].map((column) => name(String(valueAt(table, 0, column))));
@@ -33,7 +34,6 @@ const OTHERS = {
   unverified: "unverified for lack of a load",
   no_contract: "with no contract",
 };
-const Breaches = z.array(z.object({ shipment_id: z.string(), type: z.string() }));
 
 /** The rows come with the lowest rate first. */
 export function renderReport(table: Table, { date_from, date_to }: Record<string, unknown>, items: number): Prose[] {
@@ -72,22 +72,23 @@ export function renderReport(table: Table, { date_from, date_to }: Record<string
   return [["Over all producers, ", share, "."], ...rest, ["From the lowest rate up: ", series(lowest), "."]];
 }
 
-const BREACHES: Record<string, string> = {
+const BREACHES: Record<Violation["type"], string> = {
   lapsed: "After the contract ended",
   early: "Before the contract began",
   suspended: "Under a suspended contract",
   overweight: "Overweight",
+  undeclared: "With undeclared waste",
+  undeclared_in_load: "With a code outside the contract detected in a load",
+  undeclared_label: "Labelled with a code outside the contract",
   load_mismatch: "With a load recorded as not matching",
 };
 
 function breaches(table: Table, items: number): Prose[] {
-  const shipments = new Map<string, Set<string>>();
-  for (const { type, shipment_id } of Breaches.parse(valueAt(table, 0, "violations"))) {
-    const words = BREACHES[type] ?? "With undeclared waste";
-    shipments.set(words, (shipments.get(words) ?? new Set()).add(shipment_id));
-  }
-  return [...shipments].map(([words, ids]) => {
-    const named: Prose[] = [...ids].slice(0, items).map(name);
-    return [`${words}: `, series(ids.size > items ? [...named, "others"] : named), "."];
+  return Object.entries(BREACHES).flatMap(([type, words]) => {
+    const listed = valueAt(table, 0, breachColumn(type));
+    if (typeof listed !== "string") return [];
+    const ids = listed.split(BETWEEN_IDS);
+    const named: Prose[] = ids.slice(0, items).map(name);
+    return [[`${words}: `, series(ids.length > items ? [...named, "others"] : named), "."]];
   });
 }

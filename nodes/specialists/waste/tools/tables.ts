@@ -30,6 +30,10 @@ const Report = z.object({
   shipments_without_producer: z.number(),
 });
 
+/** One producer's report lists the shipments with each type of violation as text, in a column of its own. */
+export const breachColumn = (type: string): string => `${type}_shipment_ids`;
+export const BETWEEN_IDS = ", ";
+
 /** The results that are neither records nor a list of rows. */
 const SHAPES: Record<string, (output: Output) => Result> = {
   analytics_contamination_rate({ data }) {
@@ -59,8 +63,11 @@ const SHAPES: Record<string, (output: Output) => Result> = {
       (a, b) => (a.compliance_rate_percent ?? 101) - (b.compliance_rate_percent ?? 101),
     );
     const rows = ranked.map(({ violations, ...totals }) => {
-      const listed = violations.map(({ shipment_id, type }) => ({ shipment_id, type }));
-      return ranked.length === 1 ? { ...totals, violations: listed } : totals;
+      const lists = Violation.shape.type.options.flatMap((wanted) => {
+        const ids = new Set(violations.filter(({ type }) => type === wanted).map(({ shipment_id }) => shipment_id));
+        return ids.size > 0 ? [[breachColumn(wanted), [...ids].join(BETWEEN_IDS)]] : [];
+      });
+      return ranked.length === 1 ? { ...totals, ...Object.fromEntries(lists) } : totals;
     });
     const warnings = unowned > 0 ? [`Shipments that name no producer are left out: ${unowned}.`] : [];
     // With no list of violations in the table, a cut in that list takes nothing from it.

@@ -45,6 +45,9 @@ describe("a change in words", () => {
     ["set the weight of S12 to 1.1 tonnes and the origin to Hull", shipment({ weight_kg: 1100, origin: "Hull" })],
     ["change the date of S12 to yesterday", shipment({ date: "2025-11-02" })],
     ["move S12 to Birch Works", shipment({ facility_id: "F2" })],
+    ["move S12 to Birch", shipment({ facility_id: "F2" })],
+    ["move S12 to works", shipment({ facility_id: "F2" })],
+    ["set the weight of S12 to 0.125 t", shipment({ weight_kg: 125 })],
     ["change the capacity of facility F2 to 1,500 tons", ["facilities_update", { id: "F2", capacity_tons: 1500 }]],
     ["set the load of Alder Yard to 0", ["facilities_update", { id: "F1", current_load_tons: 0 }]],
     ["rename facility F2 to Birch East", ["facilities_update", { id: "F2", name: "Birch East" }]],
@@ -99,7 +102,10 @@ describe("a change in words", () => {
     ["set the end date of K1 to 30 June", "one day with its year"],
     ["set the weight of S12 to 5 litres", 'can\'t read "5 litres"'],
     ["set the weight of S12 to 1,5 t", 'can\'t read "1,5 t"'],
-    ["set the weight of S12 to -5", "cannot be -5"],
+    ["set the weight of S12 to -5", "cannot be -5. It must be above 0."],
+    ["set the capacity of F2 to 2.500 tons", "2.5 tons or 2500 tons?"],
+    ["extend K1 until 1 March 2025", "would shorten it"],
+    ["mark S12 as works", "pending, in transit, delivered or rejected?"],
     ["clear the weight of S12", "needs its weight"],
     ["set the facility of S12 to F9", 'no facility with the id "F9"'],
     ["change S12 from delivered to rejected", "is pending, not delivered"],
@@ -120,6 +126,13 @@ describe("a change in words", () => {
     ["details of S12", "reject it"],
   ])("is completed by the conversation: %s, %s", async (...questions) => {
     expect((await talk(...questions)).pending?.params).toEqual(rejected[1]);
+  });
+
+  test.each([
+    ["1.1250 t", 1125],
+    ["1125 t", 1_125_000],
+  ])("takes %s as the reading of an amount that has two", async (reply, weight_kg) => {
+    expect((await talk("set the weight of S12 to 1.125 t", reply)).pending?.params).toEqual({ id: "S12", weight_kg });
   });
 
   test("does not take the rows of a list for 'them'", async () => {
@@ -159,6 +172,13 @@ describe("a look-up", () => {
       warnings: [],
       message: expect.stringMatching(message),
     });
+  });
+
+  test("calls only a composition's code undeclared, and lists a producer's breaches as text", async () => {
+    const answer = await talk("compliance report for P1");
+    expect(answer.message).toContain("With a code outside the contract detected in a load: S13");
+    expect(answer.message).not.toContain("With undeclared waste");
+    expect(resultOf(answer).rows[0].filter((cell) => typeof cell === "object")).toEqual([]);
   });
 
   test("is repeated for another record", async () => {
