@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Statement } from "better-sqlite3";
 import type { Generated } from "kysely";
 import type { Kind, WasteRecord } from "../../state/waste.js";
 import { type Migrations, openSqlite } from "../stores/database.js";
@@ -14,6 +15,8 @@ export type Written =
       id: string;
       before: WasteRecord | null;
       after: WasteRecord | null;
+      /** The path of the import that made this update. */
+      imported_from?: string;
     }
   | { action: "import"; path: string; created: Counts; updated: Counts; unchanged: Counts }
   | { action: "reset"; removed: Counts };
@@ -37,6 +40,8 @@ interface Tables {
     outcome: Outcome;
     record_id: string | null;
     written: string;
+    /** The entry of the import that this one belongs to, and whose outcome it shares. */
+    part_of: number | null;
   };
 }
 
@@ -57,6 +62,10 @@ const MIGRATIONS: Migrations<Tables> = [
     db.schema.createIndex("entries_outcome").on("entries").columns(["store", "outcome"]),
     db.schema.createIndex("entries_record").on("entries").column("record_id"),
   ],
+  (db) => [
+    db.schema.alterTable("entries").addColumn("part_of", "integer"),
+    db.schema.createIndex("entries_part").on("entries").columns(["part_of", "store", "outcome"]),
+  ],
 ];
 
 export const writtenBy = (change: Required<Change>): Written => ({
@@ -75,27 +84,36 @@ export class AuditLog {
     this.path = join(home, "waste-audit.sqlite");
   }
 
-  /** Newest first. */
+  /** Newest first. An import's updates are found only by their record's id. */
   async find(wanted: Wanted, limit = -1): Promise<AuditEntry[]> {
     if (!this.opened && !existsSync(this.path)) return [];
     const rows = await this.open()
       .db.selectFrom("entries")
       .selectAll()
       .where(({ and }) => and(wanted))
+      .$if(wanted.record_id === undefined, (query) => query.where("part_of", "is", null))
       .orderBy("number", "desc")
       .limit(limit)
       .execute();
-    return rows.map(({ written, record_id, key, ...entry }) => ({
+    return rows.map(({ written, record_id, key, part_of, ...entry }) => ({
       ...entry,
       ...(key && { key }),
       ...JSON.parse(written),
     }));
   }
 
+  /** Whether an import or a reset is logged, which may have written a record that has no entry of its own. */
+  async hasCountedWrites(): Promise<boolean> {
+    if (!this.opened && !existsSync(this.path)) return false;
+    const counted = this.open().db.selectFrom("entries").select("number").where("record_id", "is", null);
+    return (await counted.limit(1).execute()).length > 0;
+  }
+
   /** Logs all or none, and gives the entries' numbers. */
-  begin(store: string, { user, route, key }: Author, at: Date, entries: Written[]): number[] {
+  begin(store: string, { user, route, key }: Author, at: Date, entries: Written[], part_of?: number): number[] {
     const { sqlite, db } = this.open();
-    const shared = { at: at.toISOString(), store, user, route, key };
+    const shared = { at: at.toISOString(), store, user, route, key, part_of };
+    let statement: Statement | undefined;
     const insert = (written: Written) => {
       const record_id = "id" in written ? written.id : null;
       const row = { ...shared, record_id, written: JSON.stringify(written) };
@@ -103,7 +121,8 @@ export class AuditLog {
         .insertInto("entries")
         .values({ ...row, outcome: "begun" })
         .compile();
-      return Number(sqlite.prepare(sql).run(parameters).lastInsertRowid);
+      statement ??= sqlite.prepare(sql);
+      return Number(statement.run(parameters).lastInsertRowid);
     };
     return sqlite.transaction(() => entries.map(insert)).immediate();
   }
@@ -113,11 +132,11 @@ export class AuditLog {
     await this.open()
       .db.updateTable("entries")
       .set({ outcome })
-      .where("number", "in", ({ selectFrom, fn, val }) =>
-        selectFrom(fn<{ value: number }>("json_each", [val(JSON.stringify(numbers))]).as("given")).select(
-          "given.value",
-        ),
-      )
+      .where((where) => {
+        const list = where.fn<{ value: number }>("json_each", [where.val(JSON.stringify(numbers))]);
+        const given = where.selectFrom(list.as("given")).select("given.value");
+        return where.or([where("number", "in", given), where("part_of", "in", given)]);
+      })
       .execute();
   }
 

@@ -76,9 +76,9 @@ export class CheckedWaste implements Waste {
       store: this.store,
       progress,
       alone: (work) => this.alone(work),
-      write: (counts, changes, warn) =>
-        this.logged([{ action: "import", path: resolve(path), ...counts }], author, () =>
-          this.store.apply(changes, warn),
+      write: (counts, batches, warn) =>
+        this.logged([{ action: "import", path: resolve(path), ...counts }], author, ([entry]) =>
+          this.store.apply(this.loggingUpdates(batches, resolve(path), author, entry), warn),
         ),
     });
   }
@@ -98,11 +98,26 @@ export class CheckedWaste implements Waste {
     });
   }
 
-  private async logged(entries: Written[], author: Author, write: () => Promise<void>): Promise<void> {
+  /** The store gets no update of an import until what it overwrites is in the log. */
+  private async *loggingUpdates(
+    batches: AsyncIterable<Required<Change>[]>,
+    imported_from: string,
+    author: Author,
+    entry?: number,
+  ): AsyncGenerator<Change> {
+    const { audit, now } = this.context;
+    for await (const batch of batches) {
+      const updates = batch.filter(({ before }) => before).map((change) => ({ ...writtenBy(change), imported_from }));
+      if (updates.length > 0) audit.begin(this.store.name, author, now(), updates, entry);
+      yield* batch;
+    }
+  }
+
+  private async logged(entries: Written[], author: Author, write: (numbers: number[]) => Promise<void>): Promise<void> {
     const { audit, now } = this.context;
     const numbers = audit.begin(this.store.name, author, now(), entries);
     try {
-      await write();
+      await write(numbers);
     } catch (error) {
       // A write that got no answer may still arrive, so it is left for the next writer to settle.
       if (!["timeout", "unavailable"].includes(faultOf(error).code)) await this.settle().catch(() => {});

@@ -39,7 +39,9 @@ export interface Waste {
 }
 
 export interface ImportSummary extends Record<"created" | "updated" | "unchanged", Counts> {
-  /** Each file, sheet and column that was left out, and each value that was repaired. */
+  /** The first of the records that were overwritten. The audit log has them all, as they were. */
+  first_updated: { kind: Kind; id: string }[];
+  /** Each file, sheet and column that was left out, each value that was repaired, and likely slips. */
   warnings: string[];
 }
 

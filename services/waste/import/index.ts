@@ -9,15 +9,16 @@ import { Workspace } from "../../sources/files/part.js";
 import { formatNumber } from "../../text/prose.js";
 import { listOf } from "../../text/words.js";
 import type { ImportSummary } from "../contract.js";
-import { findRecords, isSame, keyOf, LINKS, noCounts, quoted } from "../record.js";
+import { fieldOf, findRecords, isSame, keyOf, LINKS, noCounts, quoted } from "../record.js";
 import type { Change, WasteStore } from "../store.js";
 import { kindsOf, matchColumns } from "./columns.js";
+import { Oddities } from "./oddities.js";
 import { Problems } from "./problems.js";
 import { checkedRows, type KnownTable } from "./rows.js";
-import { Staging } from "./staging.js";
+import { type Staged, Staging } from "./staging.js";
 import { findTables } from "./tables.js";
 
-type Tally = Omit<ImportSummary, "warnings">;
+type Tally = Omit<ImportSummary, "warnings" | "first_updated">;
 
 interface Context {
   store: WasteStore;
@@ -26,11 +27,17 @@ interface Context {
   progress?: (event: Progress) => void;
   /** Runs while nobody else writes. */
   alone<T>(work: () => Promise<T>): Promise<T>;
-  write(tally: Tally, changes: AsyncIterable<Change>, warn: (warning: string) => void): Promise<void>;
+  write(tally: Tally, batches: AsyncIterable<Required<Change>[]>, warn: (warning: string) => void): Promise<void>;
 }
 
 const ROWS_A_REPORT = 50_000;
 const MOST_WARNINGS = 200;
+const UPDATES_NAMED = 10;
+/** So many stored records of a kind are looked at for other spellings, so that a small import stays quick. */
+const STORED_SPELLINGS = 20_000;
+
+const fieldsIn = (columns: KnownTable["columns"]) =>
+  new Set(columns.flatMap((column) => column?.field.replace(/^(lat|lon)$/, "coordinates") ?? []));
 
 export async function importRecords(path: string, context: Context): Promise<ImportSummary> {
   // The file reader wants only its scratch folder here, so DuckDB never starts.
@@ -49,6 +56,8 @@ class Import {
   private readonly staging = new Staging();
   private readonly problems = new Problems();
   private readonly warnings: string[] = [];
+  private readonly firstUpdated: ImportSummary["first_updated"] = [];
+  private readonly oddities: Oddities;
   private readonly tables: KnownTable[] = [];
   /** The kinds of tables that could not be read, so that references to them cannot be judged. */
   private readonly unread = new Set<Kind>();
@@ -56,7 +65,9 @@ class Import {
   constructor(
     private readonly path: string,
     private readonly context: Context,
-  ) {}
+  ) {
+    this.oddities = new Oddities(context.now());
+  }
 
   async read(workspace: Workspace): Promise<void> {
     const { tables, others } = await findTables(this.path, workspace);
@@ -86,9 +97,11 @@ class Import {
     await this.checkReferences();
     this.problems.throwIfAny();
     const tally = await this.compare();
+    this.problems.throwIfAny();
+    await this.warnOfOddities();
     await this.context.write(tally, this.changes(tally), (warning) => this.warnings.push(warning));
     this.report("imported", true);
-    return { ...tally, warnings: this.warnings };
+    return { ...tally, first_updated: this.firstUpdated, warnings: this.warnings };
   }
 
   close(): void {
@@ -103,9 +116,10 @@ class Import {
     let [count, repeats] = [0, 0];
     this.report(`checking ${file}`);
     for await (const row of checkedRows(table, { stated: settings.catalogue, year: now().getFullYear(), warn })) {
-      const { id, line, record, faults } = row;
+      const { id, line, record, faults, width } = row;
+      if (record) this.oddities.seeRow(kind, record, file, line);
       const body = record ? JSON.stringify(record) : null;
-      const earlier = id === undefined ? undefined : this.staging.add(kind, { id, source, line, body });
+      const earlier = id === undefined ? undefined : this.staging.add(kind, { id, source, line, body, width });
       if (body && earlier?.body === body) repeats++;
       else if (earlier)
         faults.push(`id ${quoted(id)} is also on line ${earlier.line} of ${this.tables[earlier.source]?.place}`);
@@ -130,12 +144,29 @@ class Import {
     }
   }
 
+  private async warnOfOddities(): Promise<void> {
+    for (const kind of this.oddities.grouped) {
+      const { records } = await this.context.store.list(kind, [], STORED_SPELLINGS);
+      for (const record of records) if (!this.staging.has(kind, record.id)) this.oddities.seeStored(kind, record);
+    }
+    for (const warning of this.oddities.warnings()) this.warn(warning);
+  }
+
+  /** A line that ends early may have been cut off, so it removes nothing. */
+  private checkShortRow({ source, line, width }: Staged, before: WasteRecord, after: WasteRecord): void {
+    const table = this.tables[source];
+    if (!table || width === null) return;
+    const lacking = [...fieldsIn(table.columns.slice(width))];
+    const erased = lacking.filter((field) => !isSame(fieldOf(before, field), fieldOf(after, field)));
+    if (erased.length === 0) return;
+    const message = `the row ends early, which would erase the stored ${listOf(erased)}. Give every cell, even if empty`;
+    this.problems.add({ file: table.place, line, message });
+  }
+
   /** Leaves in the staging only what differs from the store. A field that a table has no column for keeps its value. */
   private async compare(): Promise<Tally> {
     const tally = { created: noCounts(), updated: noCounts(), unchanged: noCounts() };
-    const given = this.tables.map(
-      ({ columns }) => new Set(columns.map((column) => column?.field.replace(/^(lat|lon)$/, "coordinates"))),
-    );
+    const given = this.tables.map(({ columns }) => fieldsIn(columns));
     this.report("comparing with the store");
     for (const kind of Kind.options) {
       for (const rows of this.staging.rows(kind)) {
@@ -143,7 +174,8 @@ class Import {
           this.context.store,
           rows.map(({ id }) => ({ kind, id })),
         );
-        for (const { rowid, id, source, body } of rows) {
+        for (const row of rows) {
+          const { rowid, id, source, body } = row;
           const before = stored.get(keyOf({ kind, id }));
           if (!before) {
             tally.created[kind]++;
@@ -153,7 +185,9 @@ class Import {
           const after: WasteRecord = { ...JSON.parse(body), ...Object.fromEntries(kept) };
           const isUnchanged = body === JSON.stringify(before) || isSame(before, after);
           tally[isUnchanged ? "unchanged" : "updated"][kind]++;
-          this.staging.set(kind, rowid, isUnchanged ? null : after);
+          this.staging.set(kind, rowid, isUnchanged ? null : after, before);
+          this.checkShortRow(row, before, after);
+          if (!isUnchanged && this.firstUpdated.length < UPDATES_NAMED) this.firstUpdated.push({ kind, id });
         }
         await breathe();
       }
@@ -162,15 +196,15 @@ class Import {
   }
 
   /** Each kind comes after those that it refers to, so that a store with no transactions never holds an orphan. */
-  private async *changes({ created, updated }: Tally): AsyncGenerator<Change> {
+  private async *changes({ created, updated }: Tally): AsyncGenerator<Required<Change>[]> {
     const total = formatNumber(Kind.options.reduce((sum, kind) => sum + created[kind] + updated[kind], 0));
     let count = 0;
     for (const kind of Kind.options) {
       for (const rows of this.staging.rows(kind)) {
-        for (const { id, body } of rows) {
+        yield rows.map(({ id, body, stored }) => {
           if (count++ % ROWS_A_REPORT === 0) this.report(`writing record ${formatNumber(count)} of ${total}`);
-          yield { kind, id, after: JSON.parse(body) };
-        }
+          return { kind, id, before: stored ? JSON.parse(stored) : null, after: JSON.parse(body) };
+        });
         await breathe();
       }
     }

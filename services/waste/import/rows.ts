@@ -19,6 +19,8 @@ export interface CheckedRow {
   id?: string;
   record?: WasteRecord;
   faults: string[];
+  /** The number of its cells, if a line of text ends before the last column. */
+  width: number | null;
 }
 
 function readRow(cells: string[], { columns }: KnownTable, reader: CellReader) {
@@ -61,7 +63,8 @@ export async function* checkedRows(
     const early = beyond === undefined ? doubts : [long];
     const { record, faults } = early.length > 0 ? { record: undefined, faults: early } : checkFields(kind, fields);
     if (!record && headers.every((header, index) => header === (cells[index]?.trim() ?? ""))) continue;
-    if (!record && isPlainTotal(cells.find((cell) => cell.trim()) ?? "")) {
+    const lacksId = id === undefined || isPlainTotal(id);
+    if (!record && lacksId && isPlainTotal(cells.find((cell) => cell.trim()) ?? "")) {
       context.warn(`line ${line} is left out, as it holds totals.`);
       continue;
     }
@@ -69,7 +72,7 @@ export async function* checkedRows(
       if (cells[index]?.trim() && unnamed.delete(index))
         context.warn(`column ${index + 1} is left out, as it has no header.`);
     }
-    yield { line, id, record, faults };
+    yield { line, id, record, faults, width: table.delimiter && cells.length < width ? cells.length : null };
   }
   if (reader.repaired) {
     context.warn(

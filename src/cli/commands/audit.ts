@@ -35,12 +35,13 @@ function described(entry: AuditEntry): string[] {
     if (field === "id" || (values.length === 2 && isSame(values[0], values[1]))) return [];
     return `${field}: ${values.map((value) => (value === undefined ? "none" : quoted(value))).join(" → ")}`;
   });
-  return [`${action} ${nameOf(entry)}`, fields.join(", ") || "no field differs"];
+  const origin = entry.imported_from ? ` from ${entry.imported_from}` : "";
+  return [`${action} ${nameOf(entry)}${origin}`, fields.join(", ") || "no field differs"];
 }
 
 function entryLines(entry: AuditEntry, zone: string): Line[] {
   const [title, ...details] = described(entry);
-  const time = DateTime.fromISO(entry.at, { zone }).toFormat("yyyy-MM-dd HH:mm:ss");
+  const time = DateTime.fromISO(entry.at, { zone }).toFormat("yyyy-MM-dd HH:mm:ss z");
   return [
     [`${time}  `, { text: title + REMARKS[entry.outcome], look: "bold" }],
     [{ text: `  by ${entry.user} via ${entry.route}, in ${entry.store}`, look: "dim" }],
@@ -52,12 +53,18 @@ export const audit: Run = async ([id], flags, terminal) => {
   const { home, timeZone } = engineOptions(flags).settings;
   const { limit = DEFAULT_LIMIT } = flags;
   const log = new AuditLog(home);
-  const found = await log.find(id === undefined ? {} : { record_id: id }, limit + 1).finally(() => log.close());
+  const [found, mayLackSome] = await Promise.all([
+    log.find(id === undefined ? {} : { record_id: id }, limit + 1),
+    id !== undefined && log.hasCountedWrites(),
+  ]).finally(() => log.close());
+  const caveat = `An import may have created ${id}, or a reset removed it: those are logged as counts. See "assay audit".`;
   const entries = found.slice(0, limit);
   if (flags.json) terminal.printJson(entries);
+  else if (found.length === 0 && mayLackSome) terminal.print([`No entry names ${id}. ${caveat}`]);
   else if (found.length === 0)
     terminal.print([`No writes ${id === undefined ? "" : `to ${id} `}are logged in ${home}.`]);
   else terminal.print(entries.flatMap((entry) => entryLines(entry, timeZone)));
+  if (mayLackSome && (flags.json || found.length > 0)) terminal.note(caveat);
   if (found.length > limit) terminal.note("There are earlier entries. Raise --limit to see them.");
   return 0;
 };

@@ -1,6 +1,7 @@
 import type { ImportSummary } from "../../../services/waste/contract.js";
 import { ImportError, problemText } from "../../../services/waste/import/problems.js";
 import { wasteService } from "../../../services/waste/index.js";
+import { nameOf } from "../../../services/waste/record.js";
 import { DEFAULT_USER } from "../../../state/user.js";
 import { Kind } from "../../../state/waste.js";
 import { engineOptions } from "../engine-options.js";
@@ -20,6 +21,16 @@ function summaryLines(summary: ImportSummary): Line[] {
   return [[{ text: row("", OUTCOMES), look: "bold" }], ...kinds.map((kind) => row(kind, counts(kind)))];
 }
 
+function updatedLines({ updated, first_updated }: ImportSummary): Line[] {
+  if (first_updated.length === 0) return [];
+  const more = Object.values(updated).reduce((sum, count) => sum + count, 0) - first_updated.length;
+  const rest = more > 0 ? ` and ${more.toLocaleString("en-US")} more` : "";
+  return [
+    `Updated: ${first_updated.map(nameOf).join(", ")}${rest}.`,
+    '"assay audit ID" shows what a record held before.',
+  ];
+}
+
 export const importWaste: Run = async ([path = ""], flags, terminal) => {
   const { options, settings } = engineOptions(flags);
   const waste = wasteService({ settings, now: options.now ?? (() => new Date()) });
@@ -27,7 +38,10 @@ export const importWaste: Run = async ([path = ""], flags, terminal) => {
     const author = { user: DEFAULT_USER, route: "import" } as const;
     const summary = await (await waste.own()).import(path, author, progressTo(terminal, "quiet"));
     if (flags.json) terminal.printJson(summary);
-    else terminal.print(spaced([summaryLines(summary), section("Warnings", summary.warnings, terminal.width)]));
+    else
+      terminal.print(
+        spaced([summaryLines(summary), updatedLines(summary), section("Warnings", summary.warnings, terminal.width)]),
+      );
     return 0;
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;

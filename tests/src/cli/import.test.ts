@@ -24,7 +24,7 @@ it("prints an import's counts and warnings, and lists it and later writes in the
   const waste = await service.own();
   const edit = { kind: "facilities", action: "update", id: "F1", fields: { type: "disposal", current_load_tons: 0 } };
   await waste.commit(await waste.prepare([edit]), AUTHOR);
-  expect((await run(["audit", "F1", ...flags])).out).toBe(`2025-11-03 21:00:00  update facility F1
+  expect((await run(["audit", "F1", ...flags])).out).toBe(`2025-11-03 21:00:00 Asia/Tokyo  update facility F1
   by ida via rest, in waste.sqlite
   type: "sorting" → "disposal", current_load_tons: none → 0
 `);
@@ -32,4 +32,14 @@ it("prints an import's counts and warnings, and lists it and later writes in the
   const { out, err } = await run(["audit", "--json", "--limit", "1", ...flags]);
   expect(JSON.parse(out)).toMatchObject([{ before: { type: "sorting" }, after: { type: "disposal" } }]);
   expect(err).toContain("There are earlier entries");
+});
+
+it("shows what an import overwrote, and never calls an imported record untouched", async () => {
+  const flags = ["--home", scratchFolder()];
+  await run(["import", yards("F1,Yard,Aldwick,sorting,40,"), ...flags]);
+  expect((await run(["audit", "F1", ...flags])).out).toContain("An import may have created F1");
+  expect((await run(["import", yards("F1,Yard,Aldwick,sorting,50,"), ...flags])).out).toContain(
+    "Updated: facility F1.",
+  );
+  expect((await run(["audit", "F1", ...flags])).out).toMatch(/update facility F1 from .*capacity_tons: 40 → 50/s);
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import writeXlsxFile from "write-excel-file/node";
+import { AuditLog } from "../../../../services/waste/audit.js";
 import { CellReader } from "../../../../services/waste/import/cells.js";
 import { openAssay, scratchFolder } from "../../../support/assay.js";
 import { recordsOf, shipment } from "../../../support/store-records.js";
@@ -149,6 +150,64 @@ S4,F1,2025-03-01,delivered,100,false,Haul, Sons
     const entries = await auditOf(home);
     expect(entries).toHaveLength(3);
     expect(entries[0]).toMatchObject({ action: "import", outcome: "done", updated: { shipments: 1 } });
+  });
+
+  it("logs what it overwrites under the record's id, and names the first such records", async () => {
+    const { home, run } = await importer();
+    const rows = (weight) => Array.from({ length: 12 }, (_, at) => `S${at},F1,2025-03-01,delivered,${weight},false`);
+    await run({ "shipments.csv": [HEAD, ...rows(100)].join("\n") });
+    const { first_updated } = await run({ "shipments.csv": [HEAD, ...rows(5)].join("\n") });
+    expect([first_updated.length, first_updated[0]]).toEqual([10, { kind: "shipments", id: "S0" }]);
+    const log = new AuditLog(home);
+    expect(await log.find({ record_id: "S11" }).finally(() => log.close())).toMatchObject([
+      { action: "update", route: "import", outcome: "done", before: { weight_kg: 100 }, after: { weight_kg: 5 } },
+    ]);
+  });
+
+  it("leaves alone a record that another program changes meanwhile", async () => {
+    const { waste, run, records } = await importer();
+    await run({ "shipments.csv": `${HEAD}\nS1,F1,2025-03-01,delivered,100,false\n` });
+    const apply = waste.store.apply.bind(waste.store);
+    const theirs = shipment("S1", { carrier: "Haul" });
+    waste.store.apply = async (changes) => {
+      await apply([{ kind: "shipments", id: "S1", after: theirs }]);
+      await apply(changes);
+    };
+    const again = run({ "shipments.csv": `${HEAD}\nS1,F1,2025-03-01,delivered,5,false\n` });
+    await expect(again).rejects.toMatchObject({ code: "conflict" });
+    expect(await records()).toEqual([theirs]);
+  });
+
+  it("refuses a short row only if it would erase a stored field", async () => {
+    const { run, records } = await importer();
+    const file = (end) => ({ "shipments.csv": `${HEAD},origin,carrier\nS1,F1,2025-03-01,delivered,100,false${end}\n` });
+    await run(file(""));
+    await run(file(",Quay"));
+    await expect(run(file(""))).rejects.toThrow("line 2: the row ends early, which would erase the stored origin.");
+    expect(await records()).toEqual([shipment("S1", { origin: "Quay" })]);
+    await run(file(",,"));
+    expect(await records()).toEqual([shipment("S1")]);
+  });
+
+  it("takes no row with an id of its own for totals", async () => {
+    const { run } = await importer();
+    const file = (row) => ({ "shipments.csv": `carrier,${HEAD}\nHaul,S1,F1,2025-03-01,delivered,9,false\n${row}\n` });
+    await expect(run(file("Total,S2,F1,2025-03-01,lost,9,false"))).rejects.toThrow("line 3: status must be");
+    expect((await run(file("Total,,,,,9,"))).warnings).toEqual([expect.stringContaining("holds totals")]);
+  });
+
+  it("warns of dates over a year ahead, and of names that differ only in case", async () => {
+    const { run } = await importer();
+    const warningsOf = async (...rows) => {
+      const lines = rows.map(([id, date, carrier]) => `${id},F1,${date},pending,9,false,${carrier}`);
+      return (await run({ "shipments.csv": [`${HEAD},carrier`, ...lines].join("\n") })).warnings;
+    };
+    expect(await warningsOf(["S1", "2026-11-03", "Haul"], ["S2", "2052-03-01", "HAUL"])).toEqual([
+      expect.stringContaining("more than a year ahead: 1, such as date 2052-03-01 on line 3"),
+      expect.stringContaining('carrier "Haul" (shipments.csv, line 2) and "HAUL" (shipments.csv, line 3) differ'),
+    ]);
+    expect(await warningsOf(["S2", "2025-03-01", "Haul"])).toEqual([]);
+    expect(await warningsOf(["S3", "2025-03-01", "haul"])).toEqual([expect.stringContaining('"Haul" (stored in S1)')]);
   });
 
   it("names each file, folder and column that it leaves out", async () => {
