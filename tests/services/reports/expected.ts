@@ -20,6 +20,15 @@ export function expectedRows(records, today) {
     records.shipment_compositions.some(
       (part) => part.shipment_id === it.id && !contract(it).waste_types_declared.includes(part.waste_code),
     );
+  const nonCompliant = (it) => {
+    const { start_date, status, waste_types_declared } = contract(it);
+    const outside = (code) => code && !waste_types_declared.includes(code);
+    const badLoad = records.shipment_loads.some(
+      (load) => load.shipment_id === it.id && (!load.matches_contract || load.waste_codes_detected.some(outside)),
+    );
+    const badTerms = lapsed(it) || overweight(it) || it.date < start_date || status === "suspended";
+    return badTerms || undeclared(it) || outside(it.waste_code) || badLoad;
+  };
   const rejected = (it) => it.status === "rejected";
   const contaminated = (it) => it.has_contaminants;
   const fullness = (it) => (100 * it.current_load_tons) / it.capacity_tons;
@@ -64,6 +73,9 @@ export function expectedRows(records, today) {
       past(30)
         .filter(undeclared)
         .map((it) => [it.id, producer(it), it.carrier]),
+      past(30)
+        .filter(nonCompliant)
+        .map((it) => [it.id, producer(it)]),
     ],
     scorecards: [
       ...[volume, rate(rejected), rate(contaminated)].map((measure) => by("carrier", past(90), measure)),
