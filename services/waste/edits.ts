@@ -70,7 +70,7 @@ export async function checkReferences(
     const values = changes.filter((change) => change.kind === target && !change.after).map(({ id }) => id);
     if (values.length === 0) continue;
     // One more than the changes can account for is enough to find a record that they leave behind.
-    const { records, complete } = await store.list(kind, [{ field, test: "in", values }], changes.length + 1);
+    const { records, complete, fault } = await store.list(kind, [{ field, test: "in", values }], changes.length + 1);
     for (const record of records) {
       const { after } = changed.get(keyOf({ kind, id: record.id })) ?? { after: record };
       const id = fieldOf(record, field);
@@ -81,6 +81,6 @@ export async function checkReferences(
         `Cannot delete the ${deleted}: ${holder} refers to it. Change or delete the records that do first.`,
       );
     }
-    if (!complete) throw cutShort(store, kind);
+    if (!complete) throw fault ? new AssayError("storage", fault) : cutShort(store, kind);
   }
 }

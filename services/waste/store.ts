@@ -20,6 +20,8 @@ export interface Listing<K extends Kind = Kind> {
   records: WasteRecord<K>[];
   /** False when more records match than were given. */
   complete: boolean;
+  /** What is wrong with the first record that was passed over for breaking the field rules. */
+  fault?: string;
 }
 
 /** The position of a store in `home` that nobody has used yet. */

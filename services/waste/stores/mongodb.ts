@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { ClientSession } from "mongodb";
+import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { Kind, type WasteRecord } from "../../../state/waste.js";
 import type { Change, Condition, Listing, WasteStore } from "../store.js";
@@ -8,7 +9,7 @@ import { type Connection, connect, isClash } from "./mongodb-connection.js";
 import { filterOf } from "./mongodb-filter.js";
 import { followChangeStream, followCounters, type Tracker } from "./mongodb-position.js";
 import { createIndexes, writeChanges } from "./mongodb-write.js";
-import { type Fields, inBatches, readRecord } from "./remote.js";
+import { type Fields, inBatches, readListing } from "./remote.js";
 
 const BATCH = 5000;
 const PAUSE_MS = 20;
@@ -43,15 +44,18 @@ class MongoStore implements WasteStore {
   async list<K extends Kind>(kind: K, conditions: Condition[], limit = Number.POSITIVE_INFINITY): Promise<Listing<K>> {
     const wanted = meets(conditions);
     const records: WasteRecord<K>[] = [];
-    for await (const batch of this.read(kind, filterOf(conditions), Math.min(BATCH, limit + 1))) {
-      records.push(...batch.filter(wanted));
+    const isById = conditions.some(({ field, test }) => field === "id" && test === "in");
+    let last: Listing<K> = { records, complete: true };
+    for await (last of this.read(kind, filterOf(conditions), Math.min(BATCH, limit + 1))) {
+      if (isById && last.fault) throw new AssayError("storage", last.fault);
+      records.push(...last.records.filter(wanted));
       if (records.length > limit) return { records: records.slice(0, limit), complete: false };
     }
-    return { records, complete: true };
+    return { ...last, records };
   }
 
-  async *scan<K extends Kind>(kind: K): AsyncIterable<Listing<K>> {
-    for await (const records of this.read(kind, {}, BATCH)) yield { records, complete: true };
+  scan<K extends Kind>(kind: K): AsyncIterable<Listing<K>> {
+    return this.read(kind, {}, BATCH);
   }
 
   async apply(changes: Iterable<Change> | AsyncIterable<Change>): Promise<void> {
@@ -91,12 +95,16 @@ class MongoStore implements WasteStore {
   }
 
   /** The server makes each `_id` from its clock and a counter, so they give the order of creation. */
-  private async *read<K extends Kind>(kind: K, filter: Fields, batchSize: number): AsyncGenerator<WasteRecord<K>[]> {
+  private async *read<K extends Kind>(kind: K, filter: Fields, batchSize: number): AsyncGenerator<Listing<K>> {
     const { db, call } = this.connection;
     const cursor = db.collection(kind).find(filter, { sort: { _id: 1 }, batchSize });
     try {
-      while (await call(() => cursor.hasNext()))
-        yield cursor.readBufferedDocuments().map((stored) => readRecord(kind, stored, this.name));
+      let fault: string | undefined;
+      while (await call(() => cursor.hasNext())) {
+        const listing = readListing(kind, cursor.readBufferedDocuments(), this.name);
+        fault ??= listing.fault;
+        yield fault ? { ...listing, complete: false, fault } : listing;
+      }
     } finally {
       await call(() => cursor.close());
     }

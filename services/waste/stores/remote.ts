@@ -4,7 +4,7 @@ import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { type Kind, NAMES, RECORDS, type WasteRecord } from "../../../state/waste.js";
 import { Resilience } from "../../resilience.js";
-import type { Change } from "../store.js";
+import type { Change, Listing } from "../store.js";
 
 /** More changes than this are not listed one by one. */
 export const MOST_CHANGES = 1000;
@@ -34,6 +34,21 @@ export function readRecord<K extends Kind>(kind: K, stored: Fields, store: strin
   const faults = error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
   const record = `${NAMES[kind].label} ${String(stored.id ?? stored._id ?? "with no id").slice(0, 200)}`;
   throw new AssayError("storage", `${store} holds a faulty ${record} (${faults?.[0]}). Correct it there.`);
+}
+
+/** One faulty record hides no others: it is passed over, and the listing is not complete. */
+export function readListing<K extends Kind>(kind: K, rows: Fields[], store: string): Listing<K> {
+  const listing: Listing<K> = { records: [], complete: true };
+  for (const row of rows) {
+    try {
+      listing.records.push(readRecord(kind, row, store));
+    } catch (error) {
+      if (!(error instanceof AssayError)) throw error;
+      listing.complete = false;
+      listing.fault ??= error.message;
+    }
+  }
+  return listing;
 }
 
 function pointOf(value: unknown): unknown {

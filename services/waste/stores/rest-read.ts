@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
 import { type Kind, NAMES, RECORDS, type WasteRecord } from "../../../state/waste.js";
 import type { Listing } from "../store.js";
-import { Fields, inBatches, readRecord } from "./remote.js";
+import { Fields, inBatches, readListing, readRecord } from "./remote.js";
 import type { RestClient } from "./rest-client.js";
 
 /** The limit that is asked for. A list comes in one reply, which must fit in memory. */
@@ -45,8 +45,8 @@ async function fetchList(api: RestClient, kind: Kind, filter = "") {
 /** Every record that the API will give. None of its filters is used to choose records. */
 export async function readAll<K extends Kind>(api: RestClient, kind: K): Promise<Listing<K>> {
   const { rows, complete } = await fetchList(api, kind);
-  const records = rows.map((row) => readRecord(kind, row, api.name));
-  return { records, complete: complete ?? (await isWhole(api, kind, records)) };
+  const listing = readListing(kind, rows, api.name);
+  return listing.fault ? listing : { ...listing, complete: complete ?? (await isWhole(api, kind, listing.records)) };
 }
 
 /** Shipments have a total to check against. Otherwise a round length is doubted until the list's parts bear it out. */

@@ -20,11 +20,11 @@ export async function openRestStore(url: string, settings: Settings): Promise<Wa
 
     async list(kind, conditions, limit = Number.POSITIVE_INFINITY) {
       const [ids] = conditions.flatMap((one) => (one.field === "id" && one.test === "in" ? [one.values] : []));
-      const { records, complete } = ids?.map(String).every(hasAddress)
+      const listing = ids?.map(String).every(hasAddress)
         ? { records: await readByIds(api, kind, ids.map(String)), complete: true }
         : await readAll(api, kind);
-      const found = records.filter(meets(conditions));
-      return { records: found.slice(0, limit), complete: complete && found.length <= limit };
+      const found = listing.records.filter(meets(conditions));
+      return { ...listing, records: found.slice(0, limit), complete: listing.complete && found.length <= limit };
     },
 
     async *scan(kind) {
@@ -48,7 +48,7 @@ export async function openRestStore(url: string, settings: Settings): Promise<Wa
     async clear() {
       await api.send("POST", "reset", { confirm: true });
       const left = await Promise.all(Kind.options.map((kind) => readAll(api, kind)));
-      if (left.every(({ records }) => records.length === 0)) return;
+      if (left.every(({ records, fault }) => records.length === 0 && !fault)) return;
       const outcome = "was reset, but is not empty: it fills itself with sample records of its own";
       refuse(`${api.name} ${outcome}. Remove them in its database before you add yours.`);
     },

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { quoteName, quoteText } from "../../../../services/query/quote.js";
 import type { Waste } from "../../../../services/waste/contract.js";
 import type { Listing } from "../../../../services/waste/store.js";
+import { faultOf } from "../../../../state/errors.js";
 import type { Scan, SourceContext, TableDescription } from "../../../../state/source.js";
 import { Kind } from "../../../../state/waste.js";
 import { deriveContaminants, deriveShipments } from "./derive.js";
@@ -29,6 +30,8 @@ export class Mirror {
   private readonly schema = `waste_${crypto.randomUUID().replaceAll("-", "")}`;
   private readonly tables = new Map<Kind, TableDescription>();
   private readonly partial = new Set<Kind>();
+  /** Names the first record of a kind that was passed over. */
+  private readonly faults = new Map<Kind, string>();
   private held?: { store: Store; position: string };
   private running: Promise<unknown> = Promise.resolve();
 
@@ -40,7 +43,10 @@ export class Mirror {
       const { held } = this;
       const changed = held?.store === store && this.partial.size === 0 && (await store.changedSince(held.position));
       this.held = undefined;
-      const stale = changed ? await this.patch(store, changed) : await this.load(store);
+      // A faulty record fails a read by id, while a scan passes over it.
+      const loadIfFaulty = (error: unknown) =>
+        faultOf(error).code === "storage" ? this.load(store) : Promise.reject(error);
+      const stale = changed ? await this.patch(store, changed).catch(loadIfFaulty) : await this.load(store);
       for (const kind of new Set(stale)) this.tables.set(kind, await this.describe(kind, store));
       this.held = { store, position };
       return [...this.tables.values()];
@@ -57,7 +63,7 @@ export class Mirror {
   }
 
   private async load(store: Store): Promise<Kind[]> {
-    const { schema, partial, context } = this;
+    const { schema, partial, faults, context } = this;
     let count = 0;
     const report = (stage: string, done?: boolean) =>
       count >= MANY_RECORDS && context.progress({ type: "load", source: store.name, stage, done });
@@ -67,10 +73,12 @@ export class Mirror {
         count += batch.records.length;
         if (isFirstToShow) report("reading records");
         partial[batch.complete ? "delete" : "add"](kind);
+        if (batch.fault) faults.set(kind, batch.fault);
         yield batch;
       }
     }
     partial.clear();
+    faults.clear();
     try {
       await this.write(Kind.options, batches, (kind, file) => replaceTable(schema, kind, file), [
         deriveShipments(schema, "true"),
@@ -143,7 +151,11 @@ export class Mirror {
     if (rows[0]?.at(-1)) warnings.push(NO_PRODUCER);
     const table = describeTable(kind, timed);
     const isDerived = (index: number) => COLUMNS[kind][index]?.derived;
-    const columns = table.columns.map((column, index) => (isDerived(index) ? { ...column, warnings } : column));
+    const fault = this.faults.get(kind);
+    const columns = table.columns.map((column, index) => {
+      const own = [...(fault ? [fault] : []), ...(isDerived(index) ? warnings : [])];
+      return fault || isDerived(index) ? { ...column, warnings: own } : column;
+    });
     return { ...table, columns, source: store.name, version: crypto.randomUUID() };
   }
 }

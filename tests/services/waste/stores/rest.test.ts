@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { openRestStore } from "../../../../services/waste/stores/rest.js";
 import { Settings } from "../../../../state/settings.js";
+import { openAssay } from "../../../support/assay.js";
 import { storeConformance } from "../../../support/store-conformance.js";
 import {
   create,
@@ -127,10 +128,24 @@ describe("records that another program wrote", () => {
     expect(await recordsOf(store, "facilities")).toStrictEqual([facility("F1")]);
   });
 
-  it("names a record that breaks the rules", async () => {
+  it("passes over a record that breaks the rules in a list, and fails only a read of that record", async () => {
     const { store, put } = await older();
-    put("shipments", [shipment("S7", { weight_kg: "heavy" })]);
-    await expect(store.list("shipments", [])).rejects.toMatchObject(fault("storage", "shipment S7 (weight_kg"));
+    put("shipments", [shipment("S7", { weight_kg: "heavy" }), shipment("S8")]);
+    const words = "shipment S7 (weight_kg";
+    const listing = { records: [shipment("S8")], complete: false, fault: expect.stringContaining(words) };
+    expect(await store.list("shipments", [])).toEqual(listing);
+    const byId = store.list("shipments", [{ field: "id", test: "in", values: ["S7"] }]);
+    await expect(byId).rejects.toMatchObject(fault("storage", words));
+  });
+
+  it("answers questions beside a faulty record, as partial where they rest on its kind", async () => {
+    const { url, put } = await older();
+    put("facilities", [facility("F1")]);
+    put("shipments", [shipment("S7", { date: "1 March" }), shipment("S8")]);
+    const assay = await openAssay({ wasteApiUrl: url });
+    expect((await assay.ask("How many facilities are there?")).status).toBe("answered");
+    const { status, warnings } = await assay.ask("Total weight of shipments");
+    expect([status, warnings.join()]).toEqual(["partial", expect.stringContaining("faulty shipment S7 (date")]);
   });
 });
 
