@@ -2,6 +2,7 @@ import { MongoClient } from "mongodb";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { openMongoStore } from "../../services/waste/stores/mongodb.js";
 import { Settings } from "../../state/settings.js";
+import { openAssay } from "../support/assay.js";
 import { freePort, MONGODB_SERVERS, scratchDatabase, startMongod } from "../support/mongodb.js";
 import { clearConformance, storeConformance } from "../support/store-conformance.js";
 import { create, facility, idsOf, numbered, opened, recordsOf, shipment, update } from "../support/store-records.js";
@@ -87,6 +88,17 @@ describe.each(MONGODB_SERVERS)("the store in $name", ({ start }) => {
       gate: 4,
       date: expect.any(Date),
     });
+  });
+
+  it("answers beside a faulty record that another program adds, as partial", async () => {
+    const { url, shipments } = await withShipment();
+    const assay = await openAssay({ mongodbUrl: url });
+    const status = async () => (await assay.ask("Total weight of shipments")).status;
+    expect(await status()).toBe("answered");
+    await shipments.insertOne(shipment("S7", { weight_kg: "heavy" }));
+    expect(await status()).toBe("partial");
+    await shipments.updateOne({ id: "S7" }, { $set: { weight_kg: 5 } });
+    expect(await status()).toBe("answered");
   });
 
   it("lets one of several writers win, and refuses the others", async () => {
