@@ -5,6 +5,11 @@ import type { Compilable, Kysely } from "kysely";
 import { AssayError, faultOf } from "../../state/errors.js";
 import { load } from "../package.js";
 
+export interface Opened<Tables> {
+  sqlite: Sqlite.Database;
+  db: Kysely<Tables>;
+}
+
 export interface Schema {
   records: {
     owner: string;
@@ -36,10 +41,10 @@ const MIGRATIONS: Migrations<Schema> = [
   ],
 ];
 
-export const openDatabase = (home: string) => openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
+export const openDatabase = (home: string): Opened<Schema> => openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
 
 /** Opens or creates a database in the home folder. Several processes may have it open. */
-export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>) {
+export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>): Opened<Tables> {
   const home = dirname(path);
   let sqlite: Sqlite.Database | undefined;
   try {
