@@ -10,6 +10,15 @@ function rate(part: Filter, whole?: Filter): Measure {
 
 const DECIDED: Filter = { column: "status", op: "in", value: ["accepted", "rejected"] };
 
+/** Of shipments, unless the question is about inspections or those who make them. */
+const REJECTION_RATE = [
+  "rejection rate",
+  "reject rate",
+  "rate of rejection",
+  "rejection percentage",
+  "rejection ratio",
+];
+
 export const MEASURES: NamedMeasure[] = [
   {
     name: "contamination rate",
@@ -20,7 +29,7 @@ export const MEASURES: NamedMeasure[] = [
   },
   {
     name: "rejection rate",
-    synonyms: ["reject rate", "rate of rejection", "rejection percentage", "rejection ratio"],
+    synonyms: REJECTION_RATE.slice(1),
     table: "shipments",
     measure: rate(is("status", "rejected")),
     better: "lower",
@@ -34,7 +43,7 @@ export const MEASURES: NamedMeasure[] = [
   },
   {
     name: "inspection failure rate",
-    synonyms: ["failure rate", "fail rate", "inspection fail rate"],
+    synonyms: ["failure rate", "fail rate", "inspection fail rate", "inspection rejection rate", ...REJECTION_RATE],
     table: "inspections",
     measure: rate(is("status", "rejected"), DECIDED),
     better: "lower",
@@ -43,7 +52,17 @@ export const MEASURES: NamedMeasure[] = [
     name: "compliance rate",
     synonyms: ["compliance", "contract compliance", "contract compliance rate", "rate of compliance"],
     table: "shipments",
-    measure: rate(is("compliance", "compliant")),
+    measure: rate(is("compliance", "compliant"), { column: "producer_id", op: "present" }),
     better: "higher",
+  },
+  {
+    name: "overall utilisation",
+    synonyms: ["overall utilization", "overall capacity utilisation", "overall capacity utilization"],
+    table: "facilities",
+    measure: {
+      fn: "percent",
+      left: { fn: "sum", column: "current_load_tons" },
+      right: { fn: "sum", column: "capacity_tons" },
+    },
   },
 ];

@@ -40,7 +40,7 @@ const facilities = ({ nearCapacityPercent }: Settings): Entry[] => [
   [each("spare,remaining,available,unused", "capacity"), "free_capacity_tons"],
   ["can still take,capacity left,room left,space left,free space,headroom", "free_capacity_tons"],
   ["accept,accepting", "accepted_waste_types"],
-  ["refuse,refusing", "rejected_waste_types"],
+  ["refuse,refusing,reject", "rejected_waste_types"],
   ["opening hours,opening times", "operating_hours"],
   [
     each("near,nearing,close to,approaching,almost at,nearly at,at or near", "capacity,full capacity", ATTENTION),
@@ -63,7 +63,7 @@ const CONTRACTS: Entry[] = [
 
 const SHIPMENTS: Entry[] = [
   [each(",waste", "shipment,delivery,consignment")],
-  ["haulier,hauler,transporter,transport company", "carrier"],
+  ["haulier,hauler,transporter,transport company,who carried,who hauled,who transported", "carrier"],
   ["material,waste stream,type of waste,kind of waste,waste category", "waste_type"],
   [each("what waste", "do,does,did"), "waste_type"],
   ["tonnage,waste,amount of waste,volume,waste volume,throughput", "weight_kg"],
@@ -116,8 +116,8 @@ const contaminants = ({ highRiskLevel, hclThreshold }: Settings): Entry[] => [
 const INSPECTIONS: Entry[] = [
   ["result,outcome,inspection result,inspection outcome", "status"],
   ["inspection time", "duration_minutes"],
-  ["failed,fail,failing", is("status", "rejected")],
-  ["failure,inspection failure", is("status", "rejected"), "noun"],
+  ["failed,fail,failing,reject,rejecting", is("status", "rejected")],
+  ["failure,inspection failure,rejection", is("status", "rejected"), "noun"],
   ["passed,pass,passing", is("status", "accepted")],
   [each(",need,needing,needed,require,requiring,required", ",a", "follow up,followup"), is("follow_up_required", true)],
 ];

@@ -5,7 +5,7 @@ import type { Query } from "../../../../state/query.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
-import { isFragment, pointsBack } from "./query/follow-up.js";
+import { asksAboutIt, isFragment, pointsBack } from "./query/follow-up.js";
 import { isFlag, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
@@ -64,7 +64,8 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
     (token, index) =>
       tagged(token, "those", "their") || (tagged(token, "that") && tagged(tokens[index - 1], "split", "sort")),
   );
-  if (back && !earlier && pronoun && !/^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end)))
+  const idle = pronoun && /^(it|this)$/i.test(text.slice(pronoun.start, pronoun.end)) && !asksAboutIt(tokens);
+  if (back && !earlier && pronoun && !idle)
     return new Unclear(pronoun, "There is no earlier question for {} to refer to.");
   const [only, second] = schema.catalogue.tables;
   const home = follows ? earlier : (homeOf(tokens, schema) ?? (second ? earlier : only));
@@ -76,7 +77,9 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
   );
   if (!asks && follows && hasWord(tokens, "difference"))
     return new Unclear(whole, 'Please name both sides, as in "the difference between May and June".');
-  if (!asks) return new Unclear(whole, "I found nothing in {} to look up.");
+  // A letter alone is a slip, or a reply to something else.
+  if (!asks || (/^\W*[a-z]\W*$/i.test(text) && hasWord(tokens, "count")))
+    return new Unclear(whole, "I found nothing in {} to look up.");
   if (!home)
     return new Unclear(
       tokens.find((token) => tagged(token, "rows")) ?? whole,

@@ -80,11 +80,12 @@ export class Schema {
     return this.walk(from, true).has(to);
   }
 
-  /** The date that a period means for a table's rows: their own, or that of the nearest dated table. */
+  /** The date that a period means for a table's rows: their own, or else the main or the nearest dated table's. */
   dateOf(table: TableInfo): Place | undefined {
     const dated = (each: TableInfo) =>
       each.dateColumn ?? each.columns.find(({ calendar }) => calendar === "year")?.name;
-    const near = [...this.walk(table, true).keys(), ...this.walk(table, false).keys()].find(dated);
+    const linked = [...this.walk(table, false).keys()];
+    const near = [...this.walk(table, true).keys(), ...linked.filter(({ main }) => main), ...linked].find(dated);
     return near && placeIn(near, dated(near));
   }
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -6,9 +6,9 @@ import { createAssay } from "../../../../src/index.js";
 import { resultOf } from "../../../support/assay.js";
 
 const FILES = {
-  facilities: `id,name,location,type,capacity_tons,current_load_tons,accepted_waste_types
-N1,Disposal Site Quay,Ashby,sorting,100,85,"[""glass"",""wood""]"
-N2,Moor Works,Brill,disposal,100,80,"[""wood""]"`,
+  facilities: `id,name,location,type,capacity_tons,current_load_tons,accepted_waste_types,rejected_waste_types
+N1,Disposal Site Quay,Ashby,sorting,100,85,"[""glass"",""wood""]","[]"
+N2,Moor Works,Brill,disposal,100,80,"[""wood""]","[""glass""]"`,
   waste_producers: `id,name,type,location,contact_email,contact_phone,license_number
 M1,Tern Mills,industrial,Brill,a@example.com,555 0100,W-1
 M2,Wren Foods,commercial,Corfe,b@example.com,555 0101,W-2`,
@@ -23,8 +23,8 @@ T3,N2,M2,2025-06-04,delivered,250,false,Corfe,wood,Heron`,
 X1,T1,Zinc,40,high,2025-05-20T10:00:00,medium
 X2,T2,Oil,9,low,2025-06-03T10:00:00,low`,
   inspections: `id,shipment_id,facility_id,date,status,inspector
-J1,T1,N1,2025-05-20,accepted,Ida
-J2,T2,N1,2025-06-03,rejected,Ida
+J1,T1,N1,2025-05-20,rejected,Ida
+J2,T2,N1,2025-06-03,accepted,Ida
 J3,T3,N2,2025-06-04,pending,Max`,
 };
 
@@ -77,6 +77,20 @@ it.each([
   ["rejected shipments / which carriers brought them", ["Swift"]],
   ["rejected shipments / which facilities", ["N1"]],
   ["list facilities in Brill, then their shipments, then check for inspections", ["J3"]],
+  ["which producers sent overweight waste last month", ["M1"]],
+  ["which producers have not shipped in the last 8 days", ["M1"]],
+  ["which facilities had oil last week", ["N1"]],
+  ["which facilities reject glass", ["N2"]],
+  ["which facilities reject glass shipments", ["N1"]],
+  ["how many shipments did N1 reject", [1]],
+  ["which facilities accept glass waste", ["N1"]],
+  ["how many shipments did Swift deliver", [1]],
+  ["shipments that came from Brill", ["T1", "T2"]],
+  ["shipments that came from Brill facilities", ["T3"]],
+  ["which shipments did Ida reject", ["T1"]],
+  ["shipments rejected by Ida", ["T1"]],
+  ["show the id, lapsed and status of shipments", ["T1", "T2", "T3"]],
+  ["what is our overall utilisation", [82.5]],
 ])("answers %s", async (questions, firsts) => {
   const answer = await ask(questions);
   expect(
@@ -91,7 +105,36 @@ it.each([
   ["contamination rate", "(2 of 3).\n\nThis is a small sample"],
   ["rejection rate by carrier", "Swift (50%, 1 of 2)"],
   ["how did the contamination rate change from May to June", "(50%, 1 of 2, against 100%, 1 of 1)"],
+  ["rejection rate by inspector", "Inspection failure rate"],
+  ["rejection rate by facility", "Rejection rate"],
+  ["number of shipments by compliance status and status", "by compliance status and status"],
+  ["who carried T3", "Heron"],
   ["facilities in Corfe", "Please name the column"],
 ])("says in answer to %s: %s", async (question, words) => {
   expect((await ask(question)).message).toContain(words);
 });
+
+it.each([
+  ["which inspections have been pending for more than 3 days", "since when"],
+  ["which producers have not sent overweight waste this year", "how far"],
+  ["which facilities did not reject glass last month", "how far"],
+  ["who inspected it?", "no earlier question"],
+  ["are all shipments contaminated?", "yes or no"],
+  ["overall concentration", "Which statistic"],
+  ["n", '"n"'],
+])("asks back at %s", async (question, words) => {
+  expect(await ask(question)).toMatchObject({ status: "clarify", message: expect.stringContaining(words) });
+});
+
+it("leaves a shipment with no producer out of the compliance rate", async () => {
+  const other = join(folder, ".other");
+  mkdirSync(other);
+  const files = { ...FILES, shipments: `${FILES.shipments}\nT4,N2,,2025-06-05,delivered,90,false,Corfe,wood,Heron` };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(other, `${name}.csv`), text);
+  const own = await createAssay({ home: join(other, ".home") });
+  await own.importWaste(other);
+  const [count, rate] = [await own.ask("how many shipments"), await own.ask("compliance rate")];
+  await own.close();
+  expect(resultOf(count)?.rows).toEqual([[4]]);
+  expect(rate.message).toContain("of 3)");
+}, 60_000);

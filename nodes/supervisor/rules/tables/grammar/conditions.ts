@@ -194,6 +194,18 @@ const textTest: Rule = (at, { home }) => {
   return [test(column, { column: fieldOf(column), op, value: text.text }, at.span, negated)];
 };
 
+/** True inside "show the name, insured and age of ...", where a flag is one of the columns to show. */
+function amongShown({ tokens, position }: Cursor): boolean {
+  const start = tokens.findIndex((token) => !tagged(token, "show", "which", "is"));
+  const end = tokens.findIndex(
+    (token, index) => index >= start && !is(token, "column") && !tagged(token, "and", "comma"),
+  );
+  const run = tokens.slice(start, end);
+  const apart = run.every((token, index) => !is(token, "column") || !is(run[index + 1], "column"));
+  const plain = ofKind(run, "column").some(({ column }) => !isFlag(column));
+  return position <= end && tagged(tokens[end], "of", "for", "each") && apart && plain;
+}
+
 /** "paid is false", "no discount", "is insured" */
 const flag: Rule = (at) => {
   const non = at.word("non", "not");
@@ -211,7 +223,7 @@ const flag: Rule = (at) => {
     hasWord(at.earlier.slice(-3), "by", "per", "each");
   const test = at.later.find((token) => !tagged(token, "is", "of", "not"));
   const asNumber = column.column.type === "number" && (is(test, "number", "bound") || is(at.before, "fn"));
-  if (!stated && (grouped || listed || asNumber || tagged(test, "missing"))) return undefined;
+  if (!stated && (grouped || listed || amongShown(at) || asNumber || tagged(test, "missing"))) return undefined;
   return [equals(column, [flagValue(column, (stated?.yes ?? true) !== Boolean(non))], at.span)];
 };
 

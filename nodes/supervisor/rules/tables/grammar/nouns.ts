@@ -70,6 +70,13 @@ const usage: Rule = (at, scope) => {
   return /^(usage|consumption)$/i.test(typed(scope, loose)) && [named];
 };
 
+/** In "stocks green tea", where the list is of tea types, the last word only says what kind of item it is. */
+const itemThenKind: Rule = (at, scope) => {
+  const [item, kind] = [at.take("value"), at.take("column")];
+  if (!item?.column.list || !kind || kind.column === item.column) return undefined;
+  return item.column.label.split(" ").includes(typed(scope, kind).toLowerCase()) && [item];
+};
+
 /** "order 1042" */
 const numberedRow: Rule = (at) => {
   const table = at.take("table");
@@ -165,6 +172,7 @@ export const NOUNS: Rule[] = [
   namedOverImplied,
   eventFirst,
   usage,
+  itemThenKind,
   numberedRow,
   tableThenName,
   nameThenTable,

@@ -1,8 +1,8 @@
 import { isDate } from "../schema.js";
-import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { WEEKDAYS } from "../words/english.js";
 import { link, not } from "./conditions.js";
-import type { Rule } from "./cursor.js";
+import { type Rule, typed } from "./cursor.js";
 
 /** "Monday to Friday" */
 const weekdayRange: Rule = (at) => {
@@ -67,4 +67,23 @@ const moving: Rule = (at) => {
   return [{ kind: "word", tag: "trend", ...at.span }];
 };
 
-export const TIMES: Rule[] = [moving, weekdayRange, time, relativeWhen, whichDate];
+/** "Has been open for more than 3 days" is about the time since, which no column of durations holds. */
+const timeInState: Rule = (at, scope) => {
+  const state = at.take("filter");
+  const opener = at.next;
+  if (!state?.picks || !opener || !at.word("for")) return undefined;
+  at.attempt(() => at.take("column")?.implied);
+  const lasting = at.take("bound");
+  if (lasting?.bound.unit?.dimension !== "time") return undefined;
+  if (!/stat(us|e)$/.test(state.picks.column) && !/\bbeen\s+$/i.test(scope.text.slice(0, state.start)))
+    return undefined;
+  const span = spanOf(opener, lasting);
+  const length = /\d.*/.exec(typed(scope, lasting))?.[0];
+  throw new Unclear(
+    span,
+    `The data does not say since when a row is ${typed(scope, state)}, so I cannot test {}.`,
+    length && lasting.bound.op === ">" ? [`and older than ${length}`] : [],
+  );
+};
+
+export const TIMES: Rule[] = [timeInState, moving, weekdayRange, time, relativeWhen, whichDate];

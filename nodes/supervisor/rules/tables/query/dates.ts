@@ -96,6 +96,21 @@ function checkEvent(draft: Draft, when: Token<"when">, { column }: Place): void 
   draft.note(`${fact}, so the period goes by the ${column.label}.`);
 }
 
+/** Rows with no date go by the events that the question tests. Of several that it does not name, none is guessed. */
+function eventsFor(draft: Draft, root: TableInfo, when: Token<"when">): TableInfo {
+  const { schema } = draft.scope;
+  const usual = schema.dateOf(root)?.table;
+  if (!usual || schema.toOne(root, usual)) return root;
+  const tested = draft.all("filter").filter(({ table, inherited }) => table.dateColumn && !inherited);
+  const named = tested.findLast(({ start }) => start < when.start) ?? tested[0];
+  if (named) return named.table;
+  const rivals = schema.catalogue.tables.filter(
+    (table) => table.dateColumn && schema.distance(root, table) === schema.distance(root, usual),
+  );
+  if (usual.main || rivals.length < 2 || draft.scope.previous) return root;
+  throw new Unclear(when, `Is {} about ${rivals.map(({ name }) => name.replaceAll("_", " ")).join(" or ")}?`);
+}
+
 /** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
 export function chooseDates(draft: Draft, root: TableInfo): void {
   const { schema, previous } = draft.scope;
@@ -131,7 +146,7 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;
     if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
-    const date = when.names ?? dateFor(mention && !detail ? mention.table : root, when);
+    const date = when.names ?? dateFor(mention && !detail ? mention.table : eventsFor(draft, root, when), when);
     if (!when.names) checkEvent(draft, when, date);
     draft.replace(when, condition(draft, when, date));
   }

@@ -7,6 +7,13 @@ import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
 import { isBareAmount } from "./subject.js";
 
+/** "Who checked it?" and "when was it sent?" name nothing that the pronoun could stand for. */
+export const asksAboutIt = (tokens: Token[]): boolean =>
+  tagged(tokens[0], "who", "when") &&
+  tokens.length <= 4 &&
+  hasWord(tokens, "those") &&
+  ofKind(tokens, "period", "extreme").length === 0;
+
 /** True when the words point back at an earlier question: "and in May?", "only those", "their orders". */
 export function pointsBack(tokens: Token[], text: string): boolean {
   const [first] = tokens;
@@ -29,6 +36,7 @@ export function pointsBack(tokens: Token[], text: string): boolean {
     (tokens.length === 2 || (tokens.length === 4 && /\b(involved|affected)\W*$/i.test(text)));
   return (
     foreign ||
+    asksAboutIt(tokens) ||
     (bare && !/^what/i.test(text) && !/\b(do|there)\b/i.test(text)) ||
     (they.test(text) && !hasWord(tokens, "and", "comma")) ||
     tagged(first, "and", "only", "except", "next") ||

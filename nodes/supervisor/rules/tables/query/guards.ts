@@ -1,4 +1,5 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
+import { isAmount } from "../schema.js";
 import { is, ofKind, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
@@ -100,9 +101,50 @@ function refuseCountOfOne(draft: Draft): void {
   }
 }
 
+/** "Are all vans insured?" is not answered by a list of those that are. */
+function refuseYesOrNo({ scope }: Draft): void {
+  const opening = /^\s*(are|were|is|was|do|does|did|have|has) (all|every)\b/i.exec(scope.text);
+  if (opening)
+    throw new Unclear({ start: 0, end: opening[0].length }, "I cannot say yes or no to {}, but I can give the share.", [
+      "What percentage of",
+    ]);
+}
+
+/** In "depots that sent no glass in May", the period lies within what is denied. */
+function refuseSplitDenial(draft: Draft, root: TableInfo): void {
+  const { subject, scope } = draft;
+  const owner = draft.asked && is(subject, "table") && !draft.ranks ? subject.table : root;
+  const distant = draft
+    .all("filter")
+    .filter(({ table, inherited }) => !inherited && !scope.schema.toOne(owner, table))
+    .filter(({ table }) => !draft.all("table").some((mention) => mention.table === table));
+  // Totals over the other rows would list the very depots that sent both.
+  const totalled = owner !== root && draft.all("having").length === 0;
+  const denied = distant.find(
+    (each) =>
+      each.negated &&
+      (totalled
+        ? /^(not|never|\w+n.?t) /i.test(draft.typed(each))
+        : !each.timed && distant.some((other) => !other.negated && (other.timed || other === draft.beside(each, 1)))),
+  );
+  if (denied) throw new Unclear(denied, 'I cannot tell how far {} reaches. Say "with no" and name the rows instead.');
+}
+
+/** "The overall rating" is one figure, never a list of each row's. */
+function refuseListedOverall(draft: Draft): void {
+  const amount = draft
+    .all("column")
+    .find((token) => tagged(draft.beside(token, -1), "overall") && isAmount(token.column));
+  if (amount && !draft.subject && !draft.ranks && !draft.all("filter").some(({ identifies }) => identifies))
+    throw new Unclear(amount, "Which statistic of {} do you want?", [`average ${draft.typed(amount)}`]);
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
+  refuseYesOrNo(draft);
+  refuseSplitDenial(draft, root);
+  refuseListedOverall(draft);
   refuseDaysOfOneRow(draft);
   refuseOwnRow(draft);
   refuseOwnCount(draft);

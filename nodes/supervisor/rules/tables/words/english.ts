@@ -11,7 +11,7 @@ const TAGS = {
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
     "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
     "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
-    "yet,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely",
+    "yet,anywhere,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
@@ -23,7 +23,7 @@ const TAGS = {
   have: "have,has,had,got,include,includes",
   verb:
     "fall on,falls on,fell on,fall within,falls within,fell within," +
-    "involved,affected,released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
+    "originate,originates,originated,originating,involved,affected,released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +

@@ -24,6 +24,14 @@ function withoutStates(phrase: string, related: Entry[]): Entry[] {
   );
 }
 
+/** "Did deliver" says what "delivered" does: the value so spelled, unless a date has the name of that event. */
+export function participles(related: Entry[]): Entry[] {
+  if (related.some(namesDate)) return [];
+  return related
+    .filter(({ meanings: [first] }) => first?.kind === "value" && isPast(String(first.values[0])))
+    .map(({ meanings }) => ({ meanings, cost: -0.1 }));
+}
+
 /**
  * The meanings that a phrase may have, of those that it spells (`listed`) and those that share its stem (`related`).
  * A looser match never stands in for a closer one. `previous` is the word before the phrase.

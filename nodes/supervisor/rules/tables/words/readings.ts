@@ -2,7 +2,7 @@ import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { isAmount, isDate, isFlag, namesRow, type Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
-import { columnsFor } from "./concepts.js";
+import { columnsFor, namesPeople } from "./concepts.js";
 import { GLUE } from "./english.js";
 import type { Edge } from "./scan.js";
 import { isPast } from "./verbs.js";
@@ -44,6 +44,7 @@ function valueCost(
   token: Token<"value">,
   { previous, next, before, earlier, later, anchors }: Around,
   schema: Schema,
+  text: string,
 ): number {
   const sameColumn = (other?: Token) => is(other, "column", "value") && other.column === token.column;
   const ownTable = (other?: Token) =>
@@ -54,6 +55,8 @@ function valueCost(
   if (token.shy) return IMPOSSIBLE;
   const { onlyWith, label } = token.column;
   if (onlyWith === "column") {
+    const comes = /\b(c[ao]mes?|coming|originat\w+) (in )?from $/i.test(text.slice(0, token.start));
+    if (comes && ENDS.from.includes(label) && !is(next, "table")) return -0.9;
     const said = (["from", "to"] as const).some((side) => tagged(previous, side) && ENDS[side].includes(label));
     return said ? 3 : IMPOSSIBLE;
   }
@@ -62,6 +65,10 @@ function valueCost(
     return owner || (anchors.length === 1 && anchors[0] === token.table) ? -0.3 : IMPOSSIBLE;
   }
   if (ownTable(next) || (tagged(previous, "is") && ownTable(before))) return -0.9;
+  // What Ann approved is told by the rows that name Ann.
+  const agent = tagged(next, "by") ? later[1] : previous;
+  const acts = is(agent, "value") && agent.table === token.table && namesPeople(agent.column.label);
+  if (acts && isPast(text.slice(token.start, token.end))) return -0.9;
   // "The status of A12" is that row's own, although the rows that refer to it may have one too.
   const part = tagged(previous, "of", "is") ? before : next;
   if (namesRow(token) && is(part, "column") && part.table === token.table && !namesRow(part)) return -0.1;
@@ -116,7 +123,12 @@ function periodCost(token: Token<"period">, { before, next, previous, earlier }:
 }
 
 /** A column may be named like a word of the grammar: `total`, `count`, `month`. */
-function columnCost(token: Token<"column">, { previous, next, after }: Around, schema: Schema, text: string): number {
+function columnCost(
+  token: Token<"column">,
+  { previous, next, after, later }: Around,
+  schema: Schema,
+  text: string,
+): number {
   const typed = text.slice(token.start, token.end).toLowerCase();
   if (
     token.column.calendar &&
@@ -126,6 +138,9 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
   )
     return 0.6;
   if (/^dates?$/.test(typed) && !isDate(token.column)) return 0.6;
+  // A list says what holds in general, so "did refuse glass" and "refuse glass parcels" speak of events.
+  const past = /\bdid(n.t)?\b/i.test(text.slice(0, token.start)) && !tagged(previous, "that", "which");
+  if (token.column.list && !typed.includes(" ") && is(next, "value") && (past || is(later[1], "table"))) return 3;
   // The quantity that was sold is not the quantity in stock.
   if (/\bstock\b/.test(token.column.label) && !/stock/i.test(text) && /\b(sold|ordered|bought|purchased)\b/i.test(text))
     return 1.5;
@@ -167,9 +182,10 @@ function columnCost(token: Token<"column">, { previous, next, after }: Around, s
 
 function tokenCost(token: Token, around: Around, schema: Schema, text: string): number {
   const { previous, next, before } = around;
-  if (is(token, "value")) return valueCost(token, around, schema);
+  if (is(token, "value")) return valueCost(token, around, schema, text);
   if (is(token, "period")) return periodCost(token, around, text);
   if (is(token, "column")) return columnCost(token, around, schema, text);
+  if (is(token, "filter", "measure")) return (schema.mainOf(token.table) ?? token.table) === token.table ? 0 : OFF_MAIN;
   // "Sales" are money, unless they are counted or listed.
   if (is(token, "table") && token.plural && /^sales$/i.test(text.slice(token.start, token.end))) {
     const counted = around.earlier.some(

@@ -12,7 +12,7 @@ import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import { type Entry, type Lexicon, singular } from "./lexicon.js";
 import { periodsIn } from "./periods.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
-import { liveEntries } from "./precedence.js";
+import { liveEntries, participles } from "./precedence.js";
 import { correction } from "./spelling.js";
 import { isPast } from "./verbs.js";
 
@@ -149,6 +149,9 @@ class Scanner {
     const inflected = content && (general.length === 0 || isPast(typed) || rated);
     const related = inflected ? this.lexicon.findByStem(words) : [];
     this.addEntries(from, to, liveEntries(words.join(" "), this.pieces[from - 1]?.text ?? "", listed, related));
+    const isVerb = general.some((meaning) => meaning.kind === "word" && ["verb", "act"].includes(meaning.tag));
+    if (isVerb && !inflected && this.pieces.slice(0, from).some(({ text }) => /^didn?$/.test(text)))
+      this.addEntries(from, to, participles(this.lexicon.findByStem(words)));
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findSpan(words));
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
@@ -194,6 +197,7 @@ class Scanner {
       const [earlier, left, , right, later] = [-2, -1, 0, 1, 2].map(
         (offset) => this.pieces[index + offset]?.text ?? "",
       );
+      if (left === right) continue;
       const named = (...words: (string | undefined)[]) =>
         this.lexicon
           .find(words.map(String))
