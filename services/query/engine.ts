@@ -9,6 +9,8 @@ import { loadDuck } from "./duck.js";
 import { plainCells } from "./plain-cells.js";
 import { quoteText } from "./quote.js";
 
+const INTERRUPT_EVERY_MS = 20;
+
 /** The scratch folders of open engines, so that a process which exits without closing them leaves none. */
 const folders = new Set<string>();
 
@@ -72,13 +74,19 @@ export class DuckEngine implements Engine {
   private async connected<T>(signal: AbortSignal | undefined, work: (connection: DuckDBConnection) => Promise<T>) {
     this.instance ??= this.open();
     const connection = await (await this.instance).connect();
-    const interrupt = () => connection.interrupt();
+    // An interrupt is lost if it comes before the query has started, so it is repeated until the work ends.
+    let again: NodeJS.Timeout | undefined;
+    const interrupt = () => {
+      connection.interrupt();
+      again = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS);
+    };
     signal?.addEventListener("abort", interrupt);
     try {
       signal?.throwIfAborted();
       return await work(connection);
     } finally {
       signal?.removeEventListener("abort", interrupt);
+      clearInterval(again);
       connection.closeSync();
     }
   }

@@ -25,6 +25,14 @@ describe("the engine", () => {
     await expect(engine.run("SET enable_external_access = true")).rejects.toThrow(/locked/);
   });
 
+  it("stops a query that is aborted just as it starts", async () => {
+    const { engine } = setUp();
+    for (let round = 0; round < 20; round++) {
+      const signal = AbortSignal.timeout(round % 4);
+      await expect(engine.run("SELECT sum(hash(range)) FROM range(1000000000000)", { signal })).rejects.toThrow();
+    }
+  });
+
   it("stops a query when its signal aborts, and goes on working", async () => {
     const { engine } = setUp();
     await expect(
