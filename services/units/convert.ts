@@ -1,12 +1,12 @@
-import { createRequire } from "node:module";
 import type { MathJsInstance } from "mathjs";
+import { load } from "../package.js";
 import { readUnit } from "./spellings.js";
 
 let loaded: MathJsInstance | undefined;
 
 /** On first use, and from the one-file build, which loads five times faster than the package's entry. */
 export function mathjs(): MathJsInstance {
-  const math: MathJsInstance = loaded ?? createRequire(import.meta.url)("mathjs/lib/browser/math.js");
+  const math: MathJsInstance = loaded ?? load("mathjs/lib/browser/math.js");
   loaded = math;
   return math;
 }

@@ -1,9 +1,8 @@
 import { FakeListChatModel } from "@langchain/core/utils/testing";
-import { END, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { startModelServer, TOKENS, truncated } from "../../support/model-server.js";
-import { complaint, NAMES, REQUEST, setUp } from "./set-up.js";
+import { complaint, NAMES, REQUEST, setUp, streamedBy } from "./set-up.js";
 
 const Count = z.object({ count: z.number() });
 
@@ -135,15 +134,6 @@ describe("a chat model passed in code", () => {
 
   it("stays out of the messages stream although it streams", async () => {
     const { model } = setUp({ modelName: new FakeListChatModel({ responses: ["An unchecked 42."] }) });
-    const graph = new StateGraph(MessagesAnnotation)
-      .addNode("draft", async () => ({ messages: [{ role: "ai", content: `${(await model.text(REQUEST)).length}` }] }))
-      .addEdge(START, "draft")
-      .addEdge("draft", END)
-      .compile();
-    const streamed = [];
-    for await (const [message] of await graph.stream({ messages: [] }, { streamMode: "messages" })) {
-      streamed.push(message.text);
-    }
-    expect(streamed.join("")).not.toContain("unchecked");
+    expect(await streamedBy(model)).not.toContain("unchecked");
   });
 });

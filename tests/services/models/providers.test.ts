@@ -1,8 +1,7 @@
-import { END, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { refused, startModelServer, TEST_KEY, TOKENS, truncated } from "../../support/model-server.js";
-import { complaint, NAMES, PROVIDERS, REQUEST, setUp } from "./set-up.js";
+import { complaint, NAMES, PROVIDERS, REQUEST, setUp, streamedBy } from "./set-up.js";
 
 const Verdict = z.object({ verdict: z.enum(["pass", "fail"]), note: z.string().optional() });
 const PASS = { verdict: "pass" };
@@ -133,16 +132,7 @@ describe.each(PROVIDERS)("the %s client", (provider) => {
 
   it("keeps its text out of a graph's messages stream", async () => {
     const { model } = await connect(provider, ["An unchecked 42."]);
-    const graph = new StateGraph(MessagesAnnotation)
-      .addNode("draft", async () => ({ messages: [{ role: "ai", content: `${(await model.text(REQUEST)).length}` }] }))
-      .addEdge(START, "draft")
-      .addEdge("draft", END)
-      .compile();
-    const streamed = [];
-    for await (const [message] of await graph.stream({ messages: [] }, { streamMode: "messages" })) {
-      streamed.push(message.text);
-    }
-    expect(streamed.join("")).not.toContain("42");
+    expect(await streamedBy(model)).not.toContain("42");
   });
 });
 

@@ -1,3 +1,4 @@
+import { END, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { Models } from "../../../services/models/index.js";
 import { Resilience } from "../../../services/resilience.js";
 import { Settings } from "../../../state/settings.js";
@@ -20,4 +21,18 @@ export function setUp(options, env = {}, kept = new Map()) {
   const bind = (role = "planner", run = {}) =>
     models.for(role, { user: "ann", onCall: (call) => calls.push(call), ...run });
   return { models, model: bind(), bind, calls, kept };
+}
+
+/** The `messages` stream of a graph whose one node asks the model and keeps its text to itself. */
+export async function streamedBy(model) {
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("draft", async () => ({ messages: [{ role: "ai", content: `${(await model.text(REQUEST)).length}` }] }))
+    .addEdge(START, "draft")
+    .addEdge("draft", END)
+    .compile();
+  const streamed = [];
+  for await (const [message] of await graph.stream({ messages: [] }, { streamMode: "messages" })) {
+    streamed.push(message.text);
+  }
+  return streamed.join("");
 }
