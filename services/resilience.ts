@@ -10,10 +10,13 @@ import {
   TimeoutStrategy,
   timeout,
 } from "cockatiel";
-import { AssayError } from "../state/errors.js";
+import { AssayError, LastingOutage } from "../state/errors.js";
 import type { Settings } from "../state/settings.js";
 
-const passing = handleWhen((error) => error instanceof AssayError && ["unavailable", "timeout"].includes(error.code));
+const passing = handleWhen(
+  (error) =>
+    error instanceof AssayError && !(error instanceof LastingOutage) && ["unavailable", "timeout"].includes(error.code),
+);
 
 type Limits = Pick<Settings, "timeoutMs" | "maxAttempts" | "backoffMs" | "breakerFailures" | "breakerResetMs">;
 

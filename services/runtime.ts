@@ -4,6 +4,7 @@ import type { Progress } from "../state/progress.js";
 import type { Settings, Style } from "../state/settings.js";
 import type { Data } from "../state/source.js";
 import type { Outcome } from "../state/turn.js";
+import type { WebClient } from "./http/web.js";
 import type { Models } from "./models/index.js";
 import type { Registry } from "./registry.js";
 import type { Resilience } from "./resilience.js";
@@ -21,6 +22,7 @@ export interface Runtime {
   waste: WasteService;
   models: Models;
   resilience: Resilience;
+  web: WebClient;
   evidence: EvidenceStore;
   /** Each call by its idempotency key. One that was started and did not finish has no outcome. */
   calls: Records<{ outcome?: Outcome }>;

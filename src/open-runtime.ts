@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { getConfig, getWriter } from "@langchain/langgraph";
 import type { Database } from "better-sqlite3";
+import { WebClient } from "../services/http/web.js";
 import { Models } from "../services/models/index.js";
 import { DuckEngine } from "../services/query/engine.js";
 import { Registry } from "../services/registry.js";
@@ -57,6 +58,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
     waste,
     models,
     resilience,
+    web: new WebClient(settings, resilience, new Records(db, "web")),
     evidence: new EvidenceStore(db),
     calls: new Records(db, "call"),
     drafts: new Records(db, "draft"),

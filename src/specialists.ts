@@ -4,7 +4,10 @@ import { z } from "zod";
 import { calculator } from "../nodes/specialists/calculator/index.js";
 import { db } from "../nodes/specialists/db/index.js";
 import { dice } from "../nodes/specialists/dice/index.js";
+import { literature } from "../nodes/specialists/literature/index.js";
+import { sensors } from "../nodes/specialists/sensors/index.js";
 import { waste } from "../nodes/specialists/waste/index.js";
+import { weather } from "../nodes/specialists/weather/index.js";
 import type { Runtime } from "../services/runtime.js";
 import { AssayError, faultOf } from "../state/errors.js";
 import { State } from "../state/graph-state.js";
@@ -17,6 +20,9 @@ type Services = Pick<Runtime, "settings" | "waste">;
 export const BUILT_IN: Record<string, (services: Services) => Specialist> = {
   db: () => db,
   waste,
+  sensors: () => sensors,
+  weather: () => weather,
+  literature: () => literature,
   calculator: () => calculator,
   dice: () => dice,
 };

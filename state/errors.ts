@@ -41,6 +41,13 @@ export class AssayError extends Error {
   }
 }
 
+/** A service is out of reach, and trying again at once cannot help: a spent quota, or being offline. */
+export class LastingOutage extends AssayError {
+  constructor(message: string, options?: ErrorOptions) {
+    super("unavailable", message, options);
+  }
+}
+
 export const Fault = z.object({ code: ErrorCode, message: z.string() });
 export type Fault = z.infer<typeof Fault>;
 

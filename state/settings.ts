@@ -39,6 +39,13 @@ function isTimeZone(zone: string): boolean {
   }
 }
 
+const address = z.url({ protocol: /^https?$/, error: "Expected an http or https address" });
+/** It travels in a header or an address. */
+const secret = z
+  .string()
+  .regex(/^[ -~]+$/, "Expected one line of ASCII")
+  .optional();
+
 const count = (fallback: number) => z.number().int().min(1).default(fallback);
 
 export const Settings = z.strictObject({
@@ -58,7 +65,7 @@ export const Settings = z.strictObject({
     .string()
     .regex(/^mongodb(\+srv)?:\/\//, "Expected an address that starts with mongodb://")
     .nullish(),
-  wasteApiUrl: z.url({ protocol: /^https?$/, error: "Expected an http or https address" }).nullish(),
+  wasteApiUrl: address.nullish(),
   /** Sent to that API. */
   wasteApiKey: z.string().min(1).optional(),
   /** Demanded by `assay serve`. */
@@ -68,13 +75,38 @@ export const Settings = z.strictObject({
   highRiskLevel: z.enum(["medium", "high", "critical"]).default("high"),
   hclThreshold: z.enum(["medium", "high"]).default("high"),
 
+  /** Null outranks an address set elsewhere. */
+  influxUrl: address.nullish(),
+  /** A database of 1.x or 3, or a bucket of 2.x. */
+  influxDatabase: z.string().min(1).optional(),
+  influxToken: secret,
+  influxUsername: z.string().min(1).optional(),
+  influxPassword: z.string().min(1).optional(),
+
+  /** Where the team is: the place of a question on the weather that names none. */
+  place: z.string().min(1).optional(),
+  /** Open-Meteo's own hosts unless given: the free ones, or with a key those for customers. */
+  geocodingUrl: address.optional(),
+  forecastUrl: address.optional(),
+  archiveUrl: address.optional(),
+  openMeteoKey: secret,
+
+  crossrefUrl: address.default("https://api.crossref.org"),
+  /** Sent to Crossref, which then allows more requests. */
+  contactEmail: z.email().optional(),
+  elsevierUrl: address.default("https://api.elsevier.com"),
+  elsevierKey: secret,
+  elsevierToken: secret,
+  arxivUrl: address.default("https://export.arxiv.org"),
+  arxivTextUrl: address.default("https://arxiv.org"),
+
   modelName: ModelChain,
   plannerModel: ModelChain,
   writerModel: ModelChain,
   judgeModel: ModelChain,
   temperature: z.number().min(0).max(2).optional(),
   maxTokens: count(4096),
-  /** How long a model's reply is reused. 0 turns the cache off. */
+  /** How long a model's reply is reused. 0 turns the cache off, for outside services too. */
   cacheSeconds: z.number().min(0).default(86_400),
   planner: z.enum(["auto", "rules", "model"]).default("auto"),
   writer: z.enum(["auto", "template", "model"]).default("auto"),

@@ -3,9 +3,11 @@ import type { EntityLink } from "./answer.js";
 import type { Catalogue, NamedMeasure, Term } from "./catalogue.js";
 import type { Assumption, Citation, Passage, Prose } from "./evidence.js";
 import type { Model } from "./model.js";
+import type { Step } from "./plan.js";
 import type { Settings, Tone } from "./settings.js";
 import type { Data, Source, SourceContext } from "./source.js";
 import type { Rows, Table } from "./table.js";
+import type { Web } from "./web.js";
 import type { Quantity, Workflow } from "./workflow.js";
 
 export interface Result {
@@ -39,6 +41,8 @@ export interface ToolContext extends CheckContext {
   idempotencyKey: string;
   /** Absent when no model is set. */
   model?: Model;
+  /** @internal For a tool that `callsServices`. */
+  web: Web;
   /** The value of a `${step[..]}` reference, with its column's unit and name. */
   resolve(reference: string): { value: unknown; unit?: string; column?: string };
 }
@@ -55,6 +59,10 @@ interface ToolBase<Input> {
   keepsReferences?: boolean;
   /** Its result is an analysis already, in which no insights are looked for. */
   analyses?: boolean;
+  /** @internal Each of its requests through `web` has its own time limit and retries, so the whole call gets none. */
+  callsServices?: boolean;
+  /** Another read to run in this one's place when its source fails, unless the step names its own `fallback`. */
+  standIn?(params: Record<string, unknown>): Step["fallback"];
   /** Throws an `AssayError` for input that cannot work. It runs before any step, unless the input has references. */
   check?(input: Input, context: CheckContext): void | Promise<void>;
   /** False keeps the tool out of the model planner's prompt. `topic` is the request and the two before it. */

@@ -14,7 +14,7 @@ export interface Call {
   input: unknown;
   /** The results that the step depends on. */
   earlier: Evidence[];
-  context(signal: AbortSignal): ToolContext;
+  context(signal: AbortSignal, onRetry?: () => void): ToolContext;
 }
 
 export const idempotencyKey = (turnId: string, step: CheckedStep): string => `${turnId}-${step.signature}`;
@@ -40,7 +40,7 @@ export async function prepareCall(
     params,
     input: parsed.data,
     earlier,
-    context: (signal) => {
+    context: (signal, onRetry) => {
       return {
         signal,
         user: turn.user,
@@ -49,6 +49,7 @@ export async function prepareCall(
         model: run.model("tool", signal),
         settings,
         data,
+        web: run.web.as({ user: turn.user, signal, onRetry }),
         resolve,
       };
     },

@@ -22,13 +22,22 @@ export async function runStep(step: CheckedStep, assignment: Assignment, run: Ru
     return { tool: step.tool, fault: { code: "internal", message }, duration_ms: 0, retries: 0 };
   }
   let outcome = await attempt(step, assignment, run);
-  if (outcome.fault && step.fallback && outcome.fault.code !== "cancelled") {
-    const second = await attempt({ ...step, ...step.fallback }, assignment, run, outcome.fault);
+  const fallback = outcome.fault && (await fallbackFor(step, outcome.fault, run));
+  if (fallback) {
+    const second = await attempt({ ...step, ...fallback }, assignment, run, outcome.fault);
     if (!second.fault) outcome = { ...second, duration_ms: outcome.duration_ms + second.duration_ms };
   }
   // A read that failed may be tried again by a resumed run.
   if (!outcome.fault || step.effect !== "read") await run.calls.put(turn, key, { outcome });
   return outcome;
+}
+
+/** A tool's own stand-in is for a source that failed, and never settles what only the user can. */
+async function fallbackFor(step: CheckedStep, { code }: Fault, run: Run): Promise<CheckedStep["fallback"]> {
+  if (step.fallback) return code === "cancelled" ? undefined : step.fallback;
+  if (step.effect !== "read" || !["unavailable", "timeout", "bad_key"].includes(code)) return undefined;
+  const offer = await run.registry.find(step.tool).catch(() => undefined);
+  return offer?.tool.standIn?.(step.params);
 }
 
 async function attempt(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
@@ -41,7 +50,9 @@ async function attempt(step: CheckedStep, assignment: Assignment, run: Run, repl
       throw new AssayError("refused", "The data changed after the preview, so the change was not made. Ask again.");
     }
     const options = { signal: run.signal, repeatable: step.effect === "read", onRetry: () => retries++ };
-    const result = await run.resilience.call(serviceOf(step), classified(call, call.tool.run), options);
+    const result = call.tool.callsServices
+      ? await call.tool.run(call.input, call.context(run.signal ?? new AbortController().signal, options.onRetry))
+      : await run.resilience.call(serviceOf(step), classified(call, call.tool.run), options);
     ran = true;
     const id = `${assignment.turn.id}-${step.id}`;
     const evidence = toEvidence(id, call, result ?? {}, assignment.userWords);

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { isLoopback } from "../../services/models/address.js";
+import { isLoopback } from "../../services/http/address.js";
 import { DEFAULT_USER } from "../../state/user.js";
 
 /** What `access` leaves for the routes: who is calling. */

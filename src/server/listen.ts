@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { isLoopback } from "../../services/models/address.js";
+import { isLoopback } from "../../services/http/address.js";
 import type { ReadContext } from "../../services/waste/tools/index.js";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";

@@ -6,3 +6,7 @@ for (const name of Object.keys(process.env)) {
 process.env.LANGSMITH_TRACING = "false";
 process.env.LANGGRAPH_CLI_NO_ANALYTICS = "1";
 process.env.METADATA_SERVER_DETECTION = "none";
+
+// Nor may it reach an outside service. `fetch` refuses port 1 without opening a socket.
+for (const service of ["GEOCODING", "FORECAST", "ARCHIVE", "CROSSREF", "ELSEVIER", "ARXIV", "ARXIV_TEXT"])
+  process.env[`AGENT_${service}_URL`] = "http://127.0.0.1:1";

@@ -1,5 +1,5 @@
 import { AssayError } from "../../../state/errors.js";
-import { isLoopback, parseAddress, variable } from "../address.js";
+import { isLoopback, parseAddress, variable } from "../../http/address.js";
 import { callOptions, messagesOf, type Provider, replyOf } from "../provider.js";
 
 /** Without a time limit of its own the SDK refuses a large `max_tokens`. `Resilience` sets the real one. */

@@ -1,5 +1,5 @@
 import { AssayError } from "../../../state/errors.js";
-import { isLoopback, parseAddress, variable } from "../address.js";
+import { isLoopback, parseAddress, variable } from "../../http/address.js";
 import type { Provider } from "../provider.js";
 
 interface Service {

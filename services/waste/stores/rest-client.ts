@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { AssayError, type ErrorCode } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
-import { parseAddress } from "../../models/address.js";
+import { parseAddress } from "../../http/address.js";
+import { parseJson } from "../../http/replies.js";
 import { timeLimits } from "./remote.js";
 
 const Reply = z.object({
@@ -61,12 +62,4 @@ export function restClient(url: string, settings: Settings): RestClient {
         return read(status, text, `${method} /api/${path.split("?")[0]}`);
       }),
   };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

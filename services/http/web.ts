@@ -1,0 +1,76 @@
+import { createHash } from "node:crypto";
+import { AssayError, LastingOutage } from "../../state/errors.js";
+import type { Settings } from "../../state/settings.js";
+import type { Web, WebReply, WebRequest } from "../../state/web.js";
+import type { Resilience } from "../resilience.js";
+import type { Records } from "../stores/records.js";
+import { isLoopback } from "./address.js";
+import type { Lane } from "./lane.js";
+
+const REPLY_BYTES = 32 * 1024 ** 2;
+
+interface Caller {
+  user: string;
+  signal?: AbortSignal;
+  onRetry?: () => void;
+}
+
+/** The one way to an outside service: cached for each user, within its rate limit, and under the one layer of retries. */
+export class WebClient {
+  private readonly lanes = new Map<string, Lane>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly resilience: Resilience,
+    private readonly cache: Records<{ value: unknown }>,
+  ) {}
+
+  as(caller: Caller): Web {
+    return { fetch: (request) => this.fetch(request, caller) };
+  }
+
+  private async fetch<T>(request: WebRequest<T>, caller: Caller): Promise<T> {
+    const { service, url, method, headers, body, cacheSeconds } = request;
+    if (this.settings.offline && !isLoopback(url))
+      throw new LastingOutage(`${service.name} was not asked, because Assay is offline.`);
+    const key = createHash("sha256")
+      .update(JSON.stringify([url, method, headers, body]))
+      .digest("hex");
+    const caches = cacheSeconds && this.settings.cacheSeconds > 0;
+    const known = caches ? await this.cache.get(caller, key) : undefined;
+    // It is what `read` gave for this very request.
+    if (known) return known.value as T;
+
+    const { Lane } = await import("./lane.js");
+    const lane = this.lanes.get(service.name) ?? new Lane(service, this.settings.timeoutMs / 3);
+    this.lanes.set(service.name, lane);
+    const attempt = async (signal: AbortSignal) => request.read(await lane.send(() => send(request, signal), signal));
+    const value = await this.resilience.call(service.name, attempt, caller);
+    if (caches) await this.cache.put({ user: caller.user }, key, { value }, cacheSeconds);
+    return value;
+  }
+}
+
+async function send(request: WebRequest<unknown>, signal: AbortSignal): Promise<WebReply> {
+  const { service, url, method, body } = request;
+  const secrets = (request.secrets ?? []).flatMap((secret) => secret || []);
+  const headers = { "user-agent": "assay-graph", ...request.headers };
+  try {
+    const response = await fetch(url, { method, headers, body, signal, redirect: secrets[0] ? "manual" : "follow" });
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > REPLY_BYTES)
+        throw new LastingOutage(`${service.name} sent over ${REPLY_BYTES / 1024 ** 2} MB. Ask for less.`);
+      chunks.push(chunk);
+    }
+    const text = new TextDecoder().decode(Buffer.concat(chunks));
+    const safe = secrets.reduce((hidden, secret) => hidden.replaceAll(secret, "[hidden]"), text);
+    return { status: response.status, headers: response.headers, text: safe };
+  } catch (cause) {
+    if (cause instanceof AssayError || signal.aborted) throw cause;
+    const message = `${service.name} cannot be reached. Check the network and ${service.setting}.`;
+    throw new AssayError("unavailable", message, { cause });
+  }
+}
