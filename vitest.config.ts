@@ -9,7 +9,11 @@ export default defineConfig({
     hookTimeout: 120_000,
     setupFiles: ["tests/support/isolate.ts"],
     projects: [
-      { extends: true, test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/servers/**"] } },
+      {
+        extends: true,
+        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/{servers,accept}/**"] },
+      },
+      { extends: true, test: { name: "replies", include: ["tests/accept/**/*.test.ts"] } },
       { extends: true, test: { name: "servers", include: ["tests/servers/**/*.test.ts"] } },
     ],
   },
