@@ -26,6 +26,8 @@ export interface ColumnInfo {
   type: ColumnType;
   role: ColumnRole;
   unit?: string;
+  /** True when nothing states `unit`, and it is only the usual one for the quantity. Answers list it as assumed. */
+  unitAssumed?: boolean;
   /** For a measure: true when its cells add up (weights, amounts), false when not (temperatures, prices, rates). */
   additive?: boolean;
   /** True when each cell counts things, as `num_visitors` does: "how many visitors" is then its sum. */
@@ -78,6 +80,8 @@ export interface TableInfo {
   dateColumn?: string;
   /** Of the tables that it is linked to, the one that a question means when it could mean several. */
   main?: boolean;
+  /** Set when rows are readings: one at each `time` for each combination of the columns `by`. */
+  series?: { time: string; by: string[] };
   links: Link[];
   /** Every answer from the table repeats them. */
   warnings: string[];

@@ -29,6 +29,33 @@ export interface PushedRows {
   complete?: boolean;
 }
 
+/** Which series of a table to inspect. Instants are milliseconds since 1970, and `to` is excluded. */
+export interface SeriesRequest {
+  table: string;
+  /** `leastJump` is the smallest spike that counts. Without it, that follows from the readings' deviation. */
+  fields: { name: string; leastJump?: number }[];
+  /** The values that a column of `series.by` may have, as they are stored. One that is absent may have any. */
+  tags: Record<string, string[]>;
+  from?: number;
+  to?: number;
+  signal?: AbortSignal;
+}
+
+/** How one field of one series was recorded. It is given even if none of its readings lies in the period. */
+export interface SeriesFacts {
+  /** The series' value in each column of `series.by`, in that order. */
+  tags: (string | null)[];
+  field: string;
+  /** Its first and last reading ever. */
+  first: number;
+  last: number;
+  /** The usual step between readings. Absent, with no gaps, when they keep no regular rate. */
+  intervalMs?: number;
+  /** The readings on either side of each silence that overlaps the period. */
+  gaps: { after: number; before: number }[];
+  spikes: { time: number; value: number }[];
+}
+
 export interface Source {
   name: string;
   /** True for bundled sample data, which is used only while no other source has a table. */
@@ -39,6 +66,8 @@ export interface Source {
   scan(table: string): Promise<Scan>;
   /** Answers a query in the source itself, or gives undefined to have its tables scanned instead. */
   run?(query: Query, options: PushDown): Promise<PushedRows | undefined>;
+  /** For a source with `run`: inspects a table that has `series`, without handing over its rows. */
+  seriesFacts?(request: SeriesRequest): Promise<SeriesFacts[]>;
 }
 
 export interface SqlOptions {
@@ -90,6 +119,8 @@ export interface Data {
   nearestValues(phrase: string, within?: { table: string; column: string }): Promise<ValueMatch[]>;
   /** Gives undefined unless one source holds all of `tables` and answers the query itself. */
   pushDown(query: Query, tables: string[], options: PushDown): Promise<PushedRows | undefined>;
+  /** Gives undefined when the table's rows are in the engine, to be inspected there. */
+  seriesFacts?(request: SeriesRequest): Promise<SeriesFacts[] | undefined>;
   /** Runs trusted SQL that names `tables` by their catalogue names. Incomplete if a scan was, too. */
   select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows>;
 }

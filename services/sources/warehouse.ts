@@ -7,6 +7,8 @@ import type {
   Data,
   PushDown,
   PushedRows,
+  SeriesFacts,
+  SeriesRequest,
   Source,
   SourceContext,
   SqlOptions,
@@ -74,6 +76,12 @@ export class Warehouse implements Data {
       throw new AssayError("internal", `${source?.name} gave rows that do not fit the columns that it was asked for.`);
     }
     return result;
+  }
+
+  async seriesFacts(request: SeriesRequest): Promise<SeriesFacts[] | undefined> {
+    const stored = (await this.current()).entries.get(request.table)?.stored;
+    if (!stored?.source.run) return undefined;
+    return (await stored.source.seriesFacts?.({ ...request, table: stored.described.name })) ?? [];
   }
 
   async select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows> {

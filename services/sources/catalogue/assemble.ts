@@ -99,7 +99,7 @@ function unlessAbsent<T>(resolve: () => T): T[] {
 
 /** The source's description, with the catalogue's names wherever it names a table or column. */
 function statedOf(stored: StoredTable, named: { stored: StoredTable; name: string; header: string }[]) {
-  const { key, labelColumns, dateColumn, links = [] } = stored.description;
+  const { key, labelColumns, dateColumn, series, links = [] } = stored.description;
   const namesIn = (table: StoredTable, columns: string[]) => columns.flatMap((name) => table.columnName(name) ?? []);
   const renamed = links.flatMap((link): Link[] => {
     const sibling = named.find((other) => other.stored.source === stored.source && other.header === link.table);
@@ -114,6 +114,7 @@ function statedOf(stored: StoredTable, named: { stored: StoredTable; name: strin
     key: key && namesIn(stored, key),
     labelColumns: labelColumns && namesIn(stored, labelColumns),
     dateColumn: dateColumn && stored.columnName(dateColumn),
+    series: series && { time: stored.columnName(series.time) ?? series.time, by: namesIn(stored, series.by) },
     links: renamed,
   };
 }

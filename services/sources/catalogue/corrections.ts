@@ -55,6 +55,7 @@ export function correct(description: TableDescription, correction: TableCorrecti
     const column = demandColumn(table, wanted);
     column.role = role ?? (column.type === "number" && (unit || additive !== undefined) ? "measure" : column.role);
     column.unit = unit === undefined ? column.unit : (readUnit(unit)?.symbol ?? unit);
+    if (unit !== undefined) column.unitAssumed = undefined;
     column.additive = additive ?? column.additive;
     column.synonyms = [...(column.synonyms ?? []), ...synonyms];
   }

@@ -94,6 +94,7 @@ export function inferTable(
     labelColumns,
     dateColumn: description.dateColumn ?? dateColumnOf(columns, label, rowCount, now),
     main: description.main,
+    series: description.series,
     links: description.links ?? [],
     warnings: description.warnings ?? [],
   };
