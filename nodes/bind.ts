@@ -25,6 +25,7 @@ export function bindNodes(open: () => Promise<Runtime>) {
         user,
         thread: thread ?? thread_id ?? null,
         style: Style.parse({ ...runtime.settings, ...Object.fromEntries(context) }),
+        lengthPerPart: runtime.settings.lengthPerPart && !context.some(([name]) => name === "maxLength"),
         signal: config.signal,
         progress,
         model: (role, signal = config.signal) =>

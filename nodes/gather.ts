@@ -30,10 +30,10 @@ export async function gather({ turn, course, outcomes }: State, run: Run): Promi
     const id = outcomes[step.id]?.evidence;
     if (id) results.push({ ...(await run.evidence.get(turn, id)), step });
   }
-  const parts = (course?.plan.parts ?? []).map(({ text, steps: ids }) => {
+  const parts = (course?.plan.parts ?? []).map(({ text, steps: ids, cause }) => {
     const own = ids.flatMap((id) => results.filter(({ step }) => step.id === id));
     const missing = ids.length === 0 || own.length < ids.length;
-    return { text, results: own, missing, cause: causeOf(ids, steps, outcomes) };
+    return { text, results: own, missing, cause: cause ?? causeOf(ids, steps, outcomes) };
   });
   // A change that was made is always reported. When no part got its result, what was found on the way is.
   const writes = results.filter(({ step }) => step.effect === "write");

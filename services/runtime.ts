@@ -36,6 +36,8 @@ export interface Run extends Runtime {
   user: string;
   thread: string | null;
   style: Style;
+  /** `style.maxLength` holds for each part of the answer. */
+  lengthPerPart: boolean;
   signal?: AbortSignal;
   progress(event: Progress): void;
   model(role: ModelRole, signal?: AbortSignal): Model | undefined;

@@ -20,11 +20,12 @@ export function loadSettings(given: SettingsInput & { config?: string }, env: No
   const { config = env.AGENT_CONFIG || undefined, ...own } = given;
   const file = config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
   const defined = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
-  return Settings.parse({
+  const values = {
     ...(file && fromFile(file)),
     ...checked(fromEnvironment(env), variableOf),
     ...checked(defined, (name) => name),
-  });
+  };
+  return Settings.parse({ lengthPerPart: !("maxLength" in values), ...values });
 }
 
 /** What one run sets for itself. */

@@ -13,6 +13,8 @@ export interface Draft {
   claims: Claim[];
   /** The model's own words, without the notes that code appended. */
   written?: string;
+  /** Set when those words do only one task, on some steps, and `follows` is what a template wrote before them. */
+  commentary?: { task: string; steps: number[]; follows: string };
   /** What the writer said that the evidence lacks. */
   need?: string;
   warnings: string[];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Fault } from "./errors.js";
 
 const Params = z.record(z.string(), z.unknown());
 
@@ -14,7 +15,12 @@ export const Step = z.object({
 export type Step = z.infer<typeof Step>;
 
 /** One part of the request, and the steps that answer it. A part with no steps is reported as unanswered. */
-export const Part = z.object({ text: z.string(), steps: z.array(z.number()) });
+export const Part = z.object({
+  text: z.string(),
+  steps: z.array(z.number()),
+  /** Why no step could be planned for it. */
+  cause: Fault.optional(),
+});
 export type Part = z.infer<typeof Part>;
 
 export const Plan = z.object({

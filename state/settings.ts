@@ -1,5 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { z } from "zod";
+import { Building } from "./building.js";
 import { Corrections } from "./catalogue.js";
 import { LIMITS } from "./limits.js";
 
@@ -100,6 +101,9 @@ export const Settings = z.strictObject({
   arxivUrl: address.default("https://export.arxiv.org"),
   arxivTextUrl: address.default("https://arxiv.org"),
 
+  /** For the heat estimate. Each of `rooms` outranks what is given for all. */
+  building: Building.extend({ rooms: z.record(z.string(), Building).optional() }).default({}),
+
   modelName: ModelChain,
   plannerModel: ModelChain,
   writerModel: ModelChain,
@@ -116,6 +120,8 @@ export const Settings = z.strictObject({
   format: style.format.default("plain"),
   tone: style.tone.default("professional"),
   maxLength: style.maxLength.default(2000),
+  /** `maxLength` holds for each part of an answer, and not for the whole. True unless a `maxLength` is given. */
+  lengthPerPart: z.boolean().default(false),
   qualityThreshold: style.qualityThreshold.default(7),
   maxRetries: style.maxRetries.default(2),
   outlierThreshold: style.outlierThreshold.default(2),

@@ -49,6 +49,16 @@ export const Subject = z.object({
 });
 export type Subject = z.infer<typeof Subject>;
 
+/** The steps of a workflow that gave a whole plan, and so answers for them together. */
+export const Job = z.object({
+  workflow: z.string(),
+  slots: z.record(z.string(), z.unknown()),
+  steps: z.array(z.object({ id: z.number(), name: z.string().optional(), asksBack: z.boolean().optional() })),
+  interpretation: z.string().optional(),
+  commentary: z.object({ task: z.string(), steps: z.array(z.number()) }).optional(),
+});
+export type Job = z.infer<typeof Job>;
+
 /** The plan, with what the planners noted while making it. */
 export const Course = z.object({
   planner: z.enum(["rules", "model"]),
@@ -64,6 +74,7 @@ export const Course = z.object({
   notes: z.array(z.string()),
   assumptions: z.array(Assumption),
   subject: Subject,
+  jobs: z.array(Job).optional(),
 });
 export type Course = z.infer<typeof Course>;
 
@@ -74,6 +85,8 @@ export const Ending = z.object({
   code: ErrorCode.optional(),
   asked: z.object({ question: z.string(), doubt: Doubt }).optional(),
   suggestions: z.array(z.string()).optional(),
+  /** What went wrong, for each source that failed. */
+  warnings: z.array(z.string()).optional(),
 });
 export type Ending = z.infer<typeof Ending>;
 

@@ -1,7 +1,10 @@
-import type { Step } from "./plan.js";
+import type { Assumption, Prose } from "./evidence.js";
+import type { Part, Step } from "./plan.js";
 import type { Query } from "./query.js";
 import type { Doubt } from "./reading.js";
+import type { Settings } from "./settings.js";
 import type { Data } from "./source.js";
+import type { RenderContext, StepResult } from "./specialist.js";
 
 /** Local ISO dates, both included, or local times, of which `to` is excluded. One end may be open. */
 export interface Period {
@@ -24,6 +27,8 @@ export interface Found<T> {
   value: T;
   start: number;
   end: number;
+  /** Further characters that it accounts for, when it is put together from several places. */
+  also?: { start: number; end: number }[];
 }
 
 /** What a slot gives for a request that is its workflow's, but cannot run as it stands. */
@@ -36,6 +41,11 @@ export interface SlotDoubt {
 export interface ReadContext {
   now: Date;
   timeZone: string;
+  settings: Settings;
+  /** The whole request. A slot is given it with blanks for what other slots have taken. */
+  request: string;
+  /** The request does not name the workflow, and can only be a change to the last one. */
+  followUp: boolean;
   /** What this slot held in the thread's last turn, if that was this workflow's. */
   previous?: unknown;
   /** The thread's last query. */
@@ -49,6 +59,8 @@ export type SlotReading<T = unknown> = Found<T> | SlotDoubt | undefined;
 export type Slot = {
   /** Asked when the question leaves the slot empty. A slot without `ask` is optional. */
   ask?: string;
+  /** What it holds after a follow-up that fills it again. Unless given, the new value alone. */
+  merge?(previous: unknown, value: unknown): unknown;
 } & (
   | { type: "period" | "hours" | "place" }
   /** A value of the catalogue's `table.column`. */
@@ -82,15 +94,55 @@ export interface WorkflowContext {
   firstId: number;
   /** A reference to the figure that the preceding part of the request gave, for "divide that by 7". */
   previous?: string;
+  settings: Settings;
+  /** @internal */
+  data: Data;
 }
+
+/** Steps, and what only their workflow knows about them. */
+export interface WorkflowPlan {
+  /**
+   * `render` finds a step's result by its `name`. If a step that `asksBack` meets what only the user can settle, the
+   * turn ends in that question, and not in half an answer.
+   */
+  steps: (Step & { name?: string; asksBack?: boolean })[];
+  /** The step whose table answers the request. */
+  result: number | null;
+  /** What was asked, in the user's words. One whose steps fail is reported with its cause, beside the rest. */
+  parts: Part[];
+  assumptions?: Assumption[];
+  /** Whole sentences that the answer repeats. */
+  notes?: string[];
+  /** How the request was read, in place of each step's own account. */
+  interpretation?: string;
+  /** A last paragraph for a model to write, if one is set and these steps succeed. It is verified and judged. */
+  commentary?: { task: string; steps: number[] };
+}
+
+export interface WorkflowRenderContext extends RenderContext {
+  settings: Settings;
+  /** The result of the step with that name, if it succeeded. */
+  result(name: string): StepResult | undefined;
+  /** That result as its own specialist words it. Empty if there is none. */
+  worded(name: string): Prose[];
+}
+
+type WorkflowSteps = Step[] | WorkflowPlan | SlotDoubt | undefined;
 
 /** A job that needs no model. It takes a question only if triggers, words and slots account for all of it. */
 export interface Workflow<Slots extends Record<string, Slot> = Record<string, Slot>> {
   name: string;
   /** One of these phrases must occur. With none listed, a filled slot is the trigger. */
   triggers: string[];
+  /**
+   * Has the last word on a request that holds a trigger. One that it confirms goes whole to this workflow, and a word
+   * left over is asked about or handed to a model.
+   */
+  confirms?(request: string, context: ReadContext): boolean | Promise<boolean>;
   /** Further words that may occur and change nothing. */
   words?: string[];
+  /** Stands in for `words` in a follow-up, where a long list would take in new questions on other things. */
+  followUpWords?: string[];
   slots: Slots;
   /** A question that it takes, offered to users who are stuck. */
   example?: string;
@@ -98,8 +150,10 @@ export interface Workflow<Slots extends Record<string, Slot> = Record<string, Sl
   repeatable?: boolean;
   /** The rows that the request is about. A follow-up on tables builds on them, and not on an older question. */
   about?(slots: SlotValues<Slots>): Query | undefined;
-  /** The last step's table is the result, and the answer goes by their ids. Gives undefined to pass the question on. */
-  steps(slots: SlotValues<Slots>, context: WorkflowContext): Step[] | undefined;
+  /** Of a plain list, the last step's table is the result. Gives undefined to pass the question on. */
+  steps(slots: SlotValues<Slots>, context: WorkflowContext): WorkflowSteps | Promise<WorkflowSteps>;
+  /** Words the results of a `WorkflowPlan` together: paragraphs of whole sentences, the most important first. */
+  render?(slots: SlotValues<Slots>, context: WorkflowRenderContext): Prose[][];
 }
 
 /** Infers the types of the slots' values. */

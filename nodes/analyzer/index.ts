@@ -14,7 +14,9 @@ import { modelInsights } from "./model-insights.js";
 export async function analyze(state: State, run: Run): Promise<Update> {
   const dossier = await gather(state, run);
   const findings: State["findings"] = [];
-  for (const { table, ...rest } of dossier.shown) {
+  // A workflow that answers for its steps together has said what matters in them.
+  const spokenFor = (state.course?.jobs ?? []).flatMap(({ steps }) => steps.map(({ id }) => id));
+  for (const { table, ...rest } of dossier.shown.filter(({ step }) => !spokenFor.includes(step.id))) {
     if (!table || rest.step.effect !== "read" || (await run.registry.find(rest.tool)).tool.analyses) continue;
     const result = { ...rest, table };
     const { specialist } = rest.step;

@@ -4,8 +4,8 @@ import { type Analysis, type Answer, Pending } from "../../state/answer.js";
 import type { State } from "../../state/graph-state.js";
 import { ANSWER_ROWS } from "../../state/limits.js";
 import type { Table } from "../../state/table.js";
-import type { Ending, Turn } from "../../state/turn.js";
-import { type Dossier, gather, tablesOf } from "../gather.js";
+import type { Ending, Job, Turn } from "../../state/turn.js";
+import { type Dossier, type Gathered, gather, tablesOf } from "../gather.js";
 import { REPORTED } from "../verifier/check-draft.js";
 
 /** An answer with no evidence behind it. */
@@ -61,13 +61,13 @@ export function answerFrom(state: State, ending: Ending, dossier: Dossier): Answ
     ...bare,
     interpretation: course?.general
       ? "A general question, not about your data."
-      : results.map(({ interpretation }) => interpretation.replace(/\.$/, "")).join("; "),
+      : interpretationOf(results, course?.jobs),
     tools_used: [...new Set(results.map(({ tool }) => tool))],
     data: tables.map((table) => ({ ...table, rows: table.rows.slice(0, ANSWER_ROWS).map((row) => [...row]) })),
     result: results.find(({ step }) => step.id === course?.plan.result)?.table?.id ?? null,
     citations: citations.filter(({ id }, index) => citations.findIndex((other) => other.id === id) === index),
     assumptions,
-    warnings: [...turn.warnings, ...(course?.notes ?? [])],
+    warnings: [...turn.warnings, ...(course?.notes ?? []), ...(ending.warnings ?? [])],
     ...(pending && { pending: Pending.parse(pending) }),
     analysis: analysisOf(state.findings, tables),
     quality: { ...bare.quality, retries },
@@ -77,6 +77,16 @@ export function answerFrom(state: State, ending: Ending, dossier: Dossier): Answ
 
 export async function answerWithoutProse(state: State, ending: Ending, run: Run): Promise<Answer> {
   return answerFrom(state, ending, await gather(state, run));
+}
+
+function interpretationOf(results: Gathered[], jobs: Job[] = []): string {
+  const accounts = results.flatMap(({ step, interpretation }) => {
+    const job = jobs.find(({ steps }) => steps.some(({ id }) => id === step.id));
+    const first = results.find((result) => job?.steps.some(({ id }) => id === result.step.id));
+    if (!job?.interpretation) return interpretation;
+    return first?.step === step ? job.interpretation : [];
+  });
+  return accounts.map((account) => account.replace(/\.$/, "")).join("; ");
 }
 
 function analysisOf(findings: State["findings"], tables: Table[]): Analysis {

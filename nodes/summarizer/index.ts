@@ -4,7 +4,7 @@ import { AssayError } from "../../state/errors.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { type Dossier, draftKey, gather } from "../gather.js";
 import { templateDraft } from "./template-draft.js";
-import { modelDraft } from "./writer.js";
+import { commentaryOf, modelDraft } from "./writer.js";
 
 /** The draft goes to the store and not to the state, so that no stream can show it before it is verified. */
 export async function summarize(state: State, run: Run): Promise<Update> {
@@ -29,10 +29,15 @@ export async function summarize(state: State, run: Run): Promise<Update> {
   return {};
 }
 
-/** One table is worded by template, and so is whatever the rules planned, a roll of dice, and a change. */
-function needsWriter({ course }: State, { shown }: Dossier, { settings }: Run): boolean {
+/**
+ * One table is worded by template, and so is whatever the rules planned, a roll of dice, and a change. A
+ * workflow that gave a whole plan leaves only its commentary to a model.
+ */
+function needsWriter(state: State, { shown }: Dossier, { settings }: Run): boolean {
+  const { course } = state;
   if (course?.general) return true;
   if (settings.writer === "template" || shown.some(({ step }) => step.effect === "write")) return false;
+  if (course?.jobs?.length) return Boolean(commentaryOf(state));
   if (shown.every(({ step }) => step.effect === "once")) return false;
   if (settings.writer === "model") return true;
   return shown.some(({ passages }) => passages.length > 0) || (course?.planner === "model" && shown.length > 1);

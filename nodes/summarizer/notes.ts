@@ -7,6 +7,12 @@ import type { Dossier } from "../gather.js";
 export const SAMPLE_NOTE = "This is the bundled sample data; pass --data to use your own.";
 const GENERAL_NOTE = "This is a model's general knowledge. It has not been checked against any source.";
 
+const MOST_APART = 2;
+const ORIGINS = [
+  { from: "default", one: "a default", many: "by default" },
+  { from: "settings", one: "a setting", many: "from the settings" },
+] as const;
+
 function note(text: string, table?: string): Fragment {
   const sentence = /[.?!"]$/.test(text) ? text : `${text}.`;
   return {
@@ -34,21 +40,32 @@ export async function notesFor(state: State, dossier: Dossier, run: Run): Promis
     ...((await usesSample(dossier, run)) ? [note(SAMPLE_NOTE)] : []),
   ];
   const distinct = notes.filter(({ text }, index) => notes.findIndex((other) => other.text === text) === index);
-  return [...distinct.slice(0, missing.length), ...assumptions.map(stated), ...distinct.slice(missing.length)];
+  return [...distinct.slice(0, missing.length), ...stated(assumptions), ...distinct.slice(missing.length)];
 }
 
-function stated({ name: what, value, unit, from }: Assumption): Prose {
+/** A sentence for each, or when they are many, one for the defaults and one for the settings. */
+export function stated(assumptions: Assumption[]): Prose[] {
+  const of = (origin: Assumption["from"]) => assumptions.filter(({ from }) => from === origin);
+  const listed = ORIGINS.flatMap(({ from, one, many }): Prose[] => {
+    if (of(from).length <= MOST_APART)
+      return of(from).map((each) => ["Assumed ", labelOf(each), ": ", shown(each), ` (${one}).`]);
+    const items = of(from).map((each, index) => [
+      index > 0 ? "; " : "",
+      labelOf(each),
+      typeof each.value === "number" ? " " : ": ",
+      shown(each),
+    ]);
+    return [[`Assumed ${many}: `, items, "."]];
+  });
+  const guessed = ", which the model assumed: it is not from your question or your data.";
+  return [...listed, ...of("model").map((each) => ["This rests on ", shown(each), guessed])];
+}
+
+const labelOf = (assumption: Assumption) => name(assumption.name.replaceAll("_", " "));
+
+function shown({ name: what, value, unit, from }: Assumption): Prose {
   const source = { kind: "assumption" as const, description: `${what}, from ${from}`, assumed: from === "model" };
-  const shown = typeof value === "number" ? figure(value, source, unit, { exact: true }) : { text: value, source };
-  if (from !== "model")
-    return [
-      "Assumed ",
-      name(what.replaceAll("_", " ")),
-      ": ",
-      shown,
-      from === "default" ? " (a default)." : " (a setting).",
-    ];
-  return ["This rests on ", shown, ", which the model assumed: it is not from your question or your data."];
+  return typeof value === "number" ? figure(value, source, unit, { exact: true }) : { text: value, source };
 }
 
 async function usesSample({ results }: Dossier, run: Run): Promise<boolean> {

@@ -48,9 +48,9 @@ export function announce({ planner, plan }: Course, run: Run): void {
 async function adopt(reading: RulesPlan | RulesDoubt, notes: string[], run: Run): Promise<Planned> {
   const start = { ...newCourse("rules", reading.question), notes, subject: reading.subject ?? {} };
   if ("doubt" in reading) return { course: start, outcomes: {}, ending: await askBack(reading, notes, run) };
-  const { recalled, assumptions } = reading;
+  const { recalled, assumptions, jobs } = reading;
   const plan = await checkPlan(reading.plan, recalled ? [recalled.step] : [], run);
-  const course = { ...start, plan, assumptions, notes: [...reading.notes, ...notes] };
+  const course = { ...start, plan, assumptions, jobs, notes: [...reading.notes, ...notes] };
   announce(course, run);
   return { course, outcomes: recalled ? { [recalled.step.id]: recalled.outcome } : {}, ending: null };
 }

@@ -21,9 +21,11 @@ export async function reasonToReplan(state: State, course: Course, run: Run): Pr
     return { kind: "missing", need: draft?.need ?? "" };
   }
   if (plan.replan) return { kind: "unfinished" };
+  // A workflow's plan says itself what is left when a source fails.
+  const settled = [...reviewed, ...(course.jobs ?? []).flatMap(({ steps }) => steps.map(({ id }) => id))];
   const avoidable = plan.steps.some(({ id, effect }) => {
     const code = state.outcomes[id]?.fault?.code;
-    return code && AVOIDABLE.includes(code) && effect === "read" && !reviewed.includes(id);
+    return code && AVOIDABLE.includes(code) && effect === "read" && !settled.includes(id);
   });
   return avoidable && !run.settings.failFast ? { kind: "failure" } : undefined;
 }

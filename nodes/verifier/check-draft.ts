@@ -29,13 +29,19 @@ export function checkDraft(draft: Draft, dossier: Dossier): CheckedDraft {
     ({ start }) => !claims.some((claim) => claim.start <= start && start < claim.end),
   );
 
-  const { written } = draft;
+  const { written, commentary } = draft;
   const ignored = parts.filter((part) => {
     if (written === undefined || part.missing) return false;
-    return !part.results.some((result) => speaksOf(written, bound, result));
+    const own = part.results.filter(({ step }) => commentary?.steps.includes(step.id) ?? true);
+    return own.length > 0 && !own.some((result) => speaksOf(written, bound, result));
   });
   const credits: number[] = parts.map((part) => (part.missing ? REPORTED : ignored.includes(part) ? 0 : 1));
-  const coverage = written === "" ? 0 : credits.length > 0 ? credits.reduce((a, b) => a + b) / credits.length : 1;
+  const coverage =
+    written === "" || (commentary && ignored.length > 0)
+      ? 0
+      : credits.length > 0
+        ? credits.reduce((a, b) => a + b) / credits.length
+        : 1;
   const sound = unsupported.length + invented.length === 0;
   const score = 10 * coverage * (1 - unsupported.length / Math.max(1, figures.length));
   const faults = [

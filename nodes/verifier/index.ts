@@ -15,7 +15,8 @@ export async function verify(state: State, run: Run): Promise<Update> {
   if (!draft) return { review: null };
   const dossier = await gather(state, run);
   let checked = checkDraft(draft, dossier);
-  const restsOnText = state.course?.general || dossier.shown.some(({ passages }) => passages.length > 0);
+  const restsOnText =
+    state.course?.general || draft.commentary || dossier.shown.some(({ passages }) => passages.length > 0);
   if (draft.author === "model" && restsOnText && verdictOn(checked, run) === "pass")
     checked = await judge(checked, state, run);
   await run.checkedDrafts.put(turn, draftKey(turn, retries), checked);

@@ -19,8 +19,12 @@ export async function judge(draft: CheckedDraft, { turn, course, outcomes }: Sta
   });
   const model = run.model("judge") ?? run.model("writer");
   if (!model || !course) return unjudged("No model is set.");
-  const sources = await evidenceForModel(course.plan.steps, outcomes, turn, run);
-  const content = `# Request\n${course.question}\n\n# Sources\n${sources || "None"}\n\n# Answer\n${draft.written}`;
+  const { commentary } = draft;
+  const steps = course.plan.steps.filter(({ id }) => commentary?.steps.includes(id) ?? true);
+  const sources = [await evidenceForModel(steps, outcomes, turn, run), commentary?.follows]
+    .filter(Boolean)
+    .join("\n\n");
+  const content = `# Request\n${commentary?.task ?? course.question}\n\n# Sources\n${sources || "None"}\n\n# Answer\n${draft.written}`;
   try {
     const reply = await model.json({ system: INSTRUCTIONS, messages: [{ role: "user", content }] }, Verdict, "verdict");
     if (!reply.ok || reply.value.score < 0 || reply.value.score > 10)

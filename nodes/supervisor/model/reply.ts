@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import { type Plan, Step } from "../../../state/plan.js";
 import { checkCitations, checkFigures } from "../../verifier/figures/index.js";
-import { finalSteps } from "../rules/read-part.js";
+import { finalSteps } from "../rules/read-workflow.js";
 
 /** No provider takes an open object in a strict schema, so params travel as JSON text. A plain object is read too. */
 const JsonText = z.preprocess(

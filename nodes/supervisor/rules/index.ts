@@ -3,10 +3,11 @@ import type { Assumption } from "../../../state/evidence.js";
 import type { State } from "../../../state/graph-state.js";
 import { LIMITS } from "../../../state/limits.js";
 import type { Plan } from "../../../state/plan.js";
-import type { Subject, ThreadMemory } from "../../../state/turn.js";
+import type { Job, Subject, ThreadMemory } from "../../../state/turn.js";
 import { referencedSteps } from "../../steps/references.js";
 import { nextStepId } from "../check-plan.js";
-import { type PartDoubt, readPart } from "./read-part.js";
+import { readPart } from "./read-part.js";
+import type { PartDoubt } from "./read-workflow.js";
 import { completedQuestion } from "./replies.js";
 
 export interface RulesPlan {
@@ -15,6 +16,7 @@ export interface RulesPlan {
   notes: string[];
   assumptions: Assumption[];
   subject: Subject;
+  jobs: Job[];
   /** The last turn's result, when a step builds on it. It joins the plan as a step that has already run. */
   recalled?: ThreadMemory["result"];
 }
@@ -36,7 +38,7 @@ export async function planByRules({ turn, memory }: State, run: Run): Promise<Ru
 async function planRequest(question: string, memory: ThreadMemory, run: Run): Promise<RulesPlan | RulesDoubt> {
   const whole = await planParts(question, [question], memory, run);
   const parts = question.split(BETWEEN_PARTS).filter((part) => part.trim());
-  if ("plan" in whole || parts.length < 2 || parts.length > LIMITS.planSteps) return whole;
+  if ("plan" in whole || whole.indivisible || parts.length < 2 || parts.length > LIMITS.planSteps) return whole;
   const inParts = await planParts(question, parts, memory, run);
   return "plan" in inParts || /\bthen\b|[;?]\s+\S/.test(question) ? inParts : whole;
 }
@@ -49,7 +51,7 @@ async function planParts(
   run: Run,
 ): Promise<RulesPlan | RulesDoubt> {
   const plan: Plan = { steps: [], result: null, parts: [] };
-  const planned: RulesPlan = { question, plan, notes: [], assumptions: [], subject: memory };
+  const planned: RulesPlan = { question, plan, notes: [], assumptions: [], subject: memory, jobs: [] };
   let offset = 0;
   for (const text of parts) {
     offset = question.indexOf(text, offset);
@@ -60,8 +62,9 @@ async function planParts(
     const reading = await readPart(text, planned.subject, context, run);
     if ("doubt" in reading) return { ...inWhole(reading, question, offset, text.length), question };
     plan.steps.push(...reading.steps);
-    plan.parts.push({ text, steps: reading.shown });
-    plan.result = reading.steps.at(-1)?.id ?? null;
+    plan.parts.push(...reading.parts);
+    plan.result = reading.result;
+    if (reading.job) planned.jobs.push(reading.job);
     planned.notes.push(...reading.notes);
     planned.assumptions.push(...reading.assumptions);
     planned.subject = reading.subject;

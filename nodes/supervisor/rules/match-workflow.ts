@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import { fold } from "../../../services/text/words.js";
 import type { Assumption } from "../../../state/evidence.js";
-import type { SlotDoubt, Workflow } from "../../../state/workflow.js";
+import type { Found, SlotDoubt, Workflow } from "../../../state/workflow.js";
 import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
 
 const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
@@ -13,6 +13,9 @@ const FILLER = new Set(
     tell give show get hi hello hey ok okay`),
 );
 const CARRY_ON = new Set(stemsOf("again instead same use make try rather"));
+
+const blanked = (text: string, { start, end }: Pick<Found<unknown>, "start" | "end">) =>
+  text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
 
 export interface WorkflowMatch {
   slots: Record<string, unknown>;
@@ -27,41 +30,53 @@ export interface WorkflowMatch {
 export async function matchWorkflow(
   workflow: Workflow,
   text: string,
-  context: SlotContext,
+  given: Omit<SlotContext, "request" | "followUp">,
   last?: Record<string, unknown>,
 ): Promise<WorkflowMatch | SlotDoubt | undefined> {
   const previous = workflow.repeatable === false ? undefined : last;
   const stems = stemsOf(text);
-  const triggered = workflow.triggers.some((phrase) =>
-    ` ${stems.join(" ")} `.includes(` ${stemsOf(phrase).join(" ")} `),
-  );
+  const named = workflow.triggers.some((phrase) => ` ${stems.join(" ")} `.includes(` ${stemsOf(phrase).join(" ")} `));
+  const asNew = { ...given, request: text, followUp: false };
+  const triggered = named && ((await workflow.confirms?.(text, asNew)) ?? true);
+  const context = { ...asNew, followUp: !triggered && previous !== undefined };
   if (!triggered && !previous && workflow.triggers.length > 0) return undefined;
 
   const declared = Object.entries(workflow.slots);
   const filled: Record<string, unknown> = {};
   const quantities = declared.filter(([, slot]) => slot.type === "quantity").length;
   let rest = text;
+  let doubted: SlotDoubt | undefined;
   for (const [name, slot] of declared.toSorted(
     ([, a], [, b]) => SLOT_ORDER.indexOf(a.type) - SLOT_ORDER.indexOf(b.type),
   )) {
     const takesBareNumber = quantities === 1 && Boolean(slot.ask);
     const found = await readSlot(slot, rest, { ...context, takesBareNumber, previous: last?.[name] });
     if (!found) continue;
-    if ("doubt" in found) return found;
-    filled[name] = found.value;
-    rest = rest.slice(0, found.start) + " ".repeat(found.end - found.start) + rest.slice(found.end);
+    if (!("doubt" in found)) {
+      filled[name] = found.value;
+      rest = [found, ...(found.also ?? [])].reduce(blanked, rest);
+    } else if (context.followUp && workflow.followUpWords) {
+      // It counts only if the other words show that this is a follow-up.
+      doubted ??= found;
+      rest = found.doubt.span ? blanked(rest, found.doubt.span) : rest;
+    } else return found;
   }
   const again = previous !== undefined && stemsOf(rest).includes("again");
-  if (!triggered && !again && Object.keys(filled).length === 0) return undefined;
+  if (!triggered && !again && !doubted && Object.keys(filled).length === 0) return undefined;
 
-  const own = new Set([...workflow.triggers, ...(workflow.words ?? [])].flatMap(stemsOf));
+  const words = (context.followUp && workflow.followUpWords) || [...workflow.triggers, ...(workflow.words ?? [])];
+  const own = new Set(words.flatMap(stemsOf));
   const known = (stem: string) => own.has(stem) || FILLER.has(stem) || (previous !== undefined && CARRY_ON.has(stem));
   const tokens = rest.match(/[\p{L}\p{N}]+|[-+*/^%<>](?!\p{L})/gu) ?? [];
   const leftover = tokens.find((token) => !stemsOf(token).some(known));
   if (leftover && !triggered) return undefined;
+  if (doubted) return doubted;
 
   const continues = !triggered || stemsOf(rest).some((stem) => CARRY_ON.has(stem) && !own.has(stem));
   const slots = continues ? { ...previous, ...filled } : filled;
+  for (const [name, { merge }] of declared) {
+    if (continues && merge && previous?.[name] && name in filled) slots[name] = merge(previous[name], filled[name]);
+  }
   const assumptions = declared.flatMap(([name, slot]): Assumption[] =>
     slot.type === "quantity" && slot.default !== undefined && !(name in slots)
       ? [{ name, value: slot.default, unit: slot.unit, from: "default" }]
