@@ -48,11 +48,26 @@ export class LastingOutage extends AssayError {
   }
 }
 
-export const Fault = z.object({ code: ErrorCode, message: z.string() });
+/** The words of a request that are in doubt, what may stand in for them, and the word that leads in an added one. */
+const Alternatives = z.object({ words: z.string().optional(), options: z.array(z.string()), lead: z.string() });
+
+/** A question back, which a short reply settles: one of the options, its number, or other words. */
+export class Unsettled extends AssayError {
+  constructor(
+    message: string,
+    readonly alternatives: z.infer<typeof Alternatives>,
+  ) {
+    super("unclear", message);
+  }
+}
+
+export const Fault = z.object({ code: ErrorCode, message: z.string(), alternatives: Alternatives.optional() });
 export type Fault = z.infer<typeof Fault>;
 
 /** The one way from an error to an answer, a log or a prompt, so it hides secrets. */
 export function faultOf(error: unknown): Fault {
+  if (error instanceof Unsettled)
+    return { code: error.code, message: redact(error.message), alternatives: error.alternatives };
   if (error instanceof AssayError) return { code: error.code, message: redact(error.message) };
   const message = error instanceof Error ? error.message : String(error);
   return { code: "internal", message: redact(message).replace(/\s+/g, " ").trim().slice(0, 500) };

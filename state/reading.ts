@@ -8,6 +8,8 @@ export const Doubt = z.object({
   message: z.string(),
   /** The characters of the original question that are in doubt. A reply may stand in for them. */
   span: z.object({ start: z.number(), end: z.number() }).optional(),
+  /** Goes before a reply that is added to the question, as "in" before a place. */
+  lead: z.string().optional(),
   /** Readings to choose from: what the user may reply, and the whole question that this gives. */
   choices: z.array(z.object({ label: z.string(), question: z.string() })).optional(),
 });
@@ -24,10 +26,17 @@ export interface ReadingContext {
   chained?: boolean;
 }
 
+/** Answers in the query's place: `rows` has a row for each time, and the rest are the `series` tool's parameters. */
+export interface OverTime {
+  rows: Query;
+  by?: "hour" | "day" | "week" | "month";
+  measures: { name: string; expression: string; fn: "integral" }[];
+}
+
 /** What the rules make of a question about tables. */
 export type TableReading =
   /** `notes` are whole sentences on choices made: a corrected spelling, or which of two dates was used. */
-  | { kind: "query"; query: Query; notes: string[] }
+  | { kind: "query"; query: Query; notes: string[]; overTime?: OverTime }
   /** "What data do you have?", about all tables or one. */
   | { kind: "overview"; table?: string }
   /** `familiar` is true when some word of the question belongs to the catalogue. */

@@ -5,7 +5,7 @@ import { AssayError, type Fault, faultOf } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
 import type { Tool, ToolContext } from "../../state/specialist.js";
-import { resolveReference, substitute } from "./references.js";
+import { referencedSteps, resolveReference, substitute } from "./references.js";
 
 export interface Call {
   tool: Tool;
@@ -28,7 +28,11 @@ export async function prepareCall(
   const { tool } = await run.registry.find(step.tool);
   const earlier = await Promise.all(step.depends_on.map((id) => run.evidence.get(turn, outcomes[id]?.evidence ?? "")));
   const tables = new Map(step.depends_on.map((id, index) => [id, earlier[index]?.table]));
-  const resolve = (reference: string) => resolveReference(reference, tables);
+  const resolve = (reference: string) => {
+    const resolved = resolveReference(reference, tables);
+    const origin = earlier[step.depends_on.indexOf(referencedSteps(reference)[0] ?? -1)];
+    return { ...resolved, table: origin?.table, params: origin?.params };
+  };
   const resolved = (value: unknown) => (tool.keepsReferences ? value : substitute(value, resolve));
   const params = Object.fromEntries(Object.entries(step.params).map(([name, value]) => [name, resolved(value)]));
   const parsed = tool.input.safeParse(params);
@@ -74,12 +78,12 @@ const NETWORK_CODE = /^(ECONN\w+|ETIMEDOUT|EPIPE|EAI_AGAIN|ENOTFOUND|E(HOST|NET)
 
 /** A tool may let its client's errors through: a lost connection, a 429 or a 5xx counts as `unavailable`. */
 export function toolFault(error: unknown): Fault {
-  const { code, message } = faultOf(error);
+  const fault = faultOf(error);
   const causes = error instanceof Error ? [error, error.cause] : [];
   const passing = causes.some((cause) => {
     if (!(cause instanceof Error)) return false;
     const status = "status" in cause ? Number(cause.status) : 0;
     return status === 429 || status >= 500 || ("code" in cause && NETWORK_CODE.test(String(cause.code)));
   });
-  return { code: code === "internal" && passing ? "unavailable" : code, message };
+  return fault.code === "internal" && passing ? { ...fault, code: "unavailable" } : fault;
 }

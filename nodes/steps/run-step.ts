@@ -1,5 +1,5 @@
 import type { Run } from "../../services/runtime.js";
-import { AssayError, type Fault } from "../../state/errors.js";
+import { AssayError, type Fault, Unsettled } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
 import type { Table } from "../../state/table.js";
@@ -89,6 +89,7 @@ function classified<T>(call: Call, method: (input: unknown, context: ReturnType<
     try {
       return await method.call(call.tool, call.input, call.context(signal));
     } catch (error) {
+      if (error instanceof Unsettled) throw error;
       const { code, message } = toolFault(error);
       throw new AssayError(code, message, { cause: error });
     }

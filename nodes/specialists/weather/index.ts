@@ -1,7 +1,10 @@
 import type { Specialist } from "../../../state/specialist.js";
+import { render } from "./render.js";
+import { tools } from "./tools.js";
 
 export const weather: Specialist = {
   name: "weather",
   description: "Outdoor weather at a place: history and forecast.",
-  tools: [],
+  tools,
+  render,
 };

@@ -22,9 +22,9 @@ function echoed(reply: string, { message, choices = [] }: Doubt) {
 /** The original question as a short reply to `clarify` completes it, or undefined if this is no such reply. */
 export function completedQuestion(reply: string, asked: ThreadMemory["asked"]): string | undefined {
   if (!asked) return undefined;
-  const { choices = [], span } = asked.doubt;
+  const { choices = [], span, lead } = asked.doubt;
   const words = reply.replace(LEAD_IN, "").replace(/(,? please)?[\s.?!]*$/i, "");
-  const plain = fold(words).replace(/^the | one$/g, "");
+  const plain = fold(words).replace(/^(?:the )?one (?:in|of) |^the | one$/g, "");
   const agreed = choices.length === 1 && /^(yes|yeah|yep|y|ok|okay|sure|right|correct|that)$/.test(plain);
   const position = agreed ? 0 : /^\d$/.test(plain) ? Number(plain) - 1 : ORDINALS.indexOf(plain);
   const named = choices.filter(({ label }) => ` ${fold(label)} `.includes(` ${plain} `));
@@ -33,6 +33,7 @@ export function completedQuestion(reply: string, asked: ThreadMemory["asked"]): 
   const choice = exact ?? choices[position] ?? byPart ?? echoed(plain, asked.doubt);
   if (choice) return choice.question;
   if (!span || NEW_QUESTION.test(words) || plain.split(" ").length > LONGEST_REPLY) return undefined;
-  const gap = span.start === span.end ? " " : "";
+  const led = lead && !fold(words).startsWith(`${lead} `) ? `${lead} ` : "";
+  const gap = span.start === span.end ? ` ${led}` : "";
   return asked.question.slice(0, span.start) + gap + words + asked.question.slice(span.end);
 }
