@@ -44,7 +44,16 @@ export interface ToolContext extends CheckContext {
   /** @internal For a tool that `callsServices`. */
   web: Web;
   /** The value of a `${step[..]}` reference, with its column's unit and name. */
-  resolve(reference: string): { value: unknown; unit?: string; column?: string };
+  resolve(reference: string): Resolved;
+}
+
+export interface Resolved {
+  value: unknown;
+  unit?: string;
+  column?: string;
+  /** The whole table that the reference points into, and the parameters of the step that gave it. */
+  table?: Table;
+  params?: Record<string, unknown>;
 }
 
 interface ToolBase<Input> {

@@ -14,6 +14,10 @@ export const Column = z.object({
   spare: z.boolean().optional(),
   /** Whether the column's cells add up to a meaningful total. */
   additive: z.boolean().optional(),
+  /** Its degrees are a difference, which converts without the offset between the scales. */
+  difference: z.boolean().optional(),
+  /** For a `time` column: the length by the clock of the interval that each stamp starts. */
+  seconds: z.number().optional(),
 });
 export type Column = z.infer<typeof Column>;
 

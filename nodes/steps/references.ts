@@ -1,16 +1,11 @@
 import { isMeasure } from "../../services/text/prose.js";
 import { AssayError } from "../../state/errors.js";
+import type { Resolved } from "../../state/specialist.js";
 import type { Column, Table } from "../../state/table.js";
 
 const REFERENCE = /\$\{step\[(\d+)\]([^{}]*)\}/g;
 const WHOLE_REFERENCE = new RegExp(`^${REFERENCE.source}$`);
 const DATA_PATH = /^\.data(?:\[(\d+)\]|(\.\*|\[\*\]))?(?:\.(.+))?$/;
-
-export interface Resolved {
-  value: unknown;
-  unit?: string;
-  column?: string;
-}
 
 const fault = (message: string) => new AssayError("bad_query", message);
 

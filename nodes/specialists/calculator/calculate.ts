@@ -6,7 +6,7 @@ import type { Assumption } from "../../../state/evidence.js";
 import { defineTool, type ToolContext } from "../../../state/specialist.js";
 import type { Column, Rows } from "../../../state/table.js";
 import { type Amount, converted, decimal, declined, each, isTemperature } from "./amount.js";
-import { evaluate } from "./evaluate.js";
+import { decimalAlgebra, evaluate } from "./evaluate.js";
 import { FUNCTIONS, round } from "./functions.js";
 import { type Lifted, liftOperands } from "./operands.js";
 import { betterKnown } from "./unit-scale.js";
@@ -32,7 +32,7 @@ const Input = z.object({
   name: z.string().optional().describe("of the result's column"),
 });
 
-function checkText({ expression }: z.infer<typeof Input>): void {
+export function checkText(expression: string): void {
   if (expression.length > LONGEST_EXPRESSION || expression.split("(").length - 1 > MOST_BRACKETS) {
     throw declined(
       `A calculation may have ${LONGEST_EXPRESSION} characters and ${MOST_BRACKETS} brackets. Split it up.`,
@@ -52,10 +52,13 @@ difference. A column is worked row by row unless aggregated.`,
   effect: "read",
   keepsReferences: true,
   run(input, { resolve }) {
-    checkText(input);
+    checkText(input.expression);
     const warnings = new Set<string>();
     const lifted = liftOperands(input.expression, resolve);
-    const worked = evaluate(lifted, (sentence) => warnings.add(sentence));
+    const worked = evaluate(
+      lifted,
+      decimalAlgebra((sentence) => warnings.add(sentence)),
+    );
     const unrounded = inUnit(worked, input);
     const amount =
       input.decimals === undefined ? unrounded : each(unrounded, (value) => round(value, decimal(input.decimals ?? 0)));
@@ -77,7 +80,7 @@ difference. A column is worked row by row unless aggregated.`,
   },
 });
 
-function inUnit(amount: Amount, { expression, unit }: z.infer<typeof Input>): Amount {
+export function inUnit(amount: Amount, { expression, unit }: z.infer<typeof Input>): Amount {
   if (!unit?.trim()) return converted(amount, betterKnown(amount.unit));
   const wanted = powersOf(unit.trim());
   if (amount.unit.size > 0) return converted(amount, wanted);

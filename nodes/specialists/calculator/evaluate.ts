@@ -43,25 +43,39 @@ function real(amount: Amount): Amount {
   return amount;
 }
 
+/** What the parts of an expression mean for one kind of value. */
+export interface Algebra<Value> {
+  operand(amount: Amount): Value;
+  operate(sign: string, a: Value, b: Value): Value;
+  negate(value: Value): Value;
+  call(name: string, values: Value[]): Value;
+}
+
 /** mathjs only parses. The kinds of node named here are all that can run. */
-export function evaluate({ skeleton, operands }: Lifted, warn: (sentence: string) => void): Amount {
+export function evaluate<Value>({ skeleton, operands }: Lifted, algebra: Algebra<Value>, hint = ""): Value {
   const math = mathjs();
-  const visit = (node: MathNode): Amount => real(amountOf(node));
-  function amountOf(node: MathNode): Amount {
+  function visit(node: MathNode): Value {
     if (math.isParenthesisNode(node)) return visit(node.content);
-    if (math.isFunctionNode(node)) return call(node.fn.name, node.args.map(visit), warn);
+    if (math.isFunctionNode(node)) return algebra.call(node.fn.name, node.args.map(visit));
     if (math.isSymbolNode(node)) {
       const constant = CONSTANTS.get(node.name);
       const amount = constant ? { values: [decimal(constant)], unit: NO_UNIT } : operands.get(node.name);
-      if (!amount) throw faulty(`"${node.name}" is not a known unit after a number.`);
-      return amount;
+      if (!amount) throw faulty(`"${node.name}" is not a known unit after a number${hint}.`);
+      return algebra.operand(amount);
     }
     if (!math.isOperatorNode(node)) throw faulty("The expression is not arithmetic.");
     const [a, b] = node.args.map(visit);
-    const operator = node.implicit ? undefined : BINARY.get(node.op);
-    if (!a || !operator) throw faulty(node.implicit ? "An operator is missing." : `"${node.op}" is not an operator.`);
-    if (b) return operator(a, b);
-    return node.op === "-" ? each(a, (value) => value.negated()) : a;
+    if (node.implicit) throw faulty("An operator is missing.");
+    if (!a || !BINARY.has(node.op)) throw faulty(`"${node.op}" is not an operator.`);
+    if (b) return algebra.operate(node.op, a, b);
+    return node.op === "-" ? algebra.negate(a) : a;
   }
   return visit(parsed(skeleton.replace(/\*\*|[×÷−]/g, (sign) => SIGNS.get(sign) ?? sign)));
 }
+
+export const decimalAlgebra = (warn: (sentence: string) => void): Algebra<Amount> => ({
+  operand: real,
+  operate: (sign, a, b) => real((BINARY.get(sign) ?? power)(a, b)),
+  negate: (amount) => each(amount, (value) => value.negated()),
+  call: (name, amounts) => real(call(name, amounts, warn)),
+});

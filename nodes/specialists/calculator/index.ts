@@ -3,6 +3,9 @@ import { capitalize } from "../../../services/text/words.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { defineWorkflow } from "../../../state/workflow.js";
 import { calculate, DIFFERENCE, RESULT } from "./calculate.js";
+import { align } from "./series/align.js";
+import { fit } from "./series/fit.js";
+import { seriesTool } from "./series/series.js";
 import { THAT } from "./words/forms.js";
 import { readCalculation } from "./words/read-calculation.js";
 
@@ -21,9 +24,10 @@ const arithmetic = defineWorkflow({
 export const calculator: Specialist = {
   name: "calculator",
   description: "Arithmetic and unit conversion, over numbers and the results of earlier steps.",
-  tools: [calculate],
+  tools: [calculate, align, seriesTool, fit],
   workflows: [arithmetic],
-  render({ table, params }) {
+  render({ tool, table, params }) {
+    if (tool !== calculate.name) return undefined;
     const [column, ...others] = table?.columns ?? [];
     if (!table?.query || !column || others.length > 0 || table.row_count !== 1) return undefined;
     const value = table.rows[0]?.[0];

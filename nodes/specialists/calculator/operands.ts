@@ -2,9 +2,10 @@ import { formatNumber } from "../../../services/text/prose.js";
 import { wordsOf } from "../../../services/text/words.js";
 import { AssayError } from "../../../state/errors.js";
 import type { ToolContext } from "../../../state/specialist.js";
+import type { Column } from "../../../state/table.js";
 import type { Quantity } from "../../../state/workflow.js";
 import { type Amount, decimal, declined } from "./amount.js";
-import { at, NO_UNIT, type Powers, powersOf, unitAt, writeUnit } from "./unit-text.js";
+import { at, NO_UNIT, type Powers, powersOf, reciprocalAt, unitAt, writeUnit } from "./unit-text.js";
 
 const OPERAND = /\$\{[^{}]*\}|(?<![\p{L}\d_.])(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?/giu;
 const MOST_ROWS = 500_000;
@@ -27,7 +28,8 @@ export function liftOperands(expression: string, resolve: ToolContext["resolve"]
   for (const { 0: text, index: start } of expression.matchAll(OPERAND)) {
     if (start < done) continue;
     const end = start + text.length;
-    const unit = unitAt(expression, end + (at(SPACE, expression, end)?.[0].length ?? 0));
+    const next = end + (at(SPACE, expression, end)?.[0].length ?? 0);
+    const unit = unitAt(expression, next) ?? (text.startsWith("$") ? undefined : reciprocalAt(expression, next));
     const { amount, shown } = text.startsWith("$")
       ? referred(text, resolve, unit?.powers)
       : literal(text, unit?.powers);
@@ -43,8 +45,11 @@ export function liftOperands(expression: string, resolve: ToolContext["resolve"]
   return { ...lifted, skeleton: lifted.skeleton + rest, shown: (lifted.shown + rest).replaceAll(" * ", " × ").trim() };
 }
 
+export const isDifference = ({ name, difference }: Column): boolean =>
+  difference ?? wordsOf(name).some((word) => DIFFERENCE_WORDS.has(word));
+
 export function withUnit(number: string, unit: Powers): string {
-  const symbol = writeUnit(unit);
+  const symbol = writeUnit(unit).replace(/^1\//, "/");
   return symbol === "%" || !symbol
     ? number + symbol
     : `${number} ${number === "1" ? symbol.replace(/^(day|week|month|year)s$/, "$1") : symbol}`;
@@ -55,7 +60,7 @@ function literal(text: string, unit = NO_UNIT): { amount: Amount; shown: string 
 }
 
 function referred(text: string, resolve: ToolContext["resolve"], stated?: Powers): { amount: Amount; shown: string } {
-  const { value, unit: own, column = "value" } = resolve(text);
+  const { value, unit: own, column = "value", table } = resolve(text);
   const unit = own ? powersOf(own) : (stated ?? NO_UNIT);
   if (stated && writeUnit(stated) !== writeUnit(unit)) {
     throw new AssayError("bad_query", `${column} is in ${own}, not ${writeUnit(stated)}. Leave the unit out.`);
@@ -69,7 +74,7 @@ function referred(text: string, resolve: ToolContext["resolve"], stated?: Powers
     if (cell === null || typeof cell === "number") return cell === null ? null : decimal(cell);
     throw new AssayError("bad_query", `${text} holds something other than numbers. Name a column of numbers.`);
   });
-  const difference = wordsOf(column).some((word) => DIFFERENCE_WORDS.has(word));
+  const difference = isDifference(table?.columns.find(({ name }) => name === column) ?? { name: column });
   const amount = { values, unit, difference, earlier: true };
   if (typeof value !== "number")
     return { amount: { ...amount, rows: text.replace(/\].*/s, "].data}") }, shown: column };

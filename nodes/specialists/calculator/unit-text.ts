@@ -7,6 +7,7 @@ export const NO_UNIT: Powers = new Map();
 
 const SPELLING = /[\p{L}°℃℉%$€£¥₹]+(?:[23](?![\d.]))?(?:[ -](?:\p{L}+)){0,3}/uy;
 const POWER = /[²³]|\^(-?\d)(?![\d.])/y;
+const SLASH = /\/\s*|per\s+/y;
 const JOINER = /\s*(?<over>\/)\s*|\s+(?<per>per|an?)\s+|\s*[·⋅]\s*|\*|(?<=[²³])/iy;
 
 export function at(pattern: RegExp, text: string, index: number): RegExpExecArray | undefined {
@@ -54,6 +55,13 @@ export function unitAt(text: string, start: number, nested = false): { powers: P
     unit = { powers: product(unit.powers, next.powers, exponent), end: next.end };
   }
   return unit;
+}
+
+/** A unit with nothing above the slash, as in `0.5 /h`. */
+export function reciprocalAt(text: string, start: number): { powers: Powers; end: number } | undefined {
+  const slash = at(SLASH, text, start)?.[0];
+  const under = slash && factorAt(text, start + slash.length);
+  return under ? { powers: product(NO_UNIT, under.powers, -1), end: under.end } : undefined;
 }
 
 /** A column's unit. One that is not known, such as `bags`, stands for itself and converts to nothing. */
