@@ -28,6 +28,10 @@ function between(first: string, last: string): Minutes {
 }
 
 const PHRASES: [string, (first: string, second: string) => Minutes][] = [
+  [
+    String.raw`(?<=(?:working|work|office|business) hours,? \(?)(?:of |from |between )?(\d\d?)(?: and |${UNTIL})(\d\d?)(?: ?h)?(?![:.]\d|(?:st|nd|rd|th)| ?[ap]\.?m)`,
+    (first, last) => between(`${first}:00`, `${last}:00`),
+  ],
   [`between (?:the hours of )?(${HOUR}) and (${HOUR})`, between],
   [`(?:from |during |between )?(${HOUR})${UNTIL}(${HOUR})`, between],
   [`(?:${AFTER}) (${CLOCK}),? (?:and |but |or )?(?:${BEFORE}) (${CLOCK})`, between],
@@ -44,6 +48,7 @@ const PHRASES: [string, (first: string, second: string) => Minutes][] = [
     String.raw`(?:(?:in|during) the |at |during |by (?=night)|over|\b(?<=day |\0 ))(morning|afternoon|evening|night)(?:s|-?time| hours)?`,
     (part) => DAY_PARTS[part.toLowerCase()] ?? [undefined, undefined],
   ],
+  ["night-?time", () => DAY_PARTS.night ?? [undefined, undefined]],
   ["(?:(?:in|during) (?:the )?)?daytime|during the day", () => DAYTIME],
   [
     "(?:(outside(?: of)?|out of) |during |in |within )?(?:the )?(?:working|work|office|business) hours",

@@ -16,7 +16,8 @@ export const UNIT = `(?<unit>${GRAINS.join("|")})`;
 const WHICH = `(?<which>${Object.keys(STEPS).join("|")})`;
 const MONTH = String.raw`(?<month>${MONTHS.join("|")}|(?:sept|${MONTHS.map((name) => name.slice(0, 3)).join("|")})(?:\.(?= \d))?)`;
 const WEEKDAY = `(?<weekday>${WEEKDAYS.join("|")})`;
-const ON_WEEKDAY = `(?:(?<weekday>${WEEKDAYS.join("|")}|mon|tues?|wed|thu(?:rs)?|fri|sat|sun),? )?`;
+/** The Friday of "Monday to Friday, 5 March" is not that date's. */
+const ON_WEEKDAY = `(?:(?<!(?:day|mon)(?: to |\\s*[-–]\\s*))(?<weekday>${WEEKDAYS.join("|")}|mon|tues?|wed|thu(?:rs)?|fri|sat|sun),? )?`;
 const DAY = String.raw`(?<day>\d\d?(?:st|nd|rd|th)?|(?<=the )(?:${ORDINALS.join("|")}))(?!\s*[ap]\.?m\b)`;
 const NOT_A_RANK = String.raw`(?<!\b(?:top|bottom|best|worst|first|last|than|above|below|over|under|least|most) )`;
 const FULL_YEAR = String.raw`(?<year>(?:19|20)\d\d|2100)`;

@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
 import type { Found } from "../../state/workflow.js";
-import { lasting, type Moment, type Span, type Term, unitAt } from "./calendar.js";
+import { lasting, type Moment, type Span, type Term, unitAt, WEEKDAYS } from "./calendar.js";
 import { CLOCK, readClock } from "./clock.js";
-import { END, matchAt, sticky } from "./patterns.js";
+import { END, matchAt, sticky, UNTIL } from "./patterns.js";
 import { COUNT, countOf, grainOf, PHRASES, UNIT } from "./phrases.js";
 
 type Groups = Record<string, string | undefined>;
@@ -75,6 +75,9 @@ function prefixedTerm(text: string, start: number, moment: Moment): Found<Term> 
   return undefined;
 }
 
+/** In "8:00 to 18:00 Monday to Friday", the time is no one day's. */
+const DAYS_OF_WEEK = sticky(`(?:${WEEKDAYS.join("|")})${UNTIL}(?:${WEEKDAYS.join("|")})`);
+
 function atTime(term: Term, clock = ""): Term | undefined {
   const isDay = term.problem || term.parts?.day !== undefined || term.span?.grain === "day";
   if (!isDay || term.adjust || term.bare === "day") return undefined;
@@ -88,6 +91,7 @@ function atTime(term: Term, clock = ""): Term | undefined {
 export function termsAt(text: string, start: number, moment: Moment): Found<Term>[] {
   const before = matchAt(TIME_BEFORE, text, start);
   if (before) {
+    if (matchAt(DAYS_OF_WEEK, text, start + before[0].length)) return [];
     const day = simpleTerm(text, start + before[0].length, moment);
     const value = day && atTime(day.value, before.groups?.clock);
     return value ? [{ value: { ...value, bare: "clock" }, start, end: day.end }] : [];

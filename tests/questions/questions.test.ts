@@ -14,11 +14,11 @@ const ASKED_BACK = Object.entries({
   greenhouse: [29],
   library: [27, 29, 30],
   energy: [27, 28],
-  helpdesk: [28],
   webshop: [27, 29],
   fleet: [1, 3, 4, 11, 19, 24, 27, 28, 29, 30],
   hotel: [3, 7, 11, 13, 18, 21, 24, 27, 28, 29],
   school: [13, 17, 18, 28, 29],
+  institute: [23],
 }).flatMap(([suite, numbers]) => numbers.map((number) => `${suite}-${number}`));
 
 const suites = readdirSync(HERE, { withFileTypes: true })

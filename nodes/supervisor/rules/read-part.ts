@@ -35,6 +35,15 @@ export async function readPart(
     const steps = [{ id, tool: "explain_change", params: reading.params }];
     return { ...plainly(text, steps, [id]), notes: [...reading.notes, ...notes], subject: { query: reading.query } };
   }
+  if (reading.overTime) {
+    const { rows, ...params } = reading.overTime;
+    const steps = [
+      { id, tool: "query", params: { ...rows } },
+      { id: id + 1, tool: "series", params: { ...params, rows: `\${step[${id}].data}` } },
+    ];
+    const subject = { query: reading.query };
+    return { ...plainly(text, steps, [id + 1]), notes: [...reading.notes, ...notes], subject };
+  }
   // A yardstick such as "the average" is also run on its own, so that the answer can say what it was.
   const queries = [...yardsticks(reading.query.filters), reading.query];
   const steps = queries.map((query, index) => ({ id: id + index, tool: "query", params: { ...query } }));

@@ -1,8 +1,8 @@
-import { listOf } from "../../../../services/text/words.js";
+import { fold, listOf } from "../../../../services/text/words.js";
 import type { TableInfo } from "../../../../state/catalogue.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Outcome } from "./parse.js";
-import { isAmount, placeIn } from "./schema.js";
+import { isAmount, isDate, isSampled, placeIn } from "./schema.js";
 import { is, ofKind, type Place, type Span, spanOf, type Token, tableOf, tagged } from "./tokens.js";
 import { ENGLISH, GLUE } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
@@ -65,7 +65,13 @@ async function unknownWords(
     const known = values.length > 0 ? values : (place.column.values ?? []);
     const hint = known.length > 0 ? ` The ${values.length > 0 ? "nearest are" : "data has"} ${some(known)}.` : "";
     const name = place.table.labelColumns.includes(place.column.name) ? place.table.label : place.column.label;
-    return { span, message: `I found no ${name} "${words}" in the data.${hint}`, rewordings: [...known, ...spellings] };
+    // In "Hall C", the word that names the column is a part of the name.
+    const lead = tokens[start - 1];
+    const kind =
+      is(lead, "column") && known.some((value) => fold(value).startsWith(fold(text.slice(lead.start, lead.end))));
+    const whole = kind ? spanOf(lead, span) : span;
+    const message = `I found no ${name} "${text.slice(whole.start, whole.end)}" in the data.${hint}`;
+    return { span: whole, message, rewordings: [...known, ...spellings] };
   }
   const table: TableInfo | undefined =
     tokens.map(tableOf).find(Boolean) ?? (catalogue.tables.length === 1 ? catalogue.tables[0] : undefined);
@@ -96,11 +102,13 @@ async function unknownWords(
 
 /** Words that can mean only this. */
 function spelledOut(token: Token, several: boolean): string[] {
+  if (is(token, "table") && isSampled(token.table)) return [`${token.table.name.replaceAll("_", " ")} readings`];
   if (is(token, "table")) return [token.via?.column.label ?? token.table.label];
   if (is(token, "measure") && token.measure.fn === "named") return [token.measure.name];
   if (!is(token, "column", "value")) return [];
   const { table, column } = token;
-  const name = several && !column.label.startsWith(table.label) ? `${table.label} ${column.label}` : column.label;
+  const owner = isSampled(table) ? table.name.replaceAll("_", " ") : table.label;
+  const name = several && !column.label.startsWith(owner) ? `${owner} ${column.label}` : column.label;
   return [is(token, "value") ? `${name} ${token.values[0]}` : name];
 }
 
@@ -116,7 +124,14 @@ function tie(text: string, tokens: Token[], rivals: Token[][]): Obstacle {
   const several = new Set(meanings.map(({ table }) => table)).size > 1;
   const extreme = ofKind(tokens, "extreme").find(({ start }) => start === span.start);
   const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : "";
-  const rewordings = [...new Set(meanings.flatMap((token) => spelledOut(token, several)))].map((words) => lead + words);
+  // The "last" of "the last reading" is settled by naming whose reading.
+  const byTable = meanings.every((token) => is(token, "column") && isDate(token.column) && isSampled(token.table));
+  const spellings = meanings.flatMap((token) =>
+    byTable && extreme
+      ? `${text.slice(span.start, span.end)} ${token.table.name.replaceAll("_", " ")}`
+      : spelledOut(token, several).map((words) => lead + words),
+  );
+  const rewordings = [...new Set(spellings)];
   const options = rewordings.length > 1 ? `: ${listOf(rewordings.slice(0, MOST_NAMED), "disjunction")}` : "";
   return {
     span,

@@ -5,7 +5,8 @@ import type { Query } from "../../../../state/query.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
-import { asksAboutIt, isFragment, pointsBack } from "./query/follow-up.js";
+import { asksAboutIt, isFragment, pointsBack, whenWasThat } from "./query/follow-up.js";
+import { askedElsewhere } from "./query/other-readings.js";
 import { isFlag, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
@@ -55,10 +56,13 @@ function continues(tokens: Token[], { previous, chained }: ReadingContext, schem
   return home !== earlier || ofKind(tokens, "value", "filter", "period", "number").length === 0;
 }
 
-function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
+function interpret(reading: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
+  const tokens = whenWasThat(reading.tokens, context.previous, schema);
   const whole = { start: 0, end: text.length };
-  const back = pointsBack(tokens, text);
-  const earlier = context.previous && schema.table(context.previous.table);
+  const back = tokens !== reading.tokens || pointsBack(tokens, text);
+  const moved = back && context.previous ? askedElsewhere(context.previous, tokens, schema) : undefined;
+  const previous = moved ?? context.previous;
+  const earlier = previous && schema.table(previous.table);
   const follows = earlier && (back || isFragment(tokens) || continues(tokens, context, schema));
   const pronoun = tokens.find(
     (token, index) =>
@@ -90,7 +94,7 @@ function interpret({ tokens }: Reading, text: string, { schema }: Lexicon, conte
     text,
     schema,
     home,
-    previous: follows ? context.previous : undefined,
+    previous: follows ? previous : undefined,
     notes: tokens.flatMap(({ note }) => note ?? []),
   };
   try {

@@ -2,6 +2,7 @@ import type { Doubt, ReadingContext, TableReading } from "../../../../state/read
 import { obstacleIn } from "./doubts.js";
 import { readOverview } from "./overview.js";
 import { parse } from "./parse.js";
+import { overTimeOf } from "./query/over-time.js";
 import { is } from "./tokens.js";
 import { lexiconOf } from "./words/lexicon.js";
 
@@ -15,7 +16,11 @@ export async function readTableQuestion(text: string, context: ReadingContext): 
   const overview = readOverview(text, lexicon);
   if (overview) return overview;
   const outcome = await parse(text, lexicon, context);
-  if (outcome.kind === "query") return { kind: "query", query: outcome.query, notes: outcome.notes };
+  if (outcome.kind === "query") {
+    const { query, notes } = outcome;
+    const overTime = overTimeOf(query, lexicon.schema.table(query.table)?.dateColumn);
+    return { kind: "query", query, notes, ...(overTime && { overTime }) };
+  }
 
   const { span, message, rewordings } = await obstacleIn(text, outcome, lexicon, context);
   const choices: NonNullable<Doubt["choices"]> = [];

@@ -1,7 +1,7 @@
 import { wordsOf } from "../../../../services/text/words.js";
 import { readUnit, type UnitInfo } from "../../../../services/units/spellings.js";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../../state/catalogue.js";
-import type { Literal, Operand } from "../../../../state/query.js";
+import type { Literal, Operand, Query } from "../../../../state/query.js";
 import type { Place } from "./tokens.js";
 
 export const isDate = ({ type }: ColumnInfo): boolean => type === "date" || type === "timestamp";
@@ -41,6 +41,36 @@ export function unitOf(column: ColumnInfo): UnitInfo | undefined {
   if (column.unit) return readUnit(column.unit) ?? { symbol: column.unit, dimension: column.unit };
   const last = wordsOf(column.name).at(-1) ?? "";
   return last.length > 1 && isAmount(column) ? readUnit(last) : undefined;
+}
+
+const SENSED = /\b(temperature|humidity|rh|co2|pm ?\d+|lux|illuminance|pressure|power|voltage|noise|moisture)\b/;
+
+/** True for a table of readings: a measurement, or a file whose rows are only a time, tags and what was sensed. */
+export const isSampled = ({ series, columns, dateColumn, links, labelColumns }: TableInfo): boolean =>
+  series !== undefined ||
+  (links.length + labelColumns.length === 0 &&
+    columns.filter(isDate).every(({ name, type }) => name === dateColumn && type === "timestamp") &&
+    dateColumn !== undefined &&
+    columns.some((column) => isAmount(column) && !column.additive && SENSED.test(column.label)));
+
+/** True for a sensed quantity whose readings do not add up. */
+export const isLevel = ({ table, column }: Place): boolean => isAmount(column) && !column.additive && isSampled(table);
+
+/** The columns that say which sensor a reading is from. */
+export const tagsOf = (table: TableInfo): Place[] =>
+  placesOf(table).filter(({ column }) =>
+    table.series ? table.series.by.includes(column.name) : column.type === "text" && /category|key/.test(column.role),
+  );
+
+/** The tags that tell sensors apart and that the query leaves open. Of room and floor, it is the one with more values. */
+export function openTags({ table: name, filters = [] }: Query, schema: Schema): Place[] {
+  const table = schema.table(name);
+  const tags = table ? tagsOf(table) : [];
+  const count = ({ column }: Place) => column.values?.length ?? Infinity;
+  const finest = tags.filter((tag) => count(tag) > 1 && tags.every((other) => count(other) <= count(tag)));
+  const isPinned = (tag: Place) =>
+    filters.some((each) => "op" in each && each.op === "=" && each.column === fieldOf(tag));
+  return finest.some(isPinned) ? [] : finest;
 }
 
 /** How far tables lie from each other, counted in links. */

@@ -1,7 +1,7 @@
 import { readUnit } from "../../../../../services/units/spellings.js";
 import { isAmount } from "../schema.js";
 import { type Bound, hasWord, is, type Token, tagged } from "../tokens.js";
-import type { Cursor, Rule } from "./cursor.js";
+import { type Cursor, type Rule, typed } from "./cursor.js";
 
 const bounded = (at: Cursor, bound: Bound): Token[] => [{ kind: "bound", bound, ...at.span }];
 
@@ -43,7 +43,7 @@ const comparison: Rule = (at) => {
 };
 
 /** "above average", "heavier than the average parcel", "above the overall return rate" */
-const yardstick: Rule = (at) => {
+const yardstick: Rule = (at, scope) => {
   const compare = at.take("compare");
   const than = at.word("than");
   const overall = at.word("overall");
@@ -54,7 +54,8 @@ const yardstick: Rule = (at) => {
     !than &&
     hasWord([...at.earlier.slice(-1)], "have", "with") &&
     is(at.next, "column") &&
-    hasWord(at.later, "or", "than", "versus")
+    (hasWord(at.later, "or", "than", "versus") ||
+      /^(higher|lower|greater|larger|smaller)$/i.test(typed(scope, compare)))
   )
     return undefined;
   const saidBefore = (token?: Token<"column" | "measure">) =>

@@ -89,7 +89,7 @@ const columnThenNumber: Rule = (at) => {
   const first = at.take("bound", "number");
   if (!first || (column.column.type !== "number" && (is(first, "number") || column.plural))) {
     if (is(first, "number") && !tagged(at.before, "which", "by", "per", "each"))
-      throw new Unclear(first, `There is no ${column.column.label} {} in the data.`);
+      throw new Unclear(at.span, "There is no {} in the data.", column.column.values);
     return undefined;
   }
   // In "which depots have over 5 vans", the number belongs to what follows.

@@ -62,9 +62,21 @@ const correlation: Rule = (at) => {
   return [{ ...token, measure: { fn: "correlation", column: operandOf(left), with: fieldOf(right) } }];
 };
 
-/** "price range" */
+/** "the widest price range" ranks by the highest less the lowest. */
+const rankedRange: Rule = (at) => {
+  const leading = at.take("column");
+  if (!at.word("range", "vary") || !(ofKind(at.tokens, "extreme", "bound").length > 0 || hasWord(at.tokens, "sort")))
+    return undefined;
+  at.words("of", "in");
+  const column = leading ?? at.take("column");
+  if (!column) throw new Unclear(at.span, 'Please put {} beside its column, as in "the largest price range".');
+  const [highest, lowest] = [aggregate({ fn: "max" }, column, at.span), aggregate({ fn: "min" }, column, at.span)];
+  return [{ ...highest, measure: { fn: "difference", left: highest.measure, right: lowest.measure } }];
+};
+
+/** "price range", "how much did the price vary" */
 const range: Rule = (at) => {
-  if (!at.word("range")) return undefined;
+  if (!at.word("range", "vary")) return undefined;
   return [
     { kind: "fn", fn: "min", ...at.span },
     { kind: "word", tag: "and", ...at.span },
@@ -89,7 +101,9 @@ const comparative: Rule = (at) => {
   const asked = at.earlier.some(
     (token, index) =>
       tagged(token, "who") ||
-      (tagged(token, "which") && (is(at.tokens[index + 1], "table", "column", "time") || hasWord(at.later, "or"))),
+      (tagged(token, "which") &&
+        (is(at.tokens[index + Number(is(at.tokens[index + 1], "filter")) + 1], "table", "column", "time") ||
+          hasWord(at.later, "or"))),
   );
   if ((op !== ">" && op !== "<") || !asked || hasWord(at.later, "than", "versus")) return undefined;
   return [
@@ -190,6 +204,7 @@ const statistic: Rule = (at) => {
 export const STATISTICS: Rule[] = [
   correlation,
   extremeByName,
+  rankedRange,
   range,
   comparative,
   unitAsAmount,

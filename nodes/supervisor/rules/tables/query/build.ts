@@ -22,12 +22,15 @@ import { refuseMisreadings } from "./guards.js";
 import { readAbsence, readHaving, separateTotals, testStatistics } from "./having.js";
 import { readMoneyWords } from "./money.js";
 import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
+import { markIntegral, marksIntegral } from "./over-time.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
 import { readSales } from "./sales.js";
+import { perSensor, readSampledWords } from "./sampled.js";
 import { readSelection } from "./selection.js";
 import { readShare } from "./share.js";
 import { takeSubject } from "./subject.js";
+import { settleNamedHours } from "./working-hours.js";
 
 /** Each joins neighbouring words into a phrase. */
 const RULES = [...ROLES, ...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS, ...TESTS, ...COUNTS, ...GROUPS];
@@ -77,7 +80,21 @@ export function buildQuery(words: Token[], scope: Scope): Query {
       place,
       scope,
     );
-  const draft = new Draft(rewrite(readMoneyWords(withNestedRanking(words, scope), scope), RULES, scope), scope);
+  const spelled = readSampledWords(words, scope);
+  const draft = new Draft(
+    rewrite(
+      readMoneyWords(
+        withNestedRanking(
+          spelled.filter((token) => !marksIntegral(token)),
+          scope,
+        ),
+        scope,
+      ),
+      RULES,
+      scope,
+    ),
+    scope,
+  );
   const [verb, last] = draft.tokens.slice(-2);
   if (last && tagged(last, "act") && tagged(verb, "is", "all"))
     throw new Unclear(last, "I found no column or value that says {}.");
@@ -85,6 +102,7 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   for (const step of FIGURE_STEPS) step(draft);
   const root = rootOf(draft);
   chooseDates(draft, root);
+  settleNamedHours(draft);
   draft.tokens = rewrite(draft.tokens, LISTS, scope);
   dropReplaced(draft);
   readAbsence(draft, root);
@@ -112,5 +130,6 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   const overGroups = counted ? "count" : reduced?.over;
   const clauses = Object.entries({ select, measures, filters, groupBy, having, overGroups, ...ranking });
   const filled = clauses.filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined));
-  return { table: root.name, ...carried, ...Object.fromEntries(filled) };
+  const query = { table: root.name, ...carried, ...Object.fromEntries(filled) };
+  return markIntegral(perSensor(query, spelled, scope), spelled, scope);
 }

@@ -62,6 +62,19 @@ export function isFragment(tokens: Token[]): boolean {
   );
 }
 
+/** After a maximum, "when was that?" asks for its row. */
+export function whenWasThat(words: Token[], previous: Query | undefined, schema: Schema): Token[] {
+  const [measure, other] = previous?.measures ?? [];
+  const [when] = words.filter((token) => !tagged(token, "and"));
+  const bare = tagged(when, "when") && words.every((token) => is(token, "word"));
+  if (!when || !bare || other || previous?.groupBy || (measure?.fn !== "min" && measure?.fn !== "max")) return words;
+  const table = previous && schema.table(previous.table);
+  const place = table && schema.place(measure.column, table);
+  if (!place) return words;
+  const direction = measure.fn === "max" ? "desc" : "asc";
+  return [when, { kind: "extreme", direction, ...spanOf(when) }, { kind: "column", ...place, ...spanOf(when) }];
+}
+
 const END = { start: 0, end: 0 };
 
 function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {

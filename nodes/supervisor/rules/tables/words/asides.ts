@@ -7,7 +7,7 @@ const PURPOSE =
   /^(?:(?:hi|hello|hey),? )?for (?:my|our|a|the) (?:\w+ )?(?:report|review|audit|presentation|meeting|talk|slides?|paper|boss)(?:,|(?= (?:i|we|can|could) ))/i;
 const TITLE = /\b(?:Dr|Mr|Mrs|Ms|Prof)\b(?=\.? \p{Lu})/gu;
 const SCOPE =
-  /\b(?:in|across|on|from) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
+  /\b(?:in|across|on|from|according to) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|sensors|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
 
 /** Words about the asker or about the data as a whole. They are passed over only if none of them could be a condition. */
 export function asidesIn(text: string, edges: Edge[]): Span[] {

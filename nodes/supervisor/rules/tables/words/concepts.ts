@@ -2,6 +2,7 @@ import { wordsOf } from "../../../../../services/text/words.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
+import { wordsForReadings } from "./sensors.js";
 
 /** Everyday words for a quantity, and how to tell its column. */
 interface Concept {
@@ -41,16 +42,33 @@ const CONCEPTS: Concept[] = [
     columns: ["speed", "@speed", "-duration", "-@time"],
   },
   {
-    nouns: "temperature,temp,how warm,how hot,how cold",
+    nouns: "temperature,temp,air temperature,how warm,how hot,how cold,how cool",
     degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"],
     columns: ["temperature temp", "@temperature"],
   },
   {
-    nouns: "how humid",
-    degrees: ["more humid", "drier", "most humid", "driest"],
-    columns: ["=humidity", "rain rainfall precipitation"],
+    nouns: "humidity,relative humidity,rh,how humid,how dry,how damp",
+    degrees: ["more humid,damper", "less humid", "most humid,dampest", "least humid"],
+    columns: ["=humidity", "humidity rh"],
   },
-  { degrees: ["brighter", "darker", "brightest", "darkest"], columns: ["@illuminance", "light brightness"] },
+  { degrees: ["", "drier", "", "driest"], columns: ["=humidity", "humidity rh", "rain rainfall precipitation"] },
+  {
+    nouns: "light,illuminance,brightness,how bright,how dark",
+    degrees: ["brighter", "darker", "brightest", "darkest"],
+    columns: ["@illuminance", "light brightness illuminance"],
+  },
+  {
+    nouns: "co2,carbon dioxide,co2 concentration,carbon dioxide concentration",
+    degrees: ["stuffier", "", "stuffiest", ""],
+    columns: ["co2"],
+  },
+  { nouns: "pm2 5,pm 2 5,pm25,fine particles,fine dust", columns: ["pm25"] },
+  { nouns: "power,power draw,power consumption,power usage,power demand,wattage", columns: ["@power"] },
+  {
+    nouns: "noise,sound,how loud,how noisy",
+    degrees: ["louder,noisier", "", "loudest,noisiest", ""],
+    columns: ["noise sound"],
+  },
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
   { nouns: "price,priced,cost,costs,costing,charge,charged", columns: ["price cost fee fare charge"] },
@@ -98,7 +116,7 @@ const CONCEPTS: Concept[] = [
     degrees: ["wetter,rainier", "", "wettest,rainiest", ""],
     columns: ["rain rainfall precipitation"],
   },
-  { degrees: ["windier", "calmer", "windiest", "calmest"], columns: ["wind"] },
+  { nouns: "wind speed,how windy", degrees: ["windier", "calmer", "windiest", "calmest"], columns: ["wind"] },
   { nouns: "born", columns: ["date:birth dob"] },
 ];
 
@@ -239,5 +257,5 @@ export function everydayWords(table: TableInfo): [string, Meaning[]][] {
       );
     });
   });
-  return [...quantities, ...wordsForRows(table), ...wordsForAmounts(table)];
+  return [...quantities, ...wordsForRows(table), ...wordsForAmounts(table), ...wordsForReadings(table)];
 }

@@ -11,7 +11,7 @@ const TAGS = {
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
     "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
     "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
-    "yet,anywhere,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely",
+    "yet,anywhere,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely,meaning,i e,defined as",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
@@ -35,11 +35,14 @@ const TAGS = {
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
     "opened,wait,waits,waited,assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven",
   sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
-  that: "that,whose,where",
+  that: "that,whose,where,while,whenever",
   which: "which,what,whats",
   who: "who,whom",
   when: "when,what time,at what time",
   comma: "",
+  /** Only a table of readings gives words to these two. */
+  lasting: "",
+  energy: "",
   and: "and,but,as well as,along with,together with",
   also: "also,too,as well",
   or: "or,nor",
@@ -62,7 +65,7 @@ const TAGS = {
     "split,break,break down,breakdown,broken down,group,grouped,down,summarize,summarise,summary,distribution,patterns",
   per: "per",
   each: "each,for each,for every,in each,of each,at each,on each,from each,to each,by each,in every,per each",
-  rows: "rows,row,records,record,entries,entry,details,detail,results,data,data points,observations,readings,reading,everything,times,lines",
+  rows: "rows,row,records,record,entries,entry,details,detail,results,data,data points,observations,measurements,readings,reading,everything,times,lines",
   value: "value,values,column,field,figure,figures,amount of",
   count: "how many,number of,count,count of,counts,no of,num of,how often,tally,number,n",
   much: "how much",
@@ -78,7 +81,8 @@ const TAGS = {
   single: "single row,individual",
   second: "second,2nd",
   third: "third,3rd",
-  range: "range",
+  range: "range,spread,swing,swings",
+  vary: "vary,varied,fluctuate,fluctuated",
   rate: "rate,rates",
   sort: "sort,sorted,rank,ranked,ranking,ordered by,order by,in order of",
   ascending: "ascending,lowest first,smallest first,low to high,lowest to highest,from lowest to highest",
@@ -103,8 +107,8 @@ const TAGS = {
   versus: "versus,vs,against,compared to,compared with",
   difference: "difference,gap,differ",
   change: "change,changed,changes",
-  rise: "increase,increased,grow,grew,grown,growth,rise,rose,gain,gained,go up,went up,gone up",
-  fall: "decrease,decreased,fall,fell,drop,dropped,decline,declined,shrink,shrank,go down,went down,gone down",
+  rise: "increase,increased,grow,grew,grown,growth,rise,rose,climb,climbed,gain,gained,go up,went up,gone up",
+  fall: "decrease,decreased,fall,fell,drop,dropped,dip,dipped,decline,declined,shrink,shrank,go down,went down,gone down",
   moving:
     "going up,going down,rising,falling,increasing,decreasing,growing,dropping,declining,improving,worsening," +
     "getting better,getting worse,trending up,trending down,on the rise,going up or down,getting better or worse",
@@ -208,8 +212,8 @@ const isTag = (name: string): name is Tag => name in TAGS;
 for (const tag of Object.keys(TAGS).filter(isTag)) define(TAGS[tag], { kind: "word", tag });
 for (const [fn, phrases] of FUNCTIONS) define(phrases, { kind: "fn", fn });
 for (const [op, phrases] of COMPARATORS) define(phrases, { kind: "compare", op });
-define("highest,largest,biggest,greatest,peak,peaked", { kind: "extreme", direction: "desc" });
-define("lowest,smallest", { kind: "extreme", direction: "asc" });
+define("highest,strongest,widest,largest,biggest,greatest,peak,peaks,peaked", { kind: "extreme", direction: "desc" });
+define("lowest,weakest,narrowest,smallest", { kind: "extreme", direction: "asc" });
 define("top", { kind: "extreme", direction: "desc", weak: true });
 define("bottom", { kind: "extreme", direction: "asc", weak: true });
 define("best", { kind: "extreme", direction: "desc", judged: true });
@@ -217,7 +221,7 @@ define("worst", { kind: "extreme", direction: "asc", judged: true });
 define("most", { kind: "extreme", direction: "desc", amount: true });
 define("least,fewest", { kind: "extreme", direction: "asc", amount: true });
 for (const day of WEEKDAYS) define(`${day},${day}s`, { kind: "cycle", part: "weekday", values: [day] });
-define("weekdays,working days,workdays,business days,week days,a weekday", {
+define("mon fri,mon to fri,weekdays,working days,workdays,business days,week days,a weekday", {
   kind: "cycle",
   part: "day_type",
   values: ["weekday"],

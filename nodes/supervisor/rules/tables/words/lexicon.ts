@@ -8,6 +8,7 @@ import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema, unitOf 
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
+import { spellingsOf } from "./sensors.js";
 import { rootOfVerb, verbRoots } from "./verbs.js";
 
 /** One way to read a phrase. The looser the fit, the higher the cost. */
@@ -27,6 +28,7 @@ const FORM_WORDS = new Set(
   ),
 );
 const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
+const OPPOSITE_STATES: Record<string, string> = { open: "closed", closed: "open" };
 const MOST_VALUES_TO_SPLIT = 60;
 
 const singulars = new Map<string, string>();
@@ -253,6 +255,8 @@ export class Lexicon {
     );
     const words = wordsOf(column.label);
     const entry = (cost: number): Entry => ({ meanings: [meaning], cost });
+    for (const spelling of ownTable(column.label) ? [] : spellingsOf(column.label))
+      this.addPhrase(spelling, id, entry(COST.everyday));
     if (words.length > 1 && !words.some(isFunctionWord)) this.add(anyOrder(words), id, entry(COST.reordered));
     const head = words.findLast((word) => !FORM_WORDS.has(word)) ?? (words.length === 1 ? words[0] : undefined);
     const distinctive = (part: string[]) =>
@@ -291,6 +295,14 @@ export class Lexicon {
         readAs: `the ${column.label} being yes`,
       });
       const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
+      const opposite = OPPOSITE_STATES[head];
+      for (const verb of words.length > 1 ? [[], ["is"], ["was"], ["are"], ["were"]] : []) {
+        // "The door was open" for `door_open`.
+        const thing = [...words.slice(0, words.lastIndexOf(head)), ...verb];
+        if (thing.length === verb.length) break;
+        this.addPhrase([...thing, head], id, entry(COST.reordered));
+        if (opposite) this.addPhrase([...thing, opposite], id, { meanings: [no], cost: COST.everyday });
+      }
       this.addPhrase([head, "free"], id, { meanings: [no], cost: COST.everyday });
       for (const prefix of ["un", "in", "non"])
         this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
@@ -311,10 +323,16 @@ export class Lexicon {
       const id = `${table.name}.${column.name}=${value}`;
       this.addPhrase(words, id, { meanings, cost: COST.exact });
       if (!splits || words.some((word) => NEGATIONS.has(word))) continue;
+      const spellings = spellingsOf(value);
+      for (const spelling of spellings) this.addPhrase(spelling, id, { meanings, cost: COST.reordered });
       const entry = { meanings, cost: COST.partOfValue, readAs: `the ${column.label} "${value}"` };
       if (words.length === 1) this.add(stemKey(words), id, entry);
-      for (const part of parts(words)) {
-        const edges = [part[0] ?? "", part.at(-1) ?? ""];
+      for (const part of [
+        ...parts(words),
+        ...spellings.filter(({ length }) => length > 2).map((each) => each.slice(-2)),
+      ]) {
+        // The "A" that ends a name is no article.
+        const edges = [part[0] ?? "", part.length > 1 && part.at(-1) === "a" ? "" : (part.at(-1) ?? "")];
         if (edges.some(isFunctionWord) || !/\p{L}{3}/u.test(part.join(""))) continue;
         // Words that every value has say nothing about any one of them.
         if (shared(part))

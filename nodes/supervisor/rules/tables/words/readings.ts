@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { isAmount, isDate, isFlag, namesRow, type Schema } from "../schema.js";
+import { isAmount, isDate, isFlag, isLevel, isSampled, namesRow, placesOf, type Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
 import { columnsFor, namesPeople } from "./concepts.js";
 import { GLUE } from "./english.js";
@@ -199,6 +199,12 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
     )
       return 1;
   }
+  // A measurement is often named for its one field, which is then what is meant.
+  if (is(token, "table") && !is(next, "column")) {
+    const typed = text.slice(token.start, token.end).toLowerCase();
+    const fields = placesOf(token.table).filter(isLevel);
+    if (fields.some(({ column }) => [column.label, ...column.synonyms].includes(typed))) return 3;
+  }
   // In "how many chairs did Ann order", the last word is a verb.
   if (is(token, "table") && /^(order|purchase)$/i.test(text.slice(token.start, token.end))) {
     const lead = text.slice(0, token.start);
@@ -231,7 +237,8 @@ function fit(tokens: Token[], schema: Schema, text: string, topic: TableInfo | u
   let last = topic;
   for (const table of nouns) {
     // Each noun lies near one before it, and most likely near the last.
-    if (last)
+    if (last && last === topic && last !== table && isSampled(last) && isSampled(table)) cost += HOP / 2;
+    else if (last)
       cost += HOP * Math.min(schema.distance(last, table), ...met.map((each) => schema.distance(each, table) + 0.5));
     if (!met.includes(table)) met.push(table);
     last = table;

@@ -1,0 +1,70 @@
+import type { Measure, Query } from "../../../../../state/query.js";
+import type { OverTime } from "../../../../../state/reading.js";
+import { type Rule, type Scope, typed } from "../grammar/cursor.js";
+import { openTags } from "../schema.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+
+/** A measure of this name is added up over time, in a follow-up too, into a column of the other. */
+const INTEGRALS: Record<string, string> = { condition_met: "duration", power_drawn: "energy" };
+const GRAINS = ["hour", "day", "week", "month"] as const;
+
+/** "How long" and "for how many hours" are the share of the time, added up. */
+export const howLong: Rule = (at, { home }) => {
+  const hours = () => at.word("count") && at.take("time")?.part === "hour" && ofKind(at.tokens, "fn").length === 0;
+  if (!at.word("lasting") && !at.attempt(hours)) return undefined;
+  return [
+    { kind: "word", tag: "lasting", ...at.span },
+    { kind: "word", tag: "share", ...at.span },
+    { kind: "table", table: home, plural: true, ...at.span },
+  ];
+};
+
+/** Energy, where only power is recorded, is the power added up. */
+export const energyUsed: Rule = (at) => {
+  at.attempt(() => at.word("much", "count") ?? at.take("fn")?.fn === "sum");
+  const [word, power] = [at.word("energy"), at.take("column")];
+  if (!word || !power) return undefined;
+  if (hasWord(at.earlier, "energy")) return [];
+  if (ofKind([...at.earlier, ...at.later], "fn", "extreme", "compare").length > 0) throw new Unclear(power);
+  return [{ kind: "word", tag: word, ...at.span }, { kind: "fn", fn: "mean", ...at.span }, power];
+};
+
+export const marksIntegral = (token: Token): boolean => tagged(token, "lasting", "energy");
+
+/** Names the measure of a question that asks for an integral, and refuses one that a single series cannot answer. */
+export function markIntegral(query: Query, words: Token[], scope: Scope): Query {
+  const word = words.find(marksIntegral);
+  const [measure, other] = query.measures ?? [];
+  const as = word ? (tagged(word, "lasting") ? "condition_met" : "power_drawn") : measure?.as;
+  if (!as || !INTEGRALS[as]) return query;
+  const span = word ? spanOf(word) : { start: 0, end: scope.text.length };
+  const [open] = openTags(query, scope.schema);
+  if (open) {
+    const { label, values = [] } = open.column;
+    const rewordings = values.map((value) => `for ${value}, ${typed(scope, span)}`);
+    throw new Unclear(span, `I work out {} for one ${label} at a time. Which ${label} do you mean?`, rewordings);
+  }
+  const [group, second] = query.groupBy ?? [];
+  const plain = !other && !second && !query.orderBy && !query.having && !query.overGroups;
+  const fits = measure?.fn === "mean" || (measure?.fn === "percent" && !words.some((each) => is(each, "fn")));
+  if (!measure || !fits || !plain || (group && !GRAINS.some((grain) => grain === group.part))) throw new Unclear(span);
+  scope.notes.push(
+    measure.fn === "mean"
+      ? "I added up the power over time."
+      : "That is the time, in all, for which the readings met the condition.",
+  );
+  return { ...query, measures: [{ ...measure, as }] };
+}
+
+/** For a marked query: its measure at each reading's time, and how to add that up. */
+export function overTimeOf(query: Query, time: string | undefined): OverTime | undefined {
+  const [measure] = query.measures ?? [];
+  const name = INTEGRALS[measure?.as ?? ""];
+  if (!measure?.as || !name || !time) return undefined;
+  const each: Measure = measure.fn === "percent" ? { ...measure, fn: "ratio" } : measure;
+  return {
+    rows: { ...query, measures: [each], groupBy: [{ column: time }] },
+    by: GRAINS.find((grain) => grain === query.groupBy?.[0]?.part),
+    measures: [{ name, expression: measure.as, fn: "integral" }],
+  };
+}
