@@ -19,6 +19,8 @@ export interface Result {
   warnings?: string[];
   /** False when the source cut the result short. */
   complete?: boolean;
+  /** Whole sentences, each naming a source that failed while others answered. They make the answer `partial`. */
+  missing?: string[];
   /** What was done, in words, with dates resolved. */
   interpretation?: string;
   source?: string;

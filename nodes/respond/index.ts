@@ -5,7 +5,7 @@ import type { Answer } from "../../state/answer.js";
 import type { CheckedDraft } from "../../state/draft.js";
 import type { State, Update } from "../../state/graph-state.js";
 import { type Dossier, draftKey, gather } from "../gather.js";
-import { notesFor } from "../summarizer/notes.js";
+import { notesFor, shortfalls } from "../summarizer/notes.js";
 import { templateDraft } from "../summarizer/template-draft.js";
 import { checkDraft } from "../verifier/check-draft.js";
 import { verdictOn } from "../verifier/index.js";
@@ -34,8 +34,7 @@ async function verifiedAnswer(state: State, dossier: Dossier, run: Run): Promise
     return { ...answer, quality, warnings: [...answer.warnings, ...(last?.warnings ?? [])] };
   }
   const unmet = last?.need ? ["The results may not cover the whole request."] : [];
-  const whole =
-    unmet.length === 0 && dossier.parts.every(({ missing }) => !missing) && dossier.results.every((r) => r.complete);
+  const whole = unmet.length === 0 && shortfalls(dossier).length === 0 && dossier.results.every((r) => r.complete);
   const answer = answerFrom(state, { status: whole ? "answered" : "partial", message: draft.text }, dossier);
   const notes = await notesFor(state, { ...dossier, assumptions: [] }, run);
   return {

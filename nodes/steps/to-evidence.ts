@@ -21,6 +21,7 @@ const Shape = z.object({
   citations: z.array(Citation).optional(),
   assumptions: z.array(Assumption).optional(),
   warnings: z.array(z.string()).optional(),
+  missing: z.array(z.string()).optional(),
 });
 
 /** `userWords` is given when a model wrote the call. Constants that they do not hold are then its assumptions. */
@@ -54,6 +55,7 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
     warnings,
     interpretation: result.interpretation ?? describeCall(tool.name, params),
     complete,
+    missing: result.missing,
   };
 }
 

@@ -25,12 +25,20 @@ function note(text: string, table?: string): Fragment {
   };
 }
 
+/** A sentence for each part that went unanswered, and for each source that a result had to do without. */
+export function shortfalls({ parts, results }: Dossier): string[] {
+  const unanswered = parts
+    .filter(({ missing }) => missing)
+    .map(({ text, cause }) => `I could not answer "${text}". ${cause?.message ?? ""}`.trim());
+  return [...new Set([...unanswered, ...results.flatMap(({ missing }) => missing ?? [])])];
+}
+
 /** What code adds to every draft, whoever wrote it: what is missing, what was assumed, and how far to trust it. */
 export async function notesFor(state: State, dossier: Dossier, run: Run): Promise<Prose[]> {
-  const { parts, results, assumptions } = dossier;
-  const missing = parts.filter((part) => part.missing);
+  const { results, assumptions } = dossier;
+  const missing = shortfalls(dossier);
   const notes = [
-    ...missing.map(({ text, cause }) => note(`I could not answer "${text}". ${cause?.message ?? ""}`.trim())),
+    ...missing.map((text) => note(text)),
     ...(state.course?.general ? [note(GENERAL_NOTE)] : []),
     ...(results.some(({ complete }) => !complete)
       ? [note("The source cut the result short, so this is not all of it.")]

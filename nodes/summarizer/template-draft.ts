@@ -5,7 +5,7 @@ import type { Prose } from "../../state/evidence.js";
 import type { State } from "../../state/graph-state.js";
 import type { Dossier } from "../gather.js";
 import { type Content, layOut, lengthOf, shortened } from "./layout.js";
-import { notesFor, stated } from "./notes.js";
+import { notesFor, shortfalls, stated } from "./notes.js";
 import { templateBodies } from "./template-bodies.js";
 import { toDraft } from "./to-draft.js";
 
@@ -40,7 +40,7 @@ export async function composeDraft(
     MOST_INSIGHTS,
   );
   const table = dossier.shown.find(({ step }) => step.id === state.course?.plan.result)?.table;
-  const essential = dossier.parts.filter(({ missing }) => missing).length + stated(dossier.assumptions).length;
+  const essential = shortfalls(dossier).length + stated(dossier.assumptions).length;
   let content: Content = { bodies: [], notes, essential, insights, table };
   for (const items of ITEMS) {
     content = { ...content, bodies: bodiesFor(items) };

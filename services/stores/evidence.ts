@@ -14,6 +14,7 @@ export interface Evidence extends StepResult {
   warnings: string[];
   interpretation: string;
   complete: boolean;
+  missing?: string[];
 }
 
 /** Rows are stored in chunks, since a large table would not fit in one string. */
