@@ -1,0 +1,107 @@
+import { COUNT_WORDS, readCount } from "../../../services/units/counts.js";
+
+/** A request for papers, or for the equations of one, as its words give it. */
+export interface Wording {
+  /** What the request calls the thing that it wants, such as "articles". */
+  noun: string;
+  /** Some word says that published work is meant, and not the rows of a table. */
+  scholarly: boolean;
+  topic: string;
+  equations: boolean;
+  newest: boolean;
+  limit?: number;
+}
+
+const any = (...choices: string[]) => `(?:${choices.join("|").replaceAll(", ", "|")})`;
+
+const POLITE = `${any("please, kindly, now, also, and, then, hi, hello, can you, could you, would you, help me")},? `;
+const VERB = any(
+  "find, search(?: for)?, look (?:for|up), list, show, give, get, fetch, recommend, suggest, review, survey, extract, quote",
+  "tell me(?: about)?, (?:what|which) (?:is|are), what['’]s, (?:are|is) there, do you (?:know|have), (?:i|we) (?:need|want)",
+  "(?:i|we)(?:['’]d| would) like, (?:i['’]m|i am) looking for, what, which",
+);
+const OPENING = `^(?:${POLITE}){0,3}(?:${VERB} (?:me |us )?)?`;
+const NEWEST = any("most recent, recent, latest, newest, new, current, state.of.the.art");
+const SCHOLARLY = any("scientific, academic, scholarly, peer.reviewed, research, mathematical, theoretical");
+const QUALITY = any("the, an?, some, any, few, top, best, most relevant, relevant, good, key, published, journal");
+const COUNT = String.raw`(?:\d{1,6}|${COUNT_WORDS})`;
+const ADJECTIVES = `(?<adjectives>(?:${any(NEWEST, SCHOLARLY, QUALITY, COUNT)}[ -]){0,6})`;
+const PAPERS = any("papers?, articles?, stud(?:y|ies), publications?, preprints?, literature, research");
+const ARCHIVE = any("(?:the )?(?:scientific |academic )?literature");
+const MATHS = any("equations?, formulations?, formula[es]?");
+const ABOUT = any(
+  "on the (?:topic|subject) of, on, about, of, for, into, regarding, concerning, related to, dealing with, covering",
+  "discussing, describing, that (?:discuss|describe|cover|study|deal with)",
+);
+const EXIST = `(?: ${any("are there, is there, exists?, (?:has|have) been (?:published|written|done), published, written")})?`;
+const TOPIC = "(?<topic>.+)";
+
+const FORMS = [
+  `${ADJECTIVES}(?<noun>${PAPERS})(?: (?:search|review))?${EXIST}(?: ${ABOUT} ${TOPIC})?`,
+  `(?:do (?:a )?|check |search (?:in |through )?)?(?<archive>${ARCHIVE})(?: search| review)? ${ABOUT} (?:${ADJECTIVES}${PAPERS} ${ABOUT} )?${TOPIC}`,
+  `(?:does|do) ${ADJECTIVES}(?<noun>${PAPERS}) says? ${ABOUT} ${TOPIC}`,
+  `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}(?<noun>${PAPERS}|models?) ${ABOUT} ${TOPIC}`,
+  `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}${TOPIC} (?<noun>model)`,
+  `${ADJECTIVES}(?<noun>models?|(?<maths>${MATHS})) ${ABOUT} ${TOPIC}`,
+  `${ADJECTIVES}${TOPIC} (?<noun>models?)`,
+].map((form) => new RegExp(`${OPENING}${form}$`, "i"));
+
+const ITS_MATHS = [
+  `(?:${any("what (?:is|are), show, give, quote, extract, list, state, tell")} (?:me |us )?)?`,
+  `(?:its|their|the)(?: (?<which>${NEWEST}|best)(?: one| model| paper)?(?:['’]s)?)?(?: main| governing)? ${MATHS}`,
+  `(?: (?:of|in|from) the (?<whose>${NEWEST}|best)(?: one| model| paper)?)?`,
+].join("");
+const AND_ITS_MATHS = new RegExp(`(?:[,;.?]? (?:and then|and|then|with|including)|[,;.?]) ${ITS_MATHS}$`, "i");
+const ONLY_ITS_MATHS = new RegExp(`^(?:${POLITE}){0,3}${ITS_MATHS}$`, "i");
+
+/** What follows one of these is a further request, or is about the user's own data. Neither may go to a service. */
+const NOT_A_TOPIC = new RegExp(
+  String.raw`[;?]|[\p{L}\p{N})]{2}(?<!\bvs)\. |\b${any(
+    "then, and also, my, our, me, us, this, these, those, them, it, sorted by, ordered by, grouped by",
+    "(?:and|,) ?(?:compare|summari[sz]e|tell|show|give|list|explain|calculate|estimate|extract|send|email|what|how|which)",
+  )}\b`,
+  "iu",
+);
+
+const has = (pattern: string, text = "") => new RegExp(String.raw`\b${pattern}\b`, "i").test(text);
+
+/** For a follow-up such as "what are its equations?". `newest` is undefined when it does not say which paper's. */
+export function readEquationsOnly(
+  text: string,
+  pattern = ONLY_ITS_MATHS,
+): { newest?: boolean; start: number } | undefined {
+  const match = pattern.exec(text);
+  const which = match?.groups?.which ?? match?.groups?.whose;
+  return match ? { newest: which === undefined ? undefined : has(NEWEST, which), start: match.index } : undefined;
+}
+
+/** `text` is one line with single spaces. The topic is empty when the request names none. */
+export function readWording(text: string): Wording | undefined {
+  const tail = readEquationsOnly(text, AND_ITS_MATHS);
+  const request = text.slice(0, tail?.start);
+  const bare = request.replace(new RegExp(` in ${ARCHIVE}$`, "i"), "");
+  const groups = FORMS.map((form) => form.exec(bare)?.groups).find(Boolean);
+  if (!groups) return undefined;
+  const { adjectives = "", noun = "literature", maths, archive } = groups;
+  const topic = (groups.topic ?? "").replace(/^["“'](.*)["”']$/, "$1");
+  const scholarly =
+    Boolean(archive || maths || tail) ||
+    bare !== request ||
+    noun.toLowerCase() === "literature" ||
+    has(SCHOLARLY, adjectives);
+  const isModel = has("models?", noun);
+  // "The latest model of" may be a car's, and "the formula for" is a matter of general knowledge.
+  if (isModel ? !scholarly : has(MATHS, noun) && !has(any(NEWEST, SCHOLARLY, "published"), adjectives))
+    return undefined;
+  if (NOT_A_TOPIC.test(topic)) return undefined;
+  const count = new RegExp(String.raw`\b${COUNT}`, "i").exec(adjectives)?.[0];
+  const single = has("(?:paper|article|study|publication|preprint)", noun);
+  return {
+    noun,
+    scholarly,
+    topic,
+    equations: Boolean(maths || tail) || has("model", noun),
+    newest: tail?.newest ?? has(NEWEST, adjectives),
+    limit: count ? readCount(count) : single ? 1 : undefined,
+  };
+}
