@@ -1,5 +1,5 @@
 import type { Catalogue, ColumnInfo, TableInfo } from "../../state/catalogue.js";
-import type { Filter } from "../../state/query.js";
+import type { Filter, ValueFilter } from "../../state/query.js";
 import { fold, wordsOf } from "../text/words.js";
 import { VARIABLES, type Variable } from "./variables.js";
 
@@ -59,13 +59,19 @@ function candidatesIn(table: TableInfo, variable: Variable, place?: string): Own
     return selections.flatMap((tags) => {
       const others = table.columns.filter(({ name }) => !tags.some((tag) => tag.column === name));
       const site = siteFilters(others, place);
+      // Rooms may each repeat one outdoor value, which has a mean but no sum. Several outdoor sensors are rivals.
+      const picked = [...tags, ...(site ?? [])].map((filter) => filter.column);
+      const isSplit = others.some(
+        ({ name, values }) => table.series?.by.includes(name) && !picked.includes(name) && values?.length !== 1,
+      );
+      if (isSplit && (VARIABLES[variable].statistics[0] === "sum" || (!byName && tags.length === 0))) return [];
       return site ? [{ table: table.name, column: column.name, time, filters: [...tags, ...site] }] : [];
     });
   });
 }
 
 /** Undefined when the rows are of several sites and `place` picks none, or of a town that is not `place`. */
-function siteFilters(columns: ColumnInfo[], place?: string): Filter[] | undefined {
+function siteFilters(columns: ColumnInfo[], place?: string): ValueFilter[] | undefined {
   const sites = columns.filter(({ name, type }) => type === "text" && [TOWN, SITE].some((it) => it.test(spaced(name))));
   const picked = sites.flatMap(({ name, values = [] }) =>
     values.filter((value) => place && isSamePlace(value, place)).map((value) => ({ name, value })),

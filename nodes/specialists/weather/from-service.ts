@@ -29,7 +29,8 @@ function withinReach(input: WeatherInput, zone: string, now: number) {
     from > asked.from && "Open-Meteo's history starts in 1940",
     to < asked.to && `Open-Meteo's forecast ends on ${formatLabel(dateOf(to - 1))}`,
   ].filter((cut) => cut !== false);
-  if (from >= to) throw new AssayError("declined", `${cuts[0]}, so there is no weather ${describeWindow(input)}.`);
+  if (from >= to)
+    throw new AssayError("declined", `${cuts[0]}, so I cannot give the weather ${describeWindow(input)}.`);
   return { from, to, warnings: cuts.map((cut) => `${cut}, so the rest of the period is left out.`) };
 }
 

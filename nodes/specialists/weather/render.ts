@@ -75,23 +75,29 @@ export function render({ params, table }: StepResult, { items }: RenderContext):
   const ahead = table.rows.filter((cells) => cells.at(-1) === "forecast").length;
   const kind = ahead === 0 ? "Weather" : ahead === table.row_count ? "Forecast" : "Weather and forecast";
   const subject = place ? `${kind} for ${place}` : "Your outdoor readings";
-  const heading = [name(`${subject}, `), restated(describeWindow(input), table), ": "];
-  const credit = place ? [name(`${WEATHER_CREDIT.title} (${WEATHER_CREDIT.url}).`)] : [];
+  const part = table.complete === false ? " (in part)" : "";
+  const heading = [name(`${subject}, `), restated(describeWindow(input), table), part, ":"];
+  const credit = place ? [name(`\n${WEATHER_CREDIT.title} (${WEATHER_CREDIT.url}).`)] : [];
   const said = verdict(table, outputs, ahead > 0);
   if (table.row_count === 1 && (input.every === "hour" || input.every === "day"))
-    return [[heading, outlook(table, 0, outputs), "."], ...said, ...credit];
+    return [[heading, " ", outlook(table, 0, outputs), "."], ...said, ...credit];
 
   // An hour has one value, so its column gives the extremes too.
   const extremes = (output: Shown): Shown[] =>
     input.every === "hour" && output.statistic === "mean"
       ? VARIABLES[output.variable].statistics.map((statistic) => ({ ...output, statistic }))
       : [output];
-  const figures = outputs.flatMap(extremes).flatMap((output) => overall(table, output));
   const listed = input.every !== "period" && table.row_count <= 3 * items;
+  const summed = listed && input.variables.length > 2 ? [] : outputs;
+  const figures = summed.flatMap(extremes).flatMap((output) => overall(table, output));
   const lines = table.rows.slice(0, listed ? undefined : 0).map((cells, row) => {
     const mark = kind === "Weather and forecast" ? ` (${cells.at(-1)})` : "";
-    return [name(`${formatLabel(cells[0])}${mark}: `), outlook(table, row, outputs), "."];
+    return [name(`\n- ${formatLabel(cells[0])}${mark}: `), outlook(table, row, outputs), "."];
   });
   const rest = listed || input.every === "period" ? [] : [["The table has all ", rowCount(table), ` ${input.every}s.`]];
-  return [[heading, series(figures), figures.length > 0 ? "." : ""], ...said, ...lines, ...rest, ...credit];
+  const lead =
+    figures.length > 0
+      ? [[heading, " ", series(figures), "."], ...lines]
+      : [[heading, lines[0] ?? ""], ...lines.slice(1)];
+  return [lead[0] ?? "", ...said, ...lead.slice(1), ...rest, ...credit];
 }

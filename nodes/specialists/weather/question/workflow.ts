@@ -1,0 +1,111 @@
+import { dateOf, floorTo, timeOf, wallClock, wallOf } from "../../../../services/weather/clock.js";
+import { lastDay } from "../../../../services/weather/history.js";
+import { DAY, HOUR } from "../../../../services/weather/series-reply.js";
+import { VARIABLES, type Variable } from "../../../../services/weather/variables.js";
+import { defineWorkflow, type ReadContext, type SlotReading } from "../../../../state/workflow.js";
+import { WeatherInput } from "../input.js";
+import { isOwnName, tablesWith } from "./own-data.js";
+import { readWhen } from "./when.js";
+import { readWhere } from "./where.js";
+import { valuesOf, type Word, wordsIn } from "./words.js";
+
+const WEATHER: Variable[] = ["conditions", "temperature", "precipitation", "wind"];
+const FORECAST_DAYS = 7;
+
+/** The period of a question that names none: the week for a forecast, today for the weather, and otherwise now. */
+function unnamedPeriod(words: Word[], hasHours: boolean, now: number) {
+  const today = dateOf(now);
+  const has = (part: "variable" | "every" | "statistic") => valuesOf(words, part).length > 0;
+  const tenses = valuesOf(words, "tense");
+  if (tenses.includes("past") || (has("statistic") && tenses.length === 0)) return undefined;
+  if (valuesOf(words, "topic").includes("forecast") && !hasHours && !valuesOf(words, "every").includes("hour"))
+    return { from: today, to: dateOf(now + (FORECAST_DAYS - 1) * DAY) };
+  if (hasHours || has("every") || tenses.length > 0 || !has("variable")) return { from: today, to: today };
+  return { from: timeOf(floorTo(now, HOUR)), to: timeOf(floorTo(now, HOUR) + HOUR) };
+}
+
+/** "Lowest and highest" asks for both. "Average high" and "highest rainfall" ask for what the tool does not give. */
+function fitsStatistics(words: Word[], variables: Variable[]): boolean {
+  const statistics = valuesOf(words, "statistic");
+  const adds = (variable: Variable) => VARIABLES[variable].statistics[0] === "sum";
+  const fit = statistics.every((statistic) =>
+    variables.some((variable) => variable !== "conditions" && adds(variable) === (statistic === "sum")),
+  );
+  return fit && (new Set(statistics).size < 2 || variables.every(adds) || words.some(({ key }) => key === "and"));
+}
+
+/** The whole question as the tool's input. Undefined unless every word is accounted for, and none is the data's. */
+async function readRequest(question: string, context: ReadContext): Promise<SlotReading<WeatherInput>> {
+  const previous = WeatherInput.safeParse(context.previous).data;
+  const all = wordsIn(question);
+  const isAbout = (words: Word[]) => words.some(({ meaning }) => meaning?.topic ?? meaning?.variable);
+  if (!previous && !isAbout(all)) return undefined;
+  const now = wallClock(context.timeZone)(context.now.getTime());
+  const today = floorTo(now, DAY);
+  const carriesOn = previous && (!isAbout(all) || all[0]?.key === "and" || valuesOf(all, "carriesOn").length > 0);
+  const last = carriesOn ? previous : undefined;
+  const [tense = last && wallOf(last.to) < today ? "past" : undefined] = valuesOf(all, "tense").sort().reverse();
+  const when = readWhen(question, tense, context);
+  const until = wallOf(when?.period?.to ?? "");
+  const where = when && readWhere(when.rest, wordsIn(when.rest), until >= today && until <= lastDay(now));
+  if (!when || !where) return undefined;
+  const words = where.rest;
+  const says = words.some(({ meaning = {} }) => Object.keys(meaning).some((key) => key !== "carriesOn"));
+  if (!isAbout(words) && !(last && (says || where.place || when.period || when.hours || when.problem)))
+    return undefined;
+
+  const named = valuesOf(words, "variable");
+  const statistics = valuesOf(words, "statistic");
+  const general = statistics.length > 0 ? ["temperature" as const] : WEATHER;
+  const variables = named.length > 0 ? named : isAbout(words) || !last ? general : last.variables;
+  const [[every, otherEvery], [days, otherDays]] = [valuesOf(words, "every"), valuesOf(words, "days")];
+  if (!fitsStatistics(words, variables) || otherEvery || otherDays) return undefined;
+
+  const period = when.period ?? (last && { from: last.from, to: last.to }) ?? unnamedPeriod(words, !!when.hours, now);
+  const ahead = period !== undefined && wallOf(period.to) >= today && (wallOf(period.from) > now || tense === "future");
+  const catalogue = await context.data.catalogue();
+  const own = await tablesWith(words, catalogue, context.data);
+  const isOwn = where.place
+    ? await isOwnName({ place: where.place, words, own, ahead }, catalogue, context.data)
+    : !last && (own.length > 0 || catalogue.problems.length > 0) && !(ahead && named.length > 0 && tense === "future");
+  // With no place and no word for the weather, "average temperature" is as likely a room's.
+  const vague =
+    !where.place && !previous && !words.some(({ key, meaning }) => meaning?.topic ?? /^(it|rain)/.test(key));
+  // No table reads "how cold was it outside?", and with no place the tool answers from the same rows.
+  const placeless = !(where.place ?? previous?.place ?? context.settings.place);
+  const fromOwn = placeless && valuesOf(words, "topic").includes("outdoor") && words.some(({ key }) => key === "it");
+  if ((isOwn && !fromOwn) || (vague && !ahead)) return undefined;
+  if (when.problem) return { doubt: { message: when.problem } };
+  const end = question.length;
+  if (!period) return { doubt: { message: "For which period?", span: { start: end, end } } };
+
+  const changed = named.length > 0 || statistics.length > 0;
+  const statistic = changed || isAbout(words) ? (statistics.length === 1 ? statistics[0] : undefined) : last?.statistic;
+  const hours = when.hours ?? (when.period ? undefined : last?.hours);
+  const timed = period.from.length > 10;
+  const byDay = !hours && !timed;
+  const kept = last && !changed && (!when.period || last.every === "period") && !when.hours ? last.every : undefined;
+  const onPlaceClock = when.period ? !byDay && !when.fromNow : Boolean(when.hours) || last?.clock === "place";
+  const input: WeatherInput = {
+    place: where.place ?? previous?.place,
+    ...period,
+    every: every ?? kept ?? (statistics.length > 0 ? "period" : byDay ? "day" : "hour"),
+    variables,
+    statistic,
+    hours,
+    days: days ?? last?.days,
+    fahrenheit: valuesOf(words, "fahrenheit")[0] ?? previous?.fahrenheit,
+    clock: onPlaceClock ? "place" : undefined,
+  };
+  return { value: input, start: 0, end };
+}
+
+export const weatherWorkflow = defineWorkflow({
+  name: "weather",
+  triggers: [],
+  slots: { request: { type: "custom", read: readRequest } },
+  steps: ({ request }, { firstId }) => {
+    const params = Object.fromEntries(Object.entries(request ?? {}).filter(([, value]) => value !== undefined));
+    return [{ id: firstId, tool: "weather", params }];
+  },
+});
