@@ -81,7 +81,12 @@ export interface TableInfo {
   /** Of the tables that it is linked to, the one that a question means when it could mean several. */
   main?: boolean;
   /** Set when rows are readings: one at each `time` for each combination of the columns `by`. */
-  series?: { time: string; by: string[] };
+  series?: {
+    time: string;
+    by: string[];
+    /** True when each field is recorded on its own, so that a row without it is no reading of it, and lacks nothing. */
+    sparse?: boolean;
+  };
   links: Link[];
   /** Every answer from the table repeats them. */
   warnings: string[];

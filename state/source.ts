@@ -23,8 +23,15 @@ export interface PushDown {
   signal?: AbortSignal;
 }
 
+export interface SourceRun extends PushDown {
+  /** What the query's names refer to, with the user's corrections and measures. */
+  catalogue: Catalogue;
+}
+
 export interface PushedRows {
   rows: Cell[][];
+  /** What ran in the source, in its own language. The answer shows it. */
+  query?: string;
   /** False when the source cut the result short. */
   complete?: boolean;
 }
@@ -60,12 +67,16 @@ export interface Source {
   name: string;
   /** True for bundled sample data, which is used only while no other source has a table. */
   sample?: boolean;
+  /** For a source with `run`: true when rows change while `version` stays the same. No scan of it is then used twice. */
+  live?: boolean;
   describe(): Promise<TableDescription[]>;
   /** Cheap, and called for every question. A new value has the source described and scanned again. */
   version(): Promise<string>;
   scan(table: string): Promise<Scan>;
   /** Answers a query in the source itself, or gives undefined to have its tables scanned instead. */
-  run?(query: Query, options: PushDown): Promise<PushedRows | undefined>;
+  run?(query: Query, options: SourceRun): Promise<PushedRows | undefined>;
+  /** For a source with `run`: the distinct values of a text column that lists none, so that no search scans it. */
+  values?(table: string, column: string): Promise<string[]>;
   /** For a source with `run`: inspects a table that has `series`, without handing over its rows. */
   seriesFacts?(request: SeriesRequest): Promise<SeriesFacts[]>;
 }
@@ -77,6 +88,8 @@ export interface SqlOptions {
   maxRows?: number;
   /** Runs in a transaction that cannot write. */
   readOnly?: boolean;
+  /** SELECTs that stand for tables of these names, for this statement alone. */
+  views?: Record<string, string>;
 }
 
 export interface SqlRows extends Rows {

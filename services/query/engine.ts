@@ -7,7 +7,7 @@ import type { Engine, SqlOptions, SqlRows } from "../../state/source.js";
 import type { Cell } from "../../state/table.js";
 import { loadDuck } from "./duck.js";
 import { plainCells } from "./plain-cells.js";
-import { quoteText } from "./quote.js";
+import { quoteName, quoteText } from "./quote.js";
 
 const INTERRUPT_EVERY_MS = 20;
 
@@ -28,8 +28,10 @@ export class DuckEngine implements Engine {
   /** DuckDB loads on first use. `readable` lists the files and folders that it may open. */
   constructor(private readonly options: { timeZone: string; readable: string[] }) {}
 
-  run(sql: string, { params, signal, maxRows = Infinity, readOnly }: SqlOptions = {}): Promise<SqlRows> {
+  run(sql: string, { params, signal, maxRows = Infinity, readOnly, views = {} }: SqlOptions = {}): Promise<SqlRows> {
     return this.connected(signal, async (connection) => {
+      for (const [name, select] of Object.entries(views))
+        await connection.run(`CREATE TEMP VIEW ${quoteName(name)} AS ${select}`);
       if (readOnly) await connection.run("BEGIN TRANSACTION READ ONLY");
       const reader = await connection.streamAndReadUntil(sql, maxRows + 1, params);
       // An interrupted stream ends quietly, and must not pass for a whole result.

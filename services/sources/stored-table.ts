@@ -60,6 +60,16 @@ export class StoredTable {
     return this.loading;
   }
 
+  /** Scans the table afresh, and keeps the rows for as long as `work` takes. */
+  async scanFor<T>(work: (scan: { relation: string; complete: boolean }) => Promise<T>): Promise<T> {
+    const copy = new StoredTable(this.source, this.specialist, this.described, this.context, this.wait);
+    try {
+      return await work(await copy.load());
+    } finally {
+      await copy.drop();
+    }
+  }
+
   /** The one row that `sql` gives, worked out once. `about` tells apart versions of another table that it reads. */
   answer(sql: string, about = ""): Promise<Cell[]> {
     return remember(this.answers, about + sql, async () => (await this.context.engine.run(sql)).rows[0] ?? []);

@@ -87,9 +87,16 @@ export class ValueFinder {
     );
   }
 
+  /** Candidates, which the caller judges. A source that lists a column's values gives them all. */
   private async search(places: Place[], clauses: string): Promise<Stored[]> {
     const found: Stored[][] = [];
     for (const { entry, column } of places) {
+      const { source, described } = entry.stored;
+      const given = await source.values?.(described.name, column.name);
+      if (given) {
+        found.push(given.map((value) => ({ table: entry.info.name, column: column.name, value })));
+        continue;
+      }
       const { relation } = await entry.stored.load();
       const values = `SELECT DISTINCT ${cellOf(entry, column.name)} AS value FROM ${relation}`;
       const index = await entry.stored.derive(

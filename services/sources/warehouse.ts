@@ -64,14 +64,16 @@ export class Warehouse implements Data {
   }
 
   async pushDown(query: Query, tables: string[], options: PushDown): Promise<PushedRows | undefined> {
-    const { entries } = await this.current();
+    const { entries, catalogue } = await this.current();
     const source = entries.get(query.table)?.stored.source;
     // A table that had to be renamed has a name that its source would not know.
     const holds = (name: string) => {
       const stored = entries.get(name)?.stored;
       return stored?.source === source && stored?.described.name === name;
     };
-    const result = [query.table, ...tables].every(holds) ? await source?.run?.(query, options) : undefined;
+    const result = [query.table, ...tables].every(holds)
+      ? await source?.run?.(query, { ...options, catalogue })
+      : undefined;
     if (result?.rows.some(({ length }) => length !== options.columns.length)) {
       throw new AssayError("internal", `${source?.name} gave rows that do not fit the columns that it was asked for.`);
     }
@@ -86,10 +88,23 @@ export class Warehouse implements Data {
 
   async select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows> {
     return this.reading(async (snapshot) => {
-      const whole = await Promise.all(tables.map((name) => this.show(snapshot, name)));
-      const result = await this.context.engine.run(sql, options);
+      const entries = [...new Set(tables)].flatMap((name) => snapshot.entries.get(name) ?? []);
+      const live = entries.filter(({ stored }) => stored.source.live);
+      const kept = tables.filter((name) => !live.some(({ info }) => info.name === name));
+      const whole = await Promise.all(kept.map((name) => this.show(snapshot, name)));
+      const result = await this.overFreshScans(live, sql, options);
       return { ...result, complete: result.complete && whole.every(Boolean) };
     }, options?.signal);
+  }
+
+  /** Each of these tables is scanned for this statement, and no other statement sees the scan. */
+  private async overFreshScans([entry, ...others]: Entry[], sql: string, options: SqlOptions = {}): Promise<SqlRows> {
+    if (!entry) return this.context.engine.run(sql, options);
+    return entry.stored.scanFor(async ({ relation, complete }) => {
+      const views = { ...options.views, [entry.info.name]: selectOf(entry, relation) };
+      const result = await this.overFreshScans(others, sql, { ...options, views });
+      return { ...result, complete: result.complete && complete };
+    });
   }
 
   /** Another question may replace the tables under `work`. If it fails meanwhile, it runs again on the new ones. */
@@ -213,7 +228,10 @@ async function read(readers: SourceReader[]) {
   return readers.map(({ state }) => state);
 }
 
-function viewOf(entry: Entry, relation: string): string {
+function selectOf(entry: Entry, relation: string): string {
   const cells = entry.info.columns.map(({ name }) => `${cellOf(entry, name)} AS ${quoteName(name)}`);
-  return `CREATE OR REPLACE VIEW main.${quoteName(entry.info.name)} AS SELECT ${cells} FROM ${relation}`;
+  return `SELECT ${cells} FROM ${relation}`;
 }
+
+const viewOf = (entry: Entry, relation: string) =>
+  `CREATE OR REPLACE VIEW main.${quoteName(entry.info.name)} AS ${selectOf(entry, relation)}`;

@@ -101,3 +101,7 @@ export async function startInfluxd({ maxRowLimit = 0 } = {}) {
     },
   };
 }
+
+/** Without the last digits, which depend on the order in which numbers are added. */
+export const rounded = (rows) =>
+  rows.map((row) => row.map((cell) => (typeof cell === "number" ? Math.round(cell * 1e6 + 0.123) / 1e6 + 0 : cell)));

@@ -117,7 +117,8 @@ function blockOf(query: BoundQuery, { start, route, own }: Block, writer: Writer
   if (!repeats || own.every(([, { fn }]) => fn === "distinct" || fn === "min" || fn === "max")) {
     const calls = inputs.map(({ key, aggregate, cells, filter }): [string, string] => [
       key,
-      filtered(callSql(aggregate, cells, writer.dialect), filter),
+      writer.dialect.merge?.(aggregate, (conditions) => conditionsSql(conditions, scope)) ??
+        filtered(callSql(aggregate, cells, writer.dialect), filter),
     ]);
     const clauses = [...scope.from(), ...clause("WHERE", terms, " AND "), ...clause("GROUP BY", groups)];
     return { clauses, groups, aggregates: new Map(calls) };

@@ -1,4 +1,5 @@
 import type { TimePart } from "../../../state/query.js";
+import type { BoundAggregate, Condition } from "../bound.js";
 
 /** All that differs between databases. The rest of the compiler writes standard SQL. */
 export interface Dialect {
@@ -17,4 +18,6 @@ export interface Dialect {
   /** Without the noise that adding fractions leaves in the last digits. */
   steady(value: string): string;
   match(op: "contains" | "starts_with" | "ends_with", text: string, piece: string): string;
+  /** For rows that a source has already aggregated in part: the whole aggregate, or undefined for the usual call. */
+  merge?(aggregate: BoundAggregate, write: (conditions: Condition[]) => string[]): string | undefined;
 }

@@ -78,7 +78,7 @@ export function selectSql(query: BoundQuery, writer: Writer): string {
 }
 
 /** The order that was asked for, then enough to settle every tie. A plain list keeps the order of its source. */
-function sortsOf(query: BoundQuery): Sort[] {
+export function sortsOf(query: BoundQuery): Sort[] {
   const { order, values, aggregated, limitPer } = query;
   const { routes, conditions } = partsOf(query);
   const isPlain =

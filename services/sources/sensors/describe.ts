@@ -3,6 +3,7 @@ import { snakeCase, wordsOf } from "../../text/words.js";
 import { readUnit } from "../../units/spellings.js";
 import { readHeader } from "../catalogue/headers.js";
 import { uniqueName } from "../catalogue/names.js";
+import { LISTED_VALUES } from "../catalogue/profile.js";
 import { natureOf } from "../catalogue/roles.js";
 import { otherNames, quantityOf } from "./quantities.js";
 
@@ -28,9 +29,14 @@ const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? 
 export function describeMeasurement({ name, source, tags, fields }: Measurement): TableDescription {
   const taken = new Set(["time"]);
   const named = (header: string) => ({ name: uniqueName(snakeCase(header) || "column", taken), header });
-  const by = tags
-    .toSorted(byName)
-    .map(({ name, values }): Column => ({ ...named(name), type: "text", role: "category", values: values.toSorted() }));
+  const by = tags.toSorted(byName).map(
+    ({ name, values }): Column => ({
+      ...named(name),
+      type: "text",
+      role: "category",
+      values: values.length <= LISTED_VALUES ? values.toSorted() : undefined,
+    }),
+  );
   const readings = fields.toSorted(byName).map(({ name: header, type }): Column => {
     if (type !== "number") return { ...named(header), type, role: type === "text" ? "category" : "flag" };
     return { ...named(header), type, role: "measure", ...measured(UNNAMED.test(header) ? name : header, header) };
@@ -45,7 +51,7 @@ export function describeMeasurement({ name, source, tags, fields }: Measurement)
     key: [],
     labelColumns: [],
     dateColumn: "time",
-    series: { time: "time", by: by.map((column) => column.name) },
+    series: { time: "time", by: by.map((column) => column.name), sparse: true },
   };
 }
 

@@ -2,6 +2,8 @@
 export const GAP_STEPS = 1.5;
 /** A series has a regular rate when this share of its steps lies within half a step of the median. */
 export const REGULAR_SHARE = 0.6;
+/** Fewer steps show no rate. */
+export const FEWEST_STEPS = 3;
 /** How many readings on each side a spike is judged against, and the usual step is taken from beyond the period. */
 export const NEIGHBOURS = 6;
 /** Where a quantity has no `leastJump`, it is this many standard deviations of the period's readings. */

@@ -40,9 +40,8 @@ export async function tally(study: Study, periods: Pair<Days>, field?: string): 
     const bound = bindQuery(query, catalogue);
     const [sql, tables, limits] = [toSql(bound), tablesOf(bound), { signal, maxRows: settings.maxRows }];
     const names = tables.map(({ name }) => name);
-    const { rows, complete } =
-      (await data.pushDown(query, names, { ...limits, columns: bound.columns })) ??
-      (await data.select(sql, names, limits));
+    const pushed = await data.pushDown(query, names, { ...limits, columns: bound.columns });
+    const { rows, complete } = pushed ?? (await data.select(sql, names, limits));
     if (complete === false)
       throw new AssayError("declined", "The source gave only some of its rows, so I cannot compare two periods.");
     const [by] = bound.values;
@@ -57,7 +56,7 @@ export async function tally(study: Study, periods: Pair<Days>, field?: string): 
       groups.set(id, { ...known, [side]: { amount, size } });
     }
     tallied.name = by ? describeGroup(by.value) : "all";
-    tallied.sql.push(sql);
+    tallied.sql.push(pushed?.query || sql);
     tallied.sources = tables.map(({ source }) => source);
   }
   return { ...tallied, groups: [...groups.values()] };

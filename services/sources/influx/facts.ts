@@ -1,0 +1,201 @@
+import { LastingOutage } from "../../../state/errors.js";
+import type { SeriesFacts, SeriesRequest } from "../../../state/source.js";
+import { GAP_STEPS, JUMP_DEVIATIONS, NEIGHBOURS } from "../sensors/flaws.js";
+import type { Reader } from "./rows.js";
+import { gapsIn, intervalOf, type Reading, spikesIn } from "./runs.js";
+import { type Clauses, type Column, equals, joined, numeral, referTo, select, timeTerms } from "./syntax.js";
+
+/** Readings taken from each end of the period, which give the usual step. */
+const SAMPLE = 30;
+/** With more leaps than this, fetching a series' readings costs less than visiting each. */
+const MOST_VISITS = 40;
+
+/** One field of one series. `runs` are lists of readings with none left out between them. */
+interface Track {
+  id: string;
+  runs: Reading[][];
+  /** False when the runs leave out the middle of the period. */
+  whole: boolean;
+  intervalMs?: number;
+  leastJump: number;
+  gaps: SeriesFacts["gaps"];
+}
+
+/** Gaps and spikes are looked for in the server, which sends only the readings around them. */
+export async function readFacts(reader: Reader, request: SeriesRequest): Promise<SeriesFacts[]> {
+  if (Object.values(request.tags).some(({ length }) => length === 0)) return [];
+  const found = request.fields.flatMap(({ name, leastJump }) => {
+    const field = reader.layout.fields.find((each) => each.name === name);
+    return field ? new Inspection(reader, request, field).facts(leastJump) : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+class Inspection {
+  private readonly name: string;
+  private readonly from: number;
+  private readonly to: number;
+  private readonly chosen: string[];
+
+  constructor(
+    private readonly reader: Reader,
+    { from = -Infinity, to = Infinity, tags }: SeriesRequest,
+    private readonly field: Column,
+  ) {
+    const { layout } = reader;
+    [this.name, this.from, this.to] = [referTo(layout, field), from, to];
+    this.chosen = layout.tags.flatMap((tag) => {
+      const tests = tags[tag.name]?.map((value) => equals(referTo(layout, tag), value));
+      return tests ? joined(tests, "OR") : [];
+    });
+  }
+
+  async facts(leastJump?: number): Promise<SeriesFacts[]> {
+    const tracks = await this.sample(this.field.type === "number" ? leastJump : Infinity);
+    // Series of much the same rate and scale are searched together.
+    const alike = new Map<string, Track[]>();
+    for (const track of tracks.filter(({ whole }) => !whole)) {
+      const key = String([track.intervalMs ?? 0, track.leastJump].map((size) => Math.floor(Math.log2(size) * 3)));
+      if (!alike.get(key)?.push(track)) alike.set(key, [track]);
+    }
+    await Promise.all([...alike.values()].map((group) => this.search(group, alike.size === 1)));
+    const inPeriod = ({ time }: Reading) => time >= this.from && time < this.to;
+    return tracks.map(({ id, runs, intervalMs, leastJump, gaps }) => {
+      const silences = [...gaps, ...runs.flatMap((run) => gapsIn(run, intervalMs))];
+      const overlapping = silences.filter(({ after, before }) => before > this.from && after < this.to);
+      const times = runs.flat().map(({ time }) => time);
+      const ends = { first: times.reduce((a, b) => Math.min(a, b)), last: times.reduce((a, b) => Math.max(a, b)) };
+      const spikes = runs.flatMap((run) => spikesIn(run, leastJump, ends)).filter(inPeriod);
+      return {
+        tags: tagsOf(id),
+        field: this.field.name,
+        ...ends,
+        intervalMs,
+        gaps: onceEach(overlapping, ({ before }) => before),
+        spikes: onceEach(spikes, ({ time }) => time),
+      };
+    });
+  }
+
+  /** Each series' readings at both ends of the period, and just beyond them. */
+  private async sample(leastJump?: number): Promise<Track[]> {
+    const { from, to, chosen } = this;
+    const where = [...timeTerms({ from, to }), ...chosen];
+    const beyond = (from: number, to: number, newestFirst: boolean) =>
+      from < to
+        ? this.readings({ where: [...timeTerms({ from, to }), ...chosen], newestFirst, limit: NEIGHBOURS })
+        : undefined;
+    const [before, heads, tails, after, deviations] = await Promise.all([
+      beyond(-Infinity, from, true),
+      this.readings({ where, limit: SAMPLE }),
+      this.readings({ where, limit: SAMPLE, newestFirst: true }),
+      beyond(to, Infinity, false),
+      leastJump === undefined ? this.bySeries([`stddev(${this.name})`], { where }) : undefined,
+    ]);
+    const ids = new Set([before, heads, after].flatMap((found) => [...(found?.keys() ?? [])]));
+    return [...ids].sort().map((id) => {
+      const [head = [], tail = []] = [heads.get(id), tails.get(id)];
+      const reached = head.at(-1)?.time ?? Infinity;
+      const unseen = tail.filter(({ time }) => time > reached);
+      const whole = unseen.length < SAMPLE;
+      const ends = [
+        [...(before?.get(id) ?? []), ...head],
+        [...unseen, ...(after?.get(id) ?? [])],
+      ];
+      const runs = whole ? [ends.flat()] : ends;
+      const jump = leastJump ?? (JUMP_DEVIATIONS * Number(deviations?.get(id)?.[0]?.[1]) || Infinity);
+      return { id, runs, whole, intervalMs: intervalOf(runs), leastJump: jump, gaps: [] };
+    });
+  }
+
+  /** Adds the gaps of the period's middle to each track, and the readings around each leap there and back. */
+  private async search(tracks: Track[], isAll: boolean): Promise<void> {
+    const step = GAP_STEPS * Math.min(...tracks.map(({ intervalMs = Infinity }) => intervalMs));
+    const jump = Math.min(...tracks.map(({ leastJump }) => leastJump));
+    const tests = [
+      ...(step < Infinity ? [`step > ${Math.floor(step)}`] : []),
+      ...(jump < Infinity ? [`jump > ${numeral(jump)}`, `jump < ${numeral(-jump)}`] : []),
+    ];
+    if (tests.length === 0) return;
+    const { layout } = this.reader;
+    const cells = [
+      `elapsed(${this.name}, 1ms) AS step`,
+      ...(jump < Infinity ? [`difference(${this.name}) AS jump`] : []),
+    ];
+    const series = isAll
+      ? this.chosen
+      : [
+          joined(
+            tracks.map(({ id }) => joined(this.only(id), "AND")),
+            "OR",
+          ),
+        ];
+    const period = timeTerms({ from: this.from, to: this.to });
+    const inner = select(layout, cells, { where: [...period, ...series], by: layout.tags });
+    const names = jump < Infinity ? ["step", "jump"] : ["step"];
+    const found = await this.bySeries(names, { inner, where: [...period, joined(tests, "OR")] });
+    await Promise.all(
+      tracks.map(async (track) => {
+        const { id, intervalMs = Infinity, leastJump } = track;
+        const steps = (found.get(id) ?? []).map(([time = 0, step = 0, jump = 0]) => ({ time, step, jump }));
+        track.gaps = steps.flatMap(({ time, step }) =>
+          step > GAP_STEPS * intervalMs ? { after: time - step, before: time } : [],
+        );
+        const leaps = steps.filter(({ time, jump }, index) => {
+          const next = steps[index + 1];
+          // Times and steps are both cut to milliseconds.
+          if (!next || Math.abs(next.time - next.step - time) > 1 || jump * next.jump > 0) return false;
+          return Math.min(Math.abs(jump), Math.abs(next.jump)) > leastJump;
+        });
+        const [first, last] = [leaps[0], leaps.at(-1)];
+        const visits =
+          first && last && leaps.length > MOST_VISITS ? [[first, last]] : leaps.map((leap) => [leap, leap]);
+        track.runs.push(...(await Promise.all(visits.map(([a, b]) => this.around(id, a?.time ?? 0, b?.time ?? 0)))));
+      }),
+    );
+  }
+
+  /** The readings from `first` to `last`, with their neighbours. */
+  private async around(id: string, first: number, last: number): Promise<Reading[]> {
+    const part = async (from: number, to: number, clauses: Clauses) =>
+      (await this.readings({ where: [...timeTerms({ from, to }), ...this.only(id)], ...clauses })).get(id) ?? [];
+    const parts = await Promise.all([
+      part(-Infinity, first, { newestFirst: true, limit: NEIGHBOURS }),
+      part(first, last + 1, {}),
+      part(last + 1, Infinity, { limit: NEIGHBOURS }),
+    ]);
+    return parts.flat();
+  }
+
+  private only(id: string): string[] {
+    const { layout } = this.reader;
+    return layout.tags.map((tag, index) => equals(referTo(layout, tag), tagsOf(id)[index] ?? ""));
+  }
+
+  /** In time order. */
+  private async readings(clauses: Clauses): Promise<Map<string, Reading[]>> {
+    const found = [...(await this.bySeries([this.name], clauses))].map(([id, rows]): [string, Reading[]] => {
+      const readings = rows.map(([time = 0, value = 0]) => ({ time, value }));
+      return [id, clauses.newestFirst ? readings.reverse() : readings];
+    });
+    return new Map(found);
+  }
+
+  private async bySeries(cells: string[], clauses: Clauses): Promise<Map<string, number[][]>> {
+    const { ask, layout, maxRows } = this.reader;
+    const { series, complete } = await ask(select(layout, cells, { limit: maxRows + 1, ...clauses, by: layout.tags }));
+    if (!complete || series.some(({ values }) => values.length > maxRows))
+      throw new LastingOutage("InfluxDB has more readings than can be inspected. Ask about a shorter period.");
+    return new Map(
+      series.map(({ tags, values }) => [
+        JSON.stringify(layout.tags.map(({ header }) => tags?.[header] || null)),
+        values.map((row) => row.map(Number)),
+      ]),
+    );
+  }
+}
+
+const tagsOf = (id: string): (string | null)[] => JSON.parse(id);
+
+const onceEach = <T>(items: T[], timeOf: (item: T) => number): T[] =>
+  [...new Map(items.map((item) => [timeOf(item), item])).values()].sort((a, b) => timeOf(a) - timeOf(b));
