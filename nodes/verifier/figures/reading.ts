@@ -48,6 +48,13 @@ function numberedWords(text: string, sheets: Sheet[]): Span[] {
   return [...text.matchAll(/[\w-]+/g)].filter(([word]) => terms.has(word.toLowerCase())).map(spanOf);
 }
 
+/** Beside a column in kelvin, "11.6K" is not 11,600. */
+function inKelvin(text: string, numeral: Numeral, sheets: Sheet[]): Numeral {
+  if (numeral.scale !== 1000 || numeral.unit || text[numeral.end - 1] !== "K") return numeral;
+  if (!sheets.some(({ measures }) => measures.some(({ unit }) => unit === "K"))) return numeral;
+  return { ...numeral, value: numeral.value / 1000, tolerance: numeral.tolerance / 1000, scale: 1, unit: "K" };
+}
+
 /** An abbreviation that names a column is no unit, though it may spell one: "MB" for a member bonus. */
 function withoutColumnNames(text: string, numeral: Numeral, sheets: Sheet[]): Numeral {
   const written = text.slice(numeral.end, numeral.outer.end).trim();
@@ -65,7 +72,7 @@ export function read(written: string, sheets: Sheet[]): Reading {
     ({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)),
   );
   const stated = findNumerals(text, [...names, ...numberedWords(text, sheets)], (numeral) =>
-    withoutColumnNames(text, numeral, sheets),
+    withoutColumnNames(text, inKelvin(text, numeral, sheets), sheets),
   );
   const numerals = [...stated, ...articlesThatCount(text, words, stated, sheets)].sort((a, b) => a.start - b.start);
   const inFigure = coverage(

@@ -36,7 +36,8 @@ export function cellValue(sheet: Sheet, row: number, measure: Measure): Value[] 
     cells: [{ table, row, column }],
     ...(sheet.table.assumed && { assumed: true }),
   };
-  return [{ amount, unit: measure.unit, source, measure, time: measure.period ?? sheet.times?.[row] }];
+  const time = measure.period ?? sheet.times?.[row];
+  return [{ amount, unit: measure.unit, source, measure, time, isDifference: measure.column.difference }];
 }
 
 /** Nothing when rows that belong in it may have been cut. `listed` says that the text names each of the rows. */
@@ -59,7 +60,8 @@ export function statisticValue(
     ...(!whole && rows.length <= LISTED_CELLS && { cells: rows.map((row) => ({ table, row, column })) }),
     ...(sheet.table.assumed && { assumed: true }),
   };
-  return [{ amount, unit: measure.unit, source, measure, time: measure.period ?? sheet.times?.[rows[0] ?? 0] }];
+  const time = measure.period ?? sheet.times?.[rows[0] ?? 0];
+  return [{ amount, unit: measure.unit, source, measure, time, isDifference: measure.column.difference }];
 }
 
 const UNSUMMED = /^(?:%|°[CF]|K|ppm|lux)$|\//;
