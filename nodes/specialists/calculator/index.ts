@@ -5,7 +5,9 @@ import { defineWorkflow } from "../../../state/workflow.js";
 import { calculate, DIFFERENCE, RESULT } from "./calculate.js";
 import { align } from "./series/align.js";
 import { fit } from "./series/fit.js";
+import { renderSeries } from "./series/render.js";
 import { seriesTool } from "./series/series.js";
+import { seriesWorkflow } from "./series/workflow.js";
 import { THAT } from "./words/forms.js";
 import { readCalculation } from "./words/read-calculation.js";
 
@@ -25,9 +27,10 @@ export const calculator: Specialist = {
   name: "calculator",
   description: "Arithmetic and unit conversion, over numbers and the results of earlier steps.",
   tools: [calculate, align, seriesTool, fit],
-  workflows: [arithmetic],
-  render({ tool, table, params }) {
-    if (tool !== calculate.name) return undefined;
+  workflows: [arithmetic, seriesWorkflow],
+  render(result, context) {
+    const { tool, table, params } = result;
+    if (tool !== calculate.name) return renderSeries(result, context);
     const [column, ...others] = table?.columns ?? [];
     if (!table?.query || !column || others.length > 0 || table.row_count !== 1) return undefined;
     const value = table.rows[0]?.[0];

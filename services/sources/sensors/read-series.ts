@@ -13,6 +13,8 @@ export interface SeriesSource {
   time: string;
   filters: Filter[];
   additive?: boolean;
+  /** Its times are dates, so it has no hours. */
+  daily?: boolean;
   /** The room or other tag value, as it is stored. */
   room?: string;
 }
@@ -42,7 +44,7 @@ const tagsOf = ({ series, columns }: TableInfo): ColumnInfo[] =>
     series ? series.by.includes(name) : type === "text" && [PLACE, DEVICE].some((kind) => kind.test(fold(name))),
   );
 
-export const namesOf = ({ name, label, synonyms }: ColumnInfo): string[] => [name, label, ...synonyms].map(fold);
+const namesOf = ({ name, label, synonyms }: ColumnInfo): string[] => [name, label, ...synonyms].map(fold);
 
 /** "Lab A" names Laboratory A, and the other way round. */
 const sameWord = (typed: string, stored: string): boolean =>
@@ -136,7 +138,8 @@ export function findSeries(
     const known = indoors ? ` The data has ${listOf(indoors.slice(0, MOST_CHOICES))}.` : "";
     return { doubt: { message: `Which ${label} do you mean?${known}` } };
   }
-  return { table: table.name, column: column.name, time, filters, additive: column.additive, room };
+  const daily = table.columns.some(({ name, type }) => name === time && type === "date");
+  return { daily, table: table.name, column: column.name, time, filters, additive: column.additive, room };
 }
 
 /** The period, hours and days that the text names. A second period or range of hours is left unaccounted for. */
@@ -188,6 +191,6 @@ export function hourlyQuery(source: SeriesSource, { period, hours, days }: Times
     table,
     measures: [{ fn: additive ? "sum" : "mean", column, as }],
     filters,
-    groupBy: [{ column: time, part: "hour" }],
+    groupBy: [{ column: time, part: source.daily ? "day" : "hour" }],
   };
 }

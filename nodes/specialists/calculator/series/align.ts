@@ -2,16 +2,11 @@ import { z } from "zod";
 import { capitalize } from "../../../../services/text/words.js";
 import { defineTool } from "../../../../state/specialist.js";
 import { GRAIN_NAMES } from "./clock.js";
-import { pairSeries } from "./pairing.js";
+import { Name, pairSeries } from "./pairing.js";
 import { COVERED, timeOutput } from "./timeline.js";
 import { bearsOnSeries } from "./topic.js";
 
 const MOST_SERIES = 12;
-
-const Name = z
-  .string()
-  .regex(/^[\p{L}_][\p{L}\d_]*$/u, "Use letters, digits and _")
-  .refine((name) => name !== "time" && name !== COVERED.name, "That name is taken");
 
 export const align = defineTool({
   name: "align",

@@ -74,7 +74,8 @@ function operate(sign: string, a: Vector, b: Vector): Vector {
     const sum = offset + perX * x + perY * y + cross * x * y;
     return Math.abs(sum) < 1e-11 * (Math.abs(perX * x) + Math.abs(perY * y)) ? 0 : sum;
   });
-  return inKelvin({ amount, cells });
+  const points = sign === "-" && [a, b].every((side) => side.amount.unit.has("%"));
+  return inKelvin({ amount: points ? { ...amount, difference: true } : amount, cells });
 }
 
 const OF_CELL = new Map(
@@ -98,16 +99,12 @@ function call(name: string, vectors: Vector[]): Vector {
     // A bare number is in the column's unit, as the 0 of max(18 °C - outdoor, 0).
     const like = (amount: Amount) =>
       amount.unit.size === 0 && !amount.earlier ? amount : alike(column.amount, amount);
-    const [first = column, ...others] = vectors.map((vector) =>
+    const sides = vectors.map((vector) =>
       rescaled(vector, (amount) => like({ ...amount, difference: amount.difference || column.amount.difference })),
     );
-    const picked = others.reduce((a, b) => {
-      const cells = zipped(a, b, pick);
-      return cells
-        ? { ...a, cells }
-        : { amount: { ...a.amount, values: [decimal(pick(numberOf(a.amount), numberOf(b.amount)))] } };
-    }, first);
-    return { amount: column.amount, cells: picked.cells };
+    const constants = sides.map(({ amount }) => numberOf(amount));
+    const picked = (row: number) => pick(...sides.map(({ cells }, side) => cells?.[row] ?? constants[side] ?? 0));
+    return { amount: column.amount, cells: column.cells?.map((_, row) => picked(row)) };
   }
   const change = plain ?? OF_CELL.get(name);
   if (!change || vectors.length > 1) {

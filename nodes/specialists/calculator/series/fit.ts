@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { snakeCase } from "../../../../services/text/words.js";
 import { defineTool } from "../../../../state/specialist.js";
 import type { Column } from "../../../../state/table.js";
 import { declined, isTemperature } from "../amount.js";
 import { powersOf, product, writeUnit } from "../unit-text.js";
 import { GRAIN_NAMES } from "./clock.js";
-import { counted, pairSeries } from "./pairing.js";
+import { counted, Name, pairSeries } from "./pairing.js";
 import { bearsOnSeries } from "./topic.js";
 
 const FEWEST_PAIRS = 3;
@@ -28,7 +27,7 @@ intercept, r_squared, pairs.`,
     x: z.string().describe("such as ${step[0].data.*.temperature}"),
     y: z.string(),
     every: z.enum(GRAIN_NAMES).optional(),
-    names: z.object({ x: z.string().max(80), y: z.string().max(80) }).optional(),
+    names: z.object({ x: Name, y: Name }).optional(),
   }),
   effect: "read",
   keepsReferences: true,
@@ -36,7 +35,7 @@ intercept, r_squared, pairs.`,
   suits: bearsOnSeries,
   async run(input, context) {
     const own = (["x", "y"] as const).map((axis) => {
-      const name = snakeCase(input.names?.[axis] ?? context.resolve(input[axis]).column ?? axis);
+      const name = input.names?.[axis] ?? context.resolve(input[axis]).column ?? axis;
       return { axis, name };
     });
     const [xName = "x", yName = "y"] = own.map(({ axis, name }) => (own[0]?.name === own[1]?.name ? axis : name));
@@ -78,6 +77,8 @@ intercept, r_squared, pairs.`,
         rows: [figures.map(([, value]) => value)],
       },
       query: formula,
+      // Prose repeats the names unchecked.
+      constants: [...`${xName} ${yName}`.matchAll(/(?<!\p{L}\d*)\d+/gu)].map(([digits]) => ({ value: Number(digits) })),
       interpretation: `Least-squares fit of ${formula}; ${paired.method}`,
       warnings: paired.warnings,
     };

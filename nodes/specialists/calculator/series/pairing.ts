@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { formatLabel, formatNumber, isMeasure } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import { readUnit } from "../../../../services/units/spellings.js";
@@ -7,7 +8,13 @@ import type { Column, Table } from "../../../../state/table.js";
 import { declined } from "../amount.js";
 import { isDifference } from "../operands.js";
 import { describeStep, endOf, GRAINS, type Grain, startOf, writeStamp } from "./clock.js";
-import { type Timeline, timelineOf } from "./timeline.js";
+import { COVERED, type Timeline, timelineOf } from "./timeline.js";
+
+export const Name = z
+  .string()
+  .max(120)
+  .regex(/^[\p{L}_][\p{L}\d_]*$/u, "Use letters, digits and _")
+  .refine((name) => name !== "time" && name !== COVERED.name, "That name is taken");
 
 interface Series {
   label: string;

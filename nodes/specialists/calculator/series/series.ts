@@ -38,6 +38,8 @@ const ONE_HOUR = (): Amount => ({ values: [decimal(1)], unit: powersOf("h") });
 
 const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 const tidy = (hours: number) => Number(hours.toPrecision(10));
+const unitOf = ({ unit, difference }: Amount) =>
+  difference && writeUnit(unit) === "%" ? "percentage points" : writeUnit(unit) || undefined;
 const isEnergy = ({ unit }: Amount) => factorBetween(unit, powersOf("kWh")) !== undefined;
 
 export const seriesTool = defineTool({
@@ -121,7 +123,7 @@ async function workerFor(table: Table, line: Timeline | undefined, context: Tool
     const { amount, cells = new Float64Array() } = vector;
     const column: Column = {
       name: snakeCase(name) || "value",
-      unit: isTime ? "h" : writeUnit(amount.unit) || undefined,
+      unit: isTime ? "h" : unitOf(amount),
       role: "measure",
       additive: fn
         ? fn === "sum" || NEEDS_LENGTHS.includes(fn)

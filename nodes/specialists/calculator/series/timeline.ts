@@ -78,9 +78,10 @@ export function timelineOf(table: Table, params: unknown, timeZone: string): Tim
   });
   const covered = table.columns.findIndex(({ name }) => name === COVERED.name);
   const window = windowOf(params);
-  // One reading, or one a day, may be all that a filter left of far shorter intervals. A summary does not say either.
-  const sparse = !stated && (starts.length < 2 || (step >= DAY && starts.some((start) => start % DAY !== 0)));
-  const unknown = sparse || step > window.longest || (OWN_TOOLS.includes(table.tool ?? "") && !column.seconds);
+  const unknown =
+    (!stated && !isRegular(starts, step)) ||
+    step > window.longest ||
+    (OWN_TOOLS.includes(table.tool ?? "") && !column.seconds);
   const lengths =
     covered >= 0
       ? Array.from(read(covered), (hours) => hours * HOUR || 0)
@@ -102,6 +103,14 @@ function statedStep({ name, seconds }: Column, stamps: string[]): number | undef
 function usualSpacing(starts: number[]): number {
   const spacings = Float64Array.from(starts.slice(1).map((start, index) => start - (starts[index] ?? 0))).sort();
   return spacings[(spacings.length - 1) >> 1] ?? 1000;
+}
+
+/** Scattered readings, or one a day, may be all that a filter left of far shorter intervals. */
+function isRegular(starts: number[], step: number): boolean {
+  if (step >= DAY && starts.some((start) => start % DAY !== 0)) return false;
+  const spacings = starts.slice(1).map((start, index) => start - (starts[index] ?? 0));
+  const usual = spacings.filter((spacing) => spacing <= LATE * step && spacing >= step / LATE);
+  return spacings.length > 0 && 2 * usual.length >= spacings.length;
 }
 
 const mixture = (sign: string) =>

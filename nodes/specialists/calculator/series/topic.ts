@@ -5,4 +5,4 @@ const OVER_TIME =
 const COMPARES = /\b(?:differ|minus|against|versus|vs\b|relat|depend|energy|hours|how long)/i;
 
 export const bearsOnSeries = (topic: string, { tables }: Catalogue): boolean =>
-  OVER_TIME.test(topic) || (COMPARES.test(topic) && tables.some((table) => "series" in table));
+  OVER_TIME.test(topic) || (COMPARES.test(topic) && tables.some((table) => table.series));
