@@ -1,7 +1,6 @@
 import { bindQuery } from "../../../services/query/bind/query.js";
 import { type BoundQuery, fieldsOf, partsOf, tablesOf } from "../../../services/query/bound.js";
 import { checkValues } from "../../../services/query/check-values.js";
-import { toSql } from "../../../services/query/sql/select.js";
 import { describeQuery } from "../../../services/query/words/query.js";
 import { capitalize } from "../../../services/text/words.js";
 import { Query } from "../../../state/query.js";
@@ -10,6 +9,7 @@ import type { Quantity } from "../../../state/workflow.js";
 import { duplicateRows } from "./caveats/duplicates.js";
 import { groupCaveats } from "./caveats/groups.js";
 import { partialPeriods } from "./caveats/periods.js";
+import { assumedUnits, readingCaveats } from "./caveats/readings/index.js";
 import { smallSamples } from "./caveats/small-samples.js";
 import { fetchRows } from "./fetch-rows.js";
 import { QUERY_SIGNATURE } from "./signature.js";
@@ -29,9 +29,10 @@ export const queryTool = defineTool({
     const catalogue = await context.data.catalogue();
     const bound = bindQuery(query, catalogue);
     const units = await checkAlike(bound, catalogue, context);
-    const [{ rows, complete, caveats }, duplicates] = await Promise.all([
+    const [{ rows, complete, caveats, statement }, duplicates, sayFlaws] = await Promise.all([
       fetchRows(query, bound, catalogue, context),
       duplicateRows(bound, context),
+      readingCaveats(query, bound, catalogue, context),
     ]);
     // A query that holds references has not been checked yet.
     if (rows.every((row) => row.every((cell) => !cell))) await checkValues(bound, context.data, { fromData: true });
@@ -39,10 +40,12 @@ export const queryTool = defineTool({
     const doubts = [...tables, ...partsOf(bound).fields.map(({ column }) => column)].flatMap(
       ({ warnings }) => warnings,
     );
+    const partial = partialPeriods(bound, rows);
     const warnings = [
       ...units,
       ...caveats,
-      ...partialPeriods(bound, rows),
+      ...partial,
+      ...sayFlaws(partial),
       ...smallSamples(bound, rows),
       ...groupCaveats(bound),
       ...duplicates,
@@ -52,8 +55,9 @@ export const queryTool = defineTool({
       table: { columns: bound.columns, rows },
       complete,
       interpretation: capitalize(describeQuery(bound)),
-      query: toSql(bound),
+      query: statement,
       source: [...new Set(tables.map(({ source }) => source))].join(", "),
+      assumptions: assumedUnits(bound),
       constants: thresholdsOf(bound),
       warnings: [...new Set(warnings)],
     };

@@ -3,6 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import type { SourceContext } from "../../../state/source.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { snakeCase, wordsOf } from "../../text/words.js";
+import { inferSeries } from "../sensors/infer-series.js";
 import type { StoredTable } from "../stored-table.js";
 import { checkMeasure, correct, demand, demandColumn, lookUp, resolveMeasure, resolveTerm } from "./corrections.js";
 import type { Entry } from "./entry.js";
@@ -54,6 +55,7 @@ export async function assemble(tables: StoredTable[], { settings, now, specialis
   const references = entries.flatMap((entry) => referencesOf(entry, corrections.get(entry.stored), infos, partial));
   for (const entry of entries) {
     await settleKey(entry, { corrected: Boolean(corrections.get(entry.stored)?.key), alone: entries.length === 1 });
+    await inferSeries(entry);
   }
   await settleLinks(entries, references);
   settleLabels(entries);
@@ -114,7 +116,11 @@ function statedOf(stored: StoredTable, named: { stored: StoredTable; name: strin
     key: key && namesIn(stored, key),
     labelColumns: labelColumns && namesIn(stored, labelColumns),
     dateColumn: dateColumn && stored.columnName(dateColumn),
-    series: series && { time: stored.columnName(series.time) ?? series.time, by: namesIn(stored, series.by) },
+    series: series && {
+      ...series,
+      time: stored.columnName(series.time) ?? series.time,
+      by: namesIn(stored, series.by),
+    },
     links: renamed,
   };
 }

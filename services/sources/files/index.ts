@@ -1,29 +1,49 @@
 import { basename } from "node:path";
 import { AssayError } from "../../../state/errors.js";
 import type { Scan, Source, SourceContext, TableDescription } from "../../../state/source.js";
-import { listFiles } from "./paths.js";
+import { type DataFile, formatOf, listFiles } from "./paths.js";
 
 export { checkPaths } from "./paths.js";
 
-/** The tables in some files and folders. The files are only ever read. */
-export function fileSource(paths: string[], context: SourceContext): Source {
+const LOADERS = {
+  tables: async () => (await import("./load-files.js")).loadFiles,
+  points: async () => (await import("../sensors/load-points.js")).loadPoints,
+};
+type Kind = keyof typeof LOADERS;
+
+/** A file that cannot be told is left to the reader of tables, which says what is wrong with it. */
+const kindOf = async (path: string): Promise<Kind> =>
+  (await formatOf(path).catch(() => undefined)) === "points" ? "points" : "tables";
+
+/** The tables in some files and folders: those of line-protocol `points`, or all others. Files are only ever read. */
+export function fileSource(paths: string[], context: SourceContext, kind: Kind = "tables"): Source {
   const name = paths.map((path) => basename(path)).join(", ");
   let relations = new Map<string, string>();
   let current: string | undefined;
   /** Questions under way may still read the last version's tables, so those go only when the next one begins. */
   const retired: string[] = [];
+  const kinds = new Map<string, { stamp: string; kind: Kind }>();
+  async function ownFiles(): Promise<DataFile[]> {
+    // A path that is gone is one problem, which the reader of tables reports.
+    const files = await (kind === "tables" ? listFiles(paths) : listFiles(paths).catch(() => []));
+    for (const { path, stamp } of files) {
+      if (kinds.get(path)?.stamp !== stamp) kinds.set(path, { stamp, kind: await kindOf(path) });
+    }
+    return files.filter(({ path }) => kinds.get(path)?.kind === kind);
+  }
   return {
     name,
     async version() {
       for (const schema of retired.splice(0)) await context.engine.run(`DROP SCHEMA IF EXISTS ${schema} CASCADE`);
-      return JSON.stringify((await listFiles(paths)).map(({ path, stamp }) => [path, stamp]));
+      return JSON.stringify((await ownFiles()).map(({ path, stamp }) => [path, stamp]));
     },
     async describe(): Promise<TableDescription[]> {
-      if (paths.length === 0) return [];
-      const { loadFiles } = await import("./load-files.js");
+      const files = await ownFiles();
+      if (files.length === 0) return [];
+      const [{ loadWith }, loader] = await Promise.all([import("./loading.js"), LOADERS[kind]()]);
       if (current) retired.push(current);
       current = `files_${crypto.randomUUID().replaceAll("-", "")}`;
-      const tables = await loadFiles(await listFiles(paths), { name, schema: current }, context);
+      const tables = await loadWith(loader, files, { name, schema: current }, context);
       relations = new Map(tables.map(({ description, relation }) => [description.name, relation]));
       return tables.map(({ description }) => description);
     },

@@ -2,8 +2,9 @@ import { open, readdir, realpath, stat } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import { AssayError } from "../../../state/errors.js";
 import { LIMITS } from "../../../state/limits.js";
+import { isLineProtocol } from "../sensors/line-protocol.js";
 
-export type Format = "delimited" | "json" | "workbook" | "parquet" | "sqlite";
+export type Format = "delimited" | "json" | "workbook" | "parquet" | "sqlite" | "points";
 
 export interface DataFile {
   path: string;
@@ -14,9 +15,9 @@ export interface DataFile {
   named: boolean;
 }
 
-const DATA_FILE = /\.(csv|tsv|tab|psv|txt|dat|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|pq|sqlite3?|db3?)$/i;
+const DATA_FILE = /\.(csv|tsv|tab|psv|txt|dat|xlsx|xlsm|xls|ods|json|jsonl|ndjson|parquet|pq|sqlite3?|db3?|lp|line)$/i;
 const NOT_DATA = /^(\.|~\$|__MACOSX$|node_modules$|(readme|licen[cs]e)\b|(assay\.config|package(-lock)?)\.json$)/i;
-const FORMATS = "CSV, XLSX, JSON, Parquet or SQLite";
+const FORMATS = "CSV, XLSX, JSON, Parquet, SQLite or line protocol";
 
 export const badFile = (path: string, fault: string, cause?: unknown) =>
   new AssayError("bad_input", `${basename(path)} ${fault}`.replace(/\s+/g, " "), { cause });
@@ -113,5 +114,6 @@ export async function formatOf(path: string): Promise<Format> {
   if (visible === "" && start.length < 4096) throw badFile(path, "is empty. Export it again.");
   if (/^<(!doctype|\?xml|html|table)/i.test(visible)) throw badFile(path, `is HTML or XML. Save it as ${FORMATS}.`);
   if (/^\.(parquet|pq)$/i.test(extname(path))) return "parquet";
+  if (/^\.(lp|line)$/i.test(extname(path)) || isLineProtocol(visible)) return "points";
   return /^\.(nd)?jsonl?$/i.test(extname(path)) || /^(\[\s*)?\{\s*"/.test(visible) ? "json" : "delimited";
 }

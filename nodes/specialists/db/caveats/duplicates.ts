@@ -8,7 +8,10 @@ import type { ToolContext } from "../../../../state/specialist.js";
 /** A table of the catalogue is a new object whenever its data changes. */
 const counted = new WeakMap<TableInfo, number>();
 
-async function countCopies({ name, columns, rowCount }: TableInfo, { data, signal }: ToolContext): Promise<number> {
+async function countCopies(
+  { name, columns, rowCount, series }: TableInfo,
+  { data, signal }: ToolContext,
+): Promise<number> {
   const select = async (sql: string) => (await data.select(sql, [name], { signal })).rows;
   // A column that only ever rises, as ids and times do, rules copies out far sooner than comparing rows would.
   const serials = columns.filter((column) => !column.missing && mayBeUnique(column, rowCount)).slice(0, 2);
@@ -17,6 +20,14 @@ async function countCopies({ name, columns, rowCount }: TableInfo, { data, signa
     if ((await select(`SELECT 1 FROM (${steps}) WHERE stalls LIMIT 1`)).length === 0) return 0;
   }
   const cells = columns.map((column) => quoteName(column.name));
+  if (series) {
+    // Two readings an hour apart share a local time when the clocks go back, and those with no time are not copies.
+    const time = quoteName(series.time);
+    const shifted = ["+", "-"].map((sign) => `(${time}::TIMESTAMPTZ ${sign} INTERVAL 1 HOUR)::TIMESTAMP`);
+    const alike = `SELECT ${time}, count(*) FROM ${quoteName(name)} GROUP BY ${time}, hash(${cells}) HAVING count(*) > 1`;
+    const copies = `SELECT sum(times - 1) FILTER (${time} NOT IN (${shifted})) FROM (${alike}) AS alike(${time}, times)`;
+    return Number((await select(copies))[0]?.[0] ?? 0);
+  }
   return Number((await select(`SELECT count(*) - count(DISTINCT hash(${cells})) FROM ${quoteName(name)}`))[0]?.[0]);
 }
 

@@ -1,0 +1,143 @@
+import { bindQuery } from "../../../../../services/query/bind/query.js";
+import { aggregatesOf, type BoundQuery, partsOf, tablesOf } from "../../../../../services/query/bound.js";
+import { toSql } from "../../../../../services/query/sql/select.js";
+import { scannedFacts } from "../../../../../services/sources/sensors/facts.js";
+import { leastJump } from "../../../../../services/sources/sensors/quantities.js";
+import type { Catalogue, ColumnInfo, TableInfo } from "../../../../../state/catalogue.js";
+import { faultOf } from "../../../../../state/errors.js";
+import type { Assumption } from "../../../../../state/evidence.js";
+import type { Filter, Query } from "../../../../../state/query.js";
+import type { SeriesRequest } from "../../../../../state/source.js";
+import type { ToolContext } from "../../../../../state/specialist.js";
+import { findingsOf } from "./findings.js";
+import { envelopeOf, holds, instantOf } from "./scope.js";
+import { type Counted, sayFindings } from "./words.js";
+
+const isReading = ({ role, type }: ColumnInfo) => role === "measure" && type === "number";
+
+/** Units that a query's figures carry, or its conditions rest on, though no source states them. */
+export function assumedUnits(query: BoundQuery): Assumption[] {
+  const columns = [...new Set(partsOf(query).fields.map(({ column }) => column))];
+  return columns.flatMap(({ label, unit, unitAssumed }) =>
+    unit && unitAssumed ? { name: `unit of ${label}`, value: unit, from: "default" } : [],
+  );
+}
+
+/** The query that counts each series' readings in the places and times asked about, whatever their values. */
+function countingQuery(query: Query, bound: BoundQuery, fields: ColumnInfo[], catalogue: Catalogue): Query {
+  const { name: table, series } = bound.table;
+  const situating = (filters: Filter[] = []): Filter[] =>
+    filters.flatMap((filter) => {
+      if ("all" in filter) return situating(filter.all);
+      const read = partsOf(bindQuery({ table, filters: [filter], measures: [{ fn: "count" }] }, catalogue)).fields;
+      const situates = read.every(
+        ({ column, route }) => route.length > 0 || column.name === series?.time || series?.by.includes(column.name),
+      );
+      return situates ? filter : [];
+    });
+  const sides = bound.measures
+    .flatMap(({ measure }) => aggregatesOf(measure))
+    .map(({ source }) => situating(source?.where));
+  const either = sides.length > 0 && sides.every(({ length }) => length > 0);
+  return {
+    table,
+    filters: [...situating(query.filters), ...(either ? [{ any: sides.map((all) => ({ all })) }] : [])],
+    groupBy: series?.by.map((column) => ({ column })),
+    measures: fields.map(({ name }) => ({ fn: "count", column: name })),
+  };
+}
+
+/** Each series' counts by its tags. Undefined where counting would mean fetching a source's rows. */
+async function countReadings(
+  query: Query,
+  plan: BoundQuery,
+  isRemote: boolean,
+  { data, signal, settings }: ToolContext,
+) {
+  const tables = tablesOf(plan).map(({ name }) => name);
+  const limits = { signal, maxRows: settings.maxRows };
+  const result = await (isRemote
+    ? data.pushDown(query, tables, { ...limits, columns: plan.columns })
+    : data.select(toSql(plan), tables, limits));
+  if (!result || result.complete === false) return undefined;
+  const placeOf = (row: unknown[]) =>
+    row.slice(0, query.groupBy?.length).map((tag) => (tag === null ? tag : String(tag)));
+  return new Map(result.rows.map((row) => [JSON.stringify(placeOf(row)), row.slice(plan.values.length).map(Number)]));
+}
+
+function chosenTags({ columns, series }: TableInfo, { conditions }: BoundQuery): SeriesRequest["tags"] {
+  const chosen = columns.flatMap(({ name, values }) => {
+    const admits = (value: string | null) => holds(conditions, { cells: { [name]: value } }) !== false;
+    return values && series?.by.includes(name) && !admits(null) ? [[name, values.filter(admits)] as const] : [];
+  });
+  return Object.fromEntries(chosen);
+}
+
+async function inspect(
+  query: Query,
+  bound: BoundQuery,
+  catalogue: Catalogue,
+  context: ToolContext,
+): Promise<Counted[]> {
+  const { table } = bound;
+  const { data, signal, settings } = context;
+  const zone = settings.timeZone;
+  const read = new Set(partsOf(bound).fields.map(({ column }) => column));
+  const named = table.columns.filter((column) => isReading(column) && read.has(column));
+  const counts = bound.measures.some(({ measure }) => aggregatesOf(measure).some(({ fn }) => fn === "count"));
+  // A count of rows reads no field, so the first stands for them all.
+  const fields = named.length > 0 || !counts ? named : table.columns.filter(isReading).slice(0, 1);
+  if (fields.length === 0) return [];
+
+  const counting = countingQuery(query, bound, fields, catalogue);
+  const plan = bindQuery(counting, catalogue);
+  const envelope = envelopeOf(plan.conditions);
+  if (envelope.from >= envelope.to) return [];
+  const period = { from: instantOf(envelope.from, zone), to: instantOf(envelope.to, zone) };
+  const request: SeriesRequest = {
+    table: table.name,
+    fields: fields.map((column) => ({ name: column.name, leastJump: leastJump(column) })),
+    tags: chosenTags(table, plan),
+    from: Number.isFinite(period.from) ? period.from : undefined,
+    to: Number.isFinite(period.to) ? period.to : undefined,
+    signal,
+  };
+  const remote = await data.seriesFacts?.(request);
+  const asked = { scope: plan.conditions, conditions: bound.conditions, period, zone, now: context.now().getTime() };
+  const cellsOf = (tags: (string | null)[]) =>
+    Object.fromEntries((table.series?.by ?? []).map((name, index) => [name, tags[index] ?? null]));
+  const chosen = (remote ?? (await scannedFacts(table, request, data)))
+    .filter(({ tags }) => holds(plan.conditions, { cells: cellsOf(tags) }) !== false)
+    .sort((a, b) => String(a.tags).localeCompare(String(b.tags)));
+  // Beside series that ran in the period, one that did not is no flaw: its sensor came later or is gone.
+  const running = chosen.filter(({ first, last }) => last >= period.from && first < period.to);
+  const findings = (running.length > 0 ? running : chosen)
+    .map((facts) => findingsOf(facts, cellsOf(facts.tags), asked))
+    .map((each) => (named.length > 0 ? each : { ...each, spikes: [] }));
+  // Only a count shows which series a condition on another table leaves.
+  const isJoined = tablesOf(plan).length > 1;
+  if (!isJoined && findings.every(({ missing }) => missing === 0)) return findings;
+  const found = await countReadings(counting, plan, remote !== undefined, context);
+  return findings.flatMap((each) => {
+    const row = found?.get(JSON.stringify(each.tags));
+    if (isJoined && !row) return [];
+    return { ...each, found: found && (row?.[fields.findIndex(({ name }) => name === each.field)] ?? 0) };
+  });
+}
+
+/** Finds the gaps and spikes of the series that a query reads, and words them beside what is `said` already. */
+export async function readingCaveats(
+  query: Query,
+  bound: BoundQuery,
+  catalogue: Catalogue,
+  context: ToolContext,
+): Promise<(said: string[]) => string[]> {
+  if (!bound.table.series) return () => [];
+  try {
+    const findings = await inspect(query, bound, catalogue, context);
+    return (said) => sayFindings(findings, bound.table, context.settings.timeZone, said);
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return () => [`The readings could not be checked for gaps and spikes: ${faultOf(error).message}`];
+  }
+}
