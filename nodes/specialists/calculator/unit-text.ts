@@ -26,7 +26,7 @@ function factorAt(text: string, start: number): { powers: Powers; end: number } 
   const words = at(SPELLING, text, start)?.[0] ?? "";
   for (const { index } of [...words.matchAll(/[ -]|$/g)].reverse()) {
     const symbol = readAmountUnit(words.slice(0, index))?.symbol;
-    if (!symbol || /^[(\d]/.test(text.slice(start + index, start + index + 1))) continue;
+    if (!symbol || /^[({\d]/.test(text.slice(start + index, start + index + 1))) continue;
     const power = at(POWER, text, start + index);
     const exponent = power ? Number(power[1] ?? power[0].normalize("NFKC")) : 1;
     const [over = symbol, under] = symbol.split("/");

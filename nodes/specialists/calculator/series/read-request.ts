@@ -157,7 +157,7 @@ function isOurs({ job, sides }: SeriesRequest, ofTemperature: boolean, catalogue
     return false;
   if (!sides.some(({ quantity }) => quantity) && !catalogue.tables.some(({ series }) => series)) return false;
   if ("doubt" in first || "doubt" in second) {
-    const isOutside = sides.some(({ outdoor, place }) => outdoor || place);
+    const isOutside = !sides.every(isIndoors);
     return isOutside && [first, second].every((origin) => !("doubt" in origin && origin.forModel));
   }
   if (
@@ -174,6 +174,8 @@ function isOurs({ job, sides }: SeriesRequest, ofTemperature: boolean, catalogue
   );
 }
 
+const isIndoors = ({ outdoor, place }: Side) => !outdoor && !place;
+
 const isRequest = (value: unknown): value is SeriesRequest =>
   typeof value === "object" && value !== null && "sides" in value;
 
@@ -187,9 +189,9 @@ function changed(
   if (!isRequest(previous)) return undefined;
   const [room] = findRooms(words, catalogue);
   const rest = room ? words.slice(0, room.start) + words.slice(room.end) : words;
-  const rooms = new Set(previous.sides.flatMap((side) => side.room ?? []));
+  const rooms = new Set(previous.sides.filter(isIndoors).map((side) => side.room));
   const isBare = /^(?:\s|\b(?:how|about|now|only|just|instead|same|that|it|in|for|the)\b)*$/i.test(rest);
   if (!isBare || !(room ?? times ?? by) || (room && rooms.size !== 1)) return undefined;
-  const sides = previous.sides.map((side) => (side.room && room ? { ...side, room: room.value } : side));
+  const sides = previous.sides.map((side) => (isIndoors(side) && room ? { ...side, room: room.value } : side));
   return { ...previous, sides, times: { ...previous.times, ...times }, by: by ?? previous.by };
 }

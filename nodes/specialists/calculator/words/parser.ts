@@ -1,6 +1,6 @@
 import { readAmountUnit } from "../../../../services/units/spellings.js";
 import { withUnit } from "../operands.js";
-import { at, powersOf, unitAt, writeUnit } from "../unit-text.js";
+import { at, powersOf, reciprocalAt, unitAt, writeUnit } from "../unit-text.js";
 import { type Form, OPERANDS, OPERATORS, POWERS, THAT } from "./forms.js";
 import { numberAt } from "./numbers.js";
 
@@ -156,7 +156,8 @@ export class Parser {
   }
 
   private unit(start: number): Piece | undefined {
-    const unit = unitAt(this.text, start);
+    const afterNumber = /\d ?$/.test(this.text.slice(Math.max(0, start - 2), start));
+    const unit = unitAt(this.text, start) ?? (afterNumber ? reciprocalAt(this.text, start) : undefined);
     const words = this.text.slice(start, unit?.end).split(/[^\p{L}]+/u);
     if (!unit || unit.powers.size === 0 || words.some((word) => this.names.has(word))) return undefined;
     return { text: writeUnit(unit.powers), end: unit.end };
