@@ -27,7 +27,7 @@ const SENTENCE_END =
 const DEFINING = /^[,.;]?\s*(?:where|with|in which|here|wherein)\b/i;
 const RELATION = /[=≈≡∝≤≥<>]|\\(?:approx|equiv|propto|sim|simeq|leq?|geq?|coloneqq|triangleq)\b/;
 /** A symbol that is set equal to other symbols, and not to a mere value as in "n = 40". */
-const IN_PROSE = /[\p{L}\p{N})}\]] ?= ?[-−]?(?:[\d.]+ ?[+×·⋅*(\\]|[\d.]+ ?[-−] ?\p{L}|[\p{L}(\\∑∫])/u;
+const IN_PROSE = /[\p{L}\p{N})}\]] ?= ?[-−]?(?:[\d.]+ ?\p{L}{0,3} ?(?:[+×·⋅*]|[-−(] ?\p{L}(?!\p{L}))|[\p{L}(\\∑∫])/u;
 
 export function sentencesOf(text: string): string[] {
   const ends = [...text.matchAll(SENTENCE_END)].map(({ 0: end, index }) => index + end.length);
@@ -80,7 +80,7 @@ function blocksOf(body: ParentNode): Block[] {
     else {
       node.children.forEach(visit);
       // The items of a list of symbols run on from their "where".
-      if (/^(?:p|para)$/.test(nameOf(node)) && /[.?!]$/.test(words.trimEnd().slice(-1))) add();
+      if (/^(?:p|para)$/.test(nameOf(node)) && /[.?!]$/.test(textIn(node).slice(-1))) add();
       else words += " ";
     }
   };

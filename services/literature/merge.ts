@@ -3,6 +3,9 @@ import type { Paper } from "./paper.js";
 
 /** A title of fewer words may well be that of two works. */
 const TELLING_TITLE = 4;
+/** Not every publisher links a notice to its paper. */
+const NOTICE_TITLE =
+  /^(?:author |publisher )?(?:retraction|correction|corrigendum|erratum|expression of concern)(?: notice| note)?(?: to\b|:)/i;
 
 /** The published record leads, and the other fills its gaps. */
 export function combined(first: Paper, second: Paper): Paper {
@@ -16,7 +19,8 @@ export function combined(first: Paper, second: Paper): Paper {
     venue: main.venue ?? other.venue,
     abstract: main.abstract ?? other.abstract,
     arxivId: main.arxivId ?? other.arxivId,
-    retracted: main.retracted || other.retracted,
+    // Withdrawing a preprint does not retract its article.
+    retracted: main.retracted || (other.retracted && (main.preprint || !other.preprint)),
     retracts: main.retracts ?? other.retracts,
     sources: [...new Set([...main.sources, ...other.sources])],
   };
@@ -50,6 +54,6 @@ export function merged(listed: Paper[]): Paper[] {
     marked,
     ({ id }) => id,
     () => true,
-  ).filter(({ retracts }) => !retracts);
+  ).filter(({ retracts, title }) => !retracts && !NOTICE_TITLE.test(title));
   return mergedBy(papers, ({ title }) => fold(title), isVersionOf);
 }

@@ -22,12 +22,14 @@ const VERB = any(
 );
 const OPENING = `^(?:${POLITE}){0,3}(?:${VERB} (?:me |us )?)?`;
 const NEWEST = any("most recent, recent, latest, newest, new, current, state.of.the.art");
-const SCHOLARLY = any("scientific, academic, scholarly, peer.reviewed, research, mathematical, theoretical");
-const QUALITY = any("the, an?, some, any, few, top, best, most relevant, relevant, good, key, published, journal");
+const SCHOLARLY = any("scientific, academic, scholarly, peer.reviewed, mathematical, theoretical");
+const QUALITY = any(
+  "the, an?, some, any, few, top, best, most relevant, relevant, good, key, published, journal, research",
+);
 const COUNT = String.raw`(?:\d{1,6}|${COUNT_WORDS})`;
 const ADJECTIVES = `(?<adjectives>(?:${any(NEWEST, SCHOLARLY, QUALITY, COUNT)}[ -]){0,6})`;
 const PAPERS = any("papers?, articles?, stud(?:y|ies), publications?, preprints?, literature, research");
-const ARCHIVE = any("(?:the )?(?:scientific |academic )?literature");
+const ARCHIVE = any("(?:the )?(?:scientific |academic )?literature, arxiv, crossref, scopus");
 const MATHS = any("equations?, formulations?, formula[es]?");
 const ABOUT = any(
   "on the (?:topic|subject) of, on, about, of, for, into, regarding, concerning, related to, dealing with, covering",
@@ -37,13 +39,14 @@ const EXIST = `(?: ${any("are there, is there, exists?, (?:has|have) been (?:pub
 const TOPIC = "(?<topic>.+)";
 
 const FORMS = [
-  `${ADJECTIVES}(?<noun>${PAPERS})(?: (?:search|review))?${EXIST}(?: ${ABOUT} ${TOPIC})?`,
   `(?:do (?:a )?|check |search (?:in |through )?)?(?<archive>${ARCHIVE})(?: search| review)? ${ABOUT} (?:${ADJECTIVES}${PAPERS} ${ABOUT} )?${TOPIC}`,
+  `${ADJECTIVES}(?<noun>${PAPERS})(?: (?:search|review))?${EXIST}(?: ${ABOUT} ${TOPIC})?`,
   `(?:does|do) ${ADJECTIVES}(?<noun>${PAPERS}) says? ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}(?<noun>${PAPERS}|models?) ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}${TOPIC} (?<noun>model)`,
   `${ADJECTIVES}(?<noun>models?|(?<maths>${MATHS})) ${ABOUT} ${TOPIC}`,
   `${ADJECTIVES}${TOPIC} (?<noun>models?)`,
+  `(?<=(?:find|for|me) )${ADJECTIVES}(?!(?:all|how|many)\\b)${TOPIC} (?<noun>papers|studies|literature)`,
 ].map((form) => new RegExp(`${OPENING}${form}$`, "i"));
 
 const ITS_MATHS = [
@@ -53,6 +56,10 @@ const ITS_MATHS = [
 ].join("");
 const AND_ITS_MATHS = new RegExp(`(?:[,;.?]? (?:and then|and|then|with|including)|[,;.?]) ${ITS_MATHS}$`, "i");
 const ONLY_ITS_MATHS = new RegExp(`^(?:${POLITE}){0,3}${ITS_MATHS}$`, "i");
+
+/** Every listing has these, so asking for them changes nothing. */
+const DETAIL = `(?:the |their )?${any("dois?, authors, titles, years?, links, citations, references")}`;
+const AND_DETAILS = new RegExp(`,? (?:with|and(?: list| give| show)?) ${DETAIL}(?:(?:,|,? and) ${DETAIL}){0,4}$`, "i");
 
 /** What follows one of these is a further request, or is about the user's own data. Neither may go to a service. */
 const NOT_A_TOPIC = new RegExp(
@@ -78,17 +85,13 @@ export function readEquationsOnly(
 /** `text` is one line with single spaces. The topic is empty when the request names none. */
 export function readWording(text: string): Wording | undefined {
   const tail = readEquationsOnly(text, AND_ITS_MATHS);
-  const request = text.slice(0, tail?.start);
-  const bare = request.replace(new RegExp(` in ${ARCHIVE}$`, "i"), "");
+  const request = text.slice(0, tail?.start).replace(AND_DETAILS, "");
+  const bare = request.replace(new RegExp(` (?:in|from) ${ARCHIVE}$`, "i"), "");
   const groups = FORMS.map((form) => form.exec(bare)?.groups).find(Boolean);
   if (!groups) return undefined;
   const { adjectives = "", noun = "literature", maths, archive } = groups;
   const topic = (groups.topic ?? "").replace(/^["“'](.*)["”']$/, "$1");
-  const scholarly =
-    Boolean(archive || maths || tail) ||
-    bare !== request ||
-    noun.toLowerCase() === "literature" ||
-    has(SCHOLARLY, adjectives);
+  const scholarly = Boolean(archive || maths || tail) || bare !== request || has(SCHOLARLY, adjectives);
   const isModel = has("models?", noun);
   // "The latest model of" may be a car's, and "the formula for" is a matter of general knowledge.
   if (isModel ? !scholarly : has(MATHS, noun) && !has(any(NEWEST, SCHOLARLY, "published"), adjectives))

@@ -34,7 +34,7 @@ function withoutPeriod(text: string, context: ReadContext): { rest: string; peri
   return { rest: text };
 }
 
-/** Whether the user's own data holds such things, as a table, as a column that names rows, or as a kind of row. */
+/** Whether the user's own data holds such things, as a table, as a column that names or counts them, or as a kind of row. */
 function isInData(noun: string, { tables }: Catalogue): boolean {
   const names = (name: string) =>
     fold(name)
@@ -44,9 +44,7 @@ function isInData(noun: string, { tables }: Catalogue): boolean {
     ({ name, label, synonyms, columns }) =>
       [name, label, ...synonyms].some(names) ||
       columns.some(
-        (column) =>
-          (column.role !== "measure" && names(column.label)) ||
-          column.values?.some((value) => fold(value) === fold(noun)),
+        (column) => (!column.unit && names(column.label)) || column.values?.some((value) => fold(value) === fold(noun)),
       ),
   );
 }
