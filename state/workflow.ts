@@ -94,6 +94,8 @@ export interface WorkflowContext {
   firstId: number;
   /** A reference to the figure that the preceding part of the request gave, for "divide that by 7". */
   previous?: string;
+  /** The words that the slots were last read from. */
+  request: string;
   settings: Settings;
   /** @internal */
   data: Data;
@@ -115,7 +117,7 @@ export interface WorkflowPlan {
   notes?: string[];
   /** How the request was read, in place of each step's own account. */
   interpretation?: string;
-  /** A last paragraph for a model to write, if one is set and these steps succeed. It is verified and judged. */
+  /** A last paragraph for a model to write, if one is set and these steps find something. It is verified and judged. */
   commentary?: { task: string; steps: number[] };
 }
 

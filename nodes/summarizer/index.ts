@@ -33,11 +33,11 @@ export async function summarize(state: State, run: Run): Promise<Update> {
  * One table is worded by template, and so is whatever the rules planned, a roll of dice, and a change. A
  * workflow that gave a whole plan leaves only its commentary to a model.
  */
-function needsWriter(state: State, { shown }: Dossier, { settings }: Run): boolean {
-  const { course } = state;
+function needsWriter(state: State, dossier: Dossier, { settings }: Run): boolean {
+  const [{ course }, { shown }] = [state, dossier];
   if (course?.general) return true;
   if (settings.writer === "template" || shown.some(({ step }) => step.effect === "write")) return false;
-  if (course?.jobs?.length) return Boolean(commentaryOf(state));
+  if (course?.jobs?.length) return Boolean(commentaryOf(state, dossier));
   if (shown.every(({ step }) => step.effect === "once")) return false;
   if (settings.writer === "model") return true;
   return shown.some(({ passages }) => passages.length > 0) || (course?.planner === "model" && shown.length > 1);

@@ -4,6 +4,8 @@ import type { Style } from "../../state/settings.js";
 import type { Table } from "../../state/table.js";
 
 const TABLE_ROWS = 10;
+/** Beyond so many characters, each note has a line of its own. */
+const NOTES_IN_A_PARAGRAPH = 500;
 
 /** Whole sentences. Each of `bodies` words one result. */
 export interface Content {
@@ -19,7 +21,8 @@ export const lengthOf = (content: Content, style: Style): number => textOf(layOu
 
 export function layOut({ bodies, notes, insights, table }: Content, { format }: Style): Prose {
   const paragraphs = [...bodies.slice(0, -1), [...(bodies.at(-1) ?? []), ...insights]].map(paragraph);
-  if (format !== "markdown") return joined([...paragraphs, paragraph(notes)], "\n\n");
+  const caveats = textOf(notes).length > NOTES_IN_A_PARAGRAPH ? joined(notes, "\n") : paragraph(notes);
+  if (format !== "markdown") return joined([...paragraphs, caveats], "\n\n");
   const bullets = notes.map((sentence) => ["- ", marked(sentence, false)]);
   const grid = table && table.row_count > 1 ? markdownTable(table) : "";
   return joined([...paragraphs.map((text) => marked(text, true)), grid, joined(bullets, "\n")], "\n\n");

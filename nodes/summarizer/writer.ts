@@ -36,10 +36,12 @@ const TONES: Record<Style["tone"], string> = {
 const MOST_ITEMS = 3;
 const NEED = /^\W*NEED:\**\s*(.+)$/m;
 
-/** The paragraph that a workflow leaves to a model, if the steps that it rests on have succeeded. */
-export function commentaryOf({ course, outcomes }: State): Job["commentary"] {
+/** The paragraph that a workflow leaves to a model, if the steps that it rests on have found something. */
+export function commentaryOf({ course }: State, { results }: Dossier): Job["commentary"] {
+  const found = (id: number) =>
+    results.some(({ step, table, passages }) => step.id === id && (passages.length > 0 || table?.row_count));
   const offered = course?.jobs?.flatMap(({ commentary }) => commentary ?? []);
-  return offered?.find(({ steps }) => steps.every((id) => outcomes[id]?.evidence));
+  return offered?.find(({ steps }) => steps.every(found));
 }
 
 /** A model's draft. After a failed one, the model sees its own words again and each fault that was found in them. */
@@ -49,7 +51,7 @@ export async function modelDraft(model: Model, state: State, dossier: Dossier, r
   const form = format === "markdown" ? "You may use Markdown, but no table." : "Use plain text, with no Markdown.";
   const earlier = memory.history.slice(-2).map(({ question }) => question);
   const reported = dossier.parts.filter(({ missing }) => missing).map(({ text }) => text);
-  const commentary = commentaryOf(state);
+  const commentary = commentaryOf(state, dossier);
   const before = commentary ? await templateBodies(state, dossier, run) : () => [];
   const steps = course?.plan.steps.filter(({ id }) => commentary?.steps.includes(id) ?? true) ?? [];
   const soFar = before(MOST_ITEMS)

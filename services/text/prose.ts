@@ -17,13 +17,18 @@ export function formatNumber(value: number, { exact = false } = {}): string {
   return (value + 0).toLocaleString("en-US", digits);
 }
 
-/** A figure with its unit, and the claim of where it came from. `exact` keeps up to six decimals. */
-export function figure(value: number, source: FigureSource, unit?: string, { exact = false } = {}): Prose {
+/** A figure with its unit, and the claim of where it came from. `exact` keeps up to six decimals, and `whole` none. */
+export function figure(
+  value: number,
+  source: FigureSource,
+  unit?: string,
+  { exact = false, whole = false } = {},
+): Prose {
   const sign = unit && CURRENCY_SIGNS[unit];
   const cents = sign && !exact && !Number.isInteger(value) && Math.abs(value) >= 1;
   const text = cents
     ? value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 })
-    : formatNumber(value, { exact });
+    : formatNumber(whole ? Math.round(value) : value, { exact });
   if (sign && value < 0) return { text: `-${sign}${text.slice(1)}`, source: { ...source, value } };
   const claim = { text, source: { ...source, value } };
   if (sign) return [sign, claim];
@@ -64,7 +69,12 @@ export function rowLabel(table: Table, row: number): string {
 }
 
 /** One cell: a traced figure if it is a measure, otherwise a name. */
-export function cell(table: Table, row: number, index: number, options: { exact?: boolean } = {}): Prose {
+export function cell(
+  table: Table,
+  row: number,
+  index: number,
+  options: { exact?: boolean; whole?: boolean } = {},
+): Prose {
   const column = table.columns[index];
   const value = table.rows[row]?.[index];
   if (!column || typeof value !== "number" || !isMeasure(table, index)) return name(formatLabel(value));

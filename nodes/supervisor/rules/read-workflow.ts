@@ -59,7 +59,7 @@ export async function readAsWorkflow(
     }
     if (ask) return asking({ doubt: { message: ask, span: { start: text.length, end: text.length } } }, slots);
     const values = { ...Object.fromEntries(assumptions.map(({ name, value }) => [name, value])), ...slots };
-    const planned = await workflow.steps(values, { ...context, settings, data });
+    const planned = await workflow.steps(values, { ...context, request: text, settings, data });
     if (!planned) continue;
     if ("doubt" in planned) return asking(planned, slots);
     const query = workflow.about ? workflow.about(values) : subject.query;

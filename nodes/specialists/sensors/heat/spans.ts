@@ -1,0 +1,25 @@
+import type { Found, SlotDoubt } from "../../../../state/workflow.js";
+
+export type Span = Pick<Found<unknown>, "start" | "end">;
+
+export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, end: match.index + match[0].length });
+
+export const blanked = (text: string, { start, end }: Span): string =>
+  text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
+
+/** Matches whole words, in any case. Lines of the source are joined. */
+export const phrase = (source: string): RegExp =>
+  new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${source.replace(/\n\s*/g, "")})(?![\p{L}\p{N}])`, "giu");
+
+export const spansOf = (pattern: RegExp, text: string): Span[] => [...text.matchAll(pattern)].map(spanOf);
+
+export const holds = (pattern: RegExp, text: string): boolean => text.search(pattern) >= 0;
+
+export function foundIn<T>(value: T, [first, ...also]: Span[]): Found<T> | undefined {
+  return first && { value, start: first.start, end: first.end, also };
+}
+
+/** For words that the rules know to matter, and cannot honour. */
+export function beyondRules(text: string, { start, end }: Span, why: string): SlotDoubt {
+  return { doubt: { message: `"${text.slice(start, end).trim()}" ${why}`, span: { start, end } }, forModel: true };
+}
