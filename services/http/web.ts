@@ -44,19 +44,24 @@ export class WebClient {
     const { Lane } = await import("./lane.js");
     const lane = this.lanes.get(service.name) ?? new Lane(service, this.settings.timeoutMs / 3);
     this.lanes.set(service.name, lane);
-    const attempt = async (signal: AbortSignal) => request.read(await lane.send(() => send(request, signal), signal));
+    const attempt = async (signal: AbortSignal) =>
+      request.read(await lane.send(() => send(request, this.settings.offline, signal), signal));
     const value = await this.resilience.call(service.name, attempt, caller);
     if (caches) await this.cache.put({ user: caller.user }, key, { value }, cacheSeconds);
     return value;
   }
 }
 
-async function send(request: WebRequest<unknown>, signal: AbortSignal): Promise<WebReply> {
+async function send(request: WebRequest<unknown>, offline: boolean, signal: AbortSignal): Promise<WebReply> {
   const { service, url, method, body } = request;
-  const secrets = (request.secrets ?? []).flatMap((secret) => secret || []);
+  // A reply may repeat the address, in which a key is encoded.
+  const secrets = (request.secrets ?? []).flatMap((secret) =>
+    secret ? [secret, new URLSearchParams({ "": secret }).toString().slice(1)] : [],
+  );
+  const redirect = offline || secrets.length > 0 ? "manual" : "follow";
   const headers = { "user-agent": "assay-graph", ...request.headers };
   try {
-    const response = await fetch(url, { method, headers, body, signal, redirect: secrets[0] ? "manual" : "follow" });
+    const response = await fetch(url, { method, headers, body, signal, redirect });
     const chunks: Uint8Array[] = [];
     let bytes = 0;
     for await (const chunk of response.body ?? []) {

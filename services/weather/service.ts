@@ -3,7 +3,7 @@ import { LastingOutage } from "../../state/errors.js";
 import type { Citation } from "../../state/evidence.js";
 import type { Settings } from "../../state/settings.js";
 import type { Service, Web } from "../../state/web.js";
-import { parseAddress } from "../http/address.js";
+import { routeAt } from "../http/address.js";
 import { expectOk, jsonOf, parseJson } from "../http/replies.js";
 
 /** What the client needs of a tool's context. */
@@ -53,8 +53,7 @@ export function askOpenMeteo<Reply, T>(
   const service = { name, setting: `AGENT_${word}_URL`, spacingMs: SPACING_MS };
   const apikey = settings.openMeteoKey;
   const own = `https://${apikey ? "customer-" : ""}${host}.open-meteo.com`;
-  const url = parseAddress(settings[key] ?? own, service.setting);
-  url.pathname = `${url.pathname.replace(new RegExp(`(/v1(/${route})?)?/?$`), "")}/v1/${route}`;
+  const url = routeAt(settings[key] ?? own, `/v1/${route}`);
   for (const [field, value] of Object.entries({ ...query, ...(apikey && { apikey }) }))
     url.searchParams.set(field, value);
   return web.fetch({

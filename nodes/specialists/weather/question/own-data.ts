@@ -44,7 +44,7 @@ export async function isOwnName({ place, words, own, ahead }: Asked, catalogue: 
   const isTown = matches.some(({ table, column }) =>
     catalogue.tables.some((it) => it.name === table && it.columns.some((c) => c.name === column && holdsPlaces(c))),
   );
-  if (matches.some(({ table }) => near.has(table))) return !(ahead && (topics.length > 0 || hasTowns(tables)));
+  if (matches.some(({ table }) => near.has(table))) return !(ahead && (outdoors || isTown));
   if (outdoors) return false;
 
   // "Forecast for Widgets" and "what about Revenue?" name no weather at all.
