@@ -45,7 +45,7 @@ export const queryTool = defineTool({
       ...units,
       ...caveats,
       ...partial,
-      ...sayFlaws(partial),
+      ...sayFlaws([...caveats, ...partial]),
       ...smallSamples(bound, rows),
       ...groupCaveats(bound),
       ...duplicates,

@@ -35,7 +35,7 @@ export function setUp(files = {}, given = {}) {
         rows,
         headers: table.columns.map(({ header }) => header),
         types: table.columns.map(({ type }) => type),
-        warnings: [...table.warnings, ...table.columns.flatMap(({ warnings }) => warnings)],
+        warnings: [...table.warnings, ...table.columns.flatMap(({ warnings = [] }) => warnings)],
       });
     }
     return tables;

@@ -62,18 +62,20 @@ export function findingsOf(facts: SeriesFacts, cells: Known["cells"], asked: Ask
   // Without a rate, only a whole day with no reading shows that the period reaches further.
   const step = intervalMs ?? DAY_MS;
   const slack = (GAP_STEPS - 1) * step;
-  const end = period.to > now && period.to <= now + DAY_MS ? now - Math.max(DELAY_MS, slack) : period.to;
+  // No reading is due yet after now, though a period that runs on past today is still told where they end.
+  const dueBy = last > now ? period.to : Math.min(period.to, now - (period.to > now ? Math.max(DELAY_MS, slack) : 0));
+  const runsOn = period.to > Math.max(now, last) + DAY_MS;
   const isEarly = Number.isFinite(period.from) && first - period.from >= step;
   const early = isEarly ? due(first, { from: period.from, to: first }, step) : 0;
-  const isLate = Number.isFinite(end) && end - last > step + slack;
-  const late = isLate ? due(last, { from: last + 1, to: end }, step) : 0;
+  const isLate = dueBy - last > step + slack;
+  const late = isLate && Number.isFinite(period.to) ? due(last, { from: last + 1, to: dueBy }, step) : 0;
   return {
     tags,
     field,
     spikes,
     gaps,
     starts: early > 0 ? first : undefined,
-    ends: late > 0 ? last : undefined,
+    ends: late > 0 || (runsOn && Number.isFinite(period.to)) ? last : undefined,
     missing: intervalMs ? gaps.reduce((sum, gap) => sum + gap.missing, early + late) : 0,
   };
 }

@@ -7,11 +7,13 @@ import type { Catalogue, ColumnInfo, TableInfo } from "../../../../../state/cata
 import { faultOf } from "../../../../../state/errors.js";
 import type { Assumption } from "../../../../../state/evidence.js";
 import type { Filter, Query } from "../../../../../state/query.js";
-import type { SeriesRequest } from "../../../../../state/source.js";
+import type { SeriesFacts, SeriesRequest } from "../../../../../state/source.js";
 import type { ToolContext } from "../../../../../state/specialist.js";
 import { findingsOf } from "./findings.js";
-import { envelopeOf, holds, instantOf } from "./scope.js";
+import { DAY_MS, envelopeOf, holds, instantOf } from "./scope.js";
 import { type Counted, sayFindings } from "./words.js";
+
+const LATELY_MS = 30 * DAY_MS;
 
 const isReading = ({ role, type }: ColumnInfo) => role === "measure" && type === "number";
 
@@ -43,7 +45,7 @@ function countingQuery(query: Query, bound: BoundQuery, fields: ColumnInfo[], ca
     table,
     filters: [...situating(query.filters), ...(either ? [{ any: sides.map((all) => ({ all })) }] : [])],
     groupBy: series?.by.map((column) => ({ column })),
-    measures: fields.map(({ name }) => ({ fn: "count", column: name })),
+    measures: [{ fn: "count" }, ...fields.map(({ name }) => ({ fn: "count" as const, column: name }))],
   };
 }
 
@@ -71,6 +73,14 @@ function chosenTags({ columns, series }: TableInfo, { conditions }: BoundQuery):
     return values && series?.by.includes(name) && !admits(null) ? [[name, values.filter(admits)] as const] : [];
   });
   return Object.fromEntries(chosen);
+}
+
+/** A series that did not run in the period counts only if it stopped lately, or none ran in a place that is named. */
+function bearing(all: SeriesFacts[], { from = -Infinity, to = Infinity, tags }: SeriesRequest, { series }: TableInfo) {
+  const placeOf = (facts: SeriesFacts) =>
+    JSON.stringify([facts.field, facts.tags.filter((_, index) => tags[series?.by[index] ?? ""])]);
+  const served = new Set(all.filter(({ first, last }) => last >= from && first < to).map(placeOf));
+  return all.filter((facts) => (facts.last >= from - LATELY_MS && facts.first < to) || !served.has(placeOf(facts)));
 }
 
 async function inspect(
@@ -109,9 +119,7 @@ async function inspect(
   const chosen = (remote ?? (await scannedFacts(table, request, data)))
     .filter(({ tags }) => holds(plan.conditions, { cells: cellsOf(tags) }) !== false)
     .sort((a, b) => String(a.tags).localeCompare(String(b.tags)));
-  // Beside series that ran in the period, one that did not is no flaw: its sensor came later or is gone.
-  const running = chosen.filter(({ first, last }) => last >= period.from && first < period.to);
-  const findings = (running.length > 0 ? running : chosen)
+  const findings = bearing(chosen, request, table)
     .map((facts) => findingsOf(facts, cellsOf(facts.tags), asked))
     .map((each) => (named.length > 0 ? each : { ...each, spikes: [] }));
   // Only a count shows which series a condition on another table leaves.
@@ -121,7 +129,9 @@ async function inspect(
   return findings.flatMap((each) => {
     const row = found?.get(JSON.stringify(each.tags));
     if (isJoined && !row) return [];
-    return { ...each, found: found && (row?.[fields.findIndex(({ name }) => name === each.field)] ?? 0) };
+    const [rows = 0, ...filled] = row ?? [];
+    const count = filled[fields.findIndex(({ name }) => name === each.field)] ?? 0;
+    return found ? { ...each, found: count, blank: rows - count } : each;
   });
 }
 

@@ -5,8 +5,8 @@ import { capitalize, listOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Findings } from "./findings.js";
 
-/** With how many readings there are, where that could be counted. */
-export type Counted = Findings & { found?: number };
+/** With how many rows hold the field and how many lack it, where that could be counted. */
+export type Counted = Findings & { found?: number; blank?: number };
 
 /** Of each kind. The others are counted. */
 const MOST_NAMED = 5;
@@ -27,9 +27,15 @@ const more = (all: unknown[], noun: string, where = "") => {
     : [];
 };
 
-/** Sentences on gaps, ends, coverage and spikes. An end is left out if `said` already tells of it. */
-export function sayFindings(findings: Counted[], table: TableInfo, zone: string, said: string[]): string[] {
+/** Sentences on gaps, ends, coverage and spikes. What `said` already tells of is left out. */
+export function sayFindings(all: Counted[], table: TableInfo, zone: string, said: string[]): string[] {
   const columnOf = (name: string) => table.columns.find((column) => column.name === name);
+  // Lone blank cells are told of already, and are no silence of the sensor.
+  const isTold = ({ field, gaps, missing, blank }: Counted) =>
+    missing === blank &&
+    missing === gaps.length &&
+    said.some((sentence) => sentence.includes(` no ${columnOf(field)?.label} and `));
+  const findings = all.map((each) => (isTold(each) ? { ...each, gaps: [], missing: 0 } : each));
   const timeOf = (instant: number) =>
     formatLabel(DateTime.fromMillis(instant, { zone }).toFormat("yyyy-MM-dd'T'HH:mm:ss"));
   const placeOf = ({ tags }: Findings) =>
@@ -79,8 +85,8 @@ export function sayFindings(findings: Counted[], table: TableInfo, zone: string,
         const times = group.map((each) => each[edge] ?? 0).sort((a, b) => a - b);
         const time = timeOf(times.at(edge === "starts" ? 0 : -1) ?? 0);
         if (said.some((sentence) => sentence.includes(`the data ${edge} on ${time.split(" at ")[0]}`))) return [];
-        const [verb, side] = edge === "starts" ? ["start", "after"] : ["end", "before"];
-        return `The ${fieldsOf(group)} readings${placesOf(group)} ${verb} on ${time}, ${side} the period does.`;
+        const readings = `the ${fieldsOf(group)} readings${placesOf(group)} ${edge === "starts" ? "start" : "end"}`;
+        return `The period runs beyond the data: ${readings} on ${time}.`;
       }),
   );
 
