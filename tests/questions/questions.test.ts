@@ -16,8 +16,8 @@ const ASKED_BACK = Object.entries({
   energy: [27, 28],
   webshop: [27, 29],
   fleet: [1, 3, 4, 11, 19, 24, 27, 28, 29, 30],
-  hotel: [3, 7, 11, 13, 18, 21, 24, 27, 28, 29],
-  school: [13, 17, 18, 28, 29],
+  hotel: [3, 7, 11, 18, 21, 27, 28, 29],
+  school: [13, 18, 28, 29],
   institute: [23],
 }).flatMap(([suite, numbers]) => numbers.map((number) => `${suite}-${number}`));
 

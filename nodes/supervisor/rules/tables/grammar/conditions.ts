@@ -274,6 +274,7 @@ const filled: Rule = (at, scope) => {
   const owns =
     ends &&
     (tagged(tagged(at.before, "verb") ? at.earlier.at(-2) : at.before, "have") ||
+      (tagged(at.before, "verb", "act") && /\b(use|uses|used) an? $/i.test(scope.text.slice(0, column.start))) ||
       (tagged(at.before, "with") &&
         (hasWord(at.earlier, "count", "share") || /\ban? $/i.test(scope.text.slice(0, column.start))))) &&
     !is(at.next, "extreme");

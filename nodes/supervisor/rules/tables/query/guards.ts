@@ -1,6 +1,7 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { isAmount } from "../schema.js";
+import { fieldOf, isAmount, isSampled, tagsOf } from "../schema.js";
 import { is, ofKind, tagged, Unclear } from "../tokens.js";
+import { outdoorTag } from "../words/sensors.js";
 import type { Draft } from "./draft.js";
 
 /** "Only" and "all" test every related row, where a plain condition asks for just one. */
@@ -139,6 +140,17 @@ function refuseListedOverall(draft: Draft): void {
     throw new Unclear(amount, "Which statistic of {} do you want?", [`average ${draft.typed(amount)}`]);
 }
 
+/** A figure over rooms and the open air together describes neither. */
+function noteMixedSides(draft: Draft, root: TableInfo): void {
+  const tag = isSampled(root) ? outdoorTag(root) : undefined;
+  const split = [draft.subject, ...draft.all("group").map(({ by }) => by)].some((by) => is(by, "column"));
+  const picked = draft
+    .all("filter")
+    .some(({ filter }) => tagsOf(root).some((each) => JSON.stringify(filter).includes(fieldOf(each))));
+  if (tag && tag.values.length < (tag.column.values?.length ?? 0) && !split && !picked)
+    draft.note('This takes indoor and outdoor readings together. Say "indoor" to leave the outdoor ones out.');
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
@@ -151,4 +163,5 @@ export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseCountOfOne(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);
+  noteMixedSides(draft, root);
 }

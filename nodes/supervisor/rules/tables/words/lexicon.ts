@@ -8,6 +8,7 @@ import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema, unitOf 
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
+import { otherNames, parts, statesOf } from "./names.js";
 import { spellingsOf } from "./sensors.js";
 import { rootOfVerb, verbRoots } from "./verbs.js";
 
@@ -28,7 +29,6 @@ const FORM_WORDS = new Set(
   ),
 );
 const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
-const OPPOSITE_STATES: Record<string, string> = { open: "closed", closed: "open" };
 const MOST_VALUES_TO_SPLIT = 60;
 
 const singulars = new Map<string, string>();
@@ -46,12 +46,6 @@ const rootKey = (root: string): string => `√${root}`;
 const eventKey = (root: string): string => `!${root}`;
 const spanKey = (root: string): string => `>${root}`;
 const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
-
-function parts(words: string[]): string[][] {
-  if (words.length > 6) return [];
-  const all = words.flatMap((_, from) => words.slice(from).map((_word, index) => words.slice(from, from + index + 1)));
-  return all.filter((part) => part.length < words.length);
-}
 
 /** The catalogue's words. */
 export class Lexicon {
@@ -255,13 +249,12 @@ export class Lexicon {
     );
     const words = wordsOf(column.label);
     const entry = (cost: number): Entry => ({ meanings: [meaning], cost });
-    for (const spelling of ownTable(column.label) ? [] : spellingsOf(column.label))
-      this.addPhrase(spelling, id, entry(COST.everyday));
+    for (const name of ownTable(column.label) ? [] : otherNames(column)) this.addPhrase(name, id, entry(COST.everyday));
     if (words.length > 1 && !words.some(isFunctionWord)) this.add(anyOrder(words), id, entry(COST.reordered));
     const head = words.findLast((word) => !FORM_WORDS.has(word)) ?? (words.length === 1 ? words[0] : undefined);
     const distinctive = (part: string[]) =>
       column.counts ||
-      (isAmount(column) && part.length === words.length - 1 && head?.endsWith("ed")) ||
+      ((isAmount(column) || isFlag(column)) && part.length === words.length - 1 && head?.endsWith("ed")) ||
       part.at(-1) === words.at(-1) ||
       (head && part.includes(head)) ||
       (part.length > 1 && part[0] === words[0]);
@@ -295,14 +288,8 @@ export class Lexicon {
         readAs: `the ${column.label} being yes`,
       });
       const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
-      const opposite = OPPOSITE_STATES[head];
-      for (const verb of words.length > 1 ? [[], ["is"], ["was"], ["are"], ["were"]] : []) {
-        // "The door was open" for `door_open`.
-        const thing = [...words.slice(0, words.lastIndexOf(head)), ...verb];
-        if (thing.length === verb.length) break;
-        this.addPhrase([...thing, head], id, entry(COST.reordered));
-        if (opposite) this.addPhrase([...thing, opposite], id, { meanings: [no], cost: COST.everyday });
-      }
+      for (const [phrase, yes] of statesOf(words, head))
+        this.addPhrase(phrase, id, yes ? entry(COST.reordered) : { meanings: [no], cost: COST.everyday });
       this.addPhrase([head, "free"], id, { meanings: [no], cost: COST.everyday });
       for (const prefix of ["un", "in", "non"])
         this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });

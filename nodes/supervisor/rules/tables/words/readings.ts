@@ -1,10 +1,11 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { isAmount, isDate, isFlag, isLevel, isSampled, namesRow, placesOf, type Schema } from "../schema.js";
-import { is, ofKind, type Token, tagged } from "../tokens.js";
+import { is, ofKind, type Place, type Token, tagged } from "../tokens.js";
 import { columnsFor, namesPeople } from "./concepts.js";
 import { GLUE } from "./english.js";
 import type { Edge } from "./scan.js";
+import { holdsMeasurement } from "./sensors.js";
 import { isPast } from "./verbs.js";
 
 /** A meaning for every word of the question. The cheapest is the likeliest. */
@@ -203,7 +204,12 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
   if (is(token, "table") && !is(next, "column")) {
     const typed = text.slice(token.start, token.end).toLowerCase();
     const fields = placesOf(token.table).filter(isLevel);
-    if (fields.some(({ column }) => [column.label, ...column.synonyms].includes(typed))) return 3;
+    const names = (place: Place) => [
+      place.column.label,
+      ...place.column.synonyms,
+      holdsMeasurement(place) && place.table.name,
+    ];
+    if (fields.some((place) => names(place).includes(typed))) return 3;
   }
   // In "how many chairs did Ann order", the last word is a verb.
   if (is(token, "table") && /^(order|purchase)$/i.test(text.slice(token.start, token.end))) {

@@ -1,7 +1,7 @@
 import { fold } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, isSampled, placeIn, placesOf, tagsOf, unitOf } from "../schema.js";
+import { fieldOf, isAmount, isSampled, placeIn, placesOf, tagsOf, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 
 type Words = [phrase: string, meanings: Meaning[]][];
@@ -36,17 +36,36 @@ export function spellingsOf(name: string): string[][] {
   return [words, ...swapped].flatMap((each) => [each, joined(each).split(" ")]);
 }
 
-/** "Indoor" and "outdoor" name a table of readings, or the rows of it that are not from outdoors. */
+/** The tag that marks some of a table's rows as from outdoors, and the values that do. */
+export function outdoorTag(table: TableInfo): (Place & { values: string[] }) | undefined {
+  return tagsOf(table)
+    .map((place) => ({ ...place, values: place.column.values?.filter((each) => mentions(each, OUTDOORS)) ?? [] }))
+    .find(({ values }) => values.length > 0);
+}
+
+/** "Indoor" and "outdoor" name a table of readings, or those of its rows that are not from outdoors, as "room" does. */
 function sides(table: TableInfo): Words {
   const rows: Meaning = { kind: "table", table };
   if (isOutdoors(table)) return OUTDOORS.map((word) => [word, [rows]]);
-  if (table.columns.some(({ label }) => namesSide(label))) return [];
-  const [outdoors] = tagsOf(table).flatMap((place): Meaning[] => {
-    const value = place.column.values?.filter((each) => mentions(each, OUTDOORS)) ?? [];
-    return value.length > 0 ? [{ kind: "filter", table, filter: { column: fieldOf(place), op: "not_in", value } }] : [];
-  });
-  return INDOORS.map((word) => [word, [outdoors ?? rows]]);
+  const tag = outdoorTag(table);
+  const indoors: Meaning[] = tag
+    ? [{ kind: "filter", table, filter: { column: fieldOf(tag), op: "not_in", value: tag.values } }]
+    : [];
+  const places = tagsOf(table).filter(({ column }) => /\b(room|location|zone|space)\b/.test(column.label));
+  const rooms: Words =
+    places.length === 1 ? places.map((place) => ["room", [...indoors, { kind: "column", ...place }]]) : [];
+  const named = table.columns.some(({ label }) => namesSide(label));
+  const outdoors: Words = tag ? OUTDOORS.map((word) => [word, [{ kind: "value", ...tag }]]) : [];
+  return [
+    ...rooms,
+    ...outdoors,
+    ...(named ? [] : INDOORS).map((word): Words[number] => [word, tag ? indoors : [rows]]),
+  ];
 }
+
+/** A field that is named only for its unit, as `ppm` is, holds what its measurement is named for. */
+export const holdsMeasurement = ({ table, column }: Place): boolean =>
+  table.series !== undefined && readUnit(column.label) !== undefined && table.columns.filter(isAmount).length === 1;
 
 /** Of "Hall 1" and "Hall 2", "hall" names the column: "which hall", "per hall". */
 function kinds(place: Place): Words {
@@ -105,6 +124,8 @@ export function wordsForReadings(table: TableInfo): Words {
     [{ kind: "word", tag: "lasting" }],
   ]);
   const rows: Words = [[`${fold(table.name)} reading`, [{ kind: "table", table }]]];
+  for (const place of placesOf(table).filter(holdsMeasurement))
+    rows.push([fold(table.name), [{ kind: "column", ...place }]]);
   return [
     ["current", latest],
     ...rows,

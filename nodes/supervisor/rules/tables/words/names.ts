@@ -1,0 +1,39 @@
+import { wordsOf } from "../../../../../services/text/words.js";
+import { readUnit } from "../../../../../services/units/spellings.js";
+import type { ColumnInfo } from "../../../../../state/catalogue.js";
+import { unitOf } from "../schema.js";
+import { spellingsOf } from "./sensors.js";
+
+const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight" };
+const OPPOSITE_STATES = new Map([
+  ["open", "closed"],
+  ["closed", "open"],
+]);
+
+/** Each shorter run of a name's words. */
+export function parts(words: string[]): string[][] {
+  if (words.length > 6) return [];
+  const all = words.flatMap((_, from) => words.slice(from).map((_word, index) => words.slice(from, from + index + 1)));
+  return all.filter((part) => part.length < words.length);
+}
+
+/** "Outside temperature" for `outdoor_temperature`, and "walk distance" for `walk_km`. */
+export function otherNames(column: ColumnInfo): string[][] {
+  const words = wordsOf(column.label);
+  const quantity = QUANTITIES[unitOf(column)?.dimension ?? ""];
+  const measured = quantity && !words.some((word) => word === quantity || readUnit(word));
+  return [...spellingsOf(column.label), ...(measured ? [[...words, quantity]] : [])];
+}
+
+/** "Door was open" and "door closed" for the flag `door_open`, each with the value that it means. */
+export function statesOf(words: string[], state: string): [phrase: string[], yes: boolean][] {
+  const thing = words.slice(0, words.lastIndexOf(state));
+  const opposite = OPPOSITE_STATES.get(state);
+  const verbs = thing.length > 0 ? [[], ["is"], ["was"], ["are"], ["were"]] : [];
+  return verbs.flatMap((verb) =>
+    [state, ...(opposite ? [opposite] : [])].map((word): [string[], boolean] => [
+      [...thing, ...verb, word],
+      word === state,
+    ]),
+  );
+}
