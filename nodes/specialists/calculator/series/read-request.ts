@@ -2,7 +2,8 @@ import { findRooms, findTimes, type Times } from "../../../../services/sources/s
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { GRAIN_NAMES, type Grain } from "./clock.js";
-import { originOf, readSide, type Side } from "./sides.js";
+import { FORMS } from "./forms.js";
+import { completed, originOf, readSide, type Side } from "./sides.js";
 
 export interface SeriesRequest {
   job: "difference" | "degree-hours" | "correlation" | "fit";
@@ -10,6 +11,10 @@ export interface SeriesRequest {
   sides: Side[];
   times: Times;
   by?: Grain;
+  /** Only the times at which the first is above the second count. */
+  clipped?: boolean;
+  /** In place of the mean difference: the hourly one that is furthest from zero, or nearest to it. */
+  extreme?: "min" | "max";
   /** For degree-hours of one side. */
   base?: { above: boolean; value: number; unit: string; assumed: boolean };
   /** Today's date, which ends a period that has no end. */
@@ -24,57 +29,6 @@ const LEAD =
 const BY = /\b(?:(?:by|per|for each|for every|each) (hour|day|week|month)|(dai|week|month)ly|(day) by day)\b/i;
 const BASE =
   /\b(?:(above|over|below|under) (?:a base (?:temperature )?of )?|(?:with |at |to |using )?(?:a )?base (?:temperature )?(?:of )?)(-?\d+(?:\.\d+)?) ?(?:(?:°|deg(?:rees?)?) ?)?(c(?:elsius)?|f(?:ahrenheit)?)?(?![\p{L}\d])/iu;
-const MEAN = "(?:(?:average|mean) )?";
-const BE = "(?:was|is|were|are)";
-const AGAINST = String.raw`(?:against|versus|vs\.?|on|as a function of)`;
-
-/** Each names its sides `a` and `b`, and may name their common quantity `q`. */
-const FORMS = (
-  [
-    [
-      "difference",
-      `${MEAN}(?:(?<q>[\\w ]+?) )?(?:difference|gap)(?: (?:in|of) (?<r>.+?))? between (?<a>.+) and (?<b>.+)`,
-    ],
-    ["difference", "(?<a>.+) (?:minus|[-−]) (?<b>.+)"],
-    [
-      "difference",
-      `(?:by )?how much (?:warmer|hotter) (?:${BE} )?(?<a>.+) (?:than|compared (?:to|with)) (?<b>.+)`,
-      "temperature",
-    ],
-    [
-      "difference",
-      `(?:by )?how much (?:colder|cooler) (?:${BE} )?(?<b>.+) (?:than|compared (?:to|with)) (?<a>.+)`,
-      "temperature",
-    ],
-    ["difference", `(?:by )?how much (?:warmer|hotter) than (?<b>.+) ${BE} (?<a>.+)`, "temperature"],
-    [
-      "degree-hours",
-      "degree[ -]hours? (?:of (?:temperature )?difference )?between (?<a>.+) and (?<b>.+)",
-      "temperature",
-    ],
-    [
-      "degree-hours",
-      `degree[ -]hours? (?<a>.+) (?:relative to|against|versus|vs\\.?|compared (?:to|with)) (?<b>.+)`,
-      "temperature",
-    ],
-    [
-      "degree-hours",
-      "(?:(?<kind>heating|cooling) )?degree[ -]hours?(?: (?:were there|did))?(?<a>(?: .+?)?)(?: have)?",
-      "temperature",
-    ],
-    ["correlation", "correlation(?: coefficient)? (?:between|of) (?<a>.+) (?:and|with) (?<b>.+)"],
-    [
-      "correlation",
-      `(?:how (?:well |strongly |closely )?)?(?:${BE}|does|did|do) (?<a>.+) correlated? (?:with|to) (?<b>.+)`,
-    ],
-    ["correlation", `(?:how (?:well |strongly |closely )?)?(?:${BE}|do|did) (?<a>.+) and (?<b>.+) correlated?`],
-    ["correlation", "correlate (?<a>.+) (?:with|and|against) (?<b>.+)"],
-    [
-      "fit",
-      `(?:fit(?: an? (?:straight )?line)?|(?:linear )?(?:fit|regression)|regress|slope)(?: of| to| for| through)? (?<a>.+) ${AGAINST} (?<b>.+)`,
-    ],
-  ] as const
-).map(([job, source, quantity]) => ({ job, quantity, pattern: new RegExp(`^${source}$`, "i") }));
 
 const tidy = (text: string) =>
   text
@@ -112,9 +66,10 @@ function shaped(
   const [baseWords = "", way, value, scale = ""] = (/degree[ -]hour/i.test(text) && BASE.exec(text)) || [];
   const words = tidy(text.replace(baseWords, " "));
   for (const { job, pattern, quantity: implied } of FORMS) {
-    const { a, b, q, r, kind } = pattern.exec(words)?.groups ?? {};
+    const { a, b, q, r, kind, most, least, clipped } = pattern.exec(words)?.groups ?? {};
     if (a === undefined) continue;
     const [first, second, shared] = [a, b, q ?? r].map((side) => (side === undefined ? {} : readSide(side, catalogue)));
+    if (b === undefined && /\b(above|than)\b/i.test(a)) continue;
     if (!first || !second || !shared || shared.room || shared.place || shared.outdoor || (q && r)) continue;
     const quantity = shared.quantity ?? implied ?? first.quantity ?? second.quantity;
     if (implied && [first, second].some((side) => side.quantity && side.quantity !== implied)) continue;
@@ -122,29 +77,25 @@ function shaped(
       const above = way ? /above|over/i.test(way) : /cooling/i.test(kind ?? "");
       // With no unit, a base that only makes sense in Fahrenheit is not taken for Celsius.
       if ((value && !scale && Number(value) > 40) || (value && !way && !kind)) return undefined;
-      if (!value && !kind) return first.room ? { ...common, job, sides: [first, { outdoor: true }] } : undefined;
+      if (!value && !kind)
+        return first.room && !first.outdoor ? { ...common, job, sides: [first, { outdoor: true }] } : undefined;
       const base = {
         above,
         value: Number(value ?? USUAL_BASE),
         assumed: !value,
         unit: /^f/i.test(scale) ? "°F" : "°C",
       };
-      const indoors = first.room !== undefined || /\b(indoors?|inside|room)\b/i.test(a);
+      const indoors = first.room !== undefined || first.indoor;
+      if (indoors && first.outdoor) return undefined;
       // Heating degree-hours are the outdoor air's, which a room's own temperature would not give.
       if (indoors && kind && !way) return undefined;
       return { ...common, job, base, sides: [{ ...first, outdoor: !indoors }] };
     }
     if (baseWords) continue;
-    const isPlaced = ({ room, place, outdoor }: Side) => Boolean(room ?? place) || outdoor;
-    // In "temperature and humidity in the kitchen" both are the kitchen's.
-    const room =
-      first.quantity && second.quantity && first.quantity !== second.quantity ? (first.room ?? second.room) : undefined;
-    const sides = [first, second].map((side) => ({
-      ...side,
-      quantity: side.quantity ?? quantity,
-      ...(!isPlaced(side) && { room }),
-    }));
-    const request = { ...common, job, sides };
+    const sides = completed(first, second, quantity);
+    if (!sides) continue;
+    const extreme = most ? "max" : least ? "min" : undefined;
+    const request: SeriesRequest = { ...common, job, sides, extreme, clipped: Boolean(clipped) };
     if (isOurs(request, implied !== undefined, catalogue)) return request;
   }
   return undefined;

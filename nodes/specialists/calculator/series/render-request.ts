@@ -20,7 +20,7 @@ export function renderRequest(request: SeriesRequest, context: WorkflowRenderCon
 }
 
 function sentencesOn(
-  { job, sides, times, by, base }: SeriesRequest,
+  { job, sides, times, by, base, extreme, clipped }: SeriesRequest,
   table: Table,
   context: WorkflowRenderContext,
 ): Prose[] {
@@ -30,9 +30,12 @@ function sentencesOn(
   });
   const { period, days, hours } = times;
   const when = [period && describePeriod(period), days && `on ${days}`, hours && `from ${hours.from} to ${hours.to}`];
+  const quantity = sides[0]?.quantity ?? "temperature";
   const what = base
     ? `the temperature ${first} ${base.above ? "above" : "below"} ${base.value} ${base.unit}`
-    : `the ${sides[0]?.quantity ?? "temperature"} ${first} minus that ${second}`;
+    : extreme
+      ? `the ${extreme === "max" ? "largest" : "smallest"} hourly difference between the ${quantity} ${first} and ${second}`
+      : `the ${quantity} ${first} ${clipped ? "above" : "minus"} that ${second}`;
   const lead = (subject: string) => name(capitalize([...when, subject].filter(Boolean).join(", ")));
   if (by) {
     const columns = table.columns.slice(0, 2);
@@ -42,7 +45,7 @@ function sentencesOn(
   const value = (column: number) => cell(table, 0, column);
   if (job !== "difference") return [[lead(what), " adds up to ", value(0), ", in ", value(1), " of readings."]];
   return [
-    [lead(what), " averages ", value(0), "."],
+    [lead(what), extreme ? " is " : " averages ", value(0), "."],
     ["The means are ", value(1), name(` ${first} and `), value(2), name(` ${second}.`)],
   ];
 }

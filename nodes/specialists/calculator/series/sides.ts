@@ -10,6 +10,7 @@ export interface Side {
   quantity?: string;
   room?: string;
   outdoor?: boolean;
+  indoor?: boolean;
   /** A name that is no room of the data. */
   place?: string;
 }
@@ -44,8 +45,25 @@ export function readSide(text: string, catalogue: Catalogue): Side | undefined {
     .join(" ")
     .replace(/\btemp(eratures|s)?\b/, "temperature");
   const outdoor = words.some(isOutdoor);
-  if (room && outdoor) return undefined;
-  return { quantity: quantity || undefined, room: room?.value, outdoor, place: isPlace ? named : undefined };
+  const indoor = words.some((word) => /^(indoors?|inside|room)$/.test(word));
+  return { quantity: quantity || undefined, room: room?.value, outdoor, indoor, place: isPlace ? named : undefined };
+}
+
+/** Shares out what is said once and meant for both. Undefined when a side is left in two places. */
+export function completed(first: Side, second: Side, quantity?: string): Side[] | undefined {
+  const isPlaced = ({ room, place, outdoor }: Side) => Boolean(room ?? place) || outdoor;
+  const unlike = first.quantity && second.quantity && first.quantity !== second.quantity;
+  const beside = (side: Side, other: Side): Side => {
+    // In "indoor and outdoor temperature in the kitchen", the room is the indoor side's.
+    if (side.outdoor && side.room && !isPlaced(other)) return { ...side, room: undefined };
+    if (isPlaced(side)) return side;
+    if (other.outdoor && other.room) return { ...side, room: other.room };
+    // In "temperature and humidity outside", both are outside.
+    return unlike && !(side.indoor && !other.room) ? { ...other, quantity: side.quantity } : side;
+  };
+  const sides = [beside(first, second), beside(second, first)];
+  if (sides.some(({ room, outdoor }) => room && outdoor)) return undefined;
+  return sides.map((side) => ({ ...side, quantity: side.quantity ?? quantity }));
 }
 
 const variableOf = (quantity: string) =>

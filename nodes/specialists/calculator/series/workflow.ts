@@ -24,7 +24,7 @@ export const seriesWorkflow = defineWorkflow({
 });
 
 function planOf(request: SeriesRequest, origins: Origin[], firstId: number): WorkflowPlan | SlotDoubt {
-  const { job, times, by, base, today } = request;
+  const { job, times, by, base, extreme, clipped, today } = request;
   const { period, ...within } = times;
   if (!period?.from && origins.some((origin) => "variable" in origin)) {
     return { doubt: { message: "For which period? The weather needs one, such as last week." } };
@@ -51,15 +51,20 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
     (origin, side) => `\${step[${firstId + side}].data.*.${"source" in origin ? "value" : origin.variable}}`,
   );
   const threshold = base && `${base.value} ${base.unit}`;
-  const excess = !base ? `${a} - ${b}` : `max(${base.above ? `${a} - ${threshold}` : `${threshold} - ${a}`}, 0)`;
+  const gap = clipped ? `max(${a} - ${b}, 0)` : `${a} - ${b}`;
+  const excess = !base ? gap : `max(${base.above ? `${a} - ${threshold}` : `${threshold} - ${a}`}, 0)`;
   const measures =
     job === "difference"
       ? [
-          { name: "mean_difference", expression: excess, fn: "mean" },
+          {
+            name: `${extreme ?? "mean"}_difference`,
+            expression: extreme ? `abs(${excess})` : excess,
+            fn: extreme ?? "mean",
+          },
           ...names.map((side) => ({ name: `mean_${side}`, expression: side, fn: "mean" })),
         ]
       : [
-          { name: "degree_hour_sum", expression: excess, fn: "integral" },
+          { name: "degree_hour_count", expression: excess, fn: "integral" },
           { name: "time_covered", expression: excess, fn: "hours" },
         ];
   const work: Call[] =
