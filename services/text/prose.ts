@@ -17,6 +17,10 @@ export function formatNumber(value: number, { exact = false } = {}): string {
   return (value + 0).toLocaleString("en-US", digits);
 }
 
+/** "25 K" also reads as 25,000. */
+const spelt = (unit: string): string =>
+  unit === "K·h" ? "kelvin-hours" : unit.replace(/^K\b/, "kelvin").replace(/^kelvin\/K$/, "kelvin per kelvin");
+
 /** A figure with its unit, and the claim of where it came from. `exact` keeps up to six decimals, and `whole` none. */
 export function figure(
   value: number,
@@ -32,7 +36,7 @@ export function figure(
   if (sign && value < 0) return { text: `-${sign}${text.slice(1)}`, source: { ...source, value } };
   const claim = { text, source: { ...source, value } };
   if (sign) return [sign, claim];
-  return unit ? [claim, name(unit === "%" ? unit : ` ${unit}`)] : claim;
+  return unit ? [claim, name(unit === "%" ? unit : ` ${spelt(unit)}`)] : claim;
 }
 
 /** Text from the data or the catalogue, whose digits are not figures. */

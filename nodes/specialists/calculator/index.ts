@@ -38,14 +38,12 @@ export const calculator: Specialist = {
     const exact =
       params.decimals !== undefined ||
       (Math.abs(Number(value)) >= 0.001 && !(/^[A-Z]{3}$/.test(column.unit ?? "") && Number(value) >= 1));
-    // "25 K" also reads as 25,000.
-    const spelt = column.unit === "K" ? { ...table, columns: [{ ...column, unit: "kelvin" }] } : table;
     const label = [RESULT, DIFFERENCE].includes(column.name) ? "" : `${capitalize(columnLabel(column))}: `;
     const equals = column.name.endsWith(DIFFERENCE)
       ? " is a difference of "
       : params.decimals === undefined
         ? " = "
         : " rounds to ";
-    return [[{ text: label }, restated(table.query, table), equals, cell(spelt, 0, 0, { exact }), "."]];
+    return [[{ text: label }, restated(table.query, table), equals, cell(table, 0, 0, { exact }), "."]];
   },
 };

@@ -80,7 +80,7 @@ const FORMS: [Numeral["form"], RegExp][] = [
 
 /** Degree-hours, and units with a product or a degree in them, such as W/(m²·K) and °F/K. */
 const PRODUCT_UNIT =
-  /^ ?(K[ -]?h\b|[\p{L}°]{1,4}·\p{L}{1,4}|\p{L}{1,4}\/\([\p{L}²³·]{1,12}\)|(?:°[CF]|%)\/[\p{L}°]{1,4}|\p{L}{1,4}\/°[CF])/u;
+  /^ ?(K[ -]?h\b|kelvin[ -]hours?|kelvin per kelvin|[\p{L}°]{1,4}·\p{L}{1,4}|\p{L}{1,4}\/\([\p{L}²³·]{1,12}\)|(?:°[CF]|%)\/[\p{L}°]{1,4}|\p{L}{1,4}\/°[CF])/u;
 
 /** The longest spelling of a unit at the start of `after`. */
 function unitAfter(after: string): Pick<Numeral, "form" | "unit"> & { length: number } {
@@ -89,7 +89,8 @@ function unitAfter(after: string): Pick<Numeral, "form" | "unit"> & { length: nu
     if (match) return { form, length: match[0].length };
   }
   const [written, product] = PRODUCT_UNIT.exec(after) ?? [];
-  if (written && product) return { form: "plain", unit: product.replace(/^K[ -]?h$/, "K·h"), length: written.length };
+  const symbol = product?.replace(/^(?:K[ -]?h|kelvin[ -]hours?)$/, "K·h").replace("kelvin per kelvin", "K/K");
+  if (written) return { form: "plain", unit: symbol, length: written.length };
   for (const count of [2, 1, 0]) {
     const match = new RegExp(`^[ -]{0,3}((?:[\\p{L}°]+ ){${count}}[\\p{L}°℃℉€£][\\p{L}²³23/]*)`, "u").exec(after);
     const spelling = match?.[1]?.replace(/^(?:degrees? |° )?([CF])$/, "°$1") ?? "";

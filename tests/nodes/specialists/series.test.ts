@@ -106,6 +106,7 @@ describe("units in a series", () => {
     ["The gap is 13.1 °F.", true],
     ["The gap is -265.9 °C.", false],
     ["The exposure is 219 K·h.", true],
+    ["The exposure is 219 kelvin-hours.", true],
     ["The exposure is 219 kWh.", false],
   ])("verifies %s as %s", (text, supported) => {
     const columns = [
@@ -319,7 +320,7 @@ describe("questions on series", () => {
       expectFigure(await assay.ask(question), value, question);
     }
     const line = await assay.ask("Fit a line of the temperature in the Foyer against the outdoor temperature");
-    expect(line.message).toContain("slope of 0.5 K/K and an intercept of 15 °C");
+    expect(line.message).toContain("slope of 0.5 kelvin per kelvin and an intercept of 15 °C");
   });
 
   it("follows up, and asks where a room is open or unknown", async () => {
