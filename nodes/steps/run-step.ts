@@ -56,7 +56,7 @@ async function attempt(step: CheckedStep, assignment: Assignment, run: Run, repl
     ran = true;
     const id = `${assignment.turn.id}-${step.id}`;
     const evidence = toEvidence(id, call, result ?? {}, assignment.userWords);
-    if (replaces) evidence.warnings.push(`${step.tool} was used because the first choice failed: ${replaces.message}`);
+    if (replaces) evidence.warnings.push(`The first choice of source failed, so another was used. ${replaces.message}`);
     await run.evidence.put(assignment.turn, id, evidence);
     const { table } = evidence;
     return { ...ended(), evidence: id, ...(table && { row_count: table.row_count, preview: previewRows(table) }) };
