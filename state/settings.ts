@@ -84,8 +84,8 @@ export const Settings = z.strictObject({
   influxUsername: z.string().min(1).optional(),
   influxPassword: z.string().min(1).optional(),
 
-  /** Where the team is: the place of a question on the weather that names none. */
-  place: z.string().min(1).optional(),
+  /** Where the team is: the place of a question on the weather that names none. Null outranks one set elsewhere. */
+  place: z.string().min(1).nullish(),
   /** Open-Meteo's own hosts unless given: the free ones, or with a key those for customers. */
   geocodingUrl: address.optional(),
   forecastUrl: address.optional(),

@@ -55,9 +55,10 @@ async function adopt(reading: RulesPlan | RulesDoubt, notes: string[], run: Run)
   return { course, outcomes: recalled ? { [recalled.step.id]: recalled.outcome } : {}, ending: null };
 }
 
-async function askBack({ question, doubt, familiar, subject }: RulesDoubt, notes: string[], run: Run): Promise<Ending> {
+async function askBack(reading: RulesDoubt, notes: string[], run: Run): Promise<Ending> {
+  const { question, doubt, familiar, subject, indivisible } = reading;
   const asked = { question, doubt };
-  if (subject?.workflow) return { status: "clarify", message: doubt.message, asked };
+  if (subject?.workflow || indivisible) return { status: "clarify", message: doubt.message, asked };
   const catalogue = await run.data.catalogue();
   // The word in doubt may well belong to the source that could not be read.
   const [problem] = catalogue.problems;

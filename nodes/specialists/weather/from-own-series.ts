@@ -58,7 +58,7 @@ async function readOwn(
 /** The user's own outdoor readings, in the columns that the service's would have. Undefined when there are none. */
 export async function fromOwnSeries(input: WeatherInput, context: ToolContext): Promise<Result | undefined> {
   const { timeZone, place: home } = context.settings;
-  const place = input.place ?? home;
+  const place = input.place ?? home ?? undefined;
   const catalogue = await context.data.catalogue();
   // The sample is made up, so it never stands in for a real place.
   if (place && (catalogue.sample || (home && !isSamePlace(place, home)))) return undefined;

@@ -22,6 +22,7 @@ export interface WorkflowMatch {
   assumptions: Assumption[];
   /** The first word that nothing accounts for. */
   leftover?: string;
+  leftoverAt?: number;
   /** The question for the first slot that is needed and empty. */
   ask?: string;
 }
@@ -67,8 +68,9 @@ export async function matchWorkflow(
   const words = (context.followUp && workflow.followUpWords) || [...workflow.triggers, ...(workflow.words ?? [])];
   const own = new Set(words.flatMap(stemsOf));
   const known = (stem: string) => own.has(stem) || FILLER.has(stem) || (previous !== undefined && CARRY_ON.has(stem));
-  const tokens = rest.match(/[\p{L}\p{N}]+|[-+*/^%<>](?!\p{L})/gu) ?? [];
-  const leftover = tokens.find((token) => !stemsOf(token).some(known));
+  const tokens = [...rest.matchAll(/[\p{L}\p{N}]+|[-+*/^%<>](?!\p{L})/gu)];
+  const unknown = tokens.find(([token]) => !stemsOf(token).some(known));
+  const [leftover, leftoverAt] = [unknown?.[0], unknown?.index];
   if (leftover && !triggered) return undefined;
   if (doubted) return doubted;
 
@@ -83,5 +85,5 @@ export async function matchWorkflow(
       : [],
   );
   const empty = declared.filter(([name]) => !(name in slots) && !assumptions.some((assumed) => assumed.name === name));
-  return { slots, assumptions, leftover, ask: empty.find(([, slot]) => slot.ask)?.[1].ask };
+  return { slots, assumptions, leftover, leftoverAt, ask: empty.find(([, slot]) => slot.ask)?.[1].ask };
 }

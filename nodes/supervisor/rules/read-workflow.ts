@@ -49,12 +49,15 @@ export async function readAsWorkflow(
     const match = await matchWorkflow(workflow, text, known, previous);
     if (!match) continue;
     if ("doubt" in match) return asking(match);
-    const { slots, assumptions, leftover, ask } = match;
+    const { slots, assumptions, leftover, leftoverAt = 0, ask } = match;
     if (leftover) {
-      const doubt = { message: `I don't understand "${leftover}" in this request.` };
-      const choices = workflow.example ? [{ label: workflow.example, question: workflow.example }] : undefined;
-      if (indivisible) return asking({ doubt: { ...doubt, choices }, forModel: true });
-      nearMiss ??= doubt;
+      const message = `I don't understand "${leftover}" in this request.`;
+      const span = { start: leftoverAt, end: leftoverAt + leftover.length };
+      const question = `${text.slice(0, span.start).trimEnd()}${text.slice(span.end)}`.trim();
+      const choices = [{ label: "leave it out", question }];
+      const advice = `${message} Give another word for it, or say "leave it out".`;
+      if (indivisible) return asking({ doubt: { message: advice, span, choices }, forModel: true });
+      nearMiss ??= { message };
       continue;
     }
     if (ask) return asking({ doubt: { message: ask, span: { start: text.length, end: text.length } } }, slots);

@@ -32,13 +32,18 @@ describe("assay demo", () => {
   it("answers all but its last question from the sample, whatever data is set", async () => {
     vi.stubEnv("AGENT_DATA", "nowhere.csv");
     vi.stubEnv("AGENT_WASTE_API_URL", "http://127.0.0.1:1");
+    vi.stubEnv("AGENT_INFLUX_URL", "http://127.0.0.1:1");
+    vi.stubEnv("AGENT_PLACE", "Porto");
     const { code, out } = await run(["demo"]);
     const answers = out.split(/^> /m).slice(1);
     expect(code).toBe(0);
-    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([true, true, true, true, true, false]);
+    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([...Array(7).fill(true), false]);
     expect(answers[0]).toMatch(/^There are \d+ shipments[\s\S]*sample/m);
     expect(answers[1]).toContain("high or critical");
     expect(answers[3]).toMatch(/rose[^\n]*Grauwolf Haulage/);
+    expect(answers[4]).toMatch(/Heat gains in Optics Lab averaged[\s\S]*ceiling[\s\S]*sample/);
+    expect(answers[5]).toMatch(/H\s+is\s+85\s+W\/K/);
+    expect(out).not.toMatch(/Porto|InfluxDB/);
   });
 });
 

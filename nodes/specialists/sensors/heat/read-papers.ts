@@ -10,7 +10,7 @@ export interface Papers {
 }
 
 const WRITINGS = "papers?|literature|articles?|publications?|studies|preprints?";
-const REFUSED = phrase(String.raw`
+const REFUSED = phrase(`
   (?:no need (?:for|to)|no|without|skip|omit|drop|leave out|do(?:n['’]t| not)(?: need| want)?)
   (?: (?:search(?:ing)?|look(?:ing)?|find|for|up|a|an|any|the|scientific))* (?:${WRITINGS})(?: (?:search|review|part))?(?: (?:is |are )?(?:needed|required))?`);
 const ASKED = phrase(String.raw`${WRITINGS}|scopus|arxiv|crossref|

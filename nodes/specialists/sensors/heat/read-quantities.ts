@@ -8,7 +8,7 @@ const SPELT = "zero one two three four five six seven eight nine ten eleven twel
 const NUMBER = String.raw`(?<![.,]|\d:)(?<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|${SPELT.join("|")})`;
 /** A number that no unit follows. */
 const BARE = String.raw`${NUMBER}(?![.,:]?\d| ?%)`;
-const IS = String.raw`(?: ?[=:] ?| (?:(?:of|is|are|was|to|at|as|be|about|around|roughly) ){0,3})`;
+const IS = `(?: ?[=:] ?| (?:(?:of|is|are|was|to|at|as|be|about|around|roughly) ){0,3})`;
 const METRES = "(?:m|met(?:re|er)s?)";
 const AREA = String.raw` ?(?:m\^?2|m²|sq\.? ?m|square ${METRES})`;
 const VOLUME = String.raw` ?(?:m\^?3|m³|cubic ${METRES})`;

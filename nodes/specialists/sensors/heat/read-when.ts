@@ -15,13 +15,13 @@ export interface When extends Pick<Times, "period"> {
 }
 
 const ALL_DAY = phrase(
-  String.raw`all day(?: long)?|(?:the )?(?:whole|entire|full) days?|all hours|a?round the clock|24 ?(?:hours|h)(?: (?:a|per) day)|day and night`,
+  `all day(?: long)?|(?:the )?(?:whole|entire|full) days?|all hours|a?round the clock|24 ?(?:hours|h)(?: (?:a|per) day)|day and night`,
 );
 const EVERY_DAY = phrase(
-  String.raw`(?:including|include|with|and) (?:the )?weekends?|weekends? (?:included|too)|(?:seven|7) days a week|all days|every day(?: of the week)?`,
+  `(?:including|include|with|and) (?:the )?weekends?|weekends? (?:included|too)|(?:seven|7) days a week|all days|every day(?: of the week)?`,
 );
 const ALWAYS = phrase("24/7");
-const WEEKDAYS = phrase(String.raw`(?:each|every|per|on an?|on the|the) (?:week|working |work|business )days?|
+const WEEKDAYS = phrase(`(?:each|every|per|on an?|on the|the) (?:week|working |work|business )days?|
   (?:exclude|ignor(?:e|ing)|skip(?:ping)?|omit(?:ting)?|leav(?:e|ing) out|no|without|excluding) (?:the )?weekends?|weekends? excluded|weekday`);
 const WORKING_HOURS = phrase("(?:working|work|office|business) hours");
 const LEFT_OUT = phrase(

@@ -1,19 +1,19 @@
 import { findRooms } from "../../../../services/sources/sensors/read-series.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Found, ReadContext } from "../../../../state/workflow.js";
-import { blanked, foundIn, phrase, spanOf, spansOf } from "./spans.js";
-import { MONTH } from "./wording.js";
+import { blanked, foundIn, holds, phrase, spanOf, spansOf } from "./spans.js";
+import { MONTH, WORDS } from "./wording.js";
 
 /** Stands for each room that the data has. */
 export const EVERY_ROOM = "*";
 
 const KIND = "(?:[Ll]ab(?:oratory)?|LAB|[Rr]oom|ROOM|[Oo]ffice|[Zz]one|[Hh]all|[Cc]lassroom|[Ss]tudio|[Ww]orkshop)";
-const NOT_A_NAME = String.raw`(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|fri|i|the|then|and|use|influx(?:db)?|open|
+const NOT_A_NAME = `(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|fri|i|the|then|and|use|influx(?:db)?|open|
   scopus|arxiv|crossref|elsevier|kwh?|w|h|t|kelvin|celsius|watts|spring|summer|autumn|fall|winter|christmas|easter|utc|gmt|cest|cet|co2)`;
 const IS_NO_NAME = phrase(NOT_A_NAME);
 const WORD = String.raw`(?:St\. )?\p{Lu}[\p{L}\p{N}_]*(?:[-'’](?!s\b)[\p{L}\p{N}]+)*`;
-const NAME = String.raw`${WORD}(?: (?:(?:de|del|da|do|la|las|los|am|an der|upon|di|sur) ){0,2}${WORD}){0,4}`;
-const TOWN = String.raw`${NAME}(?:, ${NAME}){0,3}`;
+const NAME = `${WORD}(?: (?:(?:de|del|da|do|la|las|los|am|an der|upon|di|sur) ){0,2}${WORD}){0,4}`;
+const TOWN = `${NAME}(?:, ${NAME}){0,3}`;
 const OUTDOORS = "(?:[Oo]utdoors?|[Oo]utside|[Ee]xterior|[Ee]xternal|[Aa]mbient|[Ww]eather|[Cc]limate)";
 const OF_OUTDOORS =
   "(?: (?:air|temperatures?|temps?|data|conditions|values|readings|ones?|records|series|station|can|should|be|taken|is|are|those|that|recorded|measured))";
@@ -21,20 +21,27 @@ const pattern = (source: string) => new RegExp(source, "dgu");
 
 /** Each has the name as its first group. */
 const CUED_PLACES = [
-  String.raw`${OUTDOORS}${OF_OUTDOORS}{0,5} (?:in|for|at|of|from|near) (?:the city of )?(${TOWN})`,
-  String.raw`(?:located|situated|(?:[Bb]uilding|site|campus|lab|laboratory|room|[Ww]e|[Ii]t)(?: is| are|['’]s|['’]re)?) in (${TOWN})`,
-  String.raw`(?:[Ll]ocation|[Pp]lace|[Cc]ity)(?::| is) (${TOWN})`,
+  `${OUTDOORS}${OF_OUTDOORS}{0,5} (?:in|for|at|of|from|near) (?:the city of )?(${TOWN})`,
+  `(?:located|situated|(?:[Bb]uilding|site|campus|lab|laboratory|room|[Ww]e|[Ii]t)(?: is| are|['’]s|['’]re)?) in (${TOWN})`,
+  `(?:[Ll]ocation|[Pp]lace|[Cc]ity)(?::| is) (${TOWN})`,
   String.raw`(?<=[\p{Ll},] |\()(${NAME})(?:['’]s)? (?:${OUTDOORS}|as (?:the )?(?:location|place|site|city))`,
   String.raw`\b(?:[Uu]se|[Uu]sing|[Tt]ake|[Ww]ith) (${NAME})(?:['’]s)? (?:for (?:the )?)?${OUTDOORS}`,
   String.raw`${OUTDOORS}${OF_OUTDOORS}{0,5} (?:in|for|at|of) (?!(?:the|that|this|those|each|our|a|an|same|last|week\w+|work\w+|comparison|reference)\b)(\p{Ll}{3,})(?=[,.?;]|$| (?:and|from|on|between|for|then|instead)\b)`,
 ].map(pattern);
-const LOOSE_PLACE = pattern(String.raw`(?:\b(?:in|at|near|for|and) |[,(] ?)(${TOWN})`);
+const LOOSE_PLACE = pattern(
+  String.raw`(?:\b(?:in|at|near|for|from|of|with|to|against|versus|vs|using|use|and) |[,(] ?|(?:temp|temperature|outdoors?|outside|weather): )(?!\p{Lu}{2})(${TOWN})`,
+);
 const LOOSE_ROOM = pattern(
   String.raw`\b(?:[Ii]n|of|for|about|inside|did) (?:the )?(${NAME}(?: \d{1,3}\b(?![:.-]\d| to ))?)`,
+);
+const PLAIN_ROOM = pattern(
+  String.raw`\bin the (?!(?:last|past|previous|current|morning|afternoon|evening|night|daytime|week|month|year|literature|absence|${WORDS.join("|")})s?\b)(\p{Ll}+)`,
 );
 const KIND_OF_ROOM = pattern(
   String.raw`(?<![\p{L}])(${KIND}[ _-]?(?:\p{Lu}[\p{L}\p{N}]*|\d{1,4}\p{L}?(?:\.\d+)?(?![:.-]\d| to \d)|(?<= )[b-z])|(?<=\p{Ll} )${WORD} ${KIND}|(?<=(?:in|about) the )(?!same|whole|entire)\p{Ll}+ (?:lab|laboratory|room))(?![\p{L}\p{N}])`,
 );
+const CHANGE = phrase("use|using|with|take|instead");
+const WEATHER_WORDS = phrase(`${OUTDOORS}${OF_OUTDOORS}*`);
 const ALL_ROOMS = phrase(
   "(?:all|both|each|every|per|by)(?: of)?(?: the| our)? (?:rooms?|labs?|laborator(?:y|ies)|zones?)",
 );
@@ -77,14 +84,19 @@ export async function readPlace(text: string, { data, followUp }: ReadContext): 
   const isTown = (name: Found<string>) => !isRoom(name) || (rooms.length > 1 && !new RegExp(KIND).test(name.value));
   const [place] = [...cued.filter(isTown), ...loose.filter(({ start }) => !/and $/.test(text.slice(0, start)))];
   const again = [...cued, ...loose].filter(({ value }) => value === place?.value);
-  return place && foundIn(place.value, again);
+  if (!place || !followUp) return place && foundIn(place.value, again);
+  // After an estimate, the weather somewhere may be a question of its own.
+  return holds(CHANGE, text) ? foundIn(place.value, [...again, ...spansOf(WEATHER_WORDS, text)]) : undefined;
 }
 
 /** The names as they are stored, or as they were typed if the data has no such room. */
 export async function readRooms(text: string, { data }: ReadContext): Promise<Found<string[]> | undefined> {
   const named = roomsIn(text, await data.catalogue());
   const all = spansOf(ALL_ROOMS, text);
-  const rooms = named.length + all.length > 0 ? named : namesBy(LOOSE_ROOM, text).slice(0, 1);
+  const rooms =
+    named.length + all.length > 0
+      ? named
+      : [LOOSE_ROOM, PLAIN_ROOM].flatMap((source) => namesBy(source, text)).slice(0, 1);
   // "Lab A and B"
   const short = rooms.flatMap(({ value, end }) => {
     const [match] = text

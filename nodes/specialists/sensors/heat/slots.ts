@@ -4,7 +4,7 @@ import { asksForPapers, readPapers, withoutTopic } from "./read-papers.js";
 import { mergeWhen, readWhen } from "./read-when.js";
 import { readPlace, readRooms, roomsIn } from "./read-where.js";
 import { holds, phrase } from "./spans.js";
-import { HEAT, PEOPLE, readAsides } from "./wording.js";
+import { HEAT, PEOPLE, readAsides, readOtherMeanings } from "./wording.js";
 
 /** Each is read from the words that those above it have left. */
 export const SLOTS = {
@@ -14,6 +14,7 @@ export const SLOTS = {
   place: { type: "custom", read: readPlace },
   rooms: { type: "custom", read: readRooms },
   when: { type: "custom", read: readWhen, merge: mergeWhen },
+  otherMeanings: { type: "custom", read: readOtherMeanings },
 } as const;
 
 export type HeatSlots = SlotValues<typeof SLOTS>;
