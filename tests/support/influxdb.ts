@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -105,3 +105,19 @@ export async function startInfluxd({ maxRowLimit = 0 } = {}) {
 /** Without the last digits, which depend on the order in which numbers are added. */
 export const rounded = (rows) =>
   rows.map((row) => row.map((cell) => (typeof cell === "number" ? Math.round(cell * 1e6 + 0.123) / 1e6 + 0 : cell)));
+
+/** A proxy on loopback. `rows` holds how many rows the server last sent for each statement. */
+export async function countRows(target) {
+  const rows = new Map();
+  const proxy = createServer(async (request, response) => {
+    const address = new URL(request.url, target);
+    const reply = await fetch(address, { headers: { authorization: request.headers.authorization } });
+    const body = await reply.json();
+    const series = body.results?.[0].series ?? [];
+    rows.set(address.searchParams.get("q"), series.flatMap(({ values }) => values).length);
+    response.writeHead(reply.status).end(JSON.stringify(body));
+  }).listen(0, "127.0.0.1");
+  await once(proxy, "listening");
+  const stop = () => proxy.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${proxy.address().port}`, rows, stop };
+}

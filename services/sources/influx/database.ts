@@ -12,7 +12,7 @@ import { readSchema, type Schema } from "./schema.js";
 import { type Layout, referTo, select } from "./syntax.js";
 
 /** A schema is kept for `times` as long as it took to read, within these bounds. A failure is kept for the least. */
-const SCHEMA_LIFE = { leastMs: 2000, mostMs: 60_000, times: 20 };
+const SCHEMA_LIFE = { leastMs: 2000, mostMs: 60_000, times: 100 };
 const FACTS_LIFE_MS = 60_000;
 
 /** The server answered, and may do better at once. One that is down or hangs must not hold up questions on files. */

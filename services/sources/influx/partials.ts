@@ -1,3 +1,4 @@
+import type { TimePart } from "../../../state/query.js";
 import {
   aggregatesOf,
   type BoundAggregate,
@@ -10,9 +11,11 @@ import {
 import type { Dialect } from "../../query/sql/dialect.js";
 import { duckdb } from "../../query/sql/duckdb.js";
 import { mergeSql, NEEDS, type Share, type Statistic } from "./merge.js";
-import { grainOf } from "./spans.js";
+import { DAY_MS, grainOf, HOUR_MS } from "./spans.js";
 import type { Column, Layout } from "./syntax.js";
-import { among, isFilled, termsOf, testedBy, translate, whereOf, witnessesOf } from "./where.js";
+import { among, isFilled, isSettled, termsOf, testedBy, translate, whereOf, witnessesOf } from "./where.js";
+
+const LENGTHS: Partial<Record<TimePart, number>> = { day: DAY_MS, hour: HOUR_MS };
 
 /** Statistics of one field, over the points that meet `where` as well as the query's conditions. */
 export interface Part {
@@ -29,6 +32,8 @@ export interface Partials {
   by: Column[];
   /** The length of a bucket, which is infinite when time plays no part. */
   grain: number;
+  /** True when each bucket is a whole group and nothing needs its size, so that its mean needs no weight. */
+  isFinal: boolean;
   /** The query without the conditions that the server settles, and the dialect that merges the parts. */
   finish: { query: BoundQuery; dialect: Dialect };
 }
@@ -87,7 +92,7 @@ export function planPartials(query: BoundQuery, layout: Layout): Partials | unde
       if (!parts.has(JSON.stringify([field.name, []]))) partOf(field, [], ["count"]);
   }
 
-  const left = witnesses.rest.filter((condition) => !readsField(condition) && condition.kind !== "period");
+  const left = witnesses.rest.filter((condition) => !isSettled(condition, layout));
   const tested = [...left, ...own.filter((condition) => !readsField(condition))];
   const grain = grainOf(keys, tested);
   if (grain === undefined) return undefined;
@@ -100,5 +105,10 @@ export function planPartials(query: BoundQuery, layout: Layout): Partials | unde
     );
   };
   const finish = { query: { ...query, conditions: left }, dialect: { ...duckdb, merge } };
-  return { parts: [...parts.values()], where: whereOf(witnesses.rest, layout), by, grain, finish };
+  const isFinal =
+    groups.some((value) => value.kind === "field" && value.part && LENGTHS[value.part] === grain) &&
+    by.every((tag) => groups.some((value) => among([tag], value))) &&
+    aggregates.every(({ fn }) => fn === "mean" || fn === "min" || fn === "max") &&
+    query.having.every(({ value }) => value !== "overall");
+  return { parts: [...parts.values()], where: whereOf(witnesses.rest, layout), by, grain, isFinal, finish };
 }

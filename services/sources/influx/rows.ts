@@ -5,7 +5,7 @@ import type { Ask } from "./client.js";
 import { spanOf } from "./spans.js";
 import { rangeOf, wallClock } from "./stretches.js";
 import { type Column, type Layout, numeral, referTo, select, timeTerms } from "./syntax.js";
-import { among, translate, whereOf, witnessesOf } from "./where.js";
+import { among, isSettled, whereOf, witnessesOf } from "./where.js";
 
 export interface Reader {
   ask: Ask;
@@ -37,8 +37,7 @@ export async function matchingRows(query: BoundQuery, reader: Reader, zone: stri
   const fields = layout.fields.filter((field) => used.has(field.name) || witnesses.fields.includes(field));
   const range = rangeOf(spanOf(witnesses.rest), zone);
   const where = [...timeTerms(range), ...whereOf(witnesses.rest, layout)];
-  const isExact =
-    range.exact && witnesses.rest.every((each) => each.kind === "period" || translate(each, layout).exact);
+  const isExact = range.exact && witnesses.rest.every((each) => isSettled(each, layout));
   const ranking = isExact ? rankingOf(query, layout) : undefined;
   const cutOff = ranking ? await cutOffOf(ranking, where, reader, zone) : [];
   return readRows(reader, fields, [...where, ...cutOff]);

@@ -8,7 +8,7 @@ import type { Range } from "./syntax.js";
 // A span is a range of wall-clock time, counted as if the zone were UTC.
 
 export const DAY_MS = 86_400_000;
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 const ALWAYS: Range = { from: -Infinity, to: Infinity };
 
 export const isTime = (value: Value): boolean => fieldsOf(value).some(({ column }) => column.type === "timestamp");

@@ -87,6 +87,10 @@ export function translate(condition: Condition, layout: Layout, negated = false)
   return { text: joined(texts, isAll ? "AND" : "OR"), exact: parts.every(({ exact }) => exact) };
 }
 
+/** True when the server alone keeps just the rows that meet one of a query's conditions. */
+export const isSettled = (condition: Condition, layout: Layout): boolean =>
+  condition.kind === "period" || translate(condition, layout).exact;
+
 export const whereOf = (conditions: Condition[], layout: Layout): string[] =>
   conditions.flatMap((condition) => translate(condition, layout).text ?? []);
 
