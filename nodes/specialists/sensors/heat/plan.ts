@@ -1,19 +1,20 @@
-import { hourlyQuery } from "../../../../services/sources/sensors/read-series.js";
 import { listOf, snakeCase } from "../../../../services/text/words.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Fault } from "../../../../state/errors.js";
 import type { Assumption } from "../../../../state/evidence.js";
 import type { Part } from "../../../../state/plan.js";
 import type { SlotDoubt, WorkflowContext, WorkflowPlan } from "../../../../state/workflow.js";
-import { type Balance, balanceOf, hasSizes } from "./building.js";
+import { balanceOf, hasSizes } from "./building.js";
 import { type Papers, sentenceWith } from "./read-papers.js";
-import { type Room, resolveRooms } from "./rooms.js";
-import { layersFor, type Scope, scopeOf } from "./scope.js";
+import { type Add, column, type Modelled, roomSteps } from "./room-steps.js";
+import { columnOf, type Room, resolveRooms } from "./rooms.js";
+import { layersFor, scopeOf } from "./scope.js";
 import type { HeatSlots } from "./slots.js";
 import { HEAT } from "./wording.js";
 
-type Add = (name: string, tool: string, params: object, more?: Partial<WorkflowPlan["steps"][number]>) => number;
-
+/** No room is ever this warm in °C. */
+const HOTTEST = 45;
+const CELSIUS: Assumption = { name: "unit of the indoor temperature", value: "°C", from: "default" };
 const USUAL_TOPIC = "occupant heat generation";
 /** Searched for as it stands, this would find the heat of batteries and engines. */
 const BARE_TOPIC = /^(?:heat|thermal)[- ](?:generation|gains?|production|output|emissions?)$/i;
@@ -22,64 +23,17 @@ const COMPARISON =
 const SAMPLE_ONLY =
   "No sensor data is configured, and the bundled sample has no such room. Pass yours with --data, or set AGENT_INFLUX_URL.";
 
-const column = (step: number, name: string) => `\${step[${step}].data.*.${name}}`;
-const value = (step: number) => `\${step[${step}].value}`;
-
 function topicOf({ topic }: Papers): string {
   return topic && BARE_TOPIC.test(topic) ? `occupant ${topic}` : (topic ?? USUAL_TOPIC);
 }
 
-/** One room's steps, named with its position. */
-function roomSteps(add: Add, at: number, { source }: Room, balance: Balance, scope: Scope, weather: number) {
-  const query = hourlyQuery(source, scope, "indoor");
-  const without = scope.except.map((day) => ({ not: { column: source.time, period: { from: day, to: day } } }));
-  const indoor = add(`indoor ${at}`, "query", { ...query, filters: [...(query.filters ?? []), ...without] });
-  const series = { indoor: column(indoor, "indoor"), outdoor: column(weather, "temperature") };
-  const paired = add(`paired ${at}`, "align", { series });
-  const coefficient = { expression: balance.coefficient, unit: "W/K", name: "heat loss coefficient" };
-  // Without readings to apply it to, it is no finding.
-  const loss = `${value(add(`coefficient ${at}`, "calculate", coefficient, { depends_on: [paired] }))} * (indoor - outdoor)`;
-  const [low, high] = [-1, 1].map((sign) => `${(100 + sign * balance.uncertainty) / 100} * ${loss}`);
-  const daily = [
-    { name: "indoor", expression: "indoor", fn: "mean" },
-    { name: "outdoor", expression: "outdoor", fn: "mean" },
-    { name: "difference", expression: "indoor - outdoor", fn: "mean" },
-    { name: "degree_hours", expression: "indoor - outdoor", fn: "integral" },
-    { name: "power", expression: loss, fn: "mean", unit: "W" },
-    { name: "energy", expression: loss, fn: "integral", unit: "kWh" },
-    { name: "power_low", expression: low, fn: "mean", unit: "W" },
-    { name: "power_high", expression: high, fn: "mean", unit: "W" },
-    { name: "energy_low", expression: low, fn: "integral", unit: "kWh" },
-    { name: "energy_high", expression: high, fn: "integral", unit: "kWh" },
-    { name: "hours", expression: loss, fn: "hours" },
-  ];
-  const theirs = `${balance.people} * ${balance.heatPerPerson} W`;
-  const whole = [
-    ...daily,
-    { name: "lowest_hour", expression: loss, fn: "min", unit: "W" },
-    { name: "highest_hour", expression: loss, fn: "max", unit: "W" },
-    { name: "hours_warmer_outside", expression: "outdoor - indoor", fn: "hours_positive" },
-    { name: "people_equivalent", expression: `${loss} / (${balance.heatPerPerson} W)`, fn: "mean" },
-    ...(balance.people
-      ? [
-          { name: "people_power", expression: theirs, fn: "mean", unit: "W" },
-          { name: "people_energy", expression: theirs, fn: "integral", unit: "kWh" },
-        ]
-      : []),
-  ];
-  const rows = `\${step[${paired}].data}`;
-  return {
-    total: add(`total ${at}`, "series", { rows, measures: whole }),
-    daily: add(`daily ${at}`, "series", { rows, by: "day", measures: daily }),
-  };
-}
-
 /** Once if it holds for every room, and otherwise with its room's name. */
-function assumptionsOf(rooms: Room[], balances: Balance[]): Assumption[] {
+function assumptionsOf(rooms: Modelled[]): Assumption[] {
+  const lists = rooms.map(({ balance, unit }) => [...balance.assumptions, ...(unit ? [] : [CELSIUS])]);
   const shared = (one: Assumption) =>
-    balances.every(({ assumptions }) => assumptions.some((other) => JSON.stringify(other) === JSON.stringify(one)));
-  return balances.flatMap(({ assumptions }, at) =>
-    assumptions.map((each) => (shared(each) ? each : { ...each, name: `${each.name} in ${rooms[at]?.name}` })),
+    lists.every((list) => list.some((other) => JSON.stringify(other) === JSON.stringify(one)));
+  return lists.flatMap((list, at) =>
+    list.map((each) => (shared(each) ? each : { ...each, name: `${each.name} in ${rooms[at]?.name}` })),
   );
 }
 
@@ -96,11 +50,21 @@ function roomsFor(
 export async function planHeat(slots: HeatSlots, context: WorkflowContext): Promise<WorkflowPlan | SlotDoubt> {
   const { request, settings, firstId } = context;
   const { place, papers, building } = slots;
-  const found = roomsFor(slots, await context.data.catalogue(), request);
+  const catalogue = await context.data.catalogue();
+  const found = roomsFor(slots, catalogue, request);
   if ("doubt" in found) return found;
   const scope = scopeOf(slots.when, request);
   if ("doubt" in scope) return scope;
-  const [rooms, cause] = Array.isArray(found) ? [found] : [[], found];
+  const [measured, cause] = Array.isArray(found) ? [found] : [[], found];
+  const columns = measured.map(({ source }) => columnOf(source, catalogue));
+  const notCelsius = columns.find((each) => (!each?.unit || each.unitAssumed) && Number(each?.min) > HOTTEST);
+  if (notCelsius) {
+    const message = `${notCelsius.header} has no unit, and is too high for °C. Put the unit in its name, or in the setting catalogue.`;
+    return { doubt: { message } };
+  }
+  const rooms = measured.map((room, at) => {
+    return { ...room, balance: balanceOf(layersFor(room, slots, settings)), unit: columns[at]?.unit };
+  });
 
   const steps: WorkflowPlan["steps"] = [];
   const add: Add = (name, tool, params, more) =>
@@ -115,10 +79,7 @@ export async function planHeat(slots: HeatSlots, context: WorkflowContext): Prom
     : firstId;
   const topic = papers?.wanted ? topicOf(papers) : undefined;
   const paper = topic ? [add("paper", "paper_formulation", { topic, pick: papers?.pick ?? "newest" })] : [];
-  const balances = rooms.map((room) => balanceOf(layersFor(room, slots, settings)));
-  const estimates = rooms.flatMap((room, at) =>
-    balances[at] ? roomSteps(add, at, room, balances[at], scope, weather) : [],
-  );
+  const estimates = rooms.map((room, at) => roomSteps(add, at, room, scope, weather));
   const sideBySide = estimates.flatMap(({ daily }, at) =>
     ["power", "energy"].map((name) => [`${name}_${snakeCase(rooms[at]?.name ?? "")}`, column(daily, name)]),
   );
@@ -143,7 +104,7 @@ export async function planHeat(slots: HeatSlots, context: WorkflowContext): Prom
     steps,
     result: result ?? paper[0] ?? null,
     parts,
-    assumptions: [...assumptionsOf(rooms, balances), ...(cause ? [] : scope.assumptions), ...searched],
+    assumptions: [...assumptionsOf(rooms), ...(cause ? [] : scope.assumptions), ...searched],
     notes: [
       ...rooms.flatMap(({ name, asked }) =>
         asked && !name ? `The data names no room, so its one indoor temperature is taken as that of ${asked}.` : [],

@@ -33,7 +33,7 @@ const ORDINALS = new RegExp(
 );
 /** Numbers with no month beside them, which end as no early morning would. */
 const BARE_HOURS = phrase(
-  String.raw`(?<!(?:${MONTH}),? )(?:from |between |hours (?:of |are )?)?(?<![-/:.])(\d\d?) ?h?(?: to | and | until |[-–])(\d\d?) ?h?(?![-/:.,]?\d| ?[ap]\.?m|,? (?:of )?(?:${MONTH})\b)`,
+  String.raw`(?<!(?:${MONTH}),? )(?:from |between |hours (?:of |are )?)?(?<![-/:.])(\d\d?) ?h?(?: to | and | until |-to-|[-–])(\d\d?) ?h?(?![-/:.,]?\d| ?[ap]\.?m|,? (?:of )?(?:${MONTH})\b)`,
 );
 
 const clock = (hour: number) => `${String(hour).padStart(2, "0")}:00`;
@@ -64,7 +64,8 @@ function daysLeftOut(text: string, context: ReadContext): (Span & { days: string
 /** The shared reading of period, hours and days, with the ways in which a request widens or narrows them. */
 export function readWhen(text: string, context: ReadContext): SlotReading<When> {
   const spans: Span[] = [];
-  let rest = text;
+  // Words on either side of another slot's do not make a phrase: "in the Optics Lab last week".
+  let rest = text.replace(/ /g, (blank, at: number) => (context.request[at] === blank ? blank : "§"));
   const take = (found: Span[]) => {
     spans.push(...found);
     rest = found.reduce(blanked, rest);

@@ -1,6 +1,7 @@
 import { findSeries, type SeriesSource } from "../../../../services/sources/sensors/read-series.js";
 import { fold, listOf } from "../../../../services/text/words.js";
-import type { Catalogue } from "../../../../state/catalogue.js";
+import { isOutdoor } from "../../../../services/weather/own-series.js";
+import type { Catalogue, ColumnInfo } from "../../../../state/catalogue.js";
 import type { Fault } from "../../../../state/errors.js";
 import type { SlotDoubt } from "../../../../state/workflow.js";
 import { EVERY_ROOM } from "./read-where.js";
@@ -31,7 +32,7 @@ function roomsOf(catalogue: Catalogue): string[] {
   const names = catalogue.tables.flatMap(({ columns }) => {
     const tags = columns.filter(({ type, values }) => type === "text" && values);
     const lists = tags.map(({ name, values = [] }) => {
-      const picks = (value: string) => "table" in (findSeries(catalogue, QUANTITY, value) ?? {});
+      const picks = (value: string) => !isOutdoor(value) && "table" in (findSeries(catalogue, QUANTITY, value) ?? {});
       return { name, values: values.slice(0, 4 * MOST_CHOICES).filter(picks) };
     });
     const usable = lists.filter(({ values }) => values.length > 0).sort((a, b) => b.values.length - a.values.length);
@@ -39,6 +40,9 @@ function roomsOf(catalogue: Catalogue): string[] {
   });
   return [...new Set(names)];
 }
+
+export const columnOf = ({ table, column }: SeriesSource, { tables }: Catalogue): ColumnInfo | undefined =>
+  tables.find(({ name }) => name === table)?.columns.find(({ name }) => name === column);
 
 function whichRoom(real: string[], request: string, unknown?: string): SlotDoubt {
   const at = unknown ? request.indexOf(unknown) : -1;

@@ -37,7 +37,7 @@ export async function isHeatRequest(request: string, context: ReadContext): Prom
   if (measured && !byMethod && !ofPeople) return false;
   if (roomsIn(text, catalogue).length > 0) return true;
   if (asksForPapers(request) && !estimates) return false;
-  const dated = readWhen(text, context) !== undefined;
+  const dated = readWhen(request, context) !== undefined;
   return (
     holds(A_ROOM, text) ||
     (dated && Boolean(estimates || byMethod || ofPeople || catalogue.tables.some(({ series }) => series)))

@@ -91,6 +91,31 @@ test("one room in a CSV file needs no naming, and Fahrenheit is converted", asyn
   expect(weather.requests).toEqual([]);
 });
 
+test("a temperature with no unit is taken as °C, unless it is too high for that", async () => {
+  const ask = async (level) => {
+    const data = [
+      scratchFile(
+        "log.csv",
+        csvOf("time,temperature", () => level),
+      ),
+    ];
+    const { assay } = await openLab({ place: "Porto", temperature: () => 8, data });
+    return assay.ask("Estimate the heat gains on 11 February 2025 with 100 W/K");
+  };
+  const answer = await ask(20);
+  expectEstimate(answer, { rows: [{ day: "2025-02-11", indoor: 20, difference: 12 }], power: 1200, energy: 28.8 });
+  expect(answer.assumptions).toContainEqual(expect.objectContaining({ value: "°C" }));
+  expect(await ask(68)).toMatchObject({ status: "clarify", message: expect.stringContaining("too high for °C") });
+});
+
+test("a day that was warmer outside gets no estimate, beside those that do", async () => {
+  const { assay } = await openLab({ temperature: (instant) => (instant.getUTCDate() === 7 ? 25 : 5) });
+  const answer = await assay.ask(SHORT, { context: { format: "markdown" } });
+  expect(answer.message).toContain("no estimate on 7 February 2025");
+  expect(answer.message).toContain("For **10** h it was warmer outside");
+  expectTraced(answer);
+});
+
 test("a short name finds the longer one in a text column", async () => {
   const lines = ["Laboratory C (basement)", "Laboratory D (attic)"].map((room, at) =>
     csvOf("time,room,temp_c", (time) => `${room},${outdoorAt(time) + 5 + at}`),

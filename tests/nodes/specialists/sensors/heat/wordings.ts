@@ -71,7 +71,7 @@ export const WORDINGS = [
   ["How much heat did Workshop North lose from 6 to 10 February 2025?", BARE],
   ["Do a heat balance for Workshop North from 6 to 10 February 2025, all day, every day.", BARE],
   [
-    "Estimate the heat generated in Studio 2 last week",
+    "Estimate the heat generated in the Studio 2 last week",
     { rooms: ["Studio 2"], period: { from: "2025-02-10", to: "2025-02-16" }, papers: false },
   ],
   [
