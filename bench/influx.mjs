@@ -4,7 +4,7 @@ import { medians } from "./medians.mjs";
 
 const { countRows, startInfluxd } = await tsImport("../tests/support/influxdb.ts", import.meta.url);
 
-const ROUNDS = 15;
+const ROUNDS = 31;
 const DAYS = 365;
 const [START, END] = ["2022-12-31T23:00:00Z", "2023-12-31T23:00:00Z"];
 const QUESTION = "Daily mean temperature in Greenhouse in 2023";
@@ -16,7 +16,8 @@ const pointAt = (_, minute) => {
   return `climate,room=Greenhouse ${fields} ${Date.parse(START) + minute * 60_000}000000`;
 };
 
-// Every `ask` has the server work out the means. A repeated one reuses the gaps and spikes found in the last minute.
+// Every `ask` has the server work out the means. Warm are the process, the schema (read again every few seconds),
+// and for the target also the gaps and spikes, which are kept for a minute.
 export async function run({ createAssay, folder }) {
   const server = await startInfluxd();
   const counter = await countRows(server.url);
@@ -40,19 +41,20 @@ export async function run({ createAssay, folder }) {
     await counted.ask(QUESTION);
     if (sent() < DAYS) throw new Error("A repeated question was not answered by the server.");
 
-    const [direct, repeated, first] = await medians(
-      ROUNDS,
-      () => server.query(DIRECT, "bench"),
-      () => repeating.ask(QUESTION),
-      () => forgetting.ask(QUESTION),
-    );
+    const against = (assay, rounds) =>
+      medians(
+        rounds,
+        () => server.query(DIRECT, "bench"),
+        () => assay.ask(QUESTION),
+      );
+    const [[direct, repeated], [beside, first]] = [await against(repeating, ROUNDS), await against(forgetting, 3)];
     const ms = (time) => `${Math.round(time)} ms`;
     return [
       {
         name: "A year's daily means from InfluxDB, with gaps and spikes known ÷ (1.5 × the direct query + 50 ms)",
         ratio: repeated / (1.5 * direct + 50),
         target: 1,
-        detail: `${ms(repeated)} against ${ms(direct)}; ${ms(first)} when gaps and spikes are searched for too`,
+        detail: `${ms(repeated)} against ${ms(direct)}; ${ms(first)} against ${ms(beside)} when gaps and spikes are searched for too`,
       },
       {
         name: "Rows moved from InfluxDB ÷ days",

@@ -95,6 +95,20 @@ describe("the same points in a file and in the server", () => {
   });
 });
 
+it("finds many spikes, and counts points that lie within one millisecond", async () => {
+  const line = (step) => `store temperature=${step % 20 === 10 ? 60 : 15}`;
+  const close = [100, 200_000, 900_000].map(
+    (nanos) => `store load_kg=${nanos} ${1_672_531_200_000_000_000n + BigInt(nanos)}`,
+  );
+  const { file, influx } = await bothOn([...close, ...every(5, "2023-01-02", 1200, line)]);
+  const earliest = { select: ["time", "load_kg"], orderBy: [{ column: "time", direction: "asc" }], limit: 2 };
+  for (const query of [mean, { measures: [{ fn: "count" }], ...daily }, earliest]) {
+    const [expected, found] = await Promise.all([file.query(query), influx.query(query)]);
+    expect([found.table, found.warnings]).toEqual([expected.table, expected.warnings]);
+  }
+  expect((await influx.query(mean)).warnings.join()).toMatch(/spikes/);
+});
+
 describe("a query", () => {
   const quarterHours = (start, days) =>
     every(15, start, 96 * days, (step) => `store,bay=North temperature=${step % 50}`);

@@ -1,7 +1,8 @@
 import type { Engine, PushedRows } from "../../../state/source.js";
 import { type BoundQuery, partsOf } from "../../query/bound.js";
+import { quoteName } from "../../query/quote.js";
 import { toSql } from "../../query/sql/select.js";
-import { copyRows } from "../scan.js";
+import { CASTS } from "../scan.js";
 import { readPartials } from "./buckets.js";
 import type { Ask } from "./client.js";
 import { settleInnerQueries } from "./inner-queries.js";
@@ -42,11 +43,13 @@ export async function answer(given: BoundQuery, job: Job): Promise<PushedRows | 
 }
 
 async function finish(sql: string, table: string, { columns, rows }: Moved, { engine, maxRows, signal }: Job) {
-  const into = `moved_${crypto.randomUUID().replaceAll("-", "")}`;
+  const moved = `moved_${crypto.randomUUID().replaceAll("-", "")}`;
+  const cells = columns.map(({ name, type }, index) => `${CASTS[type](`c${index}`)} AS ${quoteName(name)}`);
+  await engine.run(`CREATE TABLE ${moved} (${columns.map((_, index) => `c${index} VARCHAR`)})`);
   try {
-    await copyRows(engine, { into, columns, rows, maxRows, wait: (work) => work });
-    return await engine.run(sql, { maxRows, signal, views: { [table]: `FROM ${into}` } });
+    await engine.append(moved, rows);
+    return await engine.run(sql, { maxRows, signal, views: { [table]: `SELECT ${cells} FROM ${moved}` } });
   } finally {
-    await engine.run(`DROP TABLE IF EXISTS ${into}`);
+    await engine.run(`DROP TABLE ${moved}`);
   }
 }

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { connect } from "../../../../services/sources/influx/client.js";
 import { Settings } from "../../../../state/settings.js";
-import { openAssay, resultOf } from "../../../support/assay.js";
+import { run } from "../../../src/cli/run.js";
+import { openAssay, resultOf, scratchFolder } from "../../../support/assay.js";
 
 const result = (more) => ({ results: [{ statement_id: 0, ...more }] });
 const series = (values, more) => result({ series: [{ name: "store", columns: [], values, ...more }] });
@@ -154,4 +155,15 @@ describe("an answer", () => {
     expect(resultOf(answer).rows).toEqual([[500]]);
     expect(answer.warnings.join()).toContain("InfluxDB was left out");
   });
+});
+
+it.each([
+  [undefined, 0, /ok +store +3 columns, from InfluxDB \(depot\)/],
+  [[401, ""], 1, /FAIL +InfluxDB .*AGENT_INFLUX_TOKEN/],
+])("assay doctor reports a server that replies %j", async (reply, code, line) => {
+  const { settings } = await serve(() => reply);
+  vi.stubEnv("AGENT_INFLUX_URL", settings.influxUrl);
+  vi.stubEnv("AGENT_INFLUX_DATABASE", settings.influxDatabase);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await run(["doctor", "--home", scratchFolder()])).toMatchObject({ code, out: expect.stringMatching(line) });
 });
