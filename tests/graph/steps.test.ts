@@ -135,7 +135,7 @@ describe("failures", () => {
     const specialists = [specialist("main", down), specialist("spare", () => table(["level"], [9]))];
     const answer = await (await open([plan([["main", {}, { fallback }]])], specialists)).assay.ask("level");
     expect(answer).toMatchObject({ status: "answered", tools_used: ["spare"] });
-    expect(answer.message).toContain("first choice failed");
+    expect(answer.message).toContain("first choice of source failed");
   });
 
   test("after a failure the planner sees the fault, and another way gives a whole answer", async () => {

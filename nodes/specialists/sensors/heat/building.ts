@@ -28,7 +28,7 @@ export const PARAMETERS: Record<Parameter, { name: string; unit?: string }> = {
 
 /** A mid-sized room with one outer side, double glazing and a heated storey above. */
 const TYPICAL = { floorArea: 50, height: 2.8, airChanges: 1.5, heatPerPerson: 75 };
-export const SURFACES = [
+const SURFACES = [
   { name: "wall", shareOfFloor: 0.3, uValue: 0.5 },
   { name: "window", shareOfFloor: 0.15, uValue: 2 },
   { name: "roof", shareOfFloor: 0, uValue: 0.3 },

@@ -7,9 +7,12 @@ export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, e
 export const blanked = (text: string, { start, end }: Span): string =>
   text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
 
+/** Latin letters only: a class of all letters would slow every start, once for each pattern. */
+const IN_WORD = "[a-z0-9²³à-öø-ž]";
+
 /** Matches whole words, in any case. Lines of the source are joined. */
 export const phrase = (source: string): RegExp =>
-  new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${source.replace(/\n\s*/g, "")})(?![\p{L}\p{N}])`, "giu");
+  new RegExp(`(?<!${IN_WORD})(?:${source.replace(/\n\s*/g, "")})(?!${IN_WORD})`, "giu");
 
 export const spansOf = (pattern: RegExp, text: string): Span[] => [...text.matchAll(pattern)].map(spanOf);
 
