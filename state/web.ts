@@ -29,6 +29,8 @@ export interface WebRequest<T> {
   secrets?: (string | undefined)[];
   /** How long what `read` gave is reused. Failures never are. */
   cacheSeconds?: number;
+  /** Whatever `read` depends on beyond the request, as plain JSON. A result is reused only where this is the same. */
+  readAs?: unknown;
   /** Gives plain JSON, or throws an `AssayError`. It sees every status; `expectOk` and `jsonOf` word the usual faults. */
   read(reply: WebReply): T;
 }

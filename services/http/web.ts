@@ -30,11 +30,11 @@ export class WebClient {
   }
 
   private async fetch<T>(request: WebRequest<T>, caller: Caller): Promise<T> {
-    const { service, url, method, headers, body, cacheSeconds } = request;
+    const { service, url, method, headers, body, readAs, cacheSeconds } = request;
     if (this.settings.offline && !isLoopback(url))
       throw new LastingOutage(`${service.name} was not asked, because Assay is offline.`);
     const key = createHash("sha256")
-      .update(JSON.stringify([url, method, headers, body]))
+      .update(JSON.stringify([url, method, headers, body, readAs]))
       .digest("hex");
     const caches = cacheSeconds && this.settings.cacheSeconds > 0;
     const known = caches ? await this.cache.get(caller, key) : undefined;

@@ -3,7 +3,7 @@ import { dateOf, floorTo } from "./clock.js";
 import type { Place } from "./places.js";
 import { DAY, fieldOf, NoValues, type Readings, readSeries, SeriesReply } from "./series-reply.js";
 import { askOpenMeteo, type WeatherContext } from "./service.js";
-import type { Quantity } from "./variables.js";
+import { type Quantity, VARIABLES } from "./variables.js";
 
 export const FIRST_DAY = Date.UTC(1940, 0, 1);
 
@@ -50,6 +50,7 @@ function fetchDays(route: "archive" | "forecast", request: SeriesRequest, contex
     {
       query,
       cacheSeconds,
+      readAs: quantities,
       schema: SeriesReply,
       read: (reply, service) => readSeries(reply, quantities, step, service),
     },
@@ -83,7 +84,7 @@ export async function fetchSeries(request: SeriesRequest, context: WeatherContex
   };
 
   let rest = first;
-  if (first < now - DAY) {
+  if (first < now - DAY && !request.quantities.some(({ variable }) => VARIABLES[variable].forecastOnly)) {
     const end = last <= now ? last : today - 1;
     await take("archive", first, end);
     const filled = [...rows].findLast(([time, cells]) => time <= end && cells.some((cell) => cell !== null))?.[0];

@@ -40,13 +40,14 @@ const Refusal = z.object({ error: z.literal(true), reason: z.string() });
 interface Request<Reply, T> {
   query: Record<string, string>;
   cacheSeconds: number;
+  readAs?: unknown;
   schema: z.ZodType<Reply>;
   read(reply: Reply, service: Service): T;
 }
 
 export function askOpenMeteo<Reply, T>(
   route: Route,
-  { query, cacheSeconds, schema, read }: Request<Reply, T>,
+  { query, cacheSeconds, readAs, schema, read }: Request<Reply, T>,
   { web, settings }: WeatherContext,
 ): Promise<T> {
   const { name, host, key, word } = ROUTES[route];
@@ -61,6 +62,7 @@ export function askOpenMeteo<Reply, T>(
     url,
     secrets: [apikey],
     cacheSeconds,
+    readAs,
     read(reply) {
       const reason = reply.status < 300 ? undefined : Refusal.safeParse(parseJson(reply.text)).data?.reason;
       const spent = reply.status === 429 && /hourly|daily|monthly/i.exec(reason ?? "")?.[0].toLowerCase();

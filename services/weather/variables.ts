@@ -1,6 +1,15 @@
 import { z } from "zod";
 
-export const Variable = z.enum(["temperature", "humidity", "precipitation", "snowfall", "wind", "cloud", "conditions"]);
+export const Variable = z.enum([
+  "temperature",
+  "humidity",
+  "precipitation",
+  "precipitation_chance",
+  "snowfall",
+  "wind",
+  "cloud",
+  "conditions",
+]);
 export type Variable = z.infer<typeof Variable>;
 
 export const Statistic = z.enum(["mean", "min", "max", "sum"]);
@@ -15,9 +24,11 @@ interface Definition {
   statistics: [Statistic, ...Statistic[]];
   /** Finds it among the folded words of a user's column. */
   header: RegExp;
+  /** The archive lacks it. */
+  forecastOnly?: true;
 }
 
-/** A `sum` is of the hour that ends at its time. The others hold at that instant. */
+/** A `sum` or a chance is of the hour that ends at its time. The others hold at that instant. */
 export const VARIABLES: Record<Variable, Definition> = {
   temperature: {
     field: "temperature_2m",
@@ -39,6 +50,14 @@ export const VARIABLES: Record<Variable, Definition> = {
     unit: "mm",
     statistics: ["sum"],
     header: /\b(precipitation|precip|prcp|rain|rainfall)\b/,
+  },
+  precipitation_chance: {
+    field: "precipitation_probability",
+    label: "chance of precipitation",
+    unit: "%",
+    statistics: ["max"],
+    header: /\b(rain|precip\w*) (chance|probability)\b/,
+    forecastOnly: true,
   },
   snowfall: { field: "snowfall", label: "snowfall", unit: "cm", statistics: ["sum"], header: /\bsnow(fall)?\b/ },
   wind: {

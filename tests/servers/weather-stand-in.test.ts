@@ -11,7 +11,7 @@ it("reads the outdoor series in InfluxDB when the weather service fails", async 
   });
   const { assay, server } = await openWeather({ data: [], ...(await influx.load("site", lines.flat())) });
   server.fail("quota");
-  const answer = await assay.ask("hourly temperature in Porto on 9 January 2024");
+  const answer = await assay.ask("hourly outdoor temperature in Porto on 9 January 2024");
   const means = Array.from({ length: 24 }, (_, hour) => expect.closeTo(2 * hour + 0.5, 6));
   expect(columnOf(answer, "temperature")).toEqual(means);
   expect(answer.message).toMatch(/zone Outside.*not known to be for Porto.*daily limit/s);

@@ -32,6 +32,7 @@ const UNITS = {
   temperature_2m: "°C",
   relative_humidity_2m: "%",
   precipitation: "mm",
+  precipitation_probability: "%",
   snowfall: "cm",
   wind_speed_10m: "km/h",
   cloud_cover: "%",
@@ -85,7 +86,8 @@ function series(route, query, now, valueAt) {
     for (const name of query[block].split(",")) {
       const daily = /^(.*)_(sum|mean|min|max)$/.exec(name === "weather_code" ? "weather_code_max" : name) ?? [];
       const [, field, statistic] = step === DAY ? daily : [name, name, "max"];
-      if (!UNITS[field]) return refusal(400, `Cannot initialize variable from invalid String value ${name}`);
+      if (!UNITS[field] || (route === "archive" && field === "precipitation_probability"))
+        return refusal(400, `Cannot initialize variable from invalid String value ${name}`);
       reply[`${block}_units`][name] = UNITS[field];
       reply[block][name] = labels.map((label) => {
         const hours = Array.from({ length: step / HOUR }, (_, hour) => new Date(label - offset + hour * HOUR));

@@ -28,7 +28,9 @@ const QUALITY = any(
 );
 const COUNT = String.raw`(?:\d{1,6}|${COUNT_WORDS})`;
 const ADJECTIVES = `(?<adjectives>(?:${any(NEWEST, SCHOLARLY, QUALITY, COUNT)}[ -]){0,6})`;
-const PAPERS = any("papers?, articles?, stud(?:y|ies), publications?, preprints?, literature, research");
+const PAPERS = any(
+  "papers?, articles?, stud(?:y|ies), publications?, preprints?, references(?= (?:on|about)), literature, research",
+);
 const ARCHIVE = any("(?:the )?(?:scientific |academic )?literature, arxiv, crossref, scopus");
 const MATHS = any("equations?, formulations?, formula[es]?");
 const ABOUT = any(
@@ -41,6 +43,7 @@ const TOPIC = "(?<topic>.+)";
 const FORMS = [
   `(?:do (?:a )?|check |search (?:in |through )?)?(?<archive>${ARCHIVE})(?: search| review)? ${ABOUT} (?:${ADJECTIVES}${PAPERS} ${ABOUT} )?${TOPIC}`,
   `${ADJECTIVES}(?<noun>${PAPERS})(?: (?:search|review))?${EXIST}(?: ${ABOUT} ${TOPIC})?`,
+  `who (?:has |have )?(?:published|(?:written|wrote) (?<noun>papers)) (?:on|about) ${TOPIC}`,
   `(?:does|do) ${ADJECTIVES}(?<noun>${PAPERS}) says? ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}(?<noun>${PAPERS}|models?) ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}${TOPIC} (?<noun>model)`,
@@ -71,6 +74,17 @@ const NOT_A_TOPIC = new RegExp(
 );
 
 const has = (pattern: string, text = "") => new RegExp(String.raw`\b${pattern}\b`, "i").test(text);
+
+const UNSEARCHED = new RegExp(
+  String.raw`${OPENING}(?:${ADJECTIVES}(?<noun>papers|publications|preprints) (?:(?:written|authored) )?by \p{L}|(?:the )?(?:most|highly)[ -]cited (?<cited>${PAPERS})\b)|\bdoi:? ?10\.\d{4,}/`,
+  "iu",
+);
+
+/** The noun of a request for papers by author, by citations or by DOI, which the tools cannot search for. */
+export function readUnsearched(text: string): string | undefined {
+  const match = UNSEARCHED.exec(text);
+  return match ? (match.groups?.noun ?? match.groups?.cited ?? "doi") : undefined;
+}
 
 /** For a follow-up such as "what are its equations?". `newest` is undefined when it does not say which paper's. */
 export function readEquationsOnly(

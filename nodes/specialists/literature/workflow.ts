@@ -4,7 +4,7 @@ import { fold } from "../../../services/text/words.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 import { defineWorkflow, type Period, type ReadContext, type SlotReading } from "../../../state/workflow.js";
-import { readEquationsOnly, readWording, type Wording } from "./wording.js";
+import { readEquationsOnly, readUnsearched, readWording, type Wording } from "./wording.js";
 
 const Request = z.object({
   topic: z.string(),
@@ -59,7 +59,10 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
     .trim()
     .replace(/(?:,? please)?[ .?!]*$/i, "");
   const previous = Request.safeParse(context.previous).data;
-  if (!previous && !/paper|article|stud|publi|preprint|literature|research|model|equation|formula/i.test(line))
+  if (
+    !previous &&
+    !/paper|article|stud|publi|preprint|literature|research|model|equation|formula|references|\bdoi\b/i.test(line)
+  )
     return undefined;
   const { rest, period, problem } = withoutPeriod(line, context);
   const found = (value: Request) =>
@@ -69,6 +72,12 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   if (previous && itsEquations)
     return found({ ...previous, equations: true, newest: itsEquations.newest ?? previous.newest });
   if (previous && period && ONLY_FILLER.test(rest)) return found(previous);
+  const unsearched = readUnsearched(rest);
+  if (unsearched && !isInData(unsearched, await context.data.catalogue())) {
+    const message =
+      'I find papers by topic and date, not by author, DOI or citations. Ask, for example, "Find papers on urban heat islands".';
+    return { doubt: { message }, forModel: true };
+  }
   const wording = readWording(rest);
   if (!wording || (await isOutranked(wording, context))) return undefined;
   // "The top articles of 2024" names a period, and no subject.

@@ -97,7 +97,11 @@ export async function fromOwnSeries(input: WeatherInput, context: ToolContext): 
     );
   const short = wantsAny(floorTo(asked.from, step), first) || wantsAny(last + step, asked.to);
   const missing = missingValues(samples, kept, step, "Your outdoor series");
-  const labelsOf = (variables: Variable[]) => listOf(variables.map((variable) => VARIABLES[variable].label));
+  const labelsOf = (variables: Variable[], type?: "disjunction") =>
+    listOf(
+      variables.map((variable) => VARIABLES[variable].label),
+      type,
+    );
   const absent = input.variables.filter((variable) => !kept.variables.includes(variable));
   const names = listOf(own.map(({ name }) => name));
   const whose = catalogue.sample ? "the bundled sample's" : "your own";
@@ -107,12 +111,12 @@ export async function fromOwnSeries(input: WeatherInput, context: ToolContext): 
     source: listOf([...new Set(own.map(({ source }) => source))]),
     interpretation: `${capitalize(`outdoor ${labelsOf(kept.variables)}`)} ${describeWindow(input)}, from ${names}`,
     assumptions: own.flatMap(({ assumptions }) => assumptions),
-    complete: missing.complete && !short && absent.length === 0 && own.every(({ complete }) => complete),
+    complete: missing.complete && !short && own.every(({ complete }) => complete),
+    missing: absent.length > 0 ? [`Your outdoor series has no ${labelsOf(absent, "disjunction")}.`] : [],
     warnings: [
       place
         ? `The weather service gave nothing, so the outdoor values are ${whose} (${names}). They are not known to be for ${place}.`
         : `No place was named, so the outdoor values are ${whose} (${names}).`,
-      ...(absent.length > 0 ? [`Your outdoor series has no ${labelsOf(absent)}.`] : []),
       ...(short ? [`Your outdoor series covers only a part of the period: it has readings ${covered}.`] : []),
       ...missing.warnings,
       ...own.flatMap(({ warnings }) => warnings),

@@ -50,6 +50,9 @@ export async function fromService(name: string, input: WeatherInput, context: To
   const length = (reach.to - reach.from) / DAY;
   if (needsHours && length > MOST_HOURLY_DAYS)
     throw new AssayError("declined", "Weather by the hour is limited to 10 years at once. Ask for less, or by day.");
+  const unrecorded = input.variables.map((variable) => VARIABLES[variable]).find(({ forecastOnly }) => forecastOnly);
+  if (unrecorded && reach.from < floorTo(wallClock(configured)(now), DAY))
+    throw new AssayError("declined", `The ${unrecorded.label} is only forecast. Ask how much rain fell instead.`);
 
   const place = await findPlace(name, context);
   const onOwnClock = input.clock ? input.clock === "place" : input.every !== "hour" && input.from.length === 10;
@@ -58,8 +61,10 @@ export async function fromService(name: string, input: WeatherInput, context: To
   const [start, end] = [instantOf(from, zone), instantOf(to, zone)];
   const wall = wallClock(zone);
   const quantities = outputsOf(input);
-  // A sum is stamped at the end of its hour, and a row at the start.
-  const lags = quantities.map(({ statistic }) => (statistic === "sum" ? HOUR : 0));
+  // A sum or a chance is stamped at the end of its hour, and a row at the start.
+  const lags = quantities.map(({ variable, statistic }) =>
+    statistic === "sum" || variable === "precipitation_chance" ? HOUR : 0,
+  );
   const lastHour = Math.min(end - 1 + Math.max(...lags), lastDay(now) + DAY - 1);
   const range =
     needsHours || length <= EXACT_DAYS

@@ -26,6 +26,8 @@ export const WeatherInput = z
     hours: z.strictObject({ from: timeOfDay, to: timeOfDay }).optional(),
     days: z.enum(["weekdays", "weekends"]).optional(),
     fahrenheit: z.boolean().optional(),
+    /** One of several places set side by side, for which the user's one outdoor series cannot stand in. */
+    compared: z.boolean().optional(),
     /** Whose clock the times are on. Unless given: the configured zone's for hours, and the place's for days. */
     clock: z.enum(["configured", "place"]).optional(),
   })

@@ -29,6 +29,8 @@ function outlook(table: Table, row: number, outputs: Shown[]): Prose {
     if (!first?.unit) return at(first);
     if (low && high) return [`${label} `, at(low), " to ", at(high), " (mean ", at(first), ")"];
     if (high && high !== first) return [`${label} up to `, at(high)];
+    const isHour = String(table.rows[row]?.[0]).length > 10;
+    if (high && !isHour && high.name === variable) return [`${label} `, at(high), " in the likeliest hour"];
     return [`${first.name === variable ? label : titleOf(first)} `, at(first)];
   });
   return parts.length > 0 ? parts.map((part, index) => [index ? ", " : "", part]) : "no values";

@@ -15,7 +15,7 @@ const outdoorSeriesTool = defineTool({
   analyses: true,
   suits: () => false,
   async run(input, context) {
-    const own = await fromOwnSeries(input, context);
+    const own = input.compared ? undefined : await fromOwnSeries(input, context);
     if (own) return own;
     throw new AssayError("declined", "Your data has no single outdoor series for that place and period.");
   },
@@ -27,7 +27,7 @@ const weatherTool = defineTool({
     "Outdoor weather at a town, from 1940 to 15 days ahead. Gives `time`, a column named for each variable (temperature in °C; by day also temperature_min, temperature_max) and `kind`. With no place: the user's own site.",
   input: WeatherInput,
   signature:
-    '{ place?: "town, country", from: date, to: date, every: "hour"|"day"|"month"|"period", variables?: ("temperature"|"humidity"|"precipitation"|"snowfall"|"wind"|"cloud"|"conditions")[], statistic?: "mean"|"min"|"max", hours?: { from: "HH:MM", to }, days?: "weekdays"|"weekends", fahrenheit?: true }',
+    '{ place?: "town, country", from: date, to: date, every: "hour"|"day"|"month"|"period", variables?: ("temperature"|"humidity"|"precipitation"|"precipitation_chance"|"snowfall"|"wind"|"cloud"|"conditions")[], statistic?: "mean"|"min"|"max", hours?: { from: "HH:MM", to }, days?: "weekdays"|"weekends", fahrenheit?: true }',
   effect: "read",
   callsServices: true,
   analyses: true,

@@ -104,6 +104,11 @@ function asClause(condition: Condition, nested = false): string {
   if ("conditions" in condition) {
     const { kind, conditions } = condition;
     const [only] = conditions;
+    const parts = only?.kind === "all" && conditions.length === 1 ? only.conditions : conditions;
+    if (kind === "not" && parts.length > 1 && parts.some((part) => part.kind === "hours")) {
+      const negated = parts.map((part): Condition => ({ kind: "not", conditions: [part] }));
+      return asClause({ kind: "any", conditions: negated }, nested);
+    }
     if (kind === "not" && only && "value" in only && asClause(only).startsWith(`${describeValue(only.value)} is `)) {
       const subject = `${describeValue(only.value)} is `;
       const rest = asClause(only).slice(subject.length);

@@ -47,7 +47,7 @@ function rowsOf(table: TableInfo, { tables }: Catalogue): string | undefined {
         other.columns.some(({ role, label }) => role !== "key" && label.replace(/\w+$/, singular) === name),
     );
   const free = [table.label, ...table.synonyms].find((name) => !isTaken(name.replace(/\w+$/, singular)));
-  return free === table.label ? pluralize(free) : free;
+  return free && (free === table.label || table.series) ? pluralize(free) : free;
 }
 
 /** Money first, then whatever adds up. A name that opens as a statistic does would be read in two ways. */

@@ -312,6 +312,12 @@ describe("questions on series", () => {
       ["Difference between indoor and outdoor temperature in Studio 2", 8.5],
       ["Largest temperature difference between outside and Studio 2", 20],
       ["How many degree-hours was Studio 2 above the outdoor temperature yesterday?", 210],
+      ["Was the Foyer warmer than outside yesterday?", 9.25],
+      ["Mean delta T between Studio 2 and outdoors", 8.5],
+      ["Compare the temperature in Studio 2 with the outdoor temperature", 8.5],
+      ["For how many hours was Studio 2 warmer than outside yesterday?", 20],
+      ["How long was it outside more than 15 degrees colder than Studio 2 yesterday?", 5],
+      ["Does the Foyer's temperature follow the outdoor temperature?", 1],
       ["Heating degree-hours last week", 7 * 171],
       ["Correlation between the Foyer's temperature and the outdoor temperature", 1],
       ["Energy from the power readings of the Foyer yesterday", 12],
@@ -343,6 +349,27 @@ describe("questions on series", () => {
     const answer = await assay.ask(`How much warmer was Studio 2 than ${PLACES[0].name} last week?`);
     expectFigure(answer, 16);
     expect(answer.message).toContain("Weather data by Open-Meteo.com");
+  });
+
+  it("does not call the user's outdoor series by the town's name", async () => {
+    const { settings, fail } = await startWeatherServer();
+    fail(503);
+    const assay = await openAssay({ data: data(), ...settings, maxAttempts: 1 });
+    const answer = await assay.ask("How much warmer was Studio 2 than Lisbon last week?");
+    expect(answer.message).toContain("20 °C in Studio 2 and 11.5 °C outdoors");
+  });
+
+  it("says what its figures are of", async () => {
+    const assay = await openAssay({ data: data() });
+    for (const [question, words] of [
+      ["How long was the Foyer above 25 °C yesterday?", "where room is Foyer and temperature is above 25 °C"],
+      ["Energy used by the Foyer last week, by day", "totals 84 kWh, and is 12 kWh for each day"],
+      ["Show the last 2 readings in Studio 2", "temperature 20 °C"],
+      ["Average temperature in the Foyer outside working hours", "time is not between 09:00 and 17:00 or"],
+      ["Average temperature in Boiler Room", 'no room "Boiler'],
+      ["What data do you have?", /How many (sensor )?readings are there/],
+    ])
+      expect.soft((await assay.ask(question)).message, question).toMatch(words);
   });
 
   it("lets a model compose the tools over raw readings, and lists its constant", async () => {

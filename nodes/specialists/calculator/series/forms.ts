@@ -2,6 +2,8 @@ const STATISTIC =
   "(?:(?:average|mean|(?<most>max|maximum|largest|biggest|highest)|(?<least>min|minimum|smallest|lowest)) )?";
 const BE = "(?:was|is|were|are)";
 const AGAINST = String.raw`(?:against|versus|vs\.?|on|as a function of)`;
+const MARGIN = String.raw`(?:(?:more than|over) (?<margin>\d+(?:\.\d+)?) ?(?:degrees?|°c?|k|kelvin) )?`;
+const HOW_LONG = "(?:hours|how long)";
 
 /** Each names its sides `a` and `b`, and may name their common quantity `q`. */
 export const FORMS = (
@@ -22,6 +24,15 @@ export const FORMS = (
       "temperature",
     ],
     ["difference", `(?:by )?how much (?:warmer|hotter) than (?<b>.+) ${BE} (?<a>.+)`, "temperature"],
+    ["difference", `${BE} (?<a>.+) (?:warmer|hotter) than (?<b>.+)`, "temperature"],
+    ["difference", `${BE} (?<b>.+) (?:colder|cooler) than (?<a>.+)`, "temperature"],
+    ["difference", `${STATISTIC}(?:delta[ -]?t|Δt) between (?<a>.+) and (?<b>.+)`, "temperature"],
+    [
+      "difference",
+      String.raw`compare (?=.*\bout(?:side|doors?)\b)(?<a>.+) (?:with|to|and|against|versus|vs\.?) (?<b>.+)`,
+    ],
+    ["hours", `${HOW_LONG} ${BE} (?<a>.+?) ${MARGIN}(?:warmer|hotter) than (?<b>.+)`, "temperature"],
+    ["hours", `${HOW_LONG} ${BE} (?<b>.+?) ${MARGIN}(?:colder|cooler) than (?<a>.+)`, "temperature"],
     [
       "degree-hours",
       "degree[ -]hours? (?:of (?:temperature )?difference )?between (?<a>.+) and (?<b>.+)",
@@ -44,6 +55,10 @@ export const FORMS = (
       `(?:how (?:well |strongly |closely )?)?(?:${BE}|does|did|do) (?<a>.+) correlated? (?:with|to) (?<b>.+)`,
     ],
     ["correlation", `(?:how (?:well |strongly |closely )?)?(?:${BE}|do|did) (?<a>.+) and (?<b>.+) correlated?`],
+    [
+      "correlation",
+      `(?:how (?:well |strongly |closely )?)?(?:does|did|do|${BE}) (?<a>.+) (?<loosely>follow|track|depend on|related? to|vary with) (?<b>.+)`,
+    ],
     ["correlation", "correlate (?<a>.+) (?:with|and|against) (?<b>.+)"],
     [
       "fit",

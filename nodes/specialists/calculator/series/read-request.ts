@@ -6,13 +6,15 @@ import { FORMS } from "./forms.js";
 import { completed, originOf, readSide, type Side } from "./sides.js";
 
 export interface SeriesRequest {
-  job: "difference" | "degree-hours" | "correlation" | "fit";
+  job: "difference" | "hours" | "degree-hours" | "correlation" | "fit";
   /** A difference is the first less the second, and a fit is of the first against the second. */
   sides: Side[];
   times: Times;
   by?: Grain;
   /** Only the times at which the first is above the second count. */
   clipped?: boolean;
+  /** For `hours`: the kelvin by which the first must be above the second. */
+  margin?: number;
   /** In place of the mean difference: the hourly one that is furthest from zero, or nearest to it. */
   extreme?: "min" | "max";
   /** For degree-hours of one side. */
@@ -23,7 +25,8 @@ export interface SeriesRequest {
 
 const LONGEST_QUESTION = 400;
 const USUAL_BASE = 18;
-const CUE = /difference|gap|minus| [-−] |warmer|hotter|colder|cooler|correlat|\bfit\b|regress|slope|degree[ -]hour/i;
+const CUE =
+  /difference|gap|minus| [-−] |warmer|hotter|colder|cooler|correlat|\bfit\b|regress|slope|degree[ -]hour|delta[ -]?t|Δt|compare.*\bout|\b(?:follow|track|depend on|related? to|vary with)\b/i;
 const LEAD =
   /^(?:(?:and|please|can you|could you|what(?:['’]s| is| was| were| are)?|how many|show(?: me)?|give me|tell me|calculate|compute|find|work out|get|is there|was there|the|an?|any|for|on average|total)\b[\s,]*)*/i;
 const BY = /\b(?:(?:by|per|for each|for every|each) (hour|day|week|month)|(dai|week|month)ly|(day) by day)\b/i;
@@ -66,7 +69,7 @@ function shaped(
   const [baseWords = "", way, value, scale = ""] = (/degree[ -]hour/i.test(text) && BASE.exec(text)) || [];
   const words = tidy(text.replace(baseWords, " "));
   for (const { job, pattern, quantity: implied } of FORMS) {
-    const { a, b, q, r, kind, most, least, clipped } = pattern.exec(words)?.groups ?? {};
+    const { a, b, q, r, kind, most, least, clipped, margin, loosely } = pattern.exec(words)?.groups ?? {};
     if (a === undefined) continue;
     const [first, second, shared] = [a, b, q ?? r].map((side) => (side === undefined ? {} : readSide(side, catalogue)));
     if (b === undefined && /\b(above|than)\b/i.test(a)) continue;
@@ -95,14 +98,21 @@ function shaped(
     const sides = completed(first, second, quantity);
     if (!sides) continue;
     const extreme = most ? "max" : least ? "min" : undefined;
-    const request: SeriesRequest = { ...common, job, sides, extreme, clipped: Boolean(clipped) };
-    if (isOurs(request, implied !== undefined, catalogue)) return request;
+    const request: SeriesRequest = {
+      ...common,
+      job,
+      sides,
+      extreme,
+      clipped: Boolean(clipped),
+      margin: margin ? Number(margin) : undefined,
+    };
+    if (isOurs(request, implied !== undefined || loosely !== undefined, catalogue)) return request;
   }
   return undefined;
 }
 
-/** What one table answers alone stays with the questions on tables. */
-function isOurs({ job, sides }: SeriesRequest, ofTemperature: boolean, catalogue: Catalogue): boolean {
+/** What one table answers alone stays with the questions on tables, unless it is in `ownWords` that they lack. */
+function isOurs({ job, sides }: SeriesRequest, ownWords: boolean, catalogue: Catalogue): boolean {
   const [first, second] = sides.map((side) => originOf(side, catalogue));
   if (!first || !second || sides.every(({ place }) => place) || JSON.stringify(sides[0]) === JSON.stringify(sides[1]))
     return false;
@@ -117,10 +127,11 @@ function isOurs({ job, sides }: SeriesRequest, ofTemperature: boolean, catalogue
   )
     return false;
   if (!("source" in first && "source" in second) || first.source.table !== second.source.table) return true;
-  if (job === "correlation") return JSON.stringify(first.source.filters) !== JSON.stringify(second.source.filters);
+  if (job === "correlation" && !ownWords)
+    return JSON.stringify(first.source.filters) !== JSON.stringify(second.source.filters);
   return (
     job !== "difference" ||
-    ofTemperature ||
+    ownWords ||
     catalogue.tables.some(({ name, series }) => series && name === first.source.table)
   );
 }

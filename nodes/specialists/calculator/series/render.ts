@@ -11,6 +11,7 @@ import {
 import type { Prose } from "../../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../../state/specialist.js";
 import type { Table } from "../../../../state/table.js";
+import { GRAIN_NAMES } from "./clock.js";
 import { COVERED } from "./timeline.js";
 
 const MOST_MEASURES = 4;
@@ -57,11 +58,19 @@ export function renderSeries(
       column: column.name,
     };
     const sum = rows.reduce((total, row) => total + at(row), 0);
-    if (at(least ?? 0) === at(most ?? 0))
-      return ["The ", label, " is ", cell(table, least ?? 0, index), " throughout."];
     const total = column.additive
       ? [" totals ", figure(sum, { ...source, operation: "sum" }, column.unit), ", and"]
       : "";
+    const grain = GRAIN_NAMES.find((each) => each === table.columns[0]?.name);
+    if (at(least ?? 0) === at(most ?? 0))
+      return [
+        "The ",
+        label,
+        total,
+        " is ",
+        cell(table, least ?? 0, index),
+        grain ? ` for each ${grain}.` : " throughout.",
+      ];
     return ["The ", label, total, " ranges from ", placed(least ?? 0), " to ", placed(most ?? 0), "."];
   });
   if (tool === "align") return [["The series have ", rowCount(table), " intervals in common."], ...ranges];

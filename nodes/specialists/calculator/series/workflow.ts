@@ -24,7 +24,7 @@ export const seriesWorkflow = defineWorkflow({
 });
 
 function planOf(request: SeriesRequest, origins: Origin[], firstId: number): WorkflowPlan | SlotDoubt {
-  const { job, times, by, base, extreme, clipped, today } = request;
+  const { job, times, by, base, extreme, clipped, margin, today } = request;
   const { period, ...within } = times;
   if (!period?.from && origins.some((origin) => "variable" in origin)) {
     return { doubt: { message: "For which period? The weather needs one, such as last week." } };
@@ -64,7 +64,9 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
           ...names.map((side) => ({ name: `mean_${side}`, expression: side, fn: "mean" })),
         ]
       : [
-          { name: "degree_hour_count", expression: excess, fn: "integral" },
+          job === "hours"
+            ? { name: "time_warmer", expression: margin ? `${gap} - ${margin} K` : gap, fn: "hours_positive" }
+            : { name: "degree_hour_count", expression: excess, fn: "integral" },
           { name: "time_covered", expression: excess, fn: "hours" },
         ];
   const work: Call[] =

@@ -47,7 +47,10 @@ export function renderRows(sheet: Sheet): Prose[] {
     return [[which, named, series(facts), "."]];
   }
 
-  const details = (query.values.length <= 4 ? others : others.filter((output) => sorted.includes(output))).slice(0, 3);
+  // A reading is its values, however many columns it has.
+  const telling = (output: Output) =>
+    sorted.includes(output) || (query.table.series && output.column.role === "measure");
+  const details = (query.values.length <= 4 ? others : others.filter(telling)).slice(0, query.table.series ? 6 : 3);
   const shown = table.rows.slice(0, table.row_count <= context.items + 1 ? undefined : context.items);
   const items = shown.map((_, row): Prose => {
     const facts = (naming.length > 0 ? details : others.slice(0, 3)).map((output, index) => {

@@ -61,3 +61,19 @@ export async function isOwnName({ place, words, own, ahead }: Asked, catalogue: 
 }
 
 const hasTowns = (tables: TableInfo[]): boolean => tables.some(({ columns }) => columns.some(namesTowns));
+
+const namesZone = (place: string): boolean =>
+  Intl.supportedValuesOf("timeZone").some((zone) => fold(zone.slice(zone.lastIndexOf("/") + 1)) === fold(place));
+
+/**
+ * The user's rooms, when a name may as well be one that the data lacks: sensors measure what is asked, and nothing
+ * speaks for a town. Such a name is not sent to the place search, which may know a town of that name.
+ */
+export function rivalRooms({ place, words, own, ahead }: Asked, catalogue: Catalogue): string[] {
+  const isTown = place.includes(",") || words.some(({ key, meaning }) => meaning?.topic ?? key === "it");
+  if (isTown || ahead || catalogue.sample) return [];
+  const rooms = own.flatMap(({ series, columns }) =>
+    columns.flatMap(({ name, values = [] }) => (series?.by.includes(name) ? values : [])),
+  );
+  return rooms.length === 0 || namesZone(place) ? [] : [...new Set(rooms)];
+}

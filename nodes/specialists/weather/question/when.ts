@@ -13,6 +13,8 @@ import type { Meaning } from "./words.js";
 export interface When {
   period?: { from: string; to: string };
   hours?: Hours;
+  /** The hours are working hours, which leave out weekends. */
+  working?: boolean;
   /** The times count from this moment, so they are not on a far place's clock. */
   fromNow?: boolean;
   problem?: string;
@@ -111,8 +113,10 @@ export function readWhen(question: string, tense: Meaning["tense"], context: Rea
   if (more || apart || open || windows.some((window) => !(window.from < window.to))) return undefined;
   const [first, last] = [windows[0]?.from, windows.at(-1)?.to];
   if (first === undefined || last === undefined) return { hours, rest };
+  const named = ranges.map(({ start, end }) => question.slice(start, end)).join();
+  const working = last - first > DAY && /^(?!out).*(?:work|working|office|business) hours/i.test(named);
   if (first % DAY === 0 && last % DAY === 0)
-    return { period: { from: dateOf(first), to: dateOf(last - DAY) }, hours, rest };
+    return { period: { from: dateOf(first), to: dateOf(last - DAY) }, hours, working, rest };
   const fromNow =
     found.length === 0 || (found[0] && /hour|min|\d ?h/i.test(question.slice(found[0].start, found[0].end)));
   return { period: { from: timeOf(first), to: timeOf(last) }, hours, fromNow, rest };

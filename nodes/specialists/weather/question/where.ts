@@ -1,7 +1,9 @@
-import type { Word } from "./words.js";
+import { type Word, wordsIn } from "./words.js";
 
 export interface Where {
   place?: string;
+  /** A second place, to set beside the first. */
+  beside?: string;
   /** The words that are not the place's. */
   rest: Word[];
 }
@@ -42,13 +44,13 @@ export function readWhere(question: string, words: Word[], isSoon: boolean): Whe
   const place = question.slice(name[0]?.start, name.at(-1)?.end);
   const rest = words.filter((_, index) => index < first || index > last);
   const before = words[first - 1];
-  const beside = [before, words[last + (words[last + 1]?.key === "s" ? 2 : 1)]];
+  const around = [before, words[last + (words[last + 1]?.key === "s" ? 2 : 1)]];
   const capital = name.slice(0, 1).some(isCapital);
   // "Forecast for revenue" names no place, but "forecast for paris tomorrow" does.
   const isWeather = isSoon || rest.some(({ meaning }) => meaning?.variable);
   const led = LEADS.has(before?.key ?? "") && (capital || isWeather || before?.key === "in");
   const placed = led || (capital && before?.key === "and") || rest.some(({ key }) => key === "weather");
-  const anchored = LEADS.has(before?.key ?? "") || before?.key === "and" || beside.some((word) => word?.meaning?.topic);
+  const anchored = LEADS.has(before?.key ?? "") || before?.key === "and" || around.some((word) => word?.meaning?.topic);
   const fits = (word: Word, index: number) => {
     if (index > 0 && PARTICLES.has(word.key)) return true;
     if (word.key === "and") return question.slice(name[0]?.start, word.start).includes(",");
@@ -58,4 +60,19 @@ export function readWhere(question: string, words: Word[], isSoon: boolean): Whe
   };
   const whole = name.length <= LONGEST_NAME && !/ {2}|[?!:]/.test(place) && name.every(fits);
   return placed && anchored && whole && !INDOORS.test(place.toLowerCase()) ? { place, rest } : undefined;
+}
+
+const JOINT = /(?<=\p{L}) (?:and|or|vs\.?|versus|than|with|compared (?:to|with))(?: in)? (?=\p{L})/iu;
+
+/** Two places, as in "in Rome or in Oslo". Each must read as the question's one place when the other is left out. */
+export function readPair(question: string, isSoon: boolean): Where | undefined {
+  const names = wordsIn(question).filter(({ meaning }) => !meaning);
+  const [start = 0, end = 0] = [names[0]?.start, names.at(-1)?.end];
+  const joint = JOINT.exec(question.slice(start, end));
+  if (!joint) return undefined;
+  const [first, second] = [
+    question.slice(0, start + joint.index) + question.slice(end),
+    question.slice(0, start) + question.slice(start + joint.index + joint[0].length),
+  ].map((text) => readWhere(text, wordsIn(text), isSoon));
+  return first?.place && second?.place ? { ...first, beside: second.place } : undefined;
 }

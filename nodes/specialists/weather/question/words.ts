@@ -11,6 +11,8 @@ export interface Meaning {
   days?: WeatherInput["days"];
   fahrenheit?: boolean;
   tense?: "past" | "future";
+  /** Makes sense only with two places. */
+  compares?: boolean;
   /** The question builds on the last one. */
   carriesOn?: boolean;
 }
@@ -20,8 +22,13 @@ const ROWS: [string, Meaning][] = [
   ["forecast forecasts forecasted outlook", { topic: "forecast", tense: "future" }],
   ["outdoor outdoors outside", { topic: "outdoor" }],
   ["temperature temperatures temp temps cold warm hot chilly", { variable: "temperature" }],
-  ["hottest warmest", { variable: "temperature", statistic: "max" }],
-  ["coldest coolest", { variable: "temperature", statistic: "min" }],
+  ["hottest warmest highs", { variable: "temperature", statistic: "max" }],
+  ["warmer hotter colder cooler", { variable: "temperature", statistic: "mean", compares: true }],
+  ["wetter rainier drier", { variable: "precipitation", statistic: "sum", compares: true }],
+  ["windier", { variable: "wind", statistic: "mean", compares: true }],
+  ["compare comparison", { compares: true }],
+  ["rainchance", { variable: "precipitation_chance" }],
+  ["coldest coolest lows frost", { variable: "temperature", statistic: "min" }],
   ["humidity humid", { variable: "humidity" }],
   ["rain rains raining rainy rainfall precipitation umbrella", { variable: "precipitation" }],
   ["rained", { variable: "precipitation", tense: "past" }],
@@ -70,6 +77,13 @@ const PHRASES: [RegExp, string][] = [
   [/\b(?:(?:by|per|each|every) day|day by day)\b/gi, "daily"],
   [/\b(?:(?:by|per|each|every) month|month by month)\b/gi, "monthly"],
   [/(?<=\b(?:hott|warm|cold|cool)est )day\b/gi, ""],
+  [
+    /\b(?:(?:chances?|probability|likelihood|odds|risk) (?:of|(?:that )?it will) (?:rain|precipitation|showers)|(?:rain|precipitation) (?:chances?|probability)|likely (?:is it )?to rain)\b/gi,
+    "rainchance",
+  ],
+  [/\bfreeze\b(?<=\bit (?:going to )?freeze)/gi, "frost"],
+  [/^when will\b(?= it\b)/gi, "forecast"],
+  [/\bnext\b(?<=\bit (?:rain |snow )?next)/gi, ""],
   [/\bdegrees f\b/gi, "°f"],
   [/\bdegrees c\b/gi, "°c"],
 ];

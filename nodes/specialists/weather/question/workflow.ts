@@ -1,26 +1,49 @@
+import { z } from "zod";
+import { listOf } from "../../../../services/text/words.js";
 import { dateOf, floorTo, timeOf, wallClock, wallOf } from "../../../../services/weather/clock.js";
 import { lastDay } from "../../../../services/weather/history.js";
+import { isSamePlace } from "../../../../services/weather/own-series.js";
 import { DAY, HOUR } from "../../../../services/weather/series-reply.js";
 import { VARIABLES, type Variable } from "../../../../services/weather/variables.js";
-import { defineWorkflow, type ReadContext, type SlotReading } from "../../../../state/workflow.js";
+import { defineWorkflow, type ReadContext, type SlotDoubt, type SlotReading } from "../../../../state/workflow.js";
 import { WeatherInput } from "../input.js";
-import { isOwnName, tablesWith } from "./own-data.js";
+import { isOwnName, rivalRooms, tablesWith } from "./own-data.js";
 import { readWhen } from "./when.js";
-import { readWhere } from "./where.js";
+import { readPair, readWhere } from "./where.js";
 import { valuesOf, type Word, wordsIn } from "./words.js";
 
 const WEATHER: Variable[] = ["conditions", "temperature", "precipitation", "wind"];
 const FORECAST_DAYS = 7;
+const MOST_ROOMS = 4;
+
+/** The tool's input, and a second place to ask the same of. */
+type Request = WeatherInput & { beside?: string };
+const Beside = z.looseObject({ beside: z.string().optional() });
+
+function roomOrTown(question: string, place: string, rooms: string[]): SlotDoubt {
+  const start = question.indexOf(place);
+  const span = { start, end: start + place.length };
+  const reworded = (words: string) => question.slice(0, start) + words + question.slice(span.end);
+  const choices = [
+    ...rooms.slice(0, MOST_ROOMS).map((room) => ({ label: room, question: reworded(room) })),
+    { label: "the town", question: reworded(`${place} outdoors`) },
+  ];
+  const some = listOf([...rooms.slice(0, MOST_ROOMS), ...(rooms.length > MOST_ROOMS ? ["more"] : [])]);
+  const message = `The data has no "${place}". It has ${some}. For the weather there, say "the town".`;
+  return { doubt: { message, span, choices }, forModel: true };
+}
 
 /** The period of a question that names none: the week for a forecast, today for the weather, and otherwise now. */
 function unnamedPeriod(words: Word[], hasHours: boolean, now: number) {
   const today = dateOf(now);
   const has = (part: "variable" | "every" | "statistic") => valuesOf(words, part).length > 0;
   const tenses = valuesOf(words, "tense");
-  if (tenses.includes("past") || (has("statistic") && tenses.length === 0)) return undefined;
+  const compares = valuesOf(words, "compares").length > 0;
+  if (tenses.includes("past") || (has("statistic") && !compares && tenses.length === 0)) return undefined;
   if (valuesOf(words, "topic").includes("forecast") && !hasHours && !valuesOf(words, "every").includes("hour"))
     return { from: today, to: dateOf(now + (FORECAST_DAYS - 1) * DAY) };
-  if (hasHours || has("every") || tenses.length > 0 || !has("variable")) return { from: today, to: today };
+  const isOfDay = valuesOf(words, "variable").includes("precipitation_chance");
+  if (hasHours || has("every") || tenses.length > 0 || isOfDay || !has("variable")) return { from: today, to: today };
   return { from: timeOf(floorTo(now, HOUR)), to: timeOf(floorTo(now, HOUR) + HOUR) };
 }
 
@@ -35,8 +58,9 @@ function fitsStatistics(words: Word[], variables: Variable[]): boolean {
 }
 
 /** The whole question as the tool's input. Undefined unless every word is accounted for, and none is the data's. */
-async function readRequest(question: string, context: ReadContext): Promise<SlotReading<WeatherInput>> {
-  const previous = WeatherInput.safeParse(context.previous).data;
+async function readRequest(question: string, context: ReadContext): Promise<SlotReading<Request>> {
+  const { beside: lastBeside, ...lastInput } = Beside.safeParse(context.previous).data ?? {};
+  const previous = WeatherInput.safeParse(lastInput).data;
   const all = wordsIn(question);
   const isAbout = (words: Word[]) => words.some(({ meaning }) => meaning?.topic ?? meaning?.variable);
   if (!previous && !isAbout(all)) return undefined;
@@ -47,9 +71,12 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const [tense = last && wallOf(last.to) < today ? "past" : undefined] = valuesOf(all, "tense").sort().reverse();
   const when = readWhen(question, tense, context);
   const until = wallOf(when?.period?.to ?? "");
-  const where = when && readWhere(when.rest, wordsIn(when.rest), until >= today && until <= lastDay(now));
+  const isSoon = until >= today && until <= lastDay(now);
+  const where = when && (readWhere(when.rest, wordsIn(when.rest), isSoon) ?? readPair(when.rest, isSoon));
   if (!when || !where) return undefined;
   const words = where.rest;
+  const compares = valuesOf(words, "compares").length > 0;
+  if (compares && !where.beside) return undefined;
   const says = words.some(({ meaning = {} }) => Object.keys(meaning).some((key) => key !== "carriesOn"));
   if (!isAbout(words) && !(last && (says || where.place || when.period || when.hours || when.problem)))
     return undefined;
@@ -65,8 +92,9 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const ahead = period !== undefined && wallOf(period.to) >= today && (wallOf(period.from) > now || tense === "future");
   const catalogue = await context.data.catalogue();
   const own = await tablesWith(words, catalogue, context.data);
+  const asked = [where.place, where.beside].flatMap((place) => (place ? { place, words, own, ahead } : []));
   const isOwn = where.place
-    ? await isOwnName({ place: where.place, words, own, ahead }, catalogue, context.data)
+    ? (await Promise.all(asked.map((each) => isOwnName(each, catalogue, context.data)))).includes(true)
     : !last && (own.length > 0 || catalogue.problems.length > 0) && !(ahead && named.length > 0 && tense === "future");
   // With no place and no word for the weather, "average temperature" is as likely a room's.
   const vague =
@@ -75,6 +103,11 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const placeless = !(where.place ?? previous?.place ?? context.settings.place);
   const fromOwn = placeless && valuesOf(words, "topic").includes("outdoor") && words.some(({ key }) => key === "it");
   if ((isOwn && !fromOwn) || (vague && !ahead)) return undefined;
+  const home = context.settings.place;
+  for (const each of previous ? [] : asked) {
+    const rooms = home && isSamePlace(each.place, home) ? [] : rivalRooms(each, catalogue);
+    if (rooms.length > 0) return roomOrTown(question, each.place, rooms);
+  }
   if (when.problem) return { doubt: { message: when.problem } };
   const end = question.length;
   if (!period) return { doubt: { message: "For which period?", span: { start: end, end } } };
@@ -86,14 +119,16 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const byDay = !hours && !timed;
   const kept = last && !changed && (!when.period || last.every === "period") && !when.hours ? last.every : undefined;
   const onPlaceClock = when.period ? !byDay && !when.fromNow : Boolean(when.hours) || last?.clock === "place";
-  const input: WeatherInput = {
+  const input: Request = {
     place: where.place ?? previous?.place,
+    beside: where.place || !last ? where.beside : lastBeside,
     ...period,
-    every: every ?? kept ?? (statistics.length > 0 ? "period" : byDay ? "day" : "hour"),
+    every:
+      every ?? kept ?? (statistics.length > 0 || (compares && named.length > 0) ? "period" : byDay ? "day" : "hour"),
     variables,
     statistic,
     hours,
-    days: days ?? last?.days,
+    days: days ?? (when.working ? "weekdays" : last?.days),
     fahrenheit: valuesOf(words, "fahrenheit")[0] ?? previous?.fahrenheit,
     clock: onPlaceClock ? "place" : undefined,
   };
@@ -105,7 +140,14 @@ export const weatherWorkflow = defineWorkflow({
   triggers: [],
   slots: { request: { type: "custom", read: readRequest } },
   steps: ({ request }, { firstId }) => {
-    const params = Object.fromEntries(Object.entries(request ?? {}).filter(([, value]) => value !== undefined));
-    return [{ id: firstId, tool: "weather", params }];
+    if (!request) return undefined;
+    const { beside, ...input } = request;
+    const params = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
+    if (!beside) return [{ id: firstId, tool: "weather", params }];
+    return [input.place, beside].map((place, at) => ({
+      id: firstId + at,
+      tool: "weather",
+      params: { ...params, place, compared: true },
+    }));
   },
 });

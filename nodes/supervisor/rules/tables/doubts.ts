@@ -65,11 +65,14 @@ async function unknownWords(
     const known = values.length > 0 ? values : (place.column.values ?? []);
     const hint = known.length > 0 ? ` The ${values.length > 0 ? "nearest are" : "data has"} ${some(known)}.` : "";
     const name = place.table.labelColumns.includes(place.column.name) ? place.table.label : place.column.label;
-    // In "Hall C", the word that names the column is a part of the name.
+    // In "Hall C" and "East Hall", the word that names the column is a part of the name.
     const lead = tokens[start - 1];
     const kind =
       is(lead, "column") && known.some((value) => fold(value).startsWith(fold(text.slice(lead.start, lead.end))));
-    const whole = kind ? spanOf(lead, span) : span;
+    const tail = tokens[start + run.length];
+    const closes =
+      is(tail, "column") && known.some((value) => fold(value).endsWith(fold(text.slice(tail.start, tail.end))));
+    const whole = kind ? spanOf(lead, span) : closes ? spanOf(span, tail) : span;
     const message = `I found no ${name} "${text.slice(whole.start, whole.end)}" in the data.${hint}`;
     return { span: whole, message, rewordings: [...known, ...spellings] };
   }

@@ -2,7 +2,7 @@ import type { Doubt, ReadingContext, TableReading } from "../../../../state/read
 import { obstacleIn } from "./doubts.js";
 import { readOverview } from "./overview.js";
 import { parse } from "./parse.js";
-import { overTimeOf } from "./query/over-time.js";
+import { describeOverTime, overTimeOf } from "./query/over-time.js";
 import { is } from "./tokens.js";
 import { lexiconOf } from "./words/lexicon.js";
 
@@ -19,7 +19,8 @@ export async function readTableQuestion(text: string, context: ReadingContext): 
   if (outcome.kind === "query") {
     const { query, notes } = outcome;
     const overTime = overTimeOf(query, lexicon.schema.table(query.table)?.dateColumn);
-    return { kind: "query", query, notes, ...(overTime && { overTime }) };
+    if (!overTime) return { kind: "query", query, notes };
+    return { kind: "query", query, notes: [describeOverTime(overTime, context.catalogue), ...notes], overTime };
   }
 
   const { span, message, rewordings } = await obstacleIn(text, outcome, lexicon, context);

@@ -25,6 +25,8 @@ test.each([
   ['What papers have been published on "apples"?', papers("apples")],
   ["Search arXiv for papers on bees", papers("bees")],
   ["Find 2 papers on bees and list their DOIs", papers("bees", { limit: 2 })],
+  ["Who has published on bees?", papers("bees")],
+  ["I need 2 references about bees", papers("bees", { limit: 2 })],
   ["Find soil erosion papers", papers("soil erosion")],
   ["Search for scientific models of soil erosion", papers("soil erosion")],
   ["What is the latest model of soil erosion, and its equations?", formulation("soil erosion")],
@@ -36,6 +38,12 @@ test.each([
   ["Give me the equations of the latest soil erosion model", formulation("soil erosion")],
   ["Find the best scientific model for soil erosion", formulation("soil erosion", "best")],
 ])("%s", async (question, step) => expect(await planned(question)).toEqual([step]));
+
+test.each(["papers by Ada Quillfeather", "most cited papers on bees", "Look up DOI 10.5555/fiction.moss"])(
+  "says that it cannot search so: %s",
+  async (question) =>
+    expect((await (await openAssay()).ask(question)).message).toContain("not by author, DOI or citations"),
+);
 
 test("a second request is no part of the topic", async () => {
   const steps = await planned("Find papers on bees, then what is the total weight?");

@@ -39,6 +39,10 @@ it("reads what people ask", async () => {
     ["humidity and wind speed in Oslo yesterday", { variables: ["humidity", "wind"] }],
     ["temperature in Oslo in °F", { ...on("11-03T12:00", "11-03T13:00"), fahrenheit: true }],
     ["weather now", { ...on("11-03T12:00", "11-03T13:00"), every: "hour" }],
+    ["Will it freeze in Oslo tomorrow?", { variables: ["temperature"], statistic: "min" }],
+    ["When will it rain next in Lyon?", { ...on("11-03", "11-09"), variables: ["precipitation"], every: "day" }],
+    ["daily highs in Porto last week", { every: "day", statistic: "max" }],
+    ["mean temperature in Porto during working hours last week", { days: "weekdays" }],
     ["Is it raining?", on("11-03T12:00", "11-03T13:00")],
   ]) {
     const answer = await assay.ask(question);
@@ -59,6 +63,49 @@ it("words the figure that was asked for", async () => {
   );
   expect(await said("Will it rain in Porto tomorrow?")).toContain("0.4 mm. Precipitation is forecast.");
   expect(await said("Will it rain in Porto on Friday?")).toContain("No precipitation is forecast.");
+});
+
+it("reads the same hours afresh for other statistics", async () => {
+  const { assay } = await openWeather();
+  await assay.ask("temperature and humidity in Porto yesterday");
+  const { message } = await assay.ask("average temperature and humidity in Porto yesterday");
+  expect(message).toContain("mean temperature 11.5 °C and mean humidity 60%");
+});
+
+it("gives the chance of rain from the forecast alone", async () => {
+  const precipitation_probability = (instant) => (instant.toISOString().startsWith("2025-11-05T00") ? 70 : 10);
+  const { assay } = await openWeather({ service: { values: { precipitation_probability } } });
+  const said = async (question) => (await assay.ask(question)).message;
+  expect(await said("What's the chance of rain in Porto tomorrow?")).toContain("70% in the likeliest hour");
+  expect(await said("How likely is it to rain in Porto?")).toContain("on 3 November 2025: chance of precipitation 10%");
+  expect(await said("chance of rain in Porto yesterday")).toContain("only forecast");
+});
+
+it("sets two towns side by side, and lets no one series stand in for both", async () => {
+  const temperature = (_, { latitude }) => (latitude > 50 ? 3 : 17);
+  const data = [scratchFile("outdoor.csv", OUTDOOR)];
+  const { assay, server } = await openWeather({ service: { temperature }, data, maxAttempts: 1, cacheSeconds: 0 });
+  for (const question of [
+    "Is it warmer in Oslo or Rome?",
+    "and tomorrow?",
+    "Compare the temperature in Oslo with Rome last week",
+  ])
+    expect((await assay.ask(question, { thread: "t" })).message, question).toMatch(/Oslo.* 3 °C.*Rome.* 17 °C/s);
+  server.fail(503);
+  expect((await assay.ask("Was it warmer in Oslo than in Rome on 28 October?")).status).toBe("failed");
+});
+
+it("asks before it takes an unknown room for a town", async () => {
+  const points = [0, 1, 2, 3].flatMap((hour) =>
+    ["Foyer", "Annex"].map((room) => `air,room=${room} temperature=20 ${1762077600 + hour * 3600}`),
+  );
+  const { assay, server } = await openWeather({ data: [scratchFile("air.lp", points.join("\n"))] });
+  const asked = await assay.ask("Average temperature in Porto yesterday", { thread: "t" });
+  expect([asked.status, server.requests]).toEqual(["clarify", []]);
+  expect(asked.suggestions).toContain("Average temperature in Foyer yesterday");
+  expect(weatherParams(await assay.ask("the town", { thread: "t" }))).toMatchObject({ place: "Porto" });
+  for (const question of ["Average temperature in Oslo yesterday", "How warm was it in Porto yesterday?"])
+    expect((await assay.ask(question)).status, question).toBe("answered");
 });
 
 it("changes only what a follow-up names", async () => {
@@ -120,7 +167,8 @@ it.each([
 it("hands on a question with a word that it cannot account for", async () => {
   const { assay, server } = await openWeather();
   for (const question of [
-    "weather in Oslo and Rome tomorrow",
+    "weather in Oslo and Rome and Lyon tomorrow",
+    "Is it warmer in Oslo today?",
     "weather in Oslo tomorrow for sailing",
     "median temperature in Oslo last week",
     "average high temperature in Oslo in May",

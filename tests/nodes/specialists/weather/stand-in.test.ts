@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { resultOf, scratchFile } from "../../../support/assay.js";
 import { columnOf, openWeather } from "./open.js";
 
-const QUESTION = "hourly temperature in Porto on 9 January 2024";
+const QUESTION = "hourly outdoor temperature in Porto on 9 January 2024";
 const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 const csv = (header, row, hours = HOURS) =>
   `time,${header}\n${hours.flatMap((hour) => [row(hour)].flat().map((cells) => `2024-01-09 ${String(hour).padStart(2, "0")}:00,${cells}`)).join("\n")}`;

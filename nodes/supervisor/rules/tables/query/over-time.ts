@@ -1,3 +1,6 @@
+import { bindQuery } from "../../../../../services/query/bind/query.js";
+import { describeConditions } from "../../../../../services/query/words/conditions.js";
+import type { Catalogue } from "../../../../../state/catalogue.js";
 import type { Measure, Query } from "../../../../../state/query.js";
 import type { OverTime } from "../../../../../state/reading.js";
 import { type Rule, type Scope, typed } from "../grammar/cursor.js";
@@ -48,11 +51,6 @@ export function markIntegral(query: Query, words: Token[], scope: Scope): Query 
   const plain = !other && !second && !query.orderBy && !query.having && !query.overGroups;
   const fits = measure?.fn === "mean" || (measure?.fn === "percent" && !words.some((each) => is(each, "fn")));
   if (!measure || !fits || !plain || (group && !GRAINS.some((grain) => grain === group.part))) throw new Unclear(span);
-  scope.notes.push(
-    measure.fn === "mean"
-      ? "I added up the power over time."
-      : "That is the time, in all, for which the readings met the condition.",
-  );
   return { ...query, measures: [{ ...measure, as }] };
 }
 
@@ -67,4 +65,14 @@ export function overTimeOf(query: Query, time: string | undefined): OverTime | u
     by: GRAINS.find((grain) => grain === query.groupBy?.[0]?.part),
     measures: [{ name, expression: measure.as, fn: "integral" }],
   };
+}
+
+/** A sentence on what was added up. */
+export function describeOverTime({ rows }: OverTime, catalogue: Catalogue): string {
+  const [measure] = rows.measures ?? [];
+  const where = (filters: Query["filters"]) =>
+    describeConditions(bindQuery({ table: rows.table, filters }, catalogue).conditions);
+  if (measure?.fn === "mean") return `That is the power, added up over time, of the readings${where(rows.filters)}.`;
+  const condition = measure && "left" in measure && "where" in measure.left ? measure.left.where : undefined;
+  return `That is the time, in all, of the readings${where([...(rows.filters ?? []), ...(condition ?? [])])}.`;
 }

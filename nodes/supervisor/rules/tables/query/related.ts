@@ -85,7 +85,8 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
   const top: Clause = { table: root, conditions: [], inner: [] };
   const clauses = [top];
   for (const token of tokens) {
-    if (!schema.route(root, token.table)) throw new Unclear(token, `Nothing in the data links {} to a ${root.label}.`);
+    if (!schema.route(root, token.table))
+      throw new Unclear(token, `Nothing in the data links {} to the ${root.label.replace(/ row$/, "")} data.`);
     if (!is(token, "table")) continue;
     const qualified = token.negated || token.count;
     // In "not enrolled in any course", the course lies within what is denied.
