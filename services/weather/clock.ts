@@ -1,19 +1,11 @@
-import { DateTime, Info } from "luxon";
-import { DAY } from "./series-reply.js";
+import { DateTime } from "luxon";
+import { offsetAt } from "../time/offsets.js";
 
-/** An instant's wall-clock time, held as UTC. The zone is consulted once a day, except on a day when it changes. */
-export function wallClock(timeZone: string): (instant: number) => number {
-  const zone = Info.normalizeZone(timeZone);
-  const offsets = new Map<number, number>();
-  const atStartOf = (day: number) => {
-    if (!offsets.has(day)) offsets.set(day, zone.offset(day * DAY));
-    return offsets.get(day) ?? 0;
-  };
-  return (instant) => {
-    const day = Math.floor(instant / DAY);
-    return instant + 60_000 * (atStartOf(day) === atStartOf(day + 1) ? atStartOf(day) : zone.offset(instant));
-  };
-}
+/** An instant's wall-clock time, held as UTC. */
+export const wallClock =
+  (timeZone: string) =>
+  (instant: number): number =>
+    instant + offsetAt(instant, timeZone);
 
 export const instantOf = (wall: number, timeZone: string): number =>
   DateTime.fromMillis(wall, { zone: "utc" }).setZone(timeZone, { keepLocalTime: true }).toMillis();

@@ -1,9 +1,10 @@
 import type { Cell } from "../../../state/table.js";
 import { aggregatesOf, type BoundQuery, partsOf, type Value } from "../../query/bound.js";
 import { sortsOf } from "../../query/sql/select.js";
+import { offsetAt } from "../../time/offsets.js";
 import type { Ask } from "./client.js";
 import { spanOf } from "./spans.js";
-import { rangeOf, wallClock } from "./stretches.js";
+import { rangeOf } from "./stretches.js";
 import { type Column, type Layout, numeral, referTo, select, timeTerms } from "./syntax.js";
 import { among, isSettled, whereOf, witnessesOf } from "./where.js";
 
@@ -83,7 +84,7 @@ async function cutOffOf(ranking: Ranking, where: string[], { ask, layout }: Read
       : select(layout, [`${descending ? "top" : "bottom"}(${name}, ${limit})`], { where }),
   );
   const leaders = series.flatMap(({ values }) =>
-    values.map(([time, value]) => (isTime ? wallClock(Number(time), zone) : Number(value))),
+    values.map(([time, value]) => (isTime ? Number(time) + offsetAt(Number(time), zone) : Number(value))),
   );
   if (!complete || leaders.length < (isTime ? 1 : limit)) return [];
   const last = leaders.reduce((a, b) => (descending ? Math.min(a, b) : Math.max(a, b)));

@@ -1,5 +1,4 @@
-import { LRUCache } from "lru-cache";
-import { Info } from "luxon";
+import { offsetAt } from "../../time/offsets.js";
 import { DAY_MS } from "./spans.js";
 import type { Range } from "./syntax.js";
 
@@ -9,30 +8,21 @@ export type Stretch = Range & { offset: number };
 /** No zone has changed its clocks and changed them back within this time. */
 const STRIDE_MS = 6 * DAY_MS;
 
-const offsets = new LRUCache<string, number>({ max: 10_000 });
-
-function offsetAt(zone: string, time: number): number {
-  const key = `${zone} ${time}`;
-  const offset = offsets.get(key) ?? Math.round(Info.normalizeZone(zone).offset(time) * 60_000);
-  offsets.set(key, offset);
-  return offset;
-}
-
 /** The instants at which the clocks show a time within a finite span, in order, parted at each clock change. */
 export function stretchesOf(span: Range, zone: string): Stretch[] {
   const start = Math.floor((span.from - DAY_MS) / STRIDE_MS) * STRIDE_MS;
-  let last: Stretch = { from: start, to: Infinity, offset: offsetAt(zone, start) };
+  let last: Stretch = { from: start, to: Infinity, offset: offsetAt(start, zone) };
   const stretches = [last];
   for (let time = start; time < span.to + DAY_MS; time += STRIDE_MS) {
     let [before, after] = [time, time + STRIDE_MS];
-    if (offsetAt(zone, after) === last.offset) continue;
+    if (offsetAt(after, zone) === last.offset) continue;
     while (after - before > 1) {
       const middle = Math.floor((before + after) / 2);
-      if (offsetAt(zone, middle) === last.offset) before = middle;
+      if (offsetAt(middle, zone) === last.offset) before = middle;
       else after = middle;
     }
     last.to = after;
-    last = { from: after, to: Infinity, offset: offsetAt(zone, after) };
+    last = { from: after, to: Infinity, offset: offsetAt(after, zone) };
     stretches.push(last);
   }
   return stretches
@@ -55,5 +45,3 @@ export function rangeOf({ from, to }: Range, zone: string): Range & { exact: boo
   if (opening.length === 0 && Number.isFinite(from)) return { from: 0, to: 0, exact: true };
   return { from: opening[0]?.from ?? from, to: closing.at(-1)?.to ?? to, exact: [opening, closing].every(isUnbroken) };
 }
-
-export const wallClock = (time: number, zone: string): number => time + offsetAt(zone, time);
