@@ -3,7 +3,7 @@ import { AssayError, LastingOutage } from "../../state/errors.js";
 import type { Service, WebReply } from "../../state/web.js";
 
 /** Throws unless the status is a success. `reason` is the service's own explanation, if the reply holds one. */
-export function expectOk({ name, setting }: Service, { status }: WebReply, reason?: string): void {
+export function expectOk({ name, setting }: Service, { status }: Pick<WebReply, "status">, reason?: string): void {
   if (status < 300) return;
   const said = reason ? `HTTP ${status}: ${reason.replace(/\s+/g, " ").slice(0, 200)}` : `HTTP ${status}`;
   if (status === 429) throw new AssayError("unavailable", `${name} is limiting requests (${said}). Try again later.`);
@@ -14,11 +14,15 @@ export function expectOk({ name, setting }: Service, { status }: WebReply, reaso
 }
 
 /** A proxy's page, or a reply that broke off, counts as an outage. */
-export function jsonOf<T>({ name, setting }: Service, { text }: WebReply, schema: z.ZodType<T>): T {
+export function unreadable({ name, setting }: Service, isPage: boolean): AssayError {
+  const sent = isPage ? "a web page in place of data" : "a reply that is broken or of another form";
+  return new AssayError("unavailable", `${name} sent ${sent}. Try again, or check ${setting}.`);
+}
+
+export function jsonOf<T>(service: Service, { text }: Pick<WebReply, "text">, schema: z.ZodType<T>): T {
   const parsed = schema.safeParse(parseJson(text));
   if (parsed.success) return parsed.data;
-  const sent = /^\s*</.test(text) ? "a web page in place of data" : "a reply that is broken or of another form";
-  throw new AssayError("unavailable", `${name} sent ${sent}. Try again, or check ${setting}.`);
+  throw unreadable(service, /^\s*</.test(text));
 }
 
 /** Undefined for text that is not JSON. */

@@ -5,9 +5,10 @@ import type { Web, WebReply, WebRequest } from "../../state/web.js";
 import type { Resilience } from "../resilience.js";
 import type { Records } from "../stores/records.js";
 import { isLoopback } from "./address.js";
+import { hideSecrets, readBody } from "./body.js";
 import type { Lane } from "./lane.js";
 
-const REPLY_BYTES = 32 * 1024 ** 2;
+const REPLY_MEGABYTES = 32;
 
 interface Caller {
   user: string;
@@ -53,26 +54,17 @@ export class WebClient {
 }
 
 async function send(request: WebRequest<unknown>, offline: boolean, signal: AbortSignal): Promise<WebReply> {
-  const { service, url, method, body } = request;
-  // A reply may repeat the address, in which a key is encoded.
-  const secrets = (request.secrets ?? []).flatMap((secret) =>
-    secret ? [secret, new URLSearchParams({ "": secret }).toString().slice(1)] : [],
-  );
-  const redirect = offline || secrets.length > 0 ? "manual" : "follow";
+  const { service, url, method, body, secrets = [] } = request;
+  const redirect = offline || secrets.some(Boolean) ? "manual" : "follow";
   const headers = { "user-agent": "assay-graph", ...request.headers };
   try {
     const response = await fetch(url, { method, headers, body, signal, redirect });
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > REPLY_BYTES)
-        throw new LastingOutage(`${service.name} sent over ${REPLY_BYTES / 1024 ** 2} MB. Ask for less.`);
-      chunks.push(chunk);
-    }
-    const text = new TextDecoder().decode(Buffer.concat(chunks));
-    const safe = secrets.reduce((hidden, secret) => hidden.replaceAll(secret, "[hidden]"), text);
-    return { status: response.status, headers: response.headers, text: safe };
+    const text = await readBody(response.body, {
+      name: service.name,
+      megabytes: REPLY_MEGABYTES,
+      advice: "Ask for less.",
+    });
+    return { status: response.status, headers: response.headers, text: hideSecrets(text, secrets) };
   } catch (cause) {
     if (cause instanceof AssayError || signal.aborted) throw cause;
     const message = `${service.name} cannot be reached. Check the network and ${service.setting}.`;

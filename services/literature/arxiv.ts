@@ -2,7 +2,7 @@ import type { Element } from "domhandler";
 import { AssayError, LastingOutage } from "../../state/errors.js";
 import type { Service, WebReply } from "../../state/web.js";
 import { routeAt } from "../http/address.js";
-import { expectOk } from "../http/replies.js";
+import { expectOk, unreadable } from "../http/replies.js";
 import { displayedEquations, type Equation } from "./equations.js";
 import { childrenOf, fieldOf, firstIn, parseHtml, parseXml } from "./markup.js";
 import { type Access, dateOf, doiOf, LIFETIME, type Paper, type Search } from "./paper.js";
@@ -54,12 +54,8 @@ function readFeed(reply: WebReply): Paper[] {
       `arXiv refused the request (${fieldOf(error, "summary")?.slice(0, 200)}). Reword the topic.`,
     );
   // The parser forgives a feed that broke off, whose last entry would be cut short.
-  if (!feed || !reply.text.trimEnd().endsWith("feed>")) {
-    const sent = /<html|<!doctype html/i.test(reply.text)
-      ? "a web page in place of data"
-      : "a reply that is broken or of another form";
-    throw new AssayError("unavailable", `arXiv sent ${sent}. Try again, or check ${ARXIV.setting}.`);
-  }
+  if (!feed || !reply.text.trimEnd().endsWith("feed>"))
+    throw unreadable(ARXIV, /<html|<!doctype html/i.test(reply.text));
   if (entries.length === 0 && Number(fieldOf(feed, "totalResults")) > 0)
     throw new AssayError("unavailable", "arXiv counted matches but sent none. Try again later.");
   return entries.flatMap(toPaper);

@@ -5,10 +5,11 @@ import { AssayError, LastingOutage } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import type { Cell } from "../../../state/table.js";
 import { isLoopback, parseAddress } from "../../http/address.js";
+import { hideSecrets, readBody } from "../../http/body.js";
 import { expectOk, jsonOf, parseJson } from "../../http/replies.js";
 
 const SERVICE = { name: "InfluxDB", setting: "AGENT_INFLUX_URL" };
-const REPLY_BYTES = 256 * 1024 ** 2;
+const REPLY_LIMIT = { name: SERVICE.name, megabytes: 256, advice: "Ask about a shorter period." };
 const STATEMENTS_AT_ONCE = 4;
 
 const Series = z.object({
@@ -51,14 +52,13 @@ export function connect(settings: Settings): Ask {
     headers: signsIn && !influxToken ? { authorization: `Basic ${basic}` } : {},
     timeout: 0,
   });
-  const secrets = [influxToken, influxPassword, signsIn && basic].flatMap((secret) => secret || []);
-  const hide = (text: string) => secrets.reduce((safe, secret) => safe.replaceAll(secret, "[hidden]"), text);
+  const secrets = [influxToken, influxPassword, signsIn ? basic : undefined];
   // 2.x maps the bucket `name/policy` to a database and a retention policy.
   const [db, ...policy] = influxDatabase?.split("/") ?? [];
   const place = { ...(db && { db }), ...(policy.length > 0 && { rp: policy.join("/") }) };
 
   function fail(status: number, said = ""): never {
-    const reason = hide(said).replace(/\s+/g, " ").slice(0, 200);
+    const reason = hideSecrets(said, secrets).replace(/\s+/g, " ").slice(0, 200);
     if (status === 401 || status === 403 || /^error authorizing|^insufficient permissions/.test(reason)) {
       const names = influxToken ? "AGENT_INFLUX_TOKEN" : "AGENT_INFLUX_USERNAME and AGENT_INFLUX_PASSWORD";
       const advice = influxToken || signsIn ? `Check ${names}` : `Set AGENT_INFLUX_TOKEN, or ${names}`;
@@ -74,23 +74,15 @@ export function connect(settings: Settings): Ask {
         "unavailable",
         `InfluxDB is too busy (${reason}). Try again, or ask about a shorter period.`,
       );
-    if (status !== 400) expectOk(SERVICE, { status, headers: new Headers(), text: "" }, reason);
+    if (status !== 400) expectOk(SERVICE, { status }, reason);
     throw new Refused(`InfluxDB refused a query (${reason || `HTTP ${status}`}).`);
   }
 
   async function download(path: string, caller?: AbortSignal): Promise<string> {
     const late = AbortSignal.timeout(timeoutMs);
     const signal = AbortSignal.any(caller ? [caller, late] : [late]);
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
     try {
-      for await (const chunk of transport.iterate(path, "", { method: "GET", signal })) {
-        bytes += chunk.length;
-        if (bytes > REPLY_BYTES)
-          throw new Refused(`InfluxDB sent over ${REPLY_BYTES / 1024 ** 2} MB. Ask about a shorter period.`);
-        chunks.push(chunk);
-      }
-      return Buffer.concat(chunks).toString();
+      return await readBody(transport.iterate(path, "", { method: "GET", signal }), REPLY_LIMIT);
     } catch (error) {
       if (error instanceof AssayError || caller?.aborted) throw error;
       if (error instanceof HttpError) {
@@ -109,7 +101,7 @@ export function connect(settings: Settings): Ask {
   return async (statement, { signal, preciseTimes } = {}) => {
     const search = new URLSearchParams({ ...place, q: statement, ...(!preciseTimes && { epoch: "ms" }) });
     const text = await inTurn(download, `/query?${search}`, signal);
-    const body = jsonOf(SERVICE, { status: 200, headers: new Headers(), text }, Body);
+    const body = jsonOf(SERVICE, { text }, Body);
     if ("error" in body) fail(200, body.error);
     const [{ error, series, partial }] = body.results;
     if (error !== undefined) fail(200, error);

@@ -147,6 +147,14 @@ describe("a secret", () => {
     });
   });
 
+  it.each([
+    ['k"7', String.raw`k\"7`],
+    ["k/7", String.raw`k\/7`],
+  ])("%s is hidden as JSON spells it", async (secret, spelled) => {
+    const { get } = await open((response) => response.end(`{"key":"${spelled}"}`));
+    expect(await get("/", { secrets: [secret] })).toBe('{"key":"[hidden]"}');
+  });
+
   it("follows no redirect", async () => {
     const { get, seen } = await open(redirecting);
     await expect(get("/", { secrets: ["k-1"] })).rejects.toThrow(/HTTP 302/);
