@@ -1,9 +1,9 @@
-import { LastingOutage } from "../../../state/errors.js";
 import type { SeriesFacts, SeriesRequest } from "../../../state/source.js";
 import { GAP_STEPS, JUMP_DEVIATIONS, NEIGHBOURS } from "../sensors/flaws.js";
+import { FieldReader, tagsOf } from "./field-reader.js";
 import type { Reader } from "./rows.js";
 import { gapsIn, intervalOf, type Reading, spikesIn } from "./runs.js";
-import { type Clauses, type Column, equals, joined, numeral, referTo, select, timeTerms } from "./syntax.js";
+import { type Column, equals, joined, numeral, referTo, select, timeTerms } from "./syntax.js";
 
 /** Readings taken from each end of the period, which give the usual step. */
 const SAMPLE = 30;
@@ -33,6 +33,7 @@ export async function readFacts(reader: Reader, request: SeriesRequest): Promise
 
 class Inspection {
   private readonly name: string;
+  private readonly source: FieldReader;
   private readonly from: number;
   private readonly to: number;
   private readonly chosen: string[];
@@ -44,6 +45,7 @@ class Inspection {
   ) {
     const { layout } = reader;
     [this.name, this.from, this.to] = [referTo(layout, field), from, to];
+    this.source = new FieldReader(reader, this.name);
     this.chosen = layout.tags.flatMap((tag) => {
       const tests = tags[tag.name]?.map((value) => equals(referTo(layout, tag), value));
       return tests ? joined(tests, "OR") : [];
@@ -83,14 +85,14 @@ class Inspection {
     const where = [...timeTerms({ from, to }), ...chosen];
     const beyond = (from: number, to: number, newestFirst: boolean) =>
       from < to
-        ? this.readings({ where: [...timeTerms({ from, to }), ...chosen], newestFirst, limit: NEIGHBOURS })
+        ? this.source.readings({ where: [...timeTerms({ from, to }), ...chosen], newestFirst, limit: NEIGHBOURS })
         : undefined;
     const [before, heads, tails, after, deviations] = await Promise.all([
       beyond(-Infinity, from, true),
-      this.readings({ where, limit: SAMPLE }),
-      this.readings({ where, limit: SAMPLE, newestFirst: true }),
+      this.source.readings({ where, limit: SAMPLE }),
+      this.source.readings({ where, limit: SAMPLE, newestFirst: true }),
       beyond(to, Infinity, false),
-      leastJump === undefined ? this.bySeries([`stddev(${this.name})`], { where }) : undefined,
+      leastJump === undefined ? this.source.bySeries([`stddev(${this.name})`], { where }) : undefined,
     ]);
     const ids = new Set([before, heads, after].flatMap((found) => [...(found?.keys() ?? [])]));
     return [...ids].sort().map((id) => {
@@ -108,7 +110,10 @@ class Inspection {
     });
   }
 
-  /** Adds the gaps of the period's middle to each track, and the readings around each leap there and back. */
+  /**
+   * Adds the gaps of the period's middle to each track, and the readings around each leap there and back. The server
+   * compares each reading with the last. Counts by the hour cost a tenth of that, but a late burst would hide a gap.
+   */
   private async search(tracks: Track[], isAll: boolean): Promise<void> {
     const step = GAP_STEPS * Math.min(...tracks.map(({ intervalMs = Infinity }) => intervalMs));
     const jump = Math.min(...tracks.map(({ leastJump }) => leastJump));
@@ -126,14 +131,14 @@ class Inspection {
       ? this.chosen
       : [
           joined(
-            tracks.map(({ id }) => joined(this.only(id), "AND")),
+            tracks.map(({ id }) => joined(this.source.only(id), "AND")),
             "OR",
           ),
         ];
     const period = timeTerms({ from: this.from, to: this.to });
     const inner = select(layout, cells, { where: [...period, ...series], by: layout.tags });
     const names = jump < Infinity ? ["step", "jump"] : ["step"];
-    const found = await this.bySeries(names, { inner, where: [...period, joined(tests, "OR")] });
+    const found = await this.source.bySeries(names, { inner, where: [...period, joined(tests, "OR")] });
     await Promise.all(
       tracks.map(async (track) => {
         const { id, intervalMs = Infinity, leastJump } = track;
@@ -150,52 +155,13 @@ class Inspection {
         const [first, last] = [leaps[0], leaps.at(-1)];
         const visits =
           first && last && leaps.length > MOST_VISITS ? [[first, last]] : leaps.map((leap) => [leap, leap]);
-        track.runs.push(...(await Promise.all(visits.map(([a, b]) => this.around(id, a?.time ?? 0, b?.time ?? 0)))));
+        track.runs.push(
+          ...(await Promise.all(visits.map(([a, b]) => this.source.around(id, a?.time ?? 0, b?.time ?? 0)))),
+        );
       }),
     );
   }
-
-  /** The readings from `first` to `last`, with their neighbours. */
-  private async around(id: string, first: number, last: number): Promise<Reading[]> {
-    const part = async (from: number, to: number, clauses: Clauses) =>
-      (await this.readings({ where: [...timeTerms({ from, to }), ...this.only(id)], ...clauses })).get(id) ?? [];
-    const parts = await Promise.all([
-      part(-Infinity, first, { newestFirst: true, limit: NEIGHBOURS }),
-      part(first, last + 1, {}),
-      part(last + 1, Infinity, { limit: NEIGHBOURS }),
-    ]);
-    return parts.flat();
-  }
-
-  private only(id: string): string[] {
-    const { layout } = this.reader;
-    return layout.tags.map((tag, index) => equals(referTo(layout, tag), tagsOf(id)[index] ?? ""));
-  }
-
-  /** In time order. */
-  private async readings(clauses: Clauses): Promise<Map<string, Reading[]>> {
-    const found = [...(await this.bySeries([this.name], clauses))].map(([id, rows]): [string, Reading[]] => {
-      const readings = rows.map(([time = 0, value = 0]) => ({ time, value }));
-      return [id, clauses.newestFirst ? readings.reverse() : readings];
-    });
-    return new Map(found);
-  }
-
-  private async bySeries(cells: string[], clauses: Clauses): Promise<Map<string, number[][]>> {
-    const { ask, layout, maxRows } = this.reader;
-    const { series, complete } = await ask(select(layout, cells, { limit: maxRows + 1, ...clauses, by: layout.tags }));
-    if (!complete || series.some(({ values }) => values.length > maxRows))
-      throw new LastingOutage("InfluxDB has more readings than can be inspected. Ask about a shorter period.");
-    return new Map(
-      series.map(({ tags, values }) => [
-        JSON.stringify(layout.tags.map(({ header }) => tags?.[header] || null)),
-        values.map((row) => row.map(Number)),
-      ]),
-    );
-  }
 }
-
-const tagsOf = (id: string): (string | null)[] => JSON.parse(id);
 
 const onceEach = <T>(items: T[], timeOf: (item: T) => number): T[] =>
   [...new Map(items.map((item) => [timeOf(item), item])).values()].sort((a, b) => timeOf(a) - timeOf(b));
