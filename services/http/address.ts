@@ -12,11 +12,15 @@ export function parseAddress(text: string, name: string): URL {
 
 export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** A route of the service at `root`. A root that already ends in the route, or in its first folders, does not repeat them. */
-export function routeAt(root: string, route: string): URL {
+/**
+ * A route of the service at `root`. A root that already ends in the route, or in its first folders, does not repeat them.
+ * Empty values of `query` are left out.
+ */
+export function routeAt(root: string, route: string, query: Record<string, string | undefined> = {}): URL {
   const url = new URL(root);
   const path = url.pathname.replace(/\/$/, "");
   const starts = route.split("/").map((_, count, folders) => folders.slice(0, count + 1).join("/"));
   url.pathname = path + route.slice(starts.findLast((start) => path.endsWith(start))?.length);
+  for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
   return url;
 }

@@ -10,6 +10,9 @@ import type { Lane } from "./lane.js";
 
 const REPLY_MEGABYTES = 32;
 
+/** Without headers, in which a service may repeat a key. */
+type KeptReply = Omit<WebReply, "headers">;
+
 interface Caller {
   user: string;
   signal?: AbortSignal;
@@ -23,7 +26,7 @@ export class WebClient {
   constructor(
     private readonly settings: Settings,
     private readonly resilience: Resilience,
-    private readonly cache: Records<{ value: unknown }>,
+    private readonly cache: Records<KeptReply>,
   ) {}
 
   as(caller: Caller): Web {
@@ -31,24 +34,25 @@ export class WebClient {
   }
 
   private async fetch<T>(request: WebRequest<T>, caller: Caller): Promise<T> {
-    const { service, url, method, headers, body, readAs, cacheSeconds } = request;
+    const { service, url, method, headers, body, cacheSeconds } = request;
     if (this.settings.offline && !isLoopback(url))
       throw new LastingOutage(`${service.name} was not asked, because Assay is offline.`);
     const key = createHash("sha256")
-      .update(JSON.stringify([url, method, headers, body, readAs]))
+      .update(JSON.stringify([url, method, headers, body]))
       .digest("hex");
     const caches = cacheSeconds && this.settings.cacheSeconds > 0;
     const known = caches ? await this.cache.get(caller, key) : undefined;
-    // It is what `read` gave for this very request.
-    if (known) return known.value as T;
+    if (known) return request.read({ ...known, headers: new Headers() });
 
     const { Lane } = await import("./lane.js");
     const lane = this.lanes.get(service.name) ?? new Lane(service, this.settings.timeoutMs / 3);
     this.lanes.set(service.name, lane);
-    const attempt = async (signal: AbortSignal) =>
-      request.read(await lane.send(() => send(request, this.settings.offline, signal), signal));
-    const value = await this.resilience.call(service.name, attempt, caller);
-    if (caches) await this.cache.put({ user: caller.user }, key, { value }, cacheSeconds);
+    const attempt = async (signal: AbortSignal) => {
+      const reply = await lane.send(() => send(request, this.settings.offline, signal), signal);
+      return { value: request.read(reply), kept: { status: reply.status, text: reply.text } };
+    };
+    const { value, kept } = await this.resilience.call(service.name, attempt, caller);
+    if (caches) await this.cache.put({ user: caller.user }, key, kept, cacheSeconds);
     return value;
   }
 }

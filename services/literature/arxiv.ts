@@ -64,10 +64,12 @@ function readFeed(reply: WebReply): Paper[] {
 export function searchArxiv({ topic, from, to }: Search, { web, settings }: Access): Promise<Paper[]> {
   const [first, last] = [from ?? "1991-01-01", to ?? "2999-12-31"].map((day) => day.replaceAll("-", ""));
   const period = from || to ? [`submittedDate:[${first}0000 TO ${last}2359]`] : [];
-  const url = routeAt(settings.arxivUrl, "/api/query");
-  url.searchParams.set("search_query", [...searchWords(topic).map((word) => `all:${word}`), ...period].join(" AND "));
-  url.searchParams.set("max_results", String(ROWS));
-  url.searchParams.set("sortBy", "relevance");
+  const search_query = [...searchWords(topic).map((word) => `all:${word}`), ...period].join(" AND ");
+  const url = routeAt(settings.arxivUrl, "/api/query", {
+    search_query,
+    max_results: String(ROWS),
+    sortBy: "relevance",
+  });
   return web.fetch({ service: ARXIV, url, cacheSeconds: LIFETIME.listing, read: readFeed });
 }
 

@@ -93,11 +93,8 @@ function ask<T>(
   query: Record<string, string | undefined>,
   read: (reply: WebReply) => T,
 ) {
-  const url = routeAt(settings.crossrefUrl, "/works");
+  const url = routeAt(settings.crossrefUrl, "/works", { ...query, mailto: settings.contactEmail });
   url.pathname += path;
-  for (const [name, value] of Object.entries({ ...query, mailto: settings.contactEmail })) {
-    if (value) url.searchParams.set(name, value);
-  }
   return web.fetch({ service: CROSSREF, url, cacheSeconds: LIFETIME.listing, read });
 }
 

@@ -48,9 +48,8 @@ function ask<T>(
   read: (reply: WebReply) => T,
 ) {
   const { elsevierUrl, elsevierKey = "", elsevierToken } = settings;
-  const url = routeAt(elsevierUrl, "/content");
+  const url = routeAt(elsevierUrl, "/content", query);
   url.pathname += path;
-  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
   const headers = { accept, "x-els-apikey": elsevierKey, ...(elsevierToken && { "x-els-insttoken": elsevierToken }) };
   const secrets = [elsevierKey, elsevierToken];
   // Also for texts, since what a key is entitled to depends on the network that it is used from.

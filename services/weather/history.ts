@@ -50,7 +50,6 @@ function fetchDays(route: "archive" | "forecast", request: SeriesRequest, contex
     {
       query,
       cacheSeconds,
-      readAs: quantities,
       schema: SeriesReply,
       read: (reply, service) => readSeries(reply, quantities, step, service),
     },

@@ -40,29 +40,25 @@ const Refusal = z.object({ error: z.literal(true), reason: z.string() });
 interface Request<Reply, T> {
   query: Record<string, string>;
   cacheSeconds: number;
-  readAs?: unknown;
   schema: z.ZodType<Reply>;
   read(reply: Reply, service: Service): T;
 }
 
 export function askOpenMeteo<Reply, T>(
   route: Route,
-  { query, cacheSeconds, readAs, schema, read }: Request<Reply, T>,
+  { query, cacheSeconds, schema, read }: Request<Reply, T>,
   { web, settings }: WeatherContext,
 ): Promise<T> {
   const { name, host, key, word } = ROUTES[route];
   const service = { name, setting: `AGENT_${word}_URL`, spacingMs: SPACING_MS };
   const apikey = settings.openMeteoKey;
   const own = `https://${apikey ? "customer-" : ""}${host}.open-meteo.com`;
-  const url = routeAt(settings[key] ?? own, `/v1/${route}`);
-  for (const [field, value] of Object.entries({ ...query, ...(apikey && { apikey }) }))
-    url.searchParams.set(field, value);
+  const url = routeAt(settings[key] ?? own, `/v1/${route}`, { ...query, apikey });
   return web.fetch({
     service,
     url,
     secrets: [apikey],
     cacheSeconds,
-    readAs,
     read(reply) {
       const reason = reply.status < 300 ? undefined : Refusal.safeParse(parseJson(reply.text)).data?.reason;
       const spent = reply.status === 429 && /hourly|daily|monthly/i.exec(reason ?? "")?.[0].toLowerCase();

@@ -53,6 +53,13 @@ describe("the cache", () => {
     expect([...stored.values()].map(({ seconds }) => seconds)).toEqual([60, 60, 60, 60]);
   });
 
+  it("keeps the reply without its headers, so that each request reads it in its own way", async () => {
+    const { get, seen, stored } = await open((response) => response.writeHead(200, { "x-key": "k-1" }).end("tide"));
+    expect(await get("/", { cacheSeconds: 60 })).toBe("tide");
+    expect(await get("/", { cacheSeconds: 60, read: ({ text }) => text.length })).toBe(4);
+    expect([seen.length, ...stored.values()]).toEqual([1, { status: 200, text: "tide", seconds: 60 }]);
+  });
+
   it("keeps no failure, and nothing when it is off", async () => {
     const failing = await open((response) => response.writeHead(404).end());
     await expect(failing.get("/", { cacheSeconds: 60 })).rejects.toThrow(/HTTP 404.*AGENT_TIDES_URL/);
