@@ -56,6 +56,7 @@ export const overviewTool = defineTool({
   description: "Describes the tables, or the columns of one, and suggests questions.",
   input: z.strictObject({ table: z.string().optional() }),
   effect: "read",
+  analyses: true,
   tableOf: ({ table }) => (typeof table === "string" ? table : undefined),
   async check({ table }, { data }) {
     if (table !== undefined) findTable(await data.catalogue(), table);

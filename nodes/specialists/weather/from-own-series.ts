@@ -115,7 +115,7 @@ export async function fromOwnSeries(input: WeatherInput, context: ToolContext): 
     missing: absent.length > 0 ? [`Your outdoor series has no ${labelsOf(absent, "disjunction")}.`] : [],
     warnings: [
       place
-        ? `The weather service gave nothing, so the outdoor values are ${whose} (${names}). They are not known to be for ${place}.`
+        ? `The outdoor values are ${whose} (${names}), and are not known to be for ${place}.`
         : `No place was named, so the outdoor values are ${whose} (${names}).`,
       ...(short ? [`Your outdoor series covers only a part of the period: it has readings ${covered}.`] : []),
       ...missing.warnings,

@@ -6,6 +6,7 @@ import { tableLines } from "./table.js";
 import { counted, type Line, pad, section, spaced, widest, wrapped } from "./text.js";
 
 const ORIGINS = { default: "a default", settings: "a setting", model: "the model's own" };
+const MOST_FORMULAS = 6;
 
 interface Options {
   format: Style["format"];
@@ -34,7 +35,7 @@ export function answerLines(answer: Answer, { format, width, result }: Options):
       ...section("SQL", queries.filter(isSql), width),
       ...section(
         "Formula",
-        queries.filter((query) => !isSql(query) && !interpretation.includes(query)),
+        formulas(queries.filter((query) => !isSql(query) && !interpretation.includes(query))),
         width,
       ),
       ...section("Figures", traces(figures), width),
@@ -50,6 +51,21 @@ export function answerLines(answer: Answer, { format, width, result }: Options):
 }
 
 const distinct = (texts: (string | undefined)[]): string[] => [...new Set(texts.flatMap((text) => text || []))];
+
+/** A step's first formulas, unless another step has all of them and more. */
+function formulas(queries: string[]): string[] {
+  const lists = queries.map((query) => query.split("; "));
+  const isPart = (list: string[]) =>
+    lists.some((other) => other.length > list.length && list.every((formula) => other.includes(formula)));
+  return lists
+    .filter((list) => !isPart(list))
+    .map((list) => {
+      const more = list.length - MOST_FORMULAS;
+      return [...list.slice(0, MOST_FORMULAS), ...(more > 0 ? [`and ${more} more, which --json shows`] : [])].join(
+        "; ",
+      );
+    });
+}
 
 /** The message has said it already. */
 const isOneCell = ({ row_count, columns }: Table) => row_count === 1 && columns.length === 1;

@@ -329,6 +329,35 @@ describe("questions on series", () => {
     expect(line.message).toContain("slope of 0.5 kelvin per kelvin and an intercept of 15 °C");
   });
 
+  it("counts the day before from the last period, and not from today", async () => {
+    const assay = await openAssay({ data: data() });
+    const ask = async (question) => (await assay.ask(question, { thread: "t" })).message;
+    await ask("How much warmer was the Foyer than outside on 30 October 2025?");
+    expect(await ask("and the day before?")).toContain("On 29 October 2025");
+    await ask("last week");
+    expect(await ask("the previous day")).toContain("Give its dates");
+  });
+
+  it("takes a misspelt room for no town", async () => {
+    const assay = await openAssay({ data: data() });
+    const ask = (question) => assay.ask(question, { thread: "t" });
+    expect((await ask("How much warmer was Studio 2 than Foyre?")).message).toContain("Do you mean Foyer?");
+    expectFigure(await ask("Foyer"), -0.75);
+  });
+
+  it("neither names the user's outdoor series after a town, nor sets it against itself", async () => {
+    const server = await startWeatherServer();
+    server.fail(503);
+    const assay = await openAssay({ data: data(), ...server.settings, maxAttempts: 1 });
+    const line = await assay.ask(
+      "Fit a line of the temperature in the Foyer against the temperature in Porto last week",
+    );
+    expect(line.message).toContain("slope × outdoor temperature");
+    expect(line.message + line.interpretation).not.toContain("Porto temperature");
+    const gap = await assay.ask("How much warmer was Porto than outside last week?");
+    expect(gap.message).toMatch(/^I could not answer.*Open-Meteo/);
+  });
+
   it("follows up, and asks where a room is open or unknown", async () => {
     const assay = await openAssay({ data: data() });
     const ask = (question) => assay.ask(question, { thread: "t" });

@@ -42,6 +42,9 @@ describe("assay demo", () => {
     expect(answers[1]).toContain("high or critical");
     expect(answers[3]).toMatch(/rose[^\n]*Grauwolf Haulage/);
     expect(answers[4]).toMatch(/Heat gains in Optics Lab averaged[\s\S]*ceiling[\s\S]*sample/);
+    const formula = /^Formula([\s\S]*?)^Figures/m.exec(answers[4])[1].replace(/\s+/g, " ");
+    expect(formula.match(/energy = integral/g)).toHaveLength(1);
+    expect(formula).toMatch(/and 9 more, which --json shows $/);
     expect(answers[5]).toMatch(/H\s+is\s+85\s+W\/K/);
     expect(out).not.toMatch(/Porto|InfluxDB/);
   });

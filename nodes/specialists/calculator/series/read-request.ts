@@ -1,4 +1,5 @@
 import { findRooms, findTimes, type Times } from "../../../../services/sources/sensors/read-series.js";
+import { findNeighbouringPeriod } from "../../../../services/time/neighbouring-period.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { GRAIN_NAMES, type Grain } from "./clock.js";
@@ -33,6 +34,8 @@ const BY = /\b(?:(?:by|per|for each|for every|each) (hour|day|week|month)|(dai|w
 const BASE =
   /\b(?:(above|over|below|under) (?:a base (?:temperature )?of )?|(?:with |at |to |using )?(?:a )?base (?:temperature )?(?:of )?)(-?\d+(?:\.\d+)?) ?(?:(?:°|deg(?:rees?)?) ?)?(c(?:elsius)?|f(?:ahrenheit)?)?(?![\p{L}\d])/iu;
 
+const BARE = /^(?:\s|\b(?:how|about|now|only|just|instead|same|that|it|in|for|the)\b)*$/i;
+
 const tidy = (text: string) =>
   text
     .replace(/\bon average\b|[?!;:]|\.\s*$/gi, " ")
@@ -44,7 +47,13 @@ const tidy = (text: string) =>
 export async function readSeriesRequest(question: string, context: ReadContext): Promise<SlotReading<SeriesRequest>> {
   const cued = CUE.test(question);
   if (question.length > LONGEST_QUESTION || !(cued || context.previous)) return undefined;
-  const found = findTimes(question, context);
+  const last = !cued && isRequest(context.previous) ? context.previous.times.period : undefined;
+  const neighbour = findNeighbouringPeriod(question, last);
+  if (neighbour && "doubt" in neighbour) {
+    const { start = 0, end = 0 } = neighbour.doubt.span ?? {};
+    return BARE.test(tidy(question.slice(0, start) + question.slice(end))) ? neighbour : undefined;
+  }
+  const found = neighbour ? { ...neighbour, value: { period: neighbour.value } } : findTimes(question, context);
   if (found && "doubt" in found) return undefined;
   let rest = question;
   for (const { start, end } of found ? [found, ...(found.also ?? [])] : []) {
@@ -152,8 +161,7 @@ function changed(
   const [room] = findRooms(words, catalogue);
   const rest = room ? words.slice(0, room.start) + words.slice(room.end) : words;
   const rooms = new Set(previous.sides.filter(isIndoors).map((side) => side.room));
-  const isBare = /^(?:\s|\b(?:how|about|now|only|just|instead|same|that|it|in|for|the)\b)*$/i.test(rest);
-  if (!isBare || !(room ?? times ?? by) || (room && rooms.size !== 1)) return undefined;
+  if (!BARE.test(rest) || !(room ?? times ?? by) || (room && rooms.size !== 1)) return undefined;
   const sides = previous.sides.map((side) => (isIndoors(side) && room ? { ...side, room: room.value } : side));
   return { ...previous, sides, times: { ...previous.times, ...times }, by: by ?? previous.by };
 }

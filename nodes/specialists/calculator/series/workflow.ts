@@ -1,3 +1,4 @@
+import { misspeltRoom } from "../../../../services/sources/sensors/misspelt-room.js";
 import { hourlyQuery } from "../../../../services/sources/sensors/read-series.js";
 import { defineWorkflow, type SlotDoubt, type WorkflowPlan } from "../../../../state/workflow.js";
 import { readSeriesRequest, type SeriesRequest } from "./read-request.js";
@@ -10,8 +11,12 @@ export const seriesWorkflow = defineWorkflow({
   name: "series",
   triggers: [],
   slots: { request: { type: "custom", read: readSeriesRequest } },
-  async steps({ request }, { firstId, data }) {
+  async steps({ request }, { firstId, data, request: question }) {
     if (!request) return undefined;
+    for (const { place } of request.sides) {
+      const slip = place && (await misspeltRoom(place, question, data));
+      if (slip) return slip;
+    }
     const catalogue = await data.catalogue();
     const origins: Origin[] = [];
     for (const origin of request.sides.map((side) => originOf(side, catalogue))) {
@@ -30,11 +35,15 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
     return { doubt: { message: "For which period? The weather needs one, such as last week." } };
   }
   const alike = origins.every(({ quantity }) => quantity === origins[0]?.quantity);
-  const names = origins.map(({ label, quantity }) =>
-    (alike && job !== "correlation" && job !== "fit" ? label : `${label} ${quantity}`)
+  // The user's own series must not stand in for a town that it is set against.
+  const compared = alike && request.sides.filter(({ outdoor, place }) => outdoor || place).length > 1;
+  const names = origins.map((origin) => {
+    // Where it may stand in, the values are not known to be the town's, and do not bear its name.
+    const label = "variable" in origin && !compared ? "outdoor" : origin.label;
+    return (alike && job !== "correlation" && job !== "fit" ? label : `${label} ${origin.quantity}`)
       .replace(/[^\p{L}\d]+/gu, "_")
-      .replace(/^(?=\d|time$)/, "room_"),
-  );
+      .replace(/^(?=\d|time$)/, "room_");
+  });
   const [a = "", b = ""] = names;
   const fetches = origins.map((origin, side): Call => {
     const named = { name: String(side), asksBack: true };
@@ -44,7 +53,13 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
     return {
       ...named,
       tool: "weather",
-      params: { place: origin.place, ...window, every: "hour", variables: [origin.variable] },
+      params: {
+        place: origin.place,
+        ...window,
+        every: "hour",
+        variables: [origin.variable],
+        ...(compared && { compared }),
+      },
     };
   });
   const [first = "", second = ""] = origins.map(

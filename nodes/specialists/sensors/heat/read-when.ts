@@ -1,8 +1,10 @@
 import { DateTime } from "luxon";
+import { z } from "zod";
 import { findTimes, type Times } from "../../../../services/sources/sensors/read-series.js";
+import { findNeighbouringPeriod } from "../../../../services/time/neighbouring-period.js";
 import { findPeriods } from "../../../../services/time/periods.js";
 import type { Hours, ReadContext, SlotReading } from "../../../../state/workflow.js";
-import { blanked, foundIn, phrase, type Span, spanOf, spansOf } from "./spans.js";
+import { beyondRules, blanked, foundIn, phrase, type Span, spanOf, spansOf } from "./spans.js";
 import { MONTH } from "./wording.js";
 
 export interface When extends Pick<Times, "period"> {
@@ -35,6 +37,8 @@ const ORDINALS = new RegExp(
 const BARE_HOURS = phrase(
   String.raw`(?<!(?:${MONTH}),? )(?:from |between |hours (?:of |are )?)?(?<![-/:.])(\d\d?) ?h?(?: to | and | until |-to-|[-–])(\d\d?) ?h?(?![-/:.,]?\d| ?[ap]\.?m|,? (?:of )?(?:${MONTH})\b)`,
 );
+
+const Earlier = z.object({ period: z.object({ from: z.string(), to: z.string() }) });
 
 const clock = (hour: number) => `${String(hour).padStart(2, "0")}:00`;
 
@@ -71,6 +75,10 @@ export function readWhen(text: string, context: ReadContext): SlotReading<When> 
     rest = found.reduce(blanked, rest);
     return found.length > 0;
   };
+  const last = context.followUp ? Earlier.safeParse(context.previous).data?.period : undefined;
+  const neighbour = findNeighbouringPeriod(rest, last);
+  if (neighbour && "doubt" in neighbour) return neighbour;
+  take(neighbour ? [neighbour] : []);
   const except = daysLeftOut(rest, context);
   take(except);
   const always = take(spansOf(ALWAYS, rest));
@@ -92,6 +100,8 @@ export function readWhen(text: string, context: ReadContext): SlotReading<When> 
     JSON.stringify(echo.value) === JSON.stringify({ days: said.days ?? (weekdays && "weekdays") })
   )
     take([echo]);
+  const [second] = read?.value.period ? findPeriods(rest, context) : [];
+  if (second) return beyondRules(text, second, "is a second period. Ask about one, and then about the other.");
   const bare = said.hours ? undefined : bareHours(rest);
   take(bare ? [bare] : []);
 
@@ -99,7 +109,7 @@ export function readWhen(text: string, context: ReadContext): SlotReading<When> 
   const withWeekends = widening.some(({ start, end }) => /weekend|week$/i.test(text.slice(start, end)));
   const days = withWeekends ? "all" : (named ?? (everyDay ? "all" : undefined));
   const hours = said.hours ?? bare?.value ?? (allDay && working.length === 0 ? "all" : undefined);
-  const implied = read?.value ?? {};
+  const implied: Times = { ...(neighbour && { period: neighbour.value }), ...read?.value };
   const usual = [
     ...(!hours && implied.hours ? ["hours" as const] : []),
     ...(!days && implied.days ? ["days" as const] : []),

@@ -1,6 +1,7 @@
+import { misspeltRoom } from "../../../../services/sources/sensors/misspelt-room.js";
 import { findRooms } from "../../../../services/sources/sensors/read-series.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
-import type { Found, ReadContext } from "../../../../state/workflow.js";
+import type { Found, ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { blanked, foundIn, holds, phrase, spanOf, spansOf } from "./spans.js";
 import { MONTH, WORDS } from "./wording.js";
 
@@ -42,7 +43,7 @@ const KIND_OF_ROOM = pattern(
 );
 const CHANGE = phrase("use|using|with|take|instead");
 const WEATHER_WORDS = phrase(`${OUTDOORS}${OF_OUTDOORS}*`);
-const ALL_ROOMS = phrase(
+export const ALL_ROOMS = phrase(
   "(?:all|both|each|every|per|by)(?: of)?(?: the| our)? (?:rooms?|labs?|laborator(?:y|ies)|zones?)",
 );
 const NOT_A_ROOM = /^(?:indoors?|inside|interior|internal|room|temperature|office(?= hours))\b(?: hours|$)/i;
@@ -75,11 +76,15 @@ export function roomsIn(text: string, catalogue: Catalogue): Found<string>[] {
 }
 
 /** A name counts as a town when it is tied to the weather or the site, or when the room is named beside it. */
-export async function readPlace(text: string, { data, followUp }: ReadContext): Promise<Found<string> | undefined> {
+export async function readPlace(text: string, { data, followUp, request }: ReadContext): Promise<SlotReading<string>> {
   const rooms = roomsIn(text, await data.catalogue());
   const isRoom = (name: Found<string>) => rooms.some(({ start, end }) => start < name.end && name.start < end);
   const cued = CUED_PLACES.flatMap((source) => namesBy(source, text));
   const loose = rooms.length > 0 && !followUp ? namesBy(LOOSE_PLACE, rooms.reduce(blanked, text)) : [];
+  for (const { value } of loose.filter(({ value }) => !cued.some((name) => name.value === value))) {
+    const slip = await misspeltRoom(value, request, data);
+    if (slip) return slip;
+  }
   // A tag may hold the town too.
   const isTown = (name: Found<string>) => !isRoom(name) || (rooms.length > 1 && !new RegExp(KIND).test(name.value));
   const [place] = [...cued.filter(isTown), ...loose.filter(({ start }) => !/and $/.test(text.slice(0, start)))];

@@ -28,7 +28,7 @@ const wordsIn = (name: string): string[] =>
 export const isSameRoom = (one: string, other: string): boolean => wordsIn(one).join(" ") === wordsIn(other).join(" ");
 
 /** The values that pick out one indoor temperature each, of the column that is most like a room. */
-function roomsOf(catalogue: Catalogue): string[] {
+export function roomsOf(catalogue: Catalogue): string[] {
   const names = catalogue.tables.flatMap(({ columns }) => {
     const tags = columns.filter(({ type, values }) => type === "text" && values);
     const lists = tags.map(({ name, values = [] }) => {

@@ -1,8 +1,10 @@
 import type { ReadContext, SlotValues } from "../../../../state/workflow.js";
+import { readBeyond } from "./read-beyond.js";
 import { mergeBuildings, readBuilding } from "./read-building.js";
 import { asksForPapers, readPapers, withoutTopic } from "./read-papers.js";
+import { readRoomChoice } from "./read-room-choice.js";
 import { mergeWhen, readWhen } from "./read-when.js";
-import { readPlace, readRooms, roomsIn } from "./read-where.js";
+import { readPlace, roomsIn } from "./read-where.js";
 import { holds, phrase } from "./spans.js";
 import { HEAT, PEOPLE, readAsides, readOtherMeanings } from "./wording.js";
 
@@ -10,9 +12,10 @@ import { HEAT, PEOPLE, readAsides, readOtherMeanings } from "./wording.js";
 export const SLOTS = {
   asides: { type: "custom", read: readAsides },
   papers: { type: "custom", read: readPapers },
+  beyond: { type: "custom", read: readBeyond },
   building: { type: "custom", read: readBuilding, merge: mergeBuildings },
   place: { type: "custom", read: readPlace },
-  rooms: { type: "custom", read: readRooms },
+  rooms: { type: "custom", read: readRoomChoice },
   when: { type: "custom", read: readWhen, merge: mergeWhen },
   otherMeanings: { type: "custom", read: readOtherMeanings },
 } as const;

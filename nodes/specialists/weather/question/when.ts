@@ -1,12 +1,13 @@
 import { WEEKDAYS } from "../../../../services/time/calendar.js";
 import { DAY_PARTS } from "../../../../services/time/clock.js";
 import { findHours } from "../../../../services/time/hours.js";
+import { findNeighbouringPeriod } from "../../../../services/time/neighbouring-period.js";
 import { type FoundPeriod, findPeriods } from "../../../../services/time/periods.js";
 import { COUNT_WORDS, readCount } from "../../../../services/units/counts.js";
 import { dateOf, floorTo, timeOf, wallClock, wallOf } from "../../../../services/weather/clock.js";
 import { lastDay } from "../../../../services/weather/history.js";
 import { DAY, HOUR } from "../../../../services/weather/series-reply.js";
-import type { Hours, ReadContext } from "../../../../state/workflow.js";
+import type { Hours, Period, ReadContext } from "../../../../state/workflow.js";
 import { windowOf } from "../input.js";
 import type { Meaning } from "./words.js";
 
@@ -74,8 +75,13 @@ function lookingAhead({ value, grain, yearless }: FoundPeriod, words: string, { 
   return moves ? { from: yearOn(window.from), to: yearOn(window.to) } : window;
 }
 
-/** Undefined when the words name periods that are not one stretch of time. */
-export function readWhen(question: string, tense: Meaning["tense"], context: ReadContext): When | undefined {
+/** Undefined when the words name periods that are not one stretch of time. A follow-up has an `earlier` period. */
+export function readWhen(
+  question: string,
+  tense: Meaning["tense"],
+  context: ReadContext,
+  earlier?: Period,
+): When | undefined {
   const now = wallClock(context.timeZone)(context.now.getTime());
   const clock = { now, today: floorTo(now, DAY), tense };
   let rest = question;
@@ -84,9 +90,17 @@ export function readWhen(question: string, tense: Meaning["tense"], context: Rea
     rest = rest.slice(0, start) + " ".repeat(end - start) + rest.slice(end);
     return words;
   };
-  const found = findPeriods(question, context);
+  const neighbour = findNeighbouringPeriod(question, earlier);
+  if (neighbour && "doubt" in neighbour) {
+    const { message, span = { start: 0, end: 0 } } = neighbour.doubt;
+    take(span.start, span.end);
+    return { problem: message, rest };
+  }
+  if (neighbour) take(neighbour.start, neighbour.end);
+  const found = findPeriods(rest, context);
   const ranges = findHours(question);
   const windows = found.map((period) => lookingAhead(period, take(period.start, period.end), clock));
+  if (neighbour) windows.push(windowOf(neighbour.value));
   for (const { start, end } of ranges) take(start, end);
   const part = /\b(?:morning|afternoon|evening|night)\b/i.exec(rest);
   const [from, to] = DAY_PARTS[part ? take(part.index, part.index + part[0].length).toLowerCase() : ""] ?? [];

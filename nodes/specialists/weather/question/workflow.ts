@@ -69,7 +69,7 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const carriesOn = previous && (!isAbout(all) || all[0]?.key === "and" || valuesOf(all, "carriesOn").length > 0);
   const last = carriesOn ? previous : undefined;
   const [tense = last && wallOf(last.to) < today ? "past" : undefined] = valuesOf(all, "tense").sort().reverse();
-  const when = readWhen(question, tense, context);
+  const when = readWhen(question, tense, context, last);
   const until = wallOf(when?.period?.to ?? "");
   const isSoon = until >= today && until <= lastDay(now);
   const where = when && (readWhere(when.rest, wordsIn(when.rest), isSoon) ?? readPair(when.rest, isSoon));
@@ -110,7 +110,11 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   }
   if (when.problem) return { doubt: { message: when.problem } };
   const end = question.length;
-  if (!period) return { doubt: { message: "For which period?", span: { start: end, end } } };
+  if (!period) {
+    // It says how the name was read, since a name that the data lacks is taken for a town.
+    const message = where.place ? `For which period do you want the weather in ${where.place}?` : "For which period?";
+    return { doubt: { message, span: { start: end, end } } };
+  }
 
   const changed = named.length > 0 || statistics.length > 0;
   const statistic = changed || isAbout(words) ? (statistics.length === 1 ? statistics[0] : undefined) : last?.statistic;

@@ -191,3 +191,17 @@ it("drops no unknown word: it is in the place, or the question is handed on", ()
   };
   fc.assert(fc.property(fc.array(pieces, { maxLength: 7 }), check), { seed: 5, numRuns: 2000 });
 });
+
+it("counts the week before from the last period", async () => {
+  const { assay } = await openWeather();
+  const ask = (question) => assay.ask(question, { thread: "t" });
+  await ask("Weather in Porto last week");
+  expect(weatherParams(await ask("the previous week"))).toMatchObject({ from: "2025-10-20", to: "2025-10-26" });
+  expect(weatherParams(await ask("and the week before?"))).toMatchObject({ from: "2025-10-13", to: "2025-10-19" });
+  expect((await ask("the day after")).message).toContain("Give its dates");
+});
+
+it("says that it took a name for a town when it asks for the period", async () => {
+  const { assay } = await openWeather();
+  expect((await assay.ask("Average temperature in Quillhaven")).message).toContain("the weather in Quillhaven?");
+});

@@ -45,6 +45,7 @@ it.each([
   ]);
   expect(columnOf(answer, "temperature")).toEqual(HOURS.map((hour) => expect.closeTo(hour, 6)));
   expect(answer.message).toMatch(/your own.*not known to be for Porto.*HTTP 503/s);
+  expect(answer.warnings.filter((note) => /service|failed/.test(note))).toHaveLength(1);
   expect(answer.citations).toEqual([]);
 });
 

@@ -306,3 +306,11 @@ describe("with a model", () => {
     expectTraced(answer);
   });
 });
+
+test("a misspelt second room is not taken for the town", async () => {
+  const { assay, weather } = await openLab({ place: "Porto" });
+  const ask = (question) => assay.ask(question, { thread: "t" });
+  const asked = await ask("Compare the heat gains in Studio 2 with Wrokshop North on 6 February 2025");
+  expect([asked.message, weather.requests]).toEqual([expect.stringContaining("Do you mean Workshop North?"), []]);
+  expect((await ask("yes")).interpretation).toContain("Studio 2 and Workshop North");
+});

@@ -20,7 +20,11 @@ const read = (text, previous, tables = [climate]) =>
   matchWorkflow(
     heat,
     text,
-    { now: NOW(), timeZone: ZONE, data: { catalogue: async () => ({ tables, measures: [] }) } },
+    {
+      now: NOW(),
+      timeZone: ZONE,
+      data: { catalogue: async () => ({ tables, measures: [] }), nearestValues: async () => [] },
+    },
     previous,
   );
 const BASE = "Estimate the heat generation in Workshop North from 6 to 10 February 2025";
@@ -100,6 +104,50 @@ test.each([
   "Heating degree-hours in Porto last week",
 ])("leaves alone: %s", async (text) => {
   expect(await read(text)).toBeUndefined();
+});
+
+test.each([
+  "all rooms but Studio 2",
+  "every room except for Studio 2",
+  "all rooms minus Studio 2",
+  "both rooms, without the Studio 2,",
+  "Workshop North, not Studio 2,",
+])("leaves a room out: %s", async (rooms) => {
+  const match = await read(`Estimate the heat gains in ${rooms} last week`);
+  expect(match).toMatchObject({ leftover: undefined, slots: { rooms: ["Workshop North"] } });
+});
+
+test.each([
+  ["except Lab Z", 'no "Lab Z" to leave out'],
+  ["without Workshop North", "leaves no room"],
+  ["with a floor area of 500 sq ft", '"500 sq ft" is not metric'],
+  ["with -20 W/K", '"-20 W/K" is negative'],
+  ["with an outdoor temperature of 5 °C", "is a fixed temperature"],
+  ["and last week", '"last week" is a second period'],
+])("says what is wrong with: %s", async (more, words) => {
+  expect((await read(`${BASE} ${more}`)).doubt.message).toContain(words);
+});
+
+test("does not pass over one room minus another", async () => {
+  const { doubt } = await read("Estimate the heat gains in Workshop North minus Studio 2 last week");
+  expect(doubt.message).toContain("cannot be subtracted");
+});
+
+test("takes no verb for a second period", async () => {
+  const match = await read(`${BASE}. You may assume 85 W/K and fall back to defaults first`);
+  expect(match).toMatchObject({ leftover: undefined });
+});
+
+test.each([
+  ["without Studio 2", { rooms: ["Workshop North"] }],
+  ["the same but Studio 2", { rooms: ["Studio 2"] }],
+  ["the previous week", { when: { period: { from: "2025-02-03", to: "2025-02-09" } } }],
+  ["what about the month before?", { when: { period: { from: "2025-01-01", to: "2025-01-31" } } }],
+  ["the week after", { when: { period: { from: "2025-02-17", to: "2025-02-18" } } }],
+  ["the day before yesterday", { when: { period: { from: "2025-02-16", to: "2025-02-16" } } }],
+])("a follow-up counts from the last estimate: %s", async (text, changed) => {
+  const { slots } = await read("Estimate the heat gains in all rooms last week");
+  expect((await read(text, slots)).slots).toMatchObject(changed);
 });
 
 test("a column of the data outranks the workflow", async () => {
