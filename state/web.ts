@@ -27,11 +27,9 @@ export interface WebRequest<T> {
   body?: string;
   /** Keys that the request carries. It then follows no redirect, so that they go nowhere else. */
   secrets?: (string | undefined)[];
-  /** How long what `read` gave is reused. Failures never are. */
+  /** How long the reply is reused, without its headers. One that `read` refused never is. */
   cacheSeconds?: number;
-  /** Whatever `read` depends on beyond the request, as plain JSON. A result is reused only where this is the same. */
-  readAs?: unknown;
-  /** Gives plain JSON, or throws an `AssayError`. It sees every status; `expectOk` and `jsonOf` word the usual faults. */
+  /** Gives the result, or throws an `AssayError`. It sees every status; `expectOk` and `jsonOf` word the usual faults. */
   read(reply: WebReply): T;
 }
 

@@ -15,7 +15,7 @@ const hasTime = (text: string): boolean => text.length > 10;
 const clock = (text: string): string => read(text).toFormat(read(text).second ? "HH:mm:ss" : "HH:mm");
 const say = (text: string): string => `${hasTime(text) ? `${clock(text)} on ` : ""}${read(text).toFormat(DAY)}`;
 
-/** The period in words that follow a noun: "in March 2024", "from 5 to 9 December 2024", "since 1 May 2024". */
+/** The period in words that follow a noun: "in March 2024", "from 2 to 6 June 2025", "since 1 May 2024". */
 export function describePeriod({ from, to }: Period): string {
   if (!to) return from ? `since ${say(from)}` : "at any time";
   if (!from) return `${hasTime(to) ? "before" : "up to"} ${say(to)}`;

@@ -6,6 +6,9 @@ import type { Job, Subject } from "../../../state/turn.js";
 import type { SlotDoubt, WorkflowContext } from "../../../state/workflow.js";
 import { matchWorkflow } from "./match-workflow.js";
 
+/** Without such a word, a request means the opposite. */
+const NEGATION = /\b(?:no|not|non|never|neither|nor|without|except|excl\w*|but|unless|ignor\w*)\b|n['’]t\b/i;
+
 export type PartContext = Pick<WorkflowContext, "firstId" | "previous">;
 
 export interface PartReading extends Plan {
@@ -53,9 +56,10 @@ export async function readAsWorkflow(
     if (leftover) {
       const message = `I don't understand "${leftover}" in this request.`;
       const span = { start: leftoverAt, end: leftoverAt + leftover.length };
-      const question = `${text.slice(0, span.start).trimEnd()}${text.slice(span.end)}`.trim();
-      const choices = [{ label: "leave it out", question }];
-      const advice = `${message} Give another word for it, or say "leave it out".`;
+      const rest = `${text.slice(0, span.start).trimEnd()} ${text.slice(span.end).trimStart()}`;
+      const question = rest.replace(/ (?=[,.?!])/g, "").trim();
+      const choices = NEGATION.test(leftover) ? [] : [{ label: "leave it out", question }];
+      const advice = `${message} Give another word for it${choices.length > 0 ? ', or say "leave it out"' : ""}.`;
       if (indivisible) return asking({ doubt: { message: advice, span, choices }, forModel: true });
       nearMiss ??= { message };
       continue;

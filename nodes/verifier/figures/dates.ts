@@ -25,6 +25,8 @@ const PATTERNS = [
   `(?<ordinal>[Ff]irst|[Ss]econd|[Tt]hird|[Ff]ourth)[- ]quarter\\b`,
   `${MONTH}\\.? \\d{1,2} ?[-–] ?\\d{1,2}${MORE}`,
   `\\d{1,2} ?[-–] ?\\d{1,2} ${MONTH}`,
+  // The first day of "from 10 to 12 February". The last is a date of its own.
+  `(?<=\\b(?:[Ff]rom|[Bb]etween|[Oo]n|[Ff]or) (?:the )?)${DAY}(?= (?:to|and|until|through) (?:the )?\\d{1,2}(?:st|nd|rd|th)? (?:of )?${MONTH})`,
   `${DAY} (?:of )?${MONTH}(?! \\d{1,2}\\b)(?:,? ${YEAR}${MORE})?`,
   `${MONTH}\\.? ${DAY}${MORE}(?:,? ${YEAR}${MORE})?`,
   `${MONTH}(?: ${YEAR}${MORE})?`,

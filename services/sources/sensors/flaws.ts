@@ -12,14 +12,15 @@ export const JUMP_DEVIATIONS = 4;
 const SPIKE_STEPS = 4;
 
 /**
- * True for a reading that leaps from both neighbours, the same way, while those around it move little.
+ * True for a reading that leaps from both neighbours, the same way, while those around it move little. A series' first
+ * and last readings have one neighbour.
  * `before` and `after` hold up to `NEIGHBOURS` readings each, in time order.
  */
 export function isSpike(before: number[], value: number, after: number[], leastJump: number): boolean {
-  const [previous, next] = [before.at(-1), after[0]];
-  if (previous === undefined || next === undefined) return false;
-  const jump = Math.max(value - Math.max(previous, next), Math.min(previous, next) - value);
+  const neighbours = [...before.slice(-1), ...after.slice(0, 1)];
   const others = [...before, ...after];
+  if (neighbours.length < 2 && others.length < NEIGHBOURS) return false;
+  const jump = Math.max(value - Math.max(...neighbours), Math.min(...neighbours) - value);
   const steps = others.slice(1).map((other, index) => Math.abs(other - (others[index] ?? other)));
   return jump > leastJump && jump > SPIKE_STEPS * Math.max(...steps);
 }

@@ -46,7 +46,7 @@ const tagsOf = ({ series, columns }: TableInfo): ColumnInfo[] =>
 
 const namesOf = ({ name, label, synonyms }: ColumnInfo): string[] => [name, label, ...synonyms].map(fold);
 
-/** "Lab A" names Laboratory A, and the other way round. */
+/** "Lab 3" names Laboratory 3, and the other way round. */
 const sameWord = (typed: string, stored: string): boolean =>
   typed === stored || [typed, stored].every((word) => /^lab(oratory)?$/.test(word));
 

@@ -24,8 +24,8 @@ export const FORMS = (
       "temperature",
     ],
     ["difference", `(?:by )?how much (?:warmer|hotter) than (?<b>.+) ${BE} (?<a>.+)`, "temperature"],
-    ["difference", `${BE} (?<a>.+) (?:warmer|hotter) than (?<b>.+)`, "temperature"],
-    ["difference", `${BE} (?<b>.+) (?:colder|cooler) than (?<a>.+)`, "temperature"],
+    ["difference", `(?<whether>${BE}) (?<a>.+) (?:warmer|hotter) than (?<b>.+)`, "temperature"],
+    ["difference", `(?<whether>${BE}) (?<b>.+) (?:colder|cooler) than (?<a>.+)`, "temperature"],
     ["difference", `${STATISTIC}(?:delta[ -]?t|Δt) between (?<a>.+) and (?<b>.+)`, "temperature"],
     [
       "difference",

@@ -78,7 +78,7 @@ function shaped(
   const [baseWords = "", way, value, scale = ""] = (/degree[ -]hour/i.test(text) && BASE.exec(text)) || [];
   const words = tidy(text.replace(baseWords, " "));
   for (const { job, pattern, quantity: implied } of FORMS) {
-    const { a, b, q, r, kind, most, least, clipped, margin, loosely } = pattern.exec(words)?.groups ?? {};
+    const { a, b, q, r, kind, most, least, clipped, margin, loosely, whether } = pattern.exec(words)?.groups ?? {};
     if (a === undefined) continue;
     const [first, second, shared] = [a, b, q ?? r].map((side) => (side === undefined ? {} : readSide(side, catalogue)));
     if (b === undefined && /\b(above|than)\b/i.test(a)) continue;
@@ -105,7 +105,8 @@ function shaped(
     }
     if (baseWords) continue;
     const sides = completed(first, second, quantity);
-    if (!sides) continue;
+    // Whether one room was warmer than another is a comparison, which has a row for each.
+    if (!sides || (whether && sides.every(isIndoors))) continue;
     const extreme = most ? "max" : least ? "min" : undefined;
     const request: SeriesRequest = {
       ...common,

@@ -11,7 +11,7 @@ export interface Stipulated {
   rooms: Record<string, Building>;
 }
 
-/** "85 W/K for Lab A", "Lab A (85 W/K)", or with a value for each room, the room named last. */
+/** "85 W/K for Studio 2", "Studio 2 (85 W/K)", or with a value for each room, the room named last. */
 function roomOf(item: Stated, stated: Stated[], rooms: Found<string>[], text: string): string | undefined {
   if (new Set(rooms.map(({ value }) => value)).size < 2) return undefined;
   const after = rooms.find(({ start }) => start >= item.end);

@@ -102,7 +102,7 @@ export async function readRooms(text: string, { data }: ReadContext): Promise<Fo
     named.length + all.length > 0
       ? named
       : [LOOSE_ROOM, PLAIN_ROOM].flatMap((source) => namesBy(source, text)).slice(0, 1);
-  // "Lab A and B"
+  // "Studio 1 and 2"
   const short = rooms.flatMap(({ value, end }) => {
     const [match] = text
       .slice(end, end + 12)

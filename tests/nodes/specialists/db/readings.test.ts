@@ -39,7 +39,7 @@ const FLAWED = readings("2025-03-03T00:00+01:00", 7, (room, time) => {
 });
 const GAP = "There is a gap for Cellar: no temperature readings on 4 March 2025 from 07:00 to 10:00.";
 const SPIKE =
-  "Temperature for Cellar has a spike: 41.5 °C on 8 March 2025 at 02:30, far from the readings on either side. It is included like any other.";
+  "Temperature for Cellar has a spike: 41.5 °C on 8 March 2025 at 02:30, far from the readings beside it. It is included like any other.";
 const coverage = (percent, counts) => `Coverage of temperature is ${percent}%: ${counts} expected readings.`;
 
 describe.each([
@@ -89,6 +89,12 @@ describe("readings", () => {
       "There is a gap: no temperature readings on 26 October 2025 from 12:00 to 12:10.",
       coverage("99.3", "298 of 300"),
     ]);
+  });
+
+  it("have a spike in a wild last reading", async () => {
+    const wild = (room, time) => (room === "Cellar" && time === at("2025-03-03T23:50+01:00") ? 900 : undefined);
+    const assay = await open(asPoints(readings("2025-03-03T00:00+01:00", 1, wild)));
+    expect((await assay.ask("Average temperature by room")).warnings).toEqual([expect.stringContaining("spike: 900")]);
   });
 
   it("have no spike in a real rise of CO2, nor a gap where their rate slows", async () => {

@@ -14,6 +14,12 @@ describe.each([...ANSWERS, ...LONG_ANSWERS, ...REPORT_ANSWERS])("fails just the 
   });
 });
 
+it.each(["from 10 to 12 February 2025", "between the 3rd and the 9th of May", "on 4 and 5 June"])(
+  "finds no figure in the dates %s",
+  (dates) =>
+    expect(findFigures(`It rose from 10 to 12 crates ${dates}.`).map(({ text }) => text)).toEqual(["10", "12"]),
+);
+
 describe("sources", () => {
   it("gives the cell of a figure, with its unrounded value", () => {
     expect(Figure.parse(first("Old Mill took £8.1k.", [bakeries]))).toMatchObject({

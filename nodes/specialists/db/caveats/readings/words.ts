@@ -107,7 +107,7 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
   const spikeSentences = spikes.slice(0, MOST_NAMED).map(({ each, time, value }) => {
     const amount = [formatNumber(value), columnOf(each.field)?.unit].join(" ").replace(/ (%?)$/, "$1");
     const subject = capitalize(`${fieldsOf([each])}${placesOf([each])} has a spike`);
-    return `${subject}: ${amount} on ${timeOf(time)}, far from the readings on either side. It is included like any other.`;
+    return `${subject}: ${amount} on ${timeOf(time)}, far from the readings beside it. It is included like any other.`;
   });
   return [
     gapSentences,

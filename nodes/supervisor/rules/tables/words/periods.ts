@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import { findNeighbouringPeriod } from "../../../../../services/time/neighbouring-period.js";
 import { type FoundPeriod, findPeriods } from "../../../../../services/time/periods.js";
 import { TIME_BUCKETS } from "../../../../../state/query.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
@@ -7,6 +8,8 @@ import { isDate } from "../schema.js";
 const AHEAD = /\b(?:expires?|expiring|ends?|ending|due|runs? out|running out|renewal) $/i;
 const WITHIN = /\bwithin(?= \d+ (?:day|week|month)s?\b)/gi;
 const OLDER = /\bolder than (\d{1,4}) (day|week)s?\b/gi;
+const STEP_BACK =
+  /^\s*(?:(?:and|now|what|how|about|same|for|in|during|the)\b[\s,]*)*(?:previous|prior|preceding) \w+(?: instead)?\W*$/i;
 
 const dayOf = (date: DateTime) => date.toFormat("yyyy-MM-dd");
 const dateOf = (day: string) => DateTime.fromISO(day, { zone: "utc" });
@@ -25,6 +28,10 @@ function lookingAhead(period: FoundPeriod, words: string, today: string, last: s
 
 /** The periods in a question, with those that only the data and the words before them can settle. */
 export function periodsIn(text: string, context: ReadingContext): FoundPeriod[] {
+  // As a follow-up, "the previous week" counts from the last question's week. One that cannot be told is asked about.
+  const asked = context.previous?.filters?.find((filter) => "period" in filter)?.period;
+  const neighbour = STEP_BACK.test(text) ? findNeighbouringPeriod(text, asked) : undefined;
+  if (neighbour) return "doubt" in neighbour ? [] : [neighbour];
   const now = DateTime.fromJSDate(context.now, { zone: context.timeZone });
   const columns = context.catalogue.tables.flatMap((table) => table.columns);
   const deadlines = columns.filter((column) => isDate(column) && /\b(expir|end|due|renew)/.test(column.label));

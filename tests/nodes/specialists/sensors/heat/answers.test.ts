@@ -157,6 +157,13 @@ test.each([
   expectEstimate(await assay.ask(reply, { thread: "t" }), USUAL);
 });
 
+test("a negation that is not understood is not offered to be left out", async () => {
+  const { assay } = await openLab();
+  const answer = await assay.ask(REQUEST.replace("on weekdays", "never on weekdays"));
+  expect(answer).toMatchObject({ status: "clarify", message: expect.stringContaining("never") });
+  expect(answer.message).not.toContain("leave it out");
+});
+
 describe("with a source missing", () => {
   const expectNoEstimate = (answer, cause) => {
     expect(answer.status).toBe("partial");

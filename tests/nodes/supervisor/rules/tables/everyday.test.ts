@@ -49,6 +49,7 @@ test.each([
   ["account", "How much did I spend?", -100],
   ["account", "Which category did I spend the most on?", "Fuel"],
   ["claims", "Total amount in June / and the month before?", 400],
+  ["claims", "Total amount in June / what about the previous month?", 400],
   ["claims", "Total amount in May / as a percentage of the total", expect.closeTo(80.81)],
   ["claims", "Top garage by amount / excluding Birch / and Alder", "Cedar"],
   ["claims", "Which garage has the second highest total amount?", "Alder"],
