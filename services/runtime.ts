@@ -4,12 +4,15 @@ import type { Progress } from "../state/progress.js";
 import type { Settings, Style } from "../state/settings.js";
 import type { Data } from "../state/source.js";
 import type { Outcome } from "../state/turn.js";
+import type { Role } from "../state/user.js";
 import type { WebClient } from "./http/web.js";
 import type { Models } from "./models/index.js";
 import type { Registry } from "./registry.js";
 import type { Resilience } from "./resilience.js";
 import type { EvidenceStore } from "./stores/evidence.js";
 import type { Records } from "./stores/records.js";
+import type { Storage } from "./stores/storage.js";
+import type { Telemetry } from "./telemetry/index.js";
 import type { WasteService } from "./waste/contract.js";
 
 /** What the nodes stand on, shared by all runs. */
@@ -18,7 +21,12 @@ export interface Runtime {
   now: () => Date;
   newId: () => string;
   registry: Registry;
+  /** The tables that everyone shares. */
   data: Data;
+  /** Those, and the user's uploads. */
+  dataOf(user: string): Data;
+  storage: Storage;
+  telemetry: Telemetry;
   waste: WasteService;
   models: Models;
   resilience: Resilience;
@@ -34,6 +42,9 @@ export interface Runtime {
 /** The runtime as one node of one run sees it. */
 export interface Run extends Runtime {
   user: string;
+  role: Role;
+  /** Set by the server, so that a run which is started again is the same turn. */
+  requestId?: string;
   thread: string | null;
   style: Style;
   /** `style.maxLength` holds for each part of the answer. */

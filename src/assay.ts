@@ -1,17 +1,23 @@
-import { Command, type LangGraphRunnableConfig } from "@langchain/langgraph";
-import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
-import { MAYBE_MADE } from "../nodes/approval/index.js";
-import { bareAnswer } from "../nodes/respond/answer.js";
 import { checkedContext } from "../services/settings.js";
 import type { ImportSummary } from "../services/waste/contract.js";
 import type { Answer } from "../state/answer.js";
-import { AssayError, faultOf } from "../state/errors.js";
+import { AssayError } from "../state/errors.js";
 import type { Progress } from "../state/progress.js";
 import type { RunContext } from "../state/settings.js";
 import type { Table } from "../state/table.js";
 import { DEFAULT_USER } from "../state/user.js";
-import { type AssayGraph, buildGraph } from "./graph.js";
-import { type AssayOptions, openRuntime } from "./open-runtime.js";
+import { openCore } from "./core.js";
+import type { AssayGraph } from "./graph.js";
+import type { AssayOptions } from "./open-runtime.js";
+import {
+  cancelledAnswer,
+  decisionInput,
+  drive,
+  type GraphInput,
+  identity,
+  isQuestion,
+  waitingChange,
+} from "./turns.js";
 
 export interface RunOptions {
   /** Whose threads and results these are. Two users' threads of one name are separate. */
@@ -36,22 +42,11 @@ export interface Assay {
   close(): Promise<void>;
 }
 
-type GraphInput = Parameters<AssayGraph["invoke"]>[0];
-
-const isQuestion = (input: GraphInput) => input !== null && !(input instanceof Command);
-
 export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
-  const runtime = await openRuntime(options);
-  const specialists = runtime.registry.specialists.map(({ name }) => name);
-  const graph = buildGraph({
-    specialists,
-    runtime: async () => runtime,
-    checkpointer: new SqliteSaver(runtime.sqlite),
-  });
+  const core = await openCore(options);
+  const { runtime, graph } = core;
   const busy = new Map<string, Promise<unknown>>();
   let closed: Promise<void> | undefined;
-
-  const stateOf = (thread: string, { user }: RunOptions) => graph.getState({ configurable: identity(thread, user) });
 
   /** Runs on one thread take turns. */
   async function run(thread: string, options: RunOptions, inputFor: () => Promise<GraphInput>): Promise<Answer> {
@@ -63,11 +58,10 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       const turn = { id: runtime.newId(), thread, timestamp: runtime.now().toISOString(), startedAt: Date.now() };
       const input = await inputFor();
       try {
-        return await drive(graph, input, config, onProgress);
+        return await drive(graph, input, { ...config, onProgress });
       } catch (error) {
         if (!signal?.aborted) throw error;
-        const message = `The question was cancelled.${isQuestion(input) ? "" : ` ${MAYBE_MADE}`}`;
-        return bareAnswer(turn, { status: "failed", code: "cancelled", message });
+        return cancelledAnswer(turn, { deciding: !isQuestion(input) });
       }
     };
     const answer = Promise.resolve(busy.get(thread_id)).then(work);
@@ -82,23 +76,10 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
     graph,
     ask: (query, { thread = runtime.newId(), ...options } = {}) => run(thread, options, async () => ({ query })),
     async resume(thread, { approve, id, ...options }) {
+      const where = identity(thread, options.user);
       // The reply is to the change that waits now, and not to one that a run ahead of it may come to.
-      const meant = id ?? (closed ? undefined : (await stateOf(thread, options)).values.pending?.id);
-      return run(thread, options, async () => {
-        const { tasks, values } = await stateOf(thread, options);
-        const waits = values.pending && !values.pending.approved;
-        if (waits && values.pending.id === meant) {
-          if (approve === true) await runtime.registry.find(values.pending.tool).catch(absentTool);
-          return new Command({ resume: { approve: approve === true } });
-        }
-        if (waits) {
-          const message = `Thread "${thread}" now waits with another change: ${values.pending.preview} Decide on that one.`;
-          throw new AssayError("bad_input", message);
-        }
-        // A process died after the approval. The run carries on, and its write is not repeated.
-        if (approve === true && tasks.length > 0) return null;
-        throw new AssayError("bad_input", `Thread "${thread}" has no change waiting. Ask for the change again.`);
-      });
+      const meant = id ?? (closed ? undefined : await waitingChange(core, where));
+      return run(thread, options, () => decisionInput(core, where, { approve, id: meant }));
     },
     async table(id, { user = DEFAULT_USER } = {}) {
       const { table } = id === null ? { table: undefined } : await runtime.evidence.get({ user }, id);
@@ -113,33 +94,4 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       return closed;
     },
   };
-}
-
-function absentTool(error: unknown): never {
-  const advice = "The change still waits: approve it with the same specialists as it was asked with.";
-  throw new AssayError("bad_setting", `${faultOf(error).message} ${advice}`, { cause: error });
-}
-
-/** Each user has their own threads. The default user's keep their plain names, which `assay.graph` can then use. */
-function identity(thread: string, user = DEFAULT_USER) {
-  const thread_id = user === DEFAULT_USER && !thread.startsWith("[") ? thread : JSON.stringify([user, thread]);
-  return { thread_id, thread, user_id: user };
-}
-
-async function drive(
-  graph: AssayGraph,
-  input: GraphInput,
-  config: Pick<LangGraphRunnableConfig, "configurable" | "signal" | "context">,
-  onProgress?: (event: Progress) => void,
-): Promise<Answer> {
-  let answer: Answer | null | undefined;
-  // A question changes nothing until it is resumed, so one checkpoint at its end is enough.
-  const durability = isQuestion(input) ? "exit" : "sync";
-  const stream = await graph.stream(input, { ...config, durability, streamMode: ["custom", "values"] });
-  for await (const [mode, chunk] of stream) {
-    if (mode === "custom") onProgress?.(chunk);
-    else if ("answer" in chunk) answer = chunk.answer;
-  }
-  if (!answer) throw new AssayError("internal", "The run ended without an answer. Please report this.");
-  return answer;
 }

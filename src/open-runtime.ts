@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { getConfig, getWriter } from "@langchain/langgraph";
-import type { Database } from "better-sqlite3";
 import { WebClient } from "../services/http/web.js";
 import { Models } from "../services/models/index.js";
 import { DuckEngine } from "../services/query/engine.js";
@@ -10,9 +9,10 @@ import type { Runtime } from "../services/runtime.js";
 import { loadSettings } from "../services/settings.js";
 import { checkPaths } from "../services/sources/files/index.js";
 import { Warehouse } from "../services/sources/warehouse.js";
-import { openDatabase } from "../services/stores/database.js";
 import { EvidenceStore } from "../services/stores/evidence.js";
 import { Records } from "../services/stores/records.js";
+import { openStorage } from "../services/stores/storage.js";
+import { Telemetry } from "../services/telemetry/index.js";
 import { wasteService } from "../services/waste/index.js";
 import type { SettingsInput } from "../state/settings.js";
 import type { SourceContext } from "../state/source.js";
@@ -28,7 +28,7 @@ export interface AssayOptions extends Omit<SettingsInput, "specialists"> {
 }
 
 /** Checks the settings and opens `home`. Data and model providers load when a question needs them. */
-export async function openRuntime(options: AssayOptions = {}): Promise<Runtime & { sqlite: Database }> {
+export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> {
   const { now = () => new Date(), specialists, ...given } = options;
   const settings = loadSettings(given, process.env);
   const waste = wasteService({ settings, now });
@@ -45,16 +45,22 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
   });
   await checkPaths(settings.data);
 
-  const { sqlite, db } = openDatabase(settings.home);
+  const storage = await openStorage(settings);
+  const { db } = storage;
+  const telemetry = new Telemetry(settings);
   const replies = new Records<string>(db, "reply");
   const engine = new DuckEngine({ timeZone: settings.timeZone, readable: settings.data });
   const context: SourceContext = { settings, engine, now, progress: (event) => getConfig() && getWriter()?.(event) };
+  const data = new Warehouse({ specialists: registry.specialists, context });
   return {
     settings,
     now,
     newId: () => randomBytes(8).toString("hex"),
     registry,
-    data: new Warehouse({ specialists: registry.specialists, context }),
+    data,
+    dataOf: () => data,
+    storage,
+    telemetry,
     waste,
     models,
     resilience,
@@ -63,12 +69,12 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime &
     calls: new Records(db, "call"),
     drafts: new Records(db, "draft"),
     checkedDrafts: new Records(db, "checked_draft"),
-    sqlite,
     async close() {
       await registry.close();
       await waste.close();
       await engine.close();
-      sqlite.close();
+      await storage.close();
+      await telemetry.close();
     },
   };
 }

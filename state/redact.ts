@@ -4,6 +4,7 @@ const SHORTEST_SECRET = 8;
 export function redact(text: string, env: NodeJS.ProcessEnv = process.env): string {
   const secrets = Object.entries(env)
     .flatMap(([name, value = ""]) => (/(^|_)(KEY|TOKEN|SECRET|PASSWORD)(_|$)/.test(name) ? value.split(/\s+/) : []))
+    .concat(env.AGENT_SERVE_KEYS?.split(",").map((entry) => entry.trim().replace(/^[^:]*:\w+:/, "")) ?? [])
     .filter(({ length }) => length >= SHORTEST_SECRET);
   return secrets
     .reduce((safe, secret) => safe.replaceAll(secret, "[hidden]"), text)

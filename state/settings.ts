@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Building } from "./building.js";
 import { Corrections } from "./catalogue.js";
 import { LIMITS } from "./limits.js";
+import { SERVER_SETTINGS } from "./server-settings.js";
 
 export const Tone = z.enum(["professional", "technical", "casual"]);
 export type Tone = z.infer<typeof Tone>;
@@ -60,6 +61,7 @@ export const Settings = z.strictObject({
     .refine(isTimeZone, "Expected a time zone such as Europe/Berlin")
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
   offline: z.boolean().default(false),
+  ...SERVER_SETTINGS,
 
   /** Where waste records live, instead of in `home`. At most one of these. Null outranks an address set elsewhere. */
   mongodbUrl: z
@@ -69,8 +71,6 @@ export const Settings = z.strictObject({
   wasteApiUrl: address.nullish(),
   /** Sent to that API. */
   wasteApiKey: z.string().min(1).optional(),
-  /** Demanded by `assay serve`. */
-  serveKey: z.string().min(1).optional(),
   nearCapacityPercent: z.number().positive().default(90),
   /** The lowest level that counts as high-risk, and as HCl above its threshold. */
   highRiskLevel: z.enum(["medium", "high", "critical"]).default("high"),

@@ -19,7 +19,7 @@ export function recall(state: State, run: Run): Update {
     query: "",
     messages: state.query && !ending ? [...dropped, new HumanMessage(question)] : dropped,
     turn: {
-      id: run.newId(),
+      id: run.requestId ?? run.newId(),
       question: ending ? "" : question,
       user: run.user,
       thread: run.thread,

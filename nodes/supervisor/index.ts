@@ -1,6 +1,8 @@
 import { nextWave } from "../../routing/waves.js";
 import type { Run } from "../../services/runtime.js";
+import { AssayError } from "../../state/errors.js";
 import type { State, Update } from "../../state/graph-state.js";
+import { READ_ONLY } from "../../state/user.js";
 import { awaitingApproval } from "../approval/index.js";
 import { answerWithoutProse } from "../respond/answer.js";
 import { idempotencyKey, prepareCall, toolFault } from "../steps/prepare-call.js";
@@ -20,6 +22,7 @@ export async function supervise(before: State, run: Run): Promise<Update> {
     if (next && (next.effect !== "write" || state.pending)) break;
     if (next) {
       try {
+        if (run.role === "read") throw new AssayError("refused", READ_ONLY);
         const call = await prepareCall(next, state, run);
         const preview = await previewOf(call, run);
         const id = idempotencyKey(state.turn.id, next);

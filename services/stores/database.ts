@@ -4,42 +4,15 @@ import Sqlite from "better-sqlite3";
 import type { Compilable, Kysely } from "kysely";
 import { AssayError, faultOf } from "../../state/errors.js";
 import { load } from "../package.js";
+import { MIGRATIONS, type Schema } from "./schema.js";
 
 export interface Opened<Tables> {
   sqlite: Sqlite.Database;
   db: Kysely<Tables>;
 }
 
-export interface Schema {
-  records: {
-    owner: string;
-    kind: string;
-    key: string;
-    thread: string | null;
-    body: string;
-    created_at: number;
-    expires_at: number | null;
-  };
-}
-
 /** A stored home depends on each of these as it stands. Change a schema by adding one. */
 export type Migrations<Tables> = ((db: Kysely<Tables>) => Compilable[])[];
-
-const MIGRATIONS: Migrations<Schema> = [
-  (db) => [
-    db.schema
-      .createTable("records")
-      .addColumn("owner", "text", (column) => column.notNull())
-      .addColumn("kind", "text", (column) => column.notNull())
-      .addColumn("key", "text", (column) => column.notNull())
-      .addColumn("thread", "text")
-      .addColumn("body", "text", (column) => column.notNull())
-      .addColumn("created_at", "bigint", (column) => column.notNull())
-      .addColumn("expires_at", "bigint")
-      .addPrimaryKeyConstraint("records_key", ["owner", "kind", "key"]),
-    db.schema.createIndex("records_expiry").on("records").column("expires_at"),
-  ],
-];
 
 export const openDatabase = (home: string): Opened<Schema> => openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
 

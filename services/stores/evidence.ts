@@ -4,8 +4,8 @@ import { AssayError } from "../../state/errors.js";
 import type { Assumption, Citation } from "../../state/evidence.js";
 import type { StepResult } from "../../state/specialist.js";
 import type { Cell } from "../../state/table.js";
-import type { Schema } from "./database.js";
 import { type Owner, Records } from "./records.js";
+import type { Schema } from "./schema.js";
 
 /** All that a step that succeeded left behind. */
 export interface Evidence extends StepResult {

@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { Schema } from "./database.js";
+import type { Schema } from "./schema.js";
 
 export interface Owner {
   user: string;

@@ -62,8 +62,8 @@ const COMMANDS: Declaration[] = [
   },
   {
     usage: "serve",
-    description: "serve the waste REST API",
-    options: ["port", "host", "data", "home", "config", "now", "timeZone", "offline"],
+    description: "serve the web page and the APIs",
+    options: ["port", "host", ...ENGINE_OPTIONS],
     load: async () => (await import("./commands/serve.js")).serve,
   },
   {

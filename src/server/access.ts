@@ -1,38 +1,78 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import type { MiddlewareHandler } from "hono";
+import { createHash } from "node:crypto";
+import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { isLoopback } from "../../services/http/address.js";
-import { DEFAULT_USER } from "../../state/user.js";
+import { AssayError } from "../../state/errors.js";
+import { SERVE_KEY } from "../../state/server-settings.js";
+import type { Settings } from "../../state/settings.js";
+import { type Caller, DEFAULT_USER, READ_ONLY, Role } from "../../state/user.js";
+import type { Env } from "./served.js";
 
-/** What `access` leaves for the routes: who is calling. */
-export type Caller = { Variables: { user: string } };
-
-export interface Access {
+export interface Access extends Pick<Settings, "serveKey" | "serveKeys" | "allowedHosts"> {
   /** Whether the server listens on loopback only. */
   loopback: boolean;
-  key?: string;
 }
 
-/** These show no records, so they need no key. */
-const OPEN_PATHS = ["/health", "/swagger.json", "/api-docs"];
+/** Health and the static page. */
+const OPEN = /^\/(|ok|health|ready|page\/[\w.-]+)$/;
+/** Open too where the one `serveKey` is all there is, since programs written for that fetch them without it. */
+const DESCRIPTIONS = /^\/(swagger\.json|api-docs)$/;
 
-const digest = (text: string) => createHash("sha256").update(text).digest();
+const LOCAL: Caller = { user: DEFAULT_USER, role: "write" };
 
-/** The Host and Origin checks keep a page in the user's browser from reaching a server that has no key. */
-export function access({ loopback, key }: Access): MiddlewareHandler<Caller> {
-  return async (context, next) => {
-    const address = new URL(context.req.url);
-    if (loopback && !isLoopback(address))
-      throw new HTTPException(403, { message: "That Host is not this machine. Use localhost or 127.0.0.1." });
-    const origin = context.req.header("origin");
-    if (origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === address.host))
+/** Keys are looked up by their digests, so that the time taken tells nothing of them. */
+const digest = (text: string) => createHash("sha256").update(text).digest("hex");
+
+export const hasKeys = ({ serveKey, serveKeys }: Omit<Access, "loopback">) => Boolean(serveKey) || serveKeys.length > 0;
+
+function callersByKey({ serveKey, serveKeys }: Access): Map<string, Caller> {
+  const callers = new Map(serveKey ? [[digest(serveKey), LOCAL]] : []);
+  for (const entry of serveKeys) {
+    const [, user = "", role, key = ""] = SERVE_KEY.exec(entry) ?? [];
+    if (callers.has(digest(key))) {
+      throw new AssayError("bad_setting", `A key of ${user} is listed twice. Give each entry of serveKeys its own.`);
+    }
+    callers.set(digest(key), { user, role: Role.parse(role) });
+  }
+  return callers;
+}
+
+/** Keeps a page in the user's browser from reaching a server that has no key. */
+export function sameSite({ loopback, allowedHosts }: Access): MiddlewareHandler<Env> {
+  const allowed = allowedHosts.map((host) => host.toLowerCase());
+  const isAllowed = ({ host, hostname }: URL) => allowed.includes(host) || allowed.includes(hostname);
+  return async ({ req }, next) => {
+    const address = new URL(req.url);
+    if ((loopback || allowed.length > 0) && !isLoopback(address) && !isAllowed(address)) {
+      const message = "That Host is not this machine. Use localhost or 127.0.0.1, or list it in AGENT_ALLOWED_HOSTS.";
+      throw new HTTPException(403, { message });
+    }
+    const origin = req.header("origin");
+    if (origin !== undefined && !(URL.canParse(origin) && [address.host, ...allowed].includes(new URL(origin).host)))
       throw new HTTPException(403, { message: "Requests from a page of another origin are refused." });
-    const given = /^Bearer +(.*)/i.exec(context.req.header("authorization") ?? "")?.[1] ?? "";
-    if (key && !OPEN_PATHS.includes(context.req.path) && !timingSafeEqual(digest(given), digest(key))) {
+    await next();
+  };
+}
+
+/** Every route needs a key, once any is set, unless it is listed here. */
+export function signIn(access: Access): MiddlewareHandler<Env> {
+  const callers = callersByKey(access);
+  return async (context, next) => {
+    const { req } = context;
+    const isOpen = OPEN.test(req.path) || (access.serveKeys.length === 0 && DESCRIPTIONS.test(req.path));
+    if (isOpen && (req.method === "GET" || req.method === "HEAD")) return next();
+    // The LangGraph SDK sends `x-api-key`.
+    const key = /^Bearer +(.*)/i.exec(req.header("authorization") ?? "")?.[1] ?? req.header("x-api-key") ?? "";
+    const caller = callers.size === 0 ? LOCAL : callers.get(digest(key));
+    if (!caller) {
       context.header("www-authenticate", "Bearer");
       throw new HTTPException(401, { message: "The key is missing or wrong. Send it as Authorization: Bearer KEY." });
     }
-    context.set("user", DEFAULT_USER);
+    context.set("caller", caller);
     await next();
   };
+}
+
+export function demandWriter(context: Context<Env>): void {
+  if (context.get("caller").role !== "write") throw new HTTPException(403, { message: READ_ONLY });
 }

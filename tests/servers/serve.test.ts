@@ -1,24 +1,13 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { get } from "node:http";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { scratchFolder } from "../support/assay.js";
+import { spawnServer } from "../support/server.js";
 import { USUAL } from "../support/waste-tools.js";
-
-function start(flags, env = {}) {
-  const args = ["--import", "tsx", "src/cli/main.ts", "serve", ...flags];
-  const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
-  const ended = Promise.all([once(child, "exit"), text(child.stderr)]).then(([[code], said]) => ({ code, said }));
-  onTestFinished(async () => void (child.kill() && (await ended)));
-  const url = once(createInterface(child.stdout), "line").then(([line]) => line.replace("Listening on ", ""));
-  return { child, ended, url };
-}
 
 test("serves on loopback, stops when told, and keeps its records for the next start", async () => {
   const flags = ["--port", "0", "--home", scratchFolder()];
-  const first = start(flags);
+  const first = spawnServer(flags, { AGENT_LOG_LEVEL: "error" });
   const url = await first.url;
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
   const post = (body) => fetch(`${url}/api/facilities`, { method: "POST", body });
@@ -27,12 +16,12 @@ test("serves on loopback, stops when told, and keeps its records for the next st
   const [foreign] = await once(get(`${url}/health`, { headers: { host: "site.example" } }), "response");
   expect(foreign.resume().statusCode).toBe(403);
 
-  const taken = await start(["--port", new URL(url).port, "--home", scratchFolder()]).ended;
+  const taken = await spawnServer(["--port", new URL(url).port, "--home", scratchFolder()]).ended;
   expect(taken).toEqual({ code: 1, said: expect.stringMatching(/^assay: Cannot listen .* in use.*--port.*\n$/) });
   first.child.kill("SIGTERM");
   expect(await first.ended).toEqual({ code: 0, said: "" });
 
-  const again = `${await start(flags, { AGENT_SERVE_KEY: "open-sesame" }).url}/api/facilities`;
+  const again = `${await spawnServer(flags, { AGENT_SERVE_KEY: "open-sesame" }).url}/api/facilities`;
   expect((await fetch(again)).status).toBe(401);
   const reply = await fetch(again, { headers: { authorization: "Bearer open-sesame" } });
   expect((await reply.json()).data).toEqual([USUAL.facilities]);

@@ -1,14 +1,14 @@
 import { once } from "node:events";
-import { listen } from "../../server/listen.js";
+import { startServer } from "../../server/start.js";
+import { engineOptions } from "../engine-options.js";
 import type { Run } from "../program.js";
-import { serving } from "../serving.js";
+import { untilStopped } from "../until-stopped.js";
 
 export const serve: Run = (_, flags, terminal) =>
-  serving(flags, terminal, async (context, signal) => {
+  untilStopped(terminal, async (signal) => {
     const { host = "127.0.0.1", port = 4000 } = flags;
-    const server = await listen(context, { host, port, onError: (error) => terminal.complain(error) });
-    if (flags.data) terminal.note("The waste routes do not read --data. Add records with assay import.");
-    terminal.print([`Listening on ${server.url}`, `The routes are described at ${server.url}/api-docs`]);
+    const server = await startServer(engineOptions(flags).options, { host, port });
+    terminal.print([`Listening on ${server.url}`, "Open that address in a browser to ask a question."]);
     if (!signal.aborted) await once(signal, "abort");
     await server.close();
   });

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Author, Edit } from "../../services/waste/contract.js";
-import { ANALYTICS } from "../../services/waste/tools/analytics.js";
-import { RESET, type ReadContext, runTool, type WasteTool, write } from "../../services/waste/tools/index.js";
-import { recordTools } from "../../services/waste/tools/records.js";
-import type { Output } from "../../services/waste/tools/tool.js";
-import { Kind, NAMES, RECORDS } from "../../state/waste.js";
+import type { Author, Edit } from "../../../services/waste/contract.js";
+import { ANALYTICS } from "../../../services/waste/tools/analytics.js";
+import { RESET, type ReadContext, runTool, type WasteTool, write } from "../../../services/waste/tools/index.js";
+import { recordTools } from "../../../services/waste/tools/records.js";
+import type { Output } from "../../../services/waste/tools/tool.js";
+import { Kind, NAMES, RECORDS } from "../../../state/waste.js";
 
 interface Call {
   id: string;

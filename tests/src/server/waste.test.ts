@@ -1,8 +1,8 @@
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { createApp } from "../../../src/server/app.js";
-import { listen } from "../../../src/server/listen.js";
-import { ROUTES } from "../../../src/server/routes.js";
+import { guardedApp } from "../../../src/server/guarded.js";
+import { wasteRoutes } from "../../../src/server/waste/index.js";
+import { ROUTES } from "../../../src/server/waste/routes.js";
 import { NAMES } from "../../../state/waste.js";
 import { idsOf, many, openRecords, USUAL } from "../../support/waste-tools.js";
 
@@ -12,7 +12,8 @@ afterAll(close);
 beforeEach(() => fill());
 
 function client(options = {}, records = context) {
-  const app = createApp(records, { loopback: true, onError, ...options });
+  const app = guardedApp({ loopback: true, serveKeys: [], allowedHosts: [], onError, ...options });
+  app.route("/", wasteRoutes(records, { keyed: "serveKey" in options }));
   return async (request, body, headers) => {
     const [method, path] = request.split(" ");
     const response = await app.request(path, {
@@ -132,7 +133,7 @@ describe("access", () => {
   });
 
   test("with a key set, delete, reset and every other route under /api demand it", async () => {
-    const keyed = client({ key: "open sesame", loopback: false });
+    const keyed = client({ serveKey: "open sesame", loopback: false });
     for (const { method, path } of ROUTES) {
       for (const headers of [{}, { authorization: "Bearer open" }]) {
         expect(await keyed(`${method.toUpperCase()} ${path}`, undefined, headers)).toEqual(refusal(401, "key"));
@@ -140,17 +141,7 @@ describe("access", () => {
     }
     const headers = { authorization: "Bearer open sesame" };
     expect((await keyed("GET http://site.example/api/shipments", undefined, headers))[0]).toBe(200);
-    expect(await keyed("GET /health")).toMatchObject([200, { status: "ok" }]);
     expect((await keyed("GET /swagger.json"))[1].security).toEqual([{ key: [] }]);
-  });
-
-  test("an address beyond loopback is refused without a key", async () => {
-    await expect(listen(context, { host: "0.0.0.0", port: 0, onError })).rejects.toThrow("AGENT_SERVE_KEY");
-  });
-
-  test("the server will not be its own store", async () => {
-    const looped = { ...context, settings: { wasteApiUrl: "http://localhost:4000/api" } };
-    await expect(listen(looped, { host: "127.0.0.1", port: 4000, onError })).rejects.toThrow("own address");
   });
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { load } from "../../services/package.js";
+import { load } from "../../../services/package.js";
 import { RESET_PATH, ROUTES, type Route } from "./routes.js";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -1,0 +1,35 @@
+import { randomUUID } from "node:crypto";
+import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import pg from "pg";
+import { connectionTo, openPostgres, SCHEMA } from "./postgres.js";
+import type { Presence } from "./presence.js";
+import { MIGRATIONS } from "./schema.js";
+import type { Storage } from "./storage.js";
+
+const saverOn = (pool: pg.Pool) => new PostgresSaver(pool, undefined, { schema: SCHEMA });
+
+export async function postgresStorage(url: string): Promise<Storage> {
+  const setUp = (pool: pg.Pool) => saverOn(pool).setup();
+  const { pool, db } = await openPostgres(url, { part: "threads", migrations: MIGRATIONS, setUp });
+  return { db, checkpointer: saverOn(pool), enter: (onLost) => enter(url, pool, onLost), close: () => pool.end() };
+}
+
+/** The lock is an advisory one, which PostgreSQL lifts when the connection ends or its machine stops answering. */
+async function enter(url: string, pool: pg.Pool, onLost: () => void): Promise<Presence> {
+  const id = randomUUID();
+  const client = new pg.Client(connectionTo(url));
+  await client.on("error", () => {}).connect();
+  await client.query("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3");
+  await client.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [id]);
+  client.once("end", onLost);
+  return {
+    id,
+    async isAlive(other) {
+      const { rows } = await pool.query("SELECT pg_try_advisory_xact_lock_shared(hashtextextended($1, 0)) free", [
+        other,
+      ]);
+      return !rows[0].free;
+    },
+    leave: () => client.off("end", onLost).end(),
+  };
+}

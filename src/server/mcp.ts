@@ -1,0 +1,6 @@
+import { Hono } from "hono";
+import type { Env, Served } from "./served.js";
+
+export function mcpRoutes(_served: Served): Hono<Env> {
+  return new Hono<Env>();
+}

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { isIPv6 } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
+import { isLoopback } from "../../services/http/address.js";
+import { AssayError, faultOf } from "../../state/errors.js";
+import type { Settings } from "../../state/settings.js";
+import { openCore } from "../core.js";
+import type { AssayOptions } from "../open-runtime.js";
+import { Runs } from "../runs/index.js";
+import { hasKeys } from "./access.js";
+import { createApp } from "./app.js";
+import type { Env, Served } from "./served.js";
+
+/** How long replies may take to be sent once the runs have drained. */
+const GRACE_MS = 5000;
+
+interface Address {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+}
+
+export interface Server extends Served {
+  url: string;
+  app: Hono<Env>;
+  /** Takes no new request, and lets the runs under way end. */
+  close(): Promise<void>;
+}
+
+export async function startServer(options: AssayOptions, { host, port }: Address): Promise<Server> {
+  const core = await openCore(options);
+  let runs: Runs | undefined;
+  try {
+    const root = `http://${isIPv6(host) ? `[${host}]` : host}`;
+    const loopback = URL.canParse(root) && isLoopback(new URL(root));
+    checkAddress({ host, port }, loopback, core.runtime.settings);
+    runs = await Runs.open(core);
+    const served = { ...core, runs };
+    const app = await createApp(served, { loopback });
+    const server = createServer(getRequestListener(app.fetch));
+    await once(server.listen(port, host), "listening").catch((error) => {
+      const message = `Cannot listen on ${host}, port ${port}: ${faultOf(error).message.replace(/\.$/, "")}. Choose another --port or --host.`;
+      throw new AssayError("bad_input", message, { cause: error });
+    });
+    const address = server.address();
+    let closing: Promise<void> | undefined;
+    async function close() {
+      const closed = once(server.close(), "close");
+      await served.runs.close();
+      const idle = setInterval(() => server.closeIdleConnections(), 20);
+      const overdue = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      await closed;
+      clearInterval(idle);
+      clearTimeout(overdue);
+      await core.runtime.close();
+    }
+    const url = `${root}:${typeof address === "object" ? address?.port : port}`;
+    return { ...served, app, url, close: () => (closing ??= close()) };
+  } catch (error) {
+    await runs?.close();
+    await core.runtime.close();
+    throw error;
+  }
+}
+
+function checkAddress({ host, port }: Address, loopback: boolean, settings: Settings): void {
+  const { wasteApiUrl, allowedHosts } = settings;
+  if (!hasKeys(settings) && (!loopback || allowedHosts.length > 0)) {
+    const cause = loopback ? "allowedHosts is set" : `--host ${host} is not loopback`;
+    const message = `${cause}, so others could read and change your data. Set AGENT_SERVE_KEYS first.`;
+    throw new AssayError("bad_setting", message);
+  }
+  if (wasteApiUrl && isLoopback(new URL(wasteApiUrl)) && new URL(wasteApiUrl).port === String(port)) {
+    const message = "wasteApiUrl is this server's own address. Unset it for assay serve, or choose another --port.";
+    throw new AssayError("bad_setting", message);
+  }
+}
