@@ -1,0 +1,24 @@
+import type { Runtime } from "../../../services/runtime.js";
+import { suggestQuestions } from "../../../services/sources/catalogue/suggest.js";
+import { redact } from "../../../state/redact.js";
+import type { Caller } from "../../../state/user.js";
+
+/** What the caller can ask about, and some questions to begin with. */
+export async function overview(runtime: Runtime, { user, role }: Caller) {
+  const catalogue = await runtime.dataOf(user).catalogue();
+  const workflows = runtime.registry.specialists.flatMap(({ workflows = [] }) => workflows);
+  return {
+    user,
+    role,
+    sample: catalogue.sample,
+    model: runtime.models.has("planner"),
+    tables: catalogue.tables.map(({ name, label, rowCount, columns }) => ({
+      name,
+      label,
+      rows: rowCount,
+      columns: columns.map((column) => column.name),
+    })),
+    problems: catalogue.problems.map(({ message }) => redact(message)),
+    suggestions: [...suggestQuestions(catalogue), ...workflows.flatMap(({ example }) => example ?? [])],
+  };
+}
