@@ -48,6 +48,9 @@ export class EvidenceStore {
   }
 
   async get(owner: Owner, id: string): Promise<Evidence> {
+    // Any process may have removed the result since this one last read it.
+    if (this.recent.has(cacheKey(owner, id)) && !(await this.heads.has(owner, id)))
+      this.recent.delete(cacheKey(owner, id));
     const evidence = this.recent.get(cacheKey(owner, id)) ?? (await this.heads.get(owner, id));
     if (!evidence) throw new AssayError("bad_input", `There is no result "${id}". Use an id from an answer's data.`);
     const { table } = evidence;

@@ -22,6 +22,11 @@ export class Records<T> {
     return row && (row.expires_at ?? Infinity) > Date.now() ? JSON.parse(row.body) : undefined;
   }
 
+  async has({ user }: Owner, key: string): Promise<boolean> {
+    const row = this.db.selectFrom("records").select("key");
+    return (await row.where((where) => where.and({ owner: user, kind: this.kind, key })).execute()).length > 0;
+  }
+
   async put(owner: Owner, key: string, value: T, lifetimeSeconds?: number): Promise<void> {
     const expires_at = lifetimeSeconds === undefined ? null : Date.now() + lifetimeSeconds * 1000;
     if (expires_at) await this.db.deleteFrom("records").where("expires_at", "<", Date.now()).execute();

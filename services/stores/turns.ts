@@ -3,7 +3,10 @@ import Sqlite from "better-sqlite3";
 import { AssayError } from "../../state/errors.js";
 
 const PAUSE_MS = 15;
-const LONGEST_WAIT_MS = 300_000;
+export const LONGEST_WAIT_MS = 300_000;
+
+export const stillWriting = (): AssayError =>
+  new AssayError("unavailable", "Another process is still writing. Try again when it has finished.");
 
 /**
  * Runs asynchronous work in a write transaction, one at a time across every process that has the file open. Waiting
@@ -47,6 +50,6 @@ export class Turns {
         await sleep(PAUSE_MS);
       }
     }
-    throw new AssayError("unavailable", "Another process is still writing. Try again when it has finished.");
+    throw stillWriting();
   }
 }

@@ -1,9 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Statement } from "better-sqlite3";
-import type { Generated } from "kysely";
 import type { Kind, WasteRecord } from "../../state/waste.js";
-import { type Migrations, openSqlite } from "../stores/database.js";
+import { type AuditTable, sqliteAuditTable } from "./audit-table.js";
 import type { Author, Counts } from "./contract.js";
 import type { Change } from "./store.js";
 
@@ -29,72 +25,36 @@ export type Outcome = "begun" | "done" | "not_made" | "interrupted";
 
 export type AuditEntry = Written & Author & { number: number; at: string; store: string; outcome: Outcome };
 
-interface Tables {
-  entries: {
-    number: Generated<number>;
-    at: string;
-    store: string;
-    user: string;
-    route: Author["route"];
-    key: string | null;
-    outcome: Outcome;
-    record_id: string | null;
-    written: string;
-    /** The entry of the import that this one belongs to, and whose outcome it shares. */
-    part_of: number | null;
-  };
-}
-
-const MIGRATIONS: Migrations<Tables> = [
-  (db) => [
-    db.schema
-      .createTable("entries")
-      .addColumn("number", "integer", (column) => column.primaryKey().autoIncrement())
-      .addColumn("at", "text", (column) => column.notNull())
-      .addColumn("store", "text", (column) => column.notNull())
-      .addColumn("user", "text", (column) => column.notNull())
-      .addColumn("route", "text", (column) => column.notNull())
-      .addColumn("key", "text")
-      .addColumn("outcome", "text", (column) => column.notNull())
-      .addColumn("record_id", "text")
-      .addColumn("written", "text", (column) => column.notNull()),
-    db.schema.createIndex("entries_key").on("entries").columns(["store", "key"]),
-    db.schema.createIndex("entries_outcome").on("entries").columns(["store", "outcome"]),
-    db.schema.createIndex("entries_record").on("entries").column("record_id"),
-  ],
-  (db) => [
-    db.schema.alterTable("entries").addColumn("part_of", "integer"),
-    db.schema.createIndex("entries_part").on("entries").columns(["part_of", "store", "outcome"]),
-  ],
-];
-
 export const writtenBy = (change: Required<Change>): Written => ({
   action: change.after ? (change.before ? "update" : "create") : "delete",
   ...change,
 });
 
-type Wanted = Partial<Pick<Tables["entries"], "store" | "user" | "outcome"> & Record<"key" | "record_id", string>>;
+type Wanted = Partial<Record<"store" | "user" | "key" | "record_id", string> & { outcome: Outcome }>;
 
-/** The writes that were made from one home, to any store. The file is made by the first of them. */
+/** The writes that were made from one home, or by all who share a database, to any store. */
 export class AuditLog {
-  private readonly path: string;
-  private opened?: ReturnType<typeof openSqlite<Tables>>;
+  private readonly table: AuditTable;
 
-  constructor(home: string) {
-    this.path = join(home, "waste-audit.sqlite");
+  constructor(homeOrTable: string | AuditTable) {
+    this.table = typeof homeOrTable === "string" ? sqliteAuditTable(homeOrTable) : homeOrTable;
   }
 
   /** Newest first. An import's updates are found only by their record's id. */
-  async find(wanted: Wanted, limit = -1): Promise<AuditEntry[]> {
-    if (!this.opened && !existsSync(this.path)) return [];
-    const rows = await this.open()
-      .db.selectFrom("entries")
-      .selectAll()
-      .where(({ and }) => and(wanted))
-      .$if(wanted.record_id === undefined, (query) => query.where("part_of", "is", null))
-      .orderBy("number", "desc")
-      .limit(limit)
-      .execute();
+  async find(wanted: Wanted, limit = Number.MAX_SAFE_INTEGER): Promise<AuditEntry[]> {
+    const { isMade, use, spelled } = this.table;
+    if (!isMade()) return [];
+    const { key, record_id } = wanted;
+    const rows = await use((db) =>
+      db
+        .selectFrom("entries")
+        .selectAll()
+        .where(({ and }) => and({ ...wanted, key: key && spelled(key), record_id: record_id && spelled(record_id) }))
+        .$if(record_id === undefined, (query) => query.where("part_of", "is", null))
+        .orderBy("number", "desc")
+        .limit(Math.min(limit, Number.MAX_SAFE_INTEGER))
+        .execute(),
+    );
     return rows.map(({ written, record_id, key, part_of, ...entry }) => ({
       ...entry,
       ...(key && { key }),
@@ -104,51 +64,39 @@ export class AuditLog {
 
   /** Whether an import or a reset is logged, which may have written a record that has no entry of its own. */
   async hasCountedWrites(): Promise<boolean> {
-    if (!this.opened && !existsSync(this.path)) return false;
-    const counted = this.open().db.selectFrom("entries").select("number").where("record_id", "is", null);
-    return (await counted.limit(1).execute()).length > 0;
+    if (!this.table.isMade()) return false;
+    const counted = await this.table.use((db) =>
+      db.selectFrom("entries").select("number").where("record_id", "is", null).limit(1).execute(),
+    );
+    return counted.length > 0;
   }
 
   /** Logs all or none, and gives the entries' numbers. */
-  begin(store: string, { user, route, key }: Author, at: Date, entries: Written[], part_of?: number): number[] {
-    const { sqlite, db } = this.open();
-    const shared = { at: at.toISOString(), store, user, route, key, part_of };
-    let statement: Statement | undefined;
-    const insert = (written: Written) => {
-      const record_id = "id" in written ? written.id : null;
-      const row = { ...shared, record_id, written: JSON.stringify(written) };
-      const { sql, parameters } = db
-        .insertInto("entries")
-        .values({ ...row, outcome: "begun" })
-        .compile();
-      statement ??= sqlite.prepare(sql);
-      return Number(statement.run(parameters).lastInsertRowid);
-    };
-    return sqlite.transaction(() => entries.map(insert)).immediate();
+  begin(store: string, author: Author, at: Date, entries: Written[], part_of?: number): Promise<number[]> {
+    const { insert, spelled } = this.table;
+    const { user, route, key } = author;
+    const shared = { at: at.toISOString(), store, user, route, key: key && spelled(key), part_of };
+    return insert(
+      entries.map((written) => {
+        const record_id = "id" in written ? spelled(written.id) : null;
+        return { ...shared, record_id, written: JSON.stringify(written), outcome: "begun" };
+      }),
+    );
   }
 
   async end(numbers: number[], outcome: Outcome): Promise<void> {
     if (numbers.length === 0) return;
-    await this.open()
-      .db.updateTable("entries")
-      .set({ outcome })
-      .where((where) => {
-        const list = where.fn<{ value: number }>("json_each", [where.val(JSON.stringify(numbers))]);
-        const given = where.selectFrom(list.as("given")).select("given.value");
-        return where.or([where("number", "in", given), where("part_of", "in", given)]);
-      })
-      .execute();
+    const { use, among } = this.table;
+    await use((db) =>
+      db
+        .updateTable("entries")
+        .set({ outcome })
+        .where(({ or }) => or([among("number", numbers), among("part_of", numbers)]))
+        .execute(),
+    );
   }
 
   close(): void {
-    this.opened?.sqlite.close();
-  }
-
-  private open() {
-    if (!this.opened) {
-      this.opened = openSqlite(this.path, MIGRATIONS);
-      this.opened.sqlite.pragma("synchronous = FULL");
-    }
-    return this.opened;
+    this.table.close();
   }
 }

@@ -1,23 +1,21 @@
-import { createHash } from "node:crypto";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Progress } from "../../state/progress.js";
 import type { Settings } from "../../state/settings.js";
 import { Kind, type WasteRecord } from "../../state/waste.js";
-import { openSqlite } from "../stores/database.js";
-import { Turns } from "../stores/turns.js";
-import { type AuditLog, type Written, writtenBy } from "./audit.js";
+import { type Written, writtenBy } from "./audit.js";
 import type { Author, Counts, Edit, ImportSummary, Waste } from "./contract.js";
 import { changesOf, checkReferences, notFound } from "./edits.js";
+import type { Place } from "./place.js";
 import { findRecords, isSame, keyOf, noCounts, staleError } from "./record.js";
 import type { Change, WasteStore } from "./store.js";
 
 export class CheckedWaste implements Waste {
-  private turns?: Turns;
+  private turns?: ReturnType<Place["turns"]>;
 
   constructor(
     readonly store: WasteStore,
-    private readonly context: { audit: AuditLog; settings: Settings; now: () => Date },
+    private readonly context: Pick<Place, "audit" | "turns"> & { settings: Settings; now: () => Date },
   ) {}
 
   async get<K extends Kind>(kind: K, id: string): Promise<WasteRecord<K>> {
@@ -88,10 +86,9 @@ export class CheckedWaste implements Waste {
     await this.store.close();
   }
 
-  /** No other writer to this store from this home runs meanwhile, so what `work` has checked stays true. */
+  /** No other writer to this store that shares this place runs meanwhile, so what `work` has checked stays true. */
   private async alone<T>(work: () => Promise<T>): Promise<T> {
-    const name = createHash("sha256").update(this.store.name).digest("hex").slice(0, 12);
-    this.turns ??= new Turns(openSqlite(join(this.context.settings.home, `waste-${name}.lock`), []).sqlite);
+    this.turns ??= this.context.turns(this.store.name);
     return this.turns.take(async () => {
       await this.settle();
       return work();
@@ -108,14 +105,14 @@ export class CheckedWaste implements Waste {
     const { audit, now } = this.context;
     for await (const batch of batches) {
       const updates = batch.filter(({ before }) => before).map((change) => ({ ...writtenBy(change), imported_from }));
-      if (updates.length > 0) audit.begin(this.store.name, author, now(), updates, entry);
+      if (updates.length > 0) await audit.begin(this.store.name, author, now(), updates, entry);
       yield* batch;
     }
   }
 
   private async logged(entries: Written[], author: Author, write: (numbers: number[]) => Promise<void>): Promise<void> {
     const { audit, now } = this.context;
-    const numbers = audit.begin(this.store.name, author, now(), entries);
+    const numbers = await audit.begin(this.store.name, author, now(), entries);
     try {
       await write(numbers);
     } catch (error) {
@@ -157,7 +154,7 @@ export class CheckedWaste implements Waste {
     return changes.filter((change) => (latest.get(keyOf(change))?.outcome ?? "done") !== "done");
   }
 
-  /** A writer from another home does not wait its turn. Of two that race and then look, at least one sees the other. */
+  /** A writer from another place does not wait its turn. Of two that race and then look, at least one sees the other. */
   private async undoIfOrphaning(made: Required<Change>[]): Promise<void> {
     try {
       await checkReferences(this.store, made, "conflict");

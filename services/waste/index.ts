@@ -1,19 +1,32 @@
-import { join } from "node:path";
 import { AssayError } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { Kind } from "../../state/waste.js";
-import { AuditLog } from "./audit.js";
 import { CheckedWaste } from "./checked.js";
 import type { WasteService } from "./contract.js";
+import { openPlace, type Place } from "./place.js";
 import type { Change, WasteStore } from "./store.js";
-import { openSqliteStore } from "./stores/sqlite.js";
 
-/** A remote store refuses, as it opens, an address that `offline` does not allow. */
-async function openStore(settings: Settings): Promise<WasteStore> {
-  const { mongodbUrl, wasteApiUrl, home } = settings;
+/** A store is the user's own and no outside service, so `offline` does not bear on it. */
+async function openStore(settings: Settings, place: Place): Promise<WasteStore> {
+  const { mongodbUrl, wasteApiUrl } = settings;
   if (mongodbUrl) return (await import("./stores/mongodb.js")).openMongoStore(mongodbUrl, settings);
   if (wasteApiUrl) return (await import("./stores/rest.js")).openRestStore(wasteApiUrl, settings);
-  return openSqliteStore(join(home, "waste.sqlite"));
+  return place.own;
+}
+
+/** Opens at the first use, and again after a failure. */
+function lazy<T extends { close(): Promise<void> }>(open: () => Promise<T>) {
+  let opened: Promise<T> | undefined;
+  return {
+    get(): Promise<T> {
+      opened ??= open().catch((error) => {
+        opened = undefined;
+        throw error;
+      });
+      return opened;
+    },
+    close: async () => (await opened?.catch(() => undefined))?.close(),
+  };
 }
 
 async function sampleChanges(today: string): Promise<Change[]> {
@@ -26,33 +39,29 @@ export function wasteService({ settings, now }: { settings: Settings; now: () =>
     const message = "Both mongodbUrl and wasteApiUrl are set, and waste records live in one place. Remove one of them.";
     throw new AssayError("bad_setting", message);
   }
-  const context = { audit: new AuditLog(settings.home), settings, now };
-  const sampleStore = openSqliteStore(join(settings.home, "waste-sample.sqlite"));
-  const sample = new CheckedWaste(sampleStore, context);
-  let own: Promise<CheckedWaste> | undefined;
+  const place = lazy(() => openPlace(settings));
+  const checked = (storeIn: (place: Place) => WasteStore | Promise<WasteStore>) =>
+    lazy(async () => {
+      const opened = await place.get();
+      return new CheckedWaste(await storeIn(opened), { ...opened, settings, now });
+    });
+  const own = checked((opened) => openStore(settings, opened));
+  const sample = checked((opened) => opened.sample);
   let days: Intl.DateTimeFormat | undefined;
+  let closed: Promise<void> | undefined;
   return {
-    own() {
-      own ??= openStore(settings).then(
-        (store) => new CheckedWaste(store, context),
-        (error) => {
-          own = undefined;
-          throw error;
-        },
-      );
-      return own;
-    },
+    own: own.get,
     async sample() {
       // Swedish writes dates as ISO does.
       days ??= new Intl.DateTimeFormat("sv-SE", { timeZone: settings.timeZone });
       const today = days.format(now());
-      await sampleStore.seed(today, () => sampleChanges(today));
-      return sample;
+      const waste = await sample.get();
+      await (await place.get()).sample.seed(today, () => sampleChanges(today));
+      return waste;
     },
-    async close() {
-      await (await own?.catch(() => undefined))?.close();
-      await sample.close();
-      context.audit.close();
+    close() {
+      closed ??= own.close().then(sample.close).then(place.close);
+      return closed;
     },
   };
 }

@@ -15,6 +15,8 @@ export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLengt
   out?: string;
   json?: boolean;
   limit?: number;
+  olderThan?: number;
+  dryRun?: boolean;
   port?: number;
   host?: string;
 }
@@ -30,6 +32,11 @@ function filled(value: string): string {
 
 function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(value);
+}
+
+function days(value: string): number {
+  if (!/^\d+(\.\d+)?$/.test(value)) throw new InvalidArgumentError("Give a number of days, such as 30.");
   return Number(value);
 }
 
@@ -54,6 +61,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "write a picture to .svg, an answer's rows to .csv or .xlsx, a report to .md or .html",
   ),
   limit: option("--limit <count>", "how many entries to list (default: 50)").argParser(wholeNumber),
+  olderThan: option("--older-than <days>", "remove what has not been used for this long")
+    .argParser(days)
+    .makeOptionMandatory(),
+  dryRun: new Option("--dry-run", "say what would be removed, and remove nothing"),
   json: new Option("--json", "print everything as JSON"),
   port: option("--port <number>", "the port to listen on; 0 takes a free one (default: 4000)").argParser(wholeNumber),
   host: option("--host <address>", "the address to listen on (default: 127.0.0.1)"),

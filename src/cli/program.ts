@@ -73,6 +73,12 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/audit.js")).audit,
   },
   {
+    usage: "prune",
+    description: "remove old threads with their results, and expired cache entries",
+    options: ["olderThan", "dryRun", "home", "config", "json"],
+    load: async () => (await import("./commands/prune.js")).prune,
+  },
+  {
     usage: "demo",
     description: "answer a few questions on the bundled sample",
     options: ["verbose"],

@@ -2,8 +2,7 @@ import type Sqlite from "better-sqlite3";
 import type { RawBuilder } from "kysely";
 import { REFERENCES } from "../../../state/waste.js";
 import type { Condition } from "../store.js";
-
-const COMPARISONS = { min: ">=", max: "<=", below: "<" };
+import { COMPARISONS } from "./sql.js";
 
 const lowered = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : value);
 

@@ -3,12 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import { Kind } from "../../../state/waste.js";
 import { Turns } from "../../stores/turns.js";
 import { isSame, staleError } from "../record.js";
-import type { Change } from "../store.js";
-
-export type Changes = Iterable<Change> | AsyncIterable<Change>;
-
-/** How many of the latest changes `changedSince` can list. */
-const LISTED_CHANGES = 5000;
+import { type Changes, LISTED_CHANGES } from "./sql.js";
 
 /** Writes on a connection of its own, so that readers never see half of one. Statements are prepared once, for speed. */
 export class SqliteWriter {

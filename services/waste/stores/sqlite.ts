@@ -1,44 +1,27 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import type { RawBuilder } from "kysely";
 import type { Kind } from "../../../state/waste.js";
-import { load } from "../../package.js";
 import { openSqlite } from "../../stores/database.js";
-import { type Condition, type Listing, UNWRITTEN, type WasteStore } from "../store.js";
+import type { Condition, Listing } from "../store.js";
+import { BATCH, type Changes, kysely, SqlStore, type Tables } from "./sql.js";
 import { addFunctions, conditionSql } from "./sqlite-conditions.js";
-import { migrations, type State } from "./sqlite-schema.js";
-import { type Changes, SqliteWriter } from "./sqlite-writer.js";
-
-const BATCH = 5000;
-/** The position of a store that has never been written to, whether or not its file exists. */
-
-const kysely = (): typeof import("kysely") => load("kysely");
+import { migrations } from "./sqlite-schema.js";
+import { SqliteWriter } from "./sqlite-writer.js";
 
 export const openSqliteStore = (path: string): SqliteStore => new SqliteStore(path);
 
 /** The file is made by the first write. Until then, reading costs one look for it. */
-class SqliteStore implements WasteStore {
+class SqliteStore extends SqlStore {
   readonly name: string;
   private reading?: ReturnType<SqliteStore["connect"]>;
   private writing?: SqliteWriter;
 
   constructor(private readonly path: string) {
+    super();
     this.name = basename(path);
   }
 
-  async list<K extends Kind>(kind: K, conditions: Condition[], limit = Infinity): Promise<Listing<K>> {
-    const table: Kind = kind;
-    const rows = await this.reader()
-      ?.selectFrom(table)
-      .select("body")
-      .where(({ and }) => and(conditions.map((condition) => conditionSql(condition, kysely()))))
-      .orderBy("rowid")
-      .limit(Number.isFinite(limit) ? limit + 1 : -1)
-      .execute();
-    const records = (rows ?? []).slice(0, limit).map(({ body }) => JSON.parse(body));
-    return { records, complete: records.length === (rows?.length ?? 0) };
-  }
-
-  /** Gives the records as they were when it began. */
   async *scan<K extends Kind>(kind: K): AsyncIterable<Listing<K>> {
     if (!this.reader()) return;
     const { sqlite } = this.connect();
@@ -55,46 +38,8 @@ class SqliteStore implements WasteStore {
     }
   }
 
-  async count(kind: Kind): Promise<number> {
-    const row = await this.reader()
-      ?.selectFrom(kind)
-      .select(({ fn }) => fn.countAll<number>().as("count"))
-      .executeTakeFirst();
-    return row?.count ?? 0;
-  }
-
   async apply(changes: Changes): Promise<void> {
     await this.writer().apply(changes);
-  }
-
-  async clear(): Promise<void> {
-    await this.writer().replace(null, []);
-  }
-
-  /** Replaces every record in one transaction, unless the store holds that edition already. */
-  async seed(edition: string, changes: () => Promise<Changes>): Promise<void> {
-    if ((await this.state())?.edition !== edition) await this.writer().replace(edition, await changes());
-  }
-
-  async position(): Promise<string> {
-    const state = await this.state();
-    return state?.position ? `${state.identity}:${state.position}` : UNWRITTEN;
-  }
-
-  async changedSince(position: string) {
-    const [identity, since] = position === UNWRITTEN ? [undefined, "0"] : position.split(":");
-    const changes = await this.reader()
-      ?.selectFrom("changes")
-      .select(["kind", "id"])
-      .distinct()
-      .where("position", ">", Number(since))
-      .orderBy("position")
-      .execute();
-    // Read second, so that it tells of any change that was dropped from the list meanwhile.
-    const state = await this.state();
-    if (!state) return position === UNWRITTEN ? [] : undefined;
-    const isListed = Number(since) >= state.listed_from && Number(since) <= state.position;
-    return isListed && (identity ?? state.identity) === state.identity ? changes : undefined;
   }
 
   async close(): Promise<void> {
@@ -102,8 +47,21 @@ class SqliteStore implements WasteStore {
     this.reading?.sqlite.close();
   }
 
-  private async state(): Promise<State | undefined> {
-    return this.reader()?.selectFrom("state").selectAll().executeTakeFirst();
+  protected async replace(edition: string | null, changes: Changes): Promise<void> {
+    await this.writer().replace(edition, changes);
+  }
+
+  protected async rows<Row>(query: RawBuilder<Row>): Promise<Row[]> {
+    const db = this.reader();
+    return db ? (await query.execute(db)).rows : [];
+  }
+
+  protected table(name: keyof Tables) {
+    return kysely().sql.id(name);
+  }
+
+  protected condition(condition: Condition) {
+    return conditionSql(condition, kysely());
   }
 
   private connect() {

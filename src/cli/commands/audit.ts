@@ -1,6 +1,7 @@
 import { DateTime } from "luxon";
-import { type AuditEntry, AuditLog, type Outcome } from "../../../services/waste/audit.js";
+import type { AuditEntry, Outcome } from "../../../services/waste/audit.js";
 import type { Counts } from "../../../services/waste/contract.js";
+import { openPlace } from "../../../services/waste/place.js";
 import { fieldOf, isSame, nameOf, quoted } from "../../../services/waste/record.js";
 import { engineOptions } from "../engine-options.js";
 import type { Run } from "../program.js";
@@ -50,19 +51,22 @@ function entryLines(entry: AuditEntry, zone: string): Line[] {
 }
 
 export const audit: Run = async ([id], flags, terminal) => {
-  const { home, timeZone } = engineOptions(flags).settings;
+  const { settings } = engineOptions(flags);
+  const { home, databaseUrl, timeZone } = settings;
   const { limit = DEFAULT_LIMIT } = flags;
-  const log = new AuditLog(home);
+  const { audit: log, close } = await openPlace(settings);
   const [found, mayLackSome] = await Promise.all([
     log.find(id === undefined ? {} : { record_id: id }, limit + 1),
     id !== undefined && log.hasCountedWrites(),
-  ]).finally(() => log.close());
+  ]).finally(close);
   const caveat = `An import may have created ${id}, or a reset removed it: those are logged as counts. See "assay audit".`;
   const entries = found.slice(0, limit);
   if (flags.json) terminal.printJson(entries);
   else if (found.length === 0 && mayLackSome) terminal.print([`No entry names ${id}. ${caveat}`]);
   else if (found.length === 0)
-    terminal.print([`No writes ${id === undefined ? "" : `to ${id} `}are logged in ${home}.`]);
+    terminal.print([
+      `No writes ${id === undefined ? "" : `to ${id} `}are logged in ${databaseUrl ? "the database" : home}.`,
+    ]);
   else terminal.print(entries.flatMap((entry) => entryLines(entry, timeZone)));
   if (mayLackSome && (flags.json || found.length > 0)) terminal.note(caveat);
   if (found.length > limit) terminal.note("There are earlier entries. Raise --limit to see them.");

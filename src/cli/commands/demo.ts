@@ -21,7 +21,7 @@ const QUESTIONS = [
 /** The same on every machine: it uses none of the user's data or models, calls no service, and leaves no file behind. */
 export const demo: Run = async (_, flags, terminal) => {
   const home = await mkdtemp(join(tmpdir(), "assay-demo-"));
-  const own = { data: [], catalogue: {}, specialists: [], mongodbUrl: null, wasteApiUrl: null };
+  const own = { data: [], catalogue: {}, specialists: [], databaseUrl: null, mongodbUrl: null, wasteApiUrl: null };
   const site = { influxUrl: null, place: null, building: {}, offline: true };
   const fixed: AssayOptions = { ...own, ...site, home, planner: "rules", writer: "template" };
   try {

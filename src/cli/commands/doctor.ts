@@ -44,6 +44,7 @@ async function setup({ settings }: Runtime): Promise<Check[]> {
   return [
     { name: "node", ok: true, detail: process.version },
     { name: "home", ok: true, detail: resolve(settings.home) },
+    { name: "storage", ok: true, detail: settings.databaseUrl ? "PostgreSQL" : "SQLite, in home" },
     { name: "time zone", ok: true, detail: settings.timeZone },
   ];
 }
