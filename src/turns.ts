@@ -3,6 +3,7 @@ import { MAYBE_MADE } from "../nodes/approval/index.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
 import type { Answer } from "../state/answer.js";
 import { AssayError, faultOf } from "../state/errors.js";
+import type { CheckedStep } from "../state/plan.js";
 import type { Progress } from "../state/progress.js";
 import type { Decision, Durability, StreamMode } from "../state/run.js";
 import { DEFAULT_USER } from "../state/user.js";
@@ -42,7 +43,10 @@ export async function decisionInput(
     throw new AssayError("bad_input", message);
   }
   // A process died after the approval. The run carries on, and its write is not repeated.
-  if (approve === true && tasks.length > 0) return null;
+  const approved =
+    values.pending ||
+    values.course?.plan.steps.some(({ effect, id }: CheckedStep) => effect === "write" && values.outcomes[id]);
+  if (approve === true && approved && tasks.length > 0) return null;
   throw new AssayError("bad_input", `Thread "${thread}" has no change waiting. Ask for the change again.`);
 }
 

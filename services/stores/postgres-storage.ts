@@ -11,13 +11,20 @@ const saverOn = (pool: pg.Pool) => new PostgresSaver(pool, undefined, { schema: 
 export async function postgresStorage(url: string): Promise<Storage> {
   const setUp = (pool: pg.Pool) => saverOn(pool).setup();
   const { pool, db } = await openPostgres(url, { part: "threads", migrations: MIGRATIONS, setUp });
-  return { db, checkpointer: saverOn(pool), enter: (onLost) => enter(url, pool, onLost), close: () => pool.end() };
+  return {
+    db,
+    checkpointer: saverOn(pool),
+    enter: (onLost) => enter(url, pool, onLost),
+    openQueue: async () => (await import("./queue.js")).openQueue(pool),
+    close: () => pool.end(),
+  };
 }
 
 /** The lock is an advisory one, which PostgreSQL lifts when the connection ends or its machine stops answering. */
 async function enter(url: string, pool: pg.Pool, onLost: () => void): Promise<Presence> {
   const id = randomUUID();
-  const client = new pg.Client(connectionTo(url));
+  // Probes from this side too, since nothing else is sent that would show the connection to be gone.
+  const client = new pg.Client({ ...connectionTo(url), keepAliveInitialDelayMillis: 10_000 });
   await client.on("error", () => {}).connect();
   await client.query("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3");
   await client.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [id]);

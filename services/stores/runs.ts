@@ -1,12 +1,16 @@
-import type { Kysely } from "kysely";
+import type { ExpressionBuilder, Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
-import type { RunEvent, RunRecord, RunRequest, RunStatus } from "../../state/run.js";
+import { hasEnded, type RunEvent, type RunRecord, type RunRequest, type RunStatus } from "../../state/run.js";
 import type { Role } from "../../state/user.js";
 import type { Schema } from "./schema.js";
 import type { Page } from "./threads.js";
 
 const OPEN: RunStatus[] = ["pending", "running"];
 const SHOWN = ["id", "thread", "status", "request", "attempt", "answer", "fault", "created_at", "updated_at"] as const;
+const ADDED = [
+  ...SHOWN.filter((name) => name !== "answer" && name !== "fault"),
+  ...(["owner", "worker", "sole", "cancelling", "events"] as const),
+];
 
 /** A run as the process that has claimed it sees it. */
 export interface Claim {
@@ -15,6 +19,15 @@ export interface Claim {
   role: Role;
   events: RunEvent[];
   cancelling: boolean;
+}
+
+/** A run that waits for nothing but a process. */
+export interface Due {
+  id: string;
+  attempt: number;
+  background?: boolean;
+  /** The process that answers for it. */
+  worker: string | null;
 }
 
 export interface RunFilter extends Page {
@@ -26,18 +39,58 @@ export interface RunFilter extends Page {
 export class RunStore {
   constructor(private readonly db: Kysely<Schema>) {}
 
-  async add({ run, user, role }: Pick<Claim, "run" | "user" | "role">, worker: string): Promise<void> {
+  /** False if its user has `most` runs that have not ended, or if it needs an idle thread and the thread is busy. */
+  async add({ run, user, role }: Pick<Claim, "run" | "user" | "role">, worker: string, most: number): Promise<boolean> {
     const { id, thread, status, attempt, createdAt } = run;
     const request = JSON.stringify({ ...run.request, role });
+    const sole = run.request.whenBusy === "reject" ? 1 : null;
     const times = { created_at: createdAt, updated_at: createdAt };
-    const row = { id, owner: user, thread, status, attempt, request, worker, cancelling: 0, events: "[]", ...times };
-    await this.db.insertInto("runs").values(row).execute();
+    const row = {
+      id,
+      owner: user,
+      thread,
+      status,
+      attempt,
+      request,
+      worker,
+      sole,
+      cancelling: 0,
+      events: "[]",
+      ...times,
+    };
+    const open = this.db.selectFrom("runs").where("owner", "=", user).where("status", "in", OPEN);
+    const { numInsertedOrUpdatedRows } = await this.db
+      .insertInto("runs")
+      .columns([...ADDED])
+      .expression(
+        this.db
+          .selectNoFrom(({ val }) => ADDED.map((column) => val(row[column]).as(column)))
+          .where(
+            open.select(({ fn }) => fn.countAll().as("count")),
+            "<",
+            most,
+          )
+          .$if(sole === 1, (add) =>
+            add.where(({ not, exists }) => not(exists(open.select("id").where("thread", "=", thread)))),
+          ),
+      )
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirst();
+    return numInsertedOrUpdatedRows === 1n;
   }
 
-  async get(user: string, id: string): Promise<{ run: RunRecord; events: RunEvent[] }> {
-    const row = await this.of(user).select("events").where("id", "=", id).executeTakeFirst();
+  /** How many of the user's runs have not ended. */
+  async unfinished(user: string): Promise<number> {
+    const count = this.db.selectFrom("runs").select(({ fn }) => fn.countAll<number>().as("count"));
+    return (await count.where("owner", "=", user).where("status", "in", OPEN).executeTakeFirstOrThrow()).count;
+  }
+
+  async get(user: string, id: string, { withEvents = false } = {}): Promise<{ run: RunRecord; events: RunEvent[] }> {
+    // PostgreSQL refuses to compare text that holds a NUL.
+    const run = this.of(user).where("id", "=", id.replaceAll("\0", " "));
+    const row = await run.$if(withEvents, (query) => query.select("events")).executeTakeFirst();
     if (!row) throw new AssayError("not_found", `There is no run "${id}".`);
-    return { run: recordOf(row), events: JSON.parse(row.events) };
+    return { run: recordOf(row), events: JSON.parse(row.events ?? "[]") };
   }
 
   /** The newest first. */
@@ -70,22 +123,21 @@ export class RunStore {
     return rows.map((row) => ({ ...row, count: Number(row.count), meanMs: Number(row.meanMs) }));
   }
 
+  /** In the order of their making. */
+  async due(among: { worker: string } | { owner: string; thread: string }): Promise<Due[]> {
+    const runs = this.db.selectFrom("runs").select(["id", "attempt", "worker", "request"]).where(isDue);
+    const rows = await runs.where(({ and }) => and(among)).execute();
+    const due = rows.map(({ request, ...run }) => ({ ...run, background: JSON.parse(request).background }));
+    return due.sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
   /** Gives nothing if the run was taken by another, or if it is not its turn on its thread. */
   async claim(id: string, worker: string): Promise<Claim | undefined> {
     const row = await this.db
       .updateTable("runs")
       .set((run) => ({ status: "running", worker, attempt: run("attempt", "+", 1), updated_at: Date.now() }))
       .where("id", "=", id)
-      .where("status", "=", "pending")
-      .where(({ not, exists, selectFrom }) => {
-        const ahead = selectFrom("runs as other")
-          .select("other.id")
-          .whereRef("other.owner", "=", "runs.owner")
-          .whereRef("other.thread", "=", "runs.thread")
-          .where("other.status", "in", OPEN)
-          .where((other) => other.or([other("other.id", "<", id), other("other.status", "=", "running")]));
-        return not(exists(ahead));
-      })
+      .where(isDue)
       .returningAll()
       .executeTakeFirst()
       .catch((error) => {
@@ -103,6 +155,13 @@ export class RunStore {
     };
   }
 
+  /** Gives nothing if the claim no longer holds. */
+  async standing({ id, attempt }: RunRecord): Promise<{ cancelling: boolean } | undefined> {
+    const claimed = this.db.selectFrom("runs").where(({ and }) => and({ id, attempt, status: "running" }));
+    const row = await claimed.select("cancelling").executeTakeFirst();
+    return row && { cancelling: row.cancelling > 0 };
+  }
+
   /** Stores how far a claimed run has come. Gives nothing if the claim no longer holds. */
   async report(run: RunRecord, events?: RunEvent[]): Promise<{ cancelling: boolean } | undefined> {
     const { id, attempt, status, answer, fault } = run;
@@ -115,6 +174,7 @@ export class RunStore {
         answer: answer && JSON.stringify(answer),
         outcome: answer?.status,
         fault: fault && JSON.stringify(fault),
+        sole: hasEnded(run) ? null : undefined,
       })
       .where((where) => where.and({ id, attempt, status: "running" }))
       .returning("cancelling")
@@ -130,7 +190,7 @@ export class RunStore {
   async cancelPending({ id, answer, updatedAt }: RunRecord): Promise<boolean> {
     const { numUpdatedRows } = await this.db
       .updateTable("runs")
-      .set({ status: "cancelled", answer: JSON.stringify(answer), updated_at: updatedAt })
+      .set({ status: "cancelled", answer: JSON.stringify(answer), updated_at: updatedAt, sole: null })
       .where((where) => where.and({ id, status: "pending" }))
       .executeTakeFirst();
     return numUpdatedRows > 0n;
@@ -142,21 +202,43 @@ export class RunStore {
     return rows.flatMap(({ worker }) => worker ?? []);
   }
 
-  /** Makes a dead process's runs wait again, in the care of `heir`, and gives their ids. */
-  async inherit(dead: string, heir: string): Promise<string[]> {
-    const rows = await this.db
-      .updateTable("runs")
-      .set({ status: "pending", worker: heir })
-      .where("worker", "=", dead)
-      .where("status", "in", OPEN)
-      .returning("id")
-      .execute();
-    return rows.map(({ id }) => id).sort();
+  /** Makes a dead process's runs wait again, in the care of `heir`. */
+  async inherit(dead: string, heir: string): Promise<void> {
+    const runs = this.db.updateTable("runs").where("worker", "=", dead).where("status", "in", OPEN);
+    await runs.set({ status: "pending", worker: heir }).execute();
+  }
+
+  /** Makes a live process's runs wait again if it has let go of them, as when the reply to a claim never reached it. */
+  async release(worker: string, holds: (id: string) => boolean): Promise<void> {
+    const running = { worker, status: "running" } as const;
+    const claimed = this.db
+      .selectFrom("runs")
+      .select(["id", "attempt"])
+      .where(({ and }) => and(running));
+    for (const run of await claimed.execute()) {
+      if (holds(run.id)) continue;
+      await this.db
+        .updateTable("runs")
+        .set({ status: "pending" })
+        .where(({ and }) => and({ ...run, ...running }))
+        .execute();
+    }
   }
 
   private of(user: string) {
     return this.db.selectFrom("runs").select(SHOWN).where("owner", "=", user);
   }
+}
+
+/** It waits, and no run of its thread is ahead of it or under way. */
+function isDue({ eb, and, not, exists, selectFrom }: ExpressionBuilder<Schema, "runs">) {
+  const ahead = selectFrom("runs as other")
+    .select("other.id")
+    .whereRef("other.owner", "=", "runs.owner")
+    .whereRef("other.thread", "=", "runs.thread")
+    .where("other.status", "in", OPEN)
+    .where((other) => other.or([other("other.id", "<", other.ref("runs.id")), other("other.status", "=", "running")]));
+  return and([eb("status", "=", "pending"), not(exists(ahead))]);
 }
 
 function recordOf(row: Pick<Schema["runs"], (typeof SHOWN)[number]>): RunRecord {

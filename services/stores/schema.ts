@@ -34,6 +34,8 @@ export interface Schema {
     attempt: number;
     /** 1 once its user has asked for it to stop. */
     cancelling: number;
+    /** 1 if it needed an idle thread, until it ends. */
+    sole?: number | null;
     events: string;
     answer: string | null;
     /** The answer's status. */
@@ -95,5 +97,11 @@ export const MIGRATIONS: Migrations<Schema> = [
       .columns(["owner", "thread", "status"])
       .where("status", "=", "running"),
     db.schema.createIndex("records_by_thread").on("records").columns(["owner", "thread"]),
+  ],
+  (db) => [
+    db.schema.alterTable("runs").addColumn("sole", "integer"),
+    // Two runs that each need an idle thread cannot see each other while they are being added. This lets one in.
+    db.schema.createIndex("runs_one_sole").unique().on("runs").columns(["owner", "thread", "sole"]),
+    db.schema.createIndex("runs_by_owner").on("runs").columns(["owner", "status", "thread"]),
   ],
 ];

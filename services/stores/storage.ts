@@ -4,6 +4,7 @@ import type { Kysely } from "kysely";
 import type { Settings } from "../../state/settings.js";
 import { openDatabase } from "./database.js";
 import { filePresence, type Presence } from "./presence.js";
+import type { Queue } from "./queue.js";
 import type { Schema } from "./schema.js";
 
 /** Where threads, runs and results are kept. Several processes may have it open. */
@@ -12,6 +13,8 @@ export interface Storage {
   checkpointer: BaseCheckpointSaver;
   /** Makes this process known to the others. `onLost` is called if they may have come to take it for dead. */
   enter(onLost: () => void): Promise<Presence>;
+  /** Only where there may be several machines. */
+  openQueue?(): Promise<Queue>;
   close(): Promise<void>;
 }
 

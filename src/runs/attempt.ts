@@ -1,7 +1,7 @@
 import { BaseMessage } from "@langchain/core/messages";
 import type { Claim } from "../../services/stores/runs.js";
 import type { Answer } from "../../state/answer.js";
-import type { RunEvent, RunRecord } from "../../state/run.js";
+import type { Decision, RunEvent, RunRecord } from "../../state/run.js";
 import type { Core } from "../core.js";
 import { cancelledAnswer, decisionInput, drive, type GraphInput, type Identity, identity } from "../turns.js";
 
@@ -14,6 +14,7 @@ export async function attempt(core: Core, claim: Claim, signal: AbortSignal, tel
   const where = identity(run.thread, user);
   const input = await inputOf(core, where, run);
   if (input && "finished" in input) return input.finished;
+  signal.throwIfAborted();
   return drive(core.graph, input, {
     configurable: { ...where, role, request_id: run.id },
     ...{ signal, context, durability, modes },
@@ -27,11 +28,20 @@ async function inputOf(core: Core, where: Identity, run: RunRecord): Promise<Gra
   if (run.attempt > 1) {
     const { values, tasks } = await core.graph.getState({ configurable: where });
     const waits = values.pending && !values.pending.approved;
-    const begun = "question" in task ? values.turn?.id === run.id : !waits || values.pending.id !== task.decision.id;
-    if (begun) return values.answer && (waits || tasks.length === 0) ? { finished: values.answer } : null;
+    const begun =
+      "question" in task
+        ? values.turn?.id === run.id
+        : isOfTurn(task.decision, values.turn?.id) && (!waits || values.pending.id !== task.decision.id);
+    const rests = tasks.every(({ interrupts }) => waits && interrupts.length > 0);
+    if (begun) return values.answer && rests ? { finished: values.answer } : null;
   }
-  return "question" in task ? task.question : decisionInput(core, where, task.decision);
+  if ("decision" in task) return decisionInput(core, where, task.decision);
+  // A run that was cut off before its first step has left its `query` in the state, where it would outrank `messages`.
+  return { ...task.question, query: task.question.query ?? "" };
 }
+
+/** A change's id starts with that of the turn which asked for it. */
+const isOfTurn = ({ id }: Decision, turn?: string) => id === undefined || id.startsWith(`${turn}-`);
 
 export function cancelled(core: Core, run: RunRecord): RunRecord {
   const turn = { ...run, timestamp: core.runtime.now().toISOString(), startedAt: run.createdAt };

@@ -1,4 +1,5 @@
 import { v7 as uuid } from "@langchain/core/utils/uuid";
+import { HTTPException } from "hono/http-exception";
 import { checkedContext } from "../../services/settings.js";
 import { removeThread } from "../../services/stores/prune.js";
 import { type RunFilter, RunStore } from "../../services/stores/runs.js";
@@ -9,10 +10,15 @@ import { type Caller, READ_ONLY } from "../../state/user.js";
 import type { Core } from "../core.js";
 import { decisionInput, identity, waitingChange } from "../turns.js";
 import { cancelled } from "./attempt.js";
-import { type Live, Worker } from "./worker.js";
+import type { Execution } from "./execution.js";
+import { Worker } from "./worker.js";
 
 /** How often a run that is not in this process is looked at. */
 const POLL_MS = 100;
+/** How long someone who waits for a run is kept waiting while the storage does not answer. */
+const OUTAGE_MS = 30_000;
+/** For each user, in all processes together. */
+export const MOST_UNFINISHED = 500;
 
 /** The one way in to the graph for every route. Another user's run or thread is as one that does not exist. */
 export class Runs {
@@ -27,29 +33,27 @@ export class Runs {
   }
 
   static async open(core: Core): Promise<Runs> {
-    const { storage } = core.runtime;
-    const store = new RunStore(storage.db);
-    return new Runs(core, store, new Worker(core, store, await storage.enter(() => {})));
+    const store = new RunStore(core.runtime.storage.db);
+    return new Runs(core, store, await Worker.open(core, store));
   }
 
   /** False once it has begun to close. */
   get accepting(): boolean {
-    return !this.worker.draining;
+    return this.worker.phase === "open";
   }
 
   /** Gives the run once it is stored: from then on some process will end it. */
   async start(caller: Caller, request: RunRequest): Promise<RunRecord> {
     const { user, role } = caller;
-    const { thread = uuid(), whenBusy = "wait" } = request;
+    const { thread = uuid(), whenBusy, background } = request;
+    if (!this.accepting) throw new HTTPException(503, { message: "The server is stopping. Send the request again." });
     const [issue] = ThreadName.safeParse(thread).error?.issues ?? [];
     if (issue) throw new AssayError("bad_input", `${issue.message}.`);
     checkedContext(request.context);
     const task = await this.checkedTask(caller, thread, request.task);
-    for (const { id } of whenBusy === "wait" ? [] : await this.store.open(user, thread)) {
-      if (whenBusy === "reject")
-        throw new AssayError("conflict", "The thread has a run under way. Wait, or cancel it.");
-      await this.cancel(caller, id);
-    }
+    const ahead = whenBusy === "cancel" ? await this.store.open(user, thread) : [];
+    for (const { id } of ahead.toReversed()) await this.cancel(caller, id);
+    await this.admit(user, thread, whenBusy);
     const question = "question" in task ? task.question : undefined;
     await this.threads.save(user, thread, { title: question?.query || question?.messages?.at(-1)?.content });
     const times = { createdAt: Date.now(), updatedAt: Date.now() };
@@ -61,8 +65,9 @@ export class Runs {
       attempt: 0,
       ...times,
     };
-    await this.store.add({ run, user, role }, this.worker.presence.id);
-    this.worker.take(run.id);
+    while (!(await this.store.add({ run, user, role }, this.worker.id, MOST_UNFINISHED)))
+      await this.admit(user, thread, whenBusy);
+    await this.worker.dispatch([{ id: run.id, attempt: 0, background, worker: this.worker.id }]);
     return run;
   }
 
@@ -85,15 +90,19 @@ export class Runs {
     id: string,
     { signal, onEvent }: { signal?: AbortSignal; onEvent?(event: RunEvent): unknown } = {},
   ): Promise<RunRecord> {
-    let live: Live | undefined;
+    let live: Execution | undefined;
     for (let told = 0; ; ) {
       signal?.throwIfAborted();
       if (!live || !hasEnded(live.run)) live = this.worker.live.get(id);
-      const { run, events } = live?.user === user ? live : await this.store.get(user, id);
+      const { run, events } = live?.user === user ? live : await this.look(user, id, { signal, withEvents: !!onEvent });
       const fresh = events.slice(told);
       told += fresh.length;
       for (const event of onEvent ? fresh : []) await onEvent?.(event);
       if (hasEnded(run)) return run;
+      if (!live && this.worker.phase === "stopped") {
+        const message = `The server is stopping. Run ${id} is kept, and will be carried on: ask for it again shortly.`;
+        throw new HTTPException(503, { message });
+      }
       if (fresh.length === 0) await this.change(id);
     }
   }
@@ -103,7 +112,7 @@ export class Runs {
     const run = await this.get(caller, id);
     if (hasEnded(run)) return;
     await this.store.askToCancel(id);
-    this.worker.live.get(id)?.stop.abort("cancelled");
+    this.worker.live.get(id)?.stop("cancelled");
     if (await this.store.cancelPending(cancelled(this.core, run))) await this.worker.next(caller.user, run.thread);
   }
 
@@ -119,6 +128,28 @@ export class Runs {
 
   close(): Promise<void> {
     return this.worker.drain();
+  }
+
+  /** Throws the reason why the store would not add a run. */
+  private async admit(user: string, thread: string, whenBusy: RunRequest["whenBusy"]): Promise<void> {
+    if (whenBusy === "reject" && (await this.store.open(user, thread)).length > 0) {
+      throw new AssayError("conflict", "The thread has a run under way. Wait, or cancel it.");
+    }
+    if ((await this.store.unfinished(user)) < MOST_UNFINISHED) return;
+    const message = `You have ${MOST_UNFINISHED} unfinished runs, which is the limit. Wait for some, or cancel them.`;
+    throw new HTTPException(429, { message });
+  }
+
+  /** A run outlives a short outage of the storage, and so does the wait for it. */
+  private async look(user: string, id: string, options: { signal?: AbortSignal; withEvents: boolean }) {
+    for (const until = Date.now() + OUTAGE_MS; ; await this.change(id)) {
+      options.signal?.throwIfAborted();
+      try {
+        return await this.store.get(user, id, options);
+      } catch (error) {
+        if (error instanceof AssayError || !this.accepting || Date.now() > until) throw error;
+      }
+    }
   }
 
   /** A decision is on the change that waits now, and not on one that a run ahead of it may come to. */

@@ -1,115 +1,153 @@
 import { EventEmitter } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Presence } from "../../services/stores/presence.js";
-import type { Claim, RunStore } from "../../services/stores/runs.js";
-import { faultOf } from "../../state/errors.js";
-import type { RunEvent, RunRecord } from "../../state/run.js";
+import type { Queue } from "../../services/stores/queue.js";
+import type { Due, RunStore } from "../../services/stores/runs.js";
 import type { Core } from "../core.js";
-import { attempt, cancelled } from "./attempt.js";
+import { Execution } from "./execution.js";
+import { repeat } from "./repeat.js";
 
-/** How often a run under way stores its events, and learns that it was cancelled from another process. */
-const REPORT_MS = 250;
+const PULL_MS = 200;
 const SWEEP_MS = 1000;
+/** Runs that were cut off this often take turns, so that one which kills its process does not use up the others' attempts. */
+const SUSPECT_ATTEMPTS = 2;
 
-/** A run under way in this process. */
-export interface Live {
-  user: string;
-  run: RunRecord;
-  events: RunEvent[];
-  stop: AbortController;
-}
-
-/** Runs what this process is given, and takes over the runs of processes that have died. */
+/**
+ * Every run that has not ended names a process that answers for it. That process's sweep sets it going again whatever
+ * was lost on the way (a job, a claim, a report), and when the process dies another inherits it.
+ */
 export class Worker {
-  readonly live = new Map<string, Live>();
-  /** Emits a run's id when it starts here, has a new event or ends. */
+  readonly live = new Map<string, Execution>();
+  /** Emits a run's id when it has a new event here, or stops here. */
   readonly changes = new EventEmitter().setMaxListeners(0);
+  /** While `draining` it still starts the runs that its own callers wait for. Once `stopped` it starts none. */
+  phase: "open" | "draining" | "stopped" = "open";
+  /** The runs that wait for room here or are under way. */
+  private readonly held = new Map<Promise<unknown>, string>();
   private readonly limit: LimitFunction;
-  private readonly tasks = new Set<Promise<unknown>>();
-  private readonly sweeper = setInterval(() => this.track(this.sweep()), SWEEP_MS);
-  draining = false;
+  private readonly suspects = pLimit(1);
+  private readonly puller = pLimit(1);
+  private readonly loops: (() => Promise<unknown>)[];
+  private lost = false;
 
-  constructor(
+  private constructor(
     private readonly core: Core,
     private readonly store: RunStore,
-    readonly presence: Presence,
+    private presence: Presence,
+    private readonly queue?: Queue,
   ) {
-    this.limit = pLimit(core.runtime.settings.maxRuns);
+    const { settings, telemetry } = core.runtime;
+    this.limit = pLimit(settings.maxRuns);
+    this.loops = [repeat(SWEEP_MS, () => this.sweep(), telemetry)];
+    if (queue) this.loops.push(repeat(PULL_MS, () => this.pull(), telemetry));
   }
 
-  /** Runs it when there is room, unless another process has, or its thread is busy. */
-  take(id: string): void {
-    const work = async () => {
-      const claim = this.draining ? undefined : await this.store.claim(id, this.presence.id);
-      if (!claim) return;
-      await this.execute(claim);
-      await this.next(claim.user, claim.run.thread);
-    };
-    this.track(this.limit(work));
+  static async open(core: Core, store: RunStore): Promise<Worker> {
+    const { storage } = core.runtime;
+    const queue = await storage.openQueue?.();
+    let worker: Worker | undefined;
+    try {
+      worker = new Worker(core, store, await storage.enter(() => worker?.lose()), queue);
+      return worker;
+    } finally {
+      if (!worker) await queue?.close();
+    }
   }
 
-  async next(user: string, thread: string): Promise<void> {
-    const [first] = await this.store.open(user, thread);
-    if (first?.status === "pending") this.take(first.id);
+  get id(): string {
+    return this.presence.id;
   }
 
-  /** Lets runs under way end. Those that outlast `drainMs`, and those that wait, are left for another process. */
+  /** Sets runs going, here or through the queue. It never fails, since the sweep makes up for it. */
+  async dispatch(runs: Due[]): Promise<void> {
+    const isShared = (run: Due) => this.queue && run.background && run.attempt < SUSPECT_ATTEMPTS;
+    for (const run of runs) if (!isShared(run)) this.take(run);
+    const shared = runs.filter(isShared).map(({ id }) => id);
+    if (shared.length > 0) await this.queue?.offer(shared).catch(this.complain);
+  }
+
+  async next(owner: string, thread: string): Promise<void> {
+    await this.store.due({ owner, thread }).then((due) => this.dispatch(due), this.complain);
+  }
+
+  /** Lets runs under way end. Those that outlast `drainMs`, and background runs that wait, are left for another process. */
   async drain(): Promise<void> {
-    this.draining = true;
-    clearInterval(this.sweeper);
-    const stopAll = () => this.live.forEach(({ stop }) => void stop.abort("drained"));
-    const overdue = setTimeout(stopAll, this.core.runtime.settings.drainMs);
-    while (this.tasks.size > 0) await Promise.all(this.tasks);
+    this.phase = "draining";
+    const overdue = setTimeout(() => {
+      this.phase = "stopped";
+      this.leaveAll();
+    }, this.core.runtime.settings.drainMs);
+    await Promise.all(this.loops.map((stop) => stop()));
+    while (this.held.size > 0) await Promise.all(this.held.keys());
     clearTimeout(overdue);
+    this.phase = "stopped";
+    await this.queue?.close();
     await this.presence.leave();
   }
 
-  private async execute(claim: Claim): Promise<void> {
-    const { user, run, events } = claim;
-    const { telemetry } = this.core.runtime;
-    const live: Live = { user, run, events, stop: new AbortController() };
-    const { signal } = live.stop;
-    if (claim.cancelling) live.stop.abort("cancelled");
-    this.live.set(run.id, live);
-    const reporter = setInterval(() => this.track(this.report(live)), REPORT_MS);
-    let ended: RunRecord | undefined;
-    try {
-      const answer = await telemetry.run({ id: run.id, user, thread: run.thread, attempt: run.attempt }, () =>
-        attempt(this.core, claim, signal, (event) => {
-          events.push({ id: events.length, at: Date.now(), ...event });
-          this.changes.emit(run.id);
-        }),
-      );
-      ended = { ...run, status: "done", answer, updatedAt: Date.now() };
-    } catch (error) {
-      if (!signal.aborted) ended = { ...run, status: "failed", fault: faultOf(error), updatedAt: Date.now() };
-      else if (signal.reason === "cancelled") ended = cancelled(this.core, run);
-    }
-    clearInterval(reporter);
-    try {
-      if (ended && (await this.store.report(ended, events))) live.run = ended;
-    } finally {
-      this.live.delete(run.id);
-      this.changes.emit(run.id);
-    }
+  /** Runs it when there is room, unless another process has, or its thread is busy. */
+  private take({ id, attempt, background, worker }: Due): void {
+    const work = async () => {
+      const wanted = this.phase === "open" || (this.phase === "draining" && !background && worker === this.id);
+      if (wanted && !this.lost) await this.execute(id);
+    };
+    const task = (attempt < SUSPECT_ATTEMPTS ? this.limit(work) : this.suspects(() => this.limit(work)))
+      .then(() => (background ? this.pull() : undefined))
+      .catch(this.complain)
+      .finally(() => this.held.delete(task));
+    this.held.set(task, id);
   }
 
-  private async report({ run, events, stop }: Live): Promise<void> {
-    const claim = await this.store.report({ ...run, updatedAt: Date.now() }, events);
-    if (!claim || claim.cancelling) stop.abort(claim ? "cancelled" : "lost");
+  private async execute(id: string): Promise<void> {
+    const claim = await this.store.claim(id, this.id);
+    if (!claim) return;
+    const execution = new Execution(this.core, this.store, claim);
+    if (this.lost || this.phase === "stopped") execution.stop("left");
+    this.live.set(id, execution);
+    try {
+      await execution.complete(() => this.changes.emit(id));
+    } finally {
+      if (this.live.get(id) === execution) this.live.delete(id);
+      this.changes.emit(id);
+    }
+    await this.next(claim.user, claim.run.thread);
+  }
+
+  private async pull(): Promise<void> {
+    const { queue, limit, puller } = this;
+    if (!queue || puller.pendingCount > 0) return;
+    await puller(async () => {
+      const room = limit.concurrency - limit.activeCount - limit.pendingCount;
+      if (room < 1 || this.phase !== "open" || this.lost) return;
+      for (const id of await queue.pull(room)) this.take({ id, attempt: 0, background: true, worker: null });
+    });
   }
 
   private async sweep(): Promise<void> {
-    for (const worker of await this.store.workers()) {
-      if (worker === this.presence.id || (await this.presence.isAlive(worker))) continue;
-      for (const id of await this.store.inherit(worker, this.presence.id)) this.take(id);
+    const { store } = this;
+    if (this.lost) {
+      if (this.held.size > 0) return;
+      this.presence = await this.core.runtime.storage.enter(() => this.lose());
+      this.lost = false;
     }
+    for (const worker of await store.workers()) {
+      if (worker !== this.id && !(await this.presence.isAlive(worker))) await store.inherit(worker, this.id);
+    }
+    const holds = (id: string) => this.live.has(id) || [...this.held.values()].includes(id);
+    await store.release(this.id, holds);
+    await this.dispatch((await store.due({ worker: this.id })).filter(({ id }) => !holds(id)));
   }
 
-  private track(work: Promise<unknown>): void {
-    const task = work
-      .catch((error) => this.core.runtime.telemetry.error("The run service failed", error))
-      .finally(() => this.tasks.delete(task));
-    this.tasks.add(task);
+  /** The others may be taking this process's runs, so it lets go of them, and enters again under a new name. */
+  private lose(): void {
+    this.lost = true;
+    this.leaveAll();
+    this.complain(new Error("The connection to the database was lost. Runs carry on when it is back."));
   }
+
+  private leaveAll(): void {
+    for (const execution of this.live.values()) execution.stop("left");
+  }
+
+  private readonly complain = (error: unknown) => this.core.runtime.telemetry.error("The run service failed", error);
 }

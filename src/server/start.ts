@@ -4,6 +4,8 @@ import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
 import { isLoopback } from "../../services/http/address.js";
+import type { Runtime } from "../../services/runtime.js";
+import { prune } from "../../services/stores/prune.js";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { openCore } from "../core.js";
@@ -15,6 +17,7 @@ import type { Env, Served } from "./served.js";
 
 /** How long replies may take to be sent once the runs have drained. */
 const GRACE_MS = 5000;
+const HOUR_MS = 3_600_000;
 
 interface Address {
   host: string;
@@ -45,8 +48,10 @@ export async function startServer(options: AssayOptions, { host, port }: Address
       throw new AssayError("bad_input", message, { cause: error });
     });
     const address = server.address();
+    const pruner = keepPruned(core.runtime);
     let closing: Promise<void> | undefined;
     async function close() {
+      clearInterval(pruner);
       const closed = once(server.close(), "close");
       await served.runs.close();
       const idle = setInterval(() => server.closeIdleConnections(), 20);
@@ -63,6 +68,17 @@ export async function startServer(options: AssayOptions, { host, port }: Address
     await core.runtime.close();
     throw error;
   }
+}
+
+/** Now, since a server may never live an hour, and then hourly. */
+function keepPruned({ settings: { keepDays }, storage, telemetry }: Runtime): NodeJS.Timeout | undefined {
+  if (keepDays === undefined) return undefined;
+  const pass = () =>
+    prune(storage, { before: Date.now() - keepDays * 24 * HOUR_MS }).catch((error) =>
+      telemetry.error("Pruning failed", error),
+    );
+  void pass();
+  return setInterval(pass, HOUR_MS);
 }
 
 function checkAddress({ host, port }: Address, loopback: boolean, settings: Settings): void {
