@@ -17,4 +17,5 @@ await build({
   target: "node20",
   packages: "external",
 });
+await import("./build-page.mjs");
 execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc")], { stdio: "inherit" });
