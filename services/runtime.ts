@@ -13,6 +13,7 @@ import type { EvidenceStore } from "./stores/evidence.js";
 import type { Records } from "./stores/records.js";
 import type { Storage } from "./stores/storage.js";
 import type { Telemetry } from "./telemetry/index.js";
+import type { Uploads } from "./uploads/index.js";
 import type { WasteService } from "./waste/contract.js";
 
 /** What the nodes stand on, shared by all runs. */
@@ -23,8 +24,9 @@ export interface Runtime {
   registry: Registry;
   /** The tables that everyone shares. */
   data: Data;
-  /** Those, and the user's uploads. */
+  /** Those, and the uploads that the user has when it is first used. */
   dataOf(user: string): Data;
+  uploads: Uploads;
   storage: Storage;
   telemetry: Telemetry;
   waste: WasteService;

@@ -13,6 +13,9 @@ import { EvidenceStore } from "../services/stores/evidence.js";
 import { Records } from "../services/stores/records.js";
 import { openStorage } from "../services/stores/storage.js";
 import { Telemetry } from "../services/telemetry/index.js";
+import { Uploads } from "../services/uploads/index.js";
+import { UploadStore } from "../services/uploads/store.js";
+import { UserData } from "../services/uploads/user-data.js";
 import { wasteService } from "../services/waste/index.js";
 import type { SettingsInput } from "../state/settings.js";
 import type { SourceContext } from "../state/source.js";
@@ -52,13 +55,20 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
   const engine = new DuckEngine({ timeZone: settings.timeZone, readable: settings.data });
   const context: SourceContext = { settings, engine, now, progress: (event) => getConfig() && getWriter()?.(event) };
   const data = new Warehouse({ specialists: registry.specialists, context });
+  const uploaded = new UploadStore(db);
+  const userData = new UserData(
+    uploaded,
+    { shared: data, specialists: registry.specialists, context, answeredBy: { tables: "db", points: "sensors" } },
+    (error) => telemetry.error("An upload could not be unloaded", error),
+  );
   return {
     settings,
     now,
     newId: () => randomBytes(8).toString("hex"),
     registry,
     data,
-    dataOf: () => data,
+    dataOf: (user) => userData.of(user),
+    uploads: new Uploads(uploaded, userData, context),
     storage,
     telemetry,
     waste,
@@ -72,6 +82,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     async close() {
       await registry.close();
       await waste.close();
+      await userData.close();
       await engine.close();
       await storage.close();
       await telemetry.close();

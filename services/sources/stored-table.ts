@@ -9,6 +9,9 @@ import { type Profile, profileTable } from "./catalogue/profile.js";
 import { remember } from "./remember.js";
 import { copyRows } from "./scan.js";
 
+/** A shared table is compared with each new upload, for as long as the process lives. */
+const MOST_ANSWERS = 2000;
+
 export type Wait = <T>(work: Promise<T>, working?: () => boolean) => Promise<T>;
 
 /** One version of a source's table: its rows in DuckDB, and whatever has been worked out from them. */
@@ -72,6 +75,7 @@ export class StoredTable {
 
   /** The one row that `sql` gives, worked out once. `about` tells apart versions of another table that it reads. */
   answer(sql: string, about = ""): Promise<Cell[]> {
+    if (this.answers.size >= MOST_ANSWERS) this.answers.clear();
     return remember(this.answers, about + sql, async () => (await this.context.engine.run(sql)).rows[0] ?? []);
   }
 

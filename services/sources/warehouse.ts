@@ -31,12 +31,28 @@ interface Snapshot {
   values: ValueFinder;
   /** The tables that are visible in DuckDB, and whether each is whole. */
   views: Map<string, Promise<boolean>>;
+  /** What the shared warehouse held when this was built on it. */
+  beneath?: Snapshot;
+}
+
+interface Options {
+  specialists: Specialist[];
+  context: SourceContext;
+  /**
+   * Another warehouse on the same engine, whose tables come first and are not loaded again. This one then makes its
+   * views for one statement at a time, so that no other statement can name its tables.
+   */
+  shared?: Warehouse;
+  /** What to read instead of the specialists' own sources, by the specialist that answers from it. */
+  sources?: Pick<Specialist, "name" | "sources">[];
 }
 
 /** Every specialist's sources as one set of tables. It does no I/O until it is used. */
 export class Warehouse implements Data {
   private readonly specialists: Specialist[];
   private readonly context: SourceContext;
+  private readonly shared?: Warehouse;
+  private readonly sources: Pick<Specialist, "name" | "sources">[];
   private readers?: SourceReader[];
   private snapshot?: Snapshot;
   /** Tables with rows in DuckDB, to be dropped when their source has moved on. */
@@ -46,9 +62,11 @@ export class Warehouse implements Data {
   private running: Promise<unknown> = Promise.resolve();
   private waiting?: Promise<Snapshot>;
 
-  constructor({ specialists, context }: { specialists: Specialist[]; context: SourceContext }) {
+  constructor({ specialists, context, shared, sources = specialists }: Options) {
     this.specialists = specialists;
     this.context = context;
+    this.shared = shared;
+    this.sources = sources;
   }
 
   async catalogue(): Promise<Catalogue> {
@@ -88,23 +106,46 @@ export class Warehouse implements Data {
 
   async select(sql: string, tables: string[], options?: SqlOptions): Promise<SqlRows> {
     return this.reading(async (snapshot) => {
-      const entries = [...new Set(tables)].flatMap((name) => snapshot.entries.get(name) ?? []);
-      const live = entries.filter(({ stored }) => stored.source.live);
-      const kept = tables.filter((name) => !live.some(({ info }) => info.name === name));
-      const whole = await Promise.all(kept.map((name) => this.show(snapshot, name)));
-      const result = await this.overFreshScans(live, sql, options);
+      const entries = [...new Set(tables)].map((name) => entryOf(snapshot, name));
+      const passing = entries.filter(({ stored }) => this.shared || stored.source.live);
+      const kept = entries.filter((entry) => !passing.includes(entry));
+      const whole = await Promise.all(kept.map((entry) => this.show(snapshot, entry)));
+      const result = await this.overOwnViews(passing, sql, options);
       return { ...result, complete: result.complete && whole.every(Boolean) };
     }, options?.signal);
   }
 
-  /** Each of these tables is scanned for this statement, and no other statement sees the scan. */
-  private async overFreshScans([entry, ...others]: Entry[], sql: string, options: SqlOptions = {}): Promise<SqlRows> {
+  /** The names of its tables, with those of a source that is down and without the sample's. */
+  takenNames(): string[] {
+    return [...this.names].flatMap(([source, names]) => (source.sample ? [] : names));
+  }
+
+  /** The catalogue's names for some tables of one source. */
+  namesOf(source: Source, described: string[]): string[] {
+    return [...(this.snapshot?.entries ?? [])].flatMap(([name, { stored }]) =>
+      stored.source === source && described.includes(stored.described.name) ? name : [],
+    );
+  }
+
+  /** Those of the catalogue's problems that are not the shared warehouse's. */
+  ownProblems(): Catalogue["problems"] {
+    return (this.readers ?? []).flatMap(({ state }) => state.problem ?? []);
+  }
+
+  /** Drops what it has worked out from its own tables. Nothing may be using it. */
+  async release(): Promise<void> {
+    for (const stored of this.held) await stored.drop();
+  }
+
+  /** Each of these tables gets a view that no other statement sees. A live one is scanned for this statement, too. */
+  private async overOwnViews([entry, ...others]: Entry[], sql: string, options: SqlOptions = {}): Promise<SqlRows> {
     if (!entry) return this.context.engine.run(sql, options);
-    return entry.stored.scanFor(async ({ relation, complete }) => {
+    const over = async ({ relation, complete }: { relation: string; complete: boolean }) => {
       const views = { ...options.views, [entry.info.name]: selectOf(entry, relation) };
-      const result = await this.overFreshScans(others, sql, { ...options, views });
+      const result = await this.overOwnViews(others, sql, { ...options, views });
       return { ...result, complete: result.complete && complete };
-    });
+    };
+    return entry.stored.source.live ? entry.stored.scanFor(over) : over(await entry.stored.load());
   }
 
   /** Another question may replace the tables under `work`. If it fails meanwhile, it runs again on the new ones. */
@@ -113,14 +154,18 @@ export class Warehouse implements Data {
     try {
       return await work(snapshot);
     } catch (error) {
-      if (!signal?.aborted) await this.running;
-      if (signal?.aborted || this.snapshot === snapshot) throw error;
+      if (!signal?.aborted) await Promise.all([this.running, this.shared?.running]);
+      if (signal?.aborted || this.isCurrent(snapshot)) throw error;
       return this.reading(work, signal);
     }
   }
 
   private async current(): Promise<Snapshot> {
-    return this.snapshot ?? this.refresh();
+    return this.snapshot && this.isCurrent(this.snapshot) ? this.snapshot : this.refresh();
+  }
+
+  private isCurrent(snapshot: Snapshot): boolean {
+    return snapshot === this.snapshot && snapshot.beneath === this.shared?.snapshot;
   }
 
   /** Callers share the next update, never one that has begun: that may have missed what they just wrote. */
@@ -140,33 +185,58 @@ export class Warehouse implements Data {
   }
 
   private async update(): Promise<Snapshot> {
-    this.readers ??= this.specialists.flatMap((specialist) => this.readersOf(specialist));
+    const beneath = await this.shared?.refresh();
+    try {
+      return await this.buildOn(beneath);
+    } catch (error) {
+      // The shared warehouse may have dropped tables that this one was linking to.
+      await this.shared?.running;
+      if (beneath === this.shared?.snapshot) throw error;
+      return this.update();
+    }
+  }
+
+  private async buildOn(beneath: Snapshot | undefined): Promise<Snapshot> {
+    this.readers ??= this.sources.flatMap((specialist) => this.readersOf(specialist));
     const own = await read(this.readers.filter(({ source }) => !source.sample));
     const isBare = own.every(({ tables, problem }) => tables.length === 0 && !problem);
     const states = isBare ? [...own, ...(await read(this.readers.filter(({ source }) => source.sample)))] : own;
-    const versions = JSON.stringify(states.map(({ version, problem }) => [version, problem]));
+    const versions = JSON.stringify([
+      beneath?.catalogue.version,
+      states.map(({ version, problem }) => [version, problem]),
+    ]);
     const version = createHash("sha256").update(versions).digest("hex").slice(0, 16);
-    if (version === this.snapshot?.catalogue.version) return this.snapshot;
+    if (version === this.snapshot?.catalogue.version && beneath === this.snapshot.beneath) return this.snapshot;
 
     const tables = states.flatMap((state) => state.tables);
-    const problems = states.flatMap(({ problem }) => problem ?? []);
+    const problems = [...(beneath?.catalogue.problems ?? []), ...states.flatMap(({ problem }) => problem ?? [])];
     for (const table of tables) this.held.add(table);
-    const down = this.readers.filter(({ state }) => state.problem);
+    const borrowed = [...(beneath?.entries.values() ?? [])].flatMap(({ stored }) =>
+      stored.source.sample ? [] : stored,
+    );
     const sample = isBare && tables.length > 0;
-    const { entries, measures, terms } = await assemble(tables, {
-      ...this.context,
+    const { settings, now } = this.context;
+    const { entries, measures, terms } = await assemble([...borrowed, ...tables], {
+      // Corrections are written for the shared tables, so they say nothing where there are none.
+      settings: beneath && borrowed.length === 0 ? { ...settings, catalogue: {} } : settings,
+      now,
       specialists: this.specialists,
       partial: sample || problems.length > 0,
-      reserved: down.flatMap(({ source }) => this.names.get(source) ?? []),
+      reserved: (this.shared ?? this).reservedNames(),
     });
     const next: Snapshot = {
       catalogue: { version, tables: entries.map(({ info }) => info), measures, terms, sample, problems },
       entries: new Map(entries.map((entry) => [entry.info.name, entry])),
       values: new ValueFinder(entries, this.context.engine),
       views: new Map(),
+      beneath,
     };
     await this.publish(next, entries);
     return next;
+  }
+
+  private reservedNames(): string[] {
+    return (this.readers ?? []).flatMap(({ source, state }) => (state.problem && this.names.get(source)) || []);
   }
 
   /** Replaces all views in one transaction, so that no query joins old rows to new. */
@@ -174,7 +244,7 @@ export class Warehouse implements Data {
     const statements = [...(this.snapshot?.views.keys() ?? [])].map(
       (name) => `DROP VIEW IF EXISTS main.${quoteName(name)}`,
     );
-    for (const entry of entries.filter(({ stored }) => stored.profile)) {
+    for (const entry of entries.filter(({ stored }) => stored.profile && !this.shared)) {
       const { relation, complete } = await entry.stored.load();
       statements.push(viewOf(entry, relation));
       next.views.set(entry.info.name, Promise.resolve(complete));
@@ -193,13 +263,8 @@ export class Warehouse implements Data {
   }
 
   /** Makes a table visible under its catalogue name, and says whether all of its rows are there. */
-  private async show(snapshot: Snapshot, name: string): Promise<boolean> {
-    const entry = snapshot.entries.get(name);
-    if (!entry) {
-      const down = snapshot.catalogue.problems.map(({ source, message }) => `${source} cannot be read: ${message}`);
-      const advice = down[0] ?? nearestNames(name, [...snapshot.entries.keys()]);
-      throw new AssayError(down[0] ? "unavailable" : "bad_query", `There is no table "${name}". ${advice}`);
-    }
+  private async show(snapshot: Snapshot, entry: Entry): Promise<boolean> {
+    const { name } = entry.info;
     return remember(snapshot.views, name, async () => {
       const { relation, complete } = await entry.stored.load();
       await this.inTurn(async () => {
@@ -212,7 +277,7 @@ export class Warehouse implements Data {
   }
 
   /** A source that has reported a load and not yet its end is working, however long that takes. */
-  private readersOf({ name, sources = [] }: Specialist): SourceReader[] {
+  private readersOf({ name, sources = [] }: Pick<Specialist, "name" | "sources">): SourceReader[] {
     const loads = new Set<string>();
     const progress = (event: Progress) => {
       if (event.type === "load") loads[event.done ? "delete" : "add"](event.source);
@@ -226,6 +291,14 @@ export class Warehouse implements Data {
 async function read(readers: SourceReader[]) {
   await Promise.all(readers.map((reader) => reader.refresh()));
   return readers.map(({ state }) => state);
+}
+
+function entryOf({ entries, catalogue }: Snapshot, name: string): Entry {
+  const entry = entries.get(name);
+  if (entry) return entry;
+  const down = catalogue.problems.map(({ source, message }) => `${source} cannot be read: ${message}`);
+  const advice = down[0] ?? nearestNames(name, [...entries.keys()]);
+  throw new AssayError(down[0] ? "unavailable" : "bad_query", `There is no table "${name}". ${advice}`);
 }
 
 function selectOf(entry: Entry, relation: string): string {

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { AssayError } from "../../../state/errors.js";
 import type { Scan, Source, SourceContext, TableDescription } from "../../../state/source.js";
+import type { Loaded } from "./loading.js";
 import { type DataFile, formatOf, listFiles } from "./paths.js";
 
 export { checkPaths } from "./paths.js";
@@ -15,10 +16,17 @@ type Kind = keyof typeof LOADERS;
 const kindOf = async (path: string): Promise<Kind> =>
   (await formatOf(path).catch(() => undefined)) === "points" ? "points" : "tables";
 
+export interface FileSource extends Source {
+  /** The tables that hold rows of one of its files. */
+  tablesOf(path: string): string[];
+  /** Frees the engine of its rows. */
+  drop(): Promise<void>;
+}
+
 /** The tables in some files and folders: those of line-protocol `points`, or all others. Files are only ever read. */
-export function fileSource(paths: string[], context: SourceContext, kind: Kind = "tables"): Source {
+export function fileSource(paths: string[], context: SourceContext, kind: Kind = "tables"): FileSource {
   const name = paths.map((path) => basename(path)).join(", ");
-  let relations = new Map<string, string>();
+  let loaded: Loaded[] = [];
   let current: string | undefined;
   /** Questions under way may still read the last version's tables, so those go only when the next one begins. */
   const retired: string[] = [];
@@ -31,10 +39,13 @@ export function fileSource(paths: string[], context: SourceContext, kind: Kind =
     }
     return files.filter(({ path }) => kinds.get(path)?.kind === kind);
   }
+  async function dropRetired(): Promise<void> {
+    for (const schema of retired.splice(0)) await context.engine.run(`DROP SCHEMA IF EXISTS ${schema} CASCADE`);
+  }
   return {
     name,
     async version() {
-      for (const schema of retired.splice(0)) await context.engine.run(`DROP SCHEMA IF EXISTS ${schema} CASCADE`);
+      await dropRetired();
       return JSON.stringify((await ownFiles()).map(({ path, stamp }) => [path, stamp]));
     },
     async describe(): Promise<TableDescription[]> {
@@ -43,14 +54,18 @@ export function fileSource(paths: string[], context: SourceContext, kind: Kind =
       const [{ loadWith }, loader] = await Promise.all([import("./loading.js"), LOADERS[kind]()]);
       if (current) retired.push(current);
       current = `files_${crypto.randomUUID().replaceAll("-", "")}`;
-      const tables = await loadWith(loader, files, { name, schema: current }, context);
-      relations = new Map(tables.map(({ description, relation }) => [description.name, relation]));
-      return tables.map(({ description }) => description);
+      loaded = await loadWith(loader, files, { name, schema: current }, context);
+      return loaded.map(({ description }) => description);
     },
     async scan(table): Promise<Scan> {
-      const relation = relations.get(table);
+      const relation = loaded.find(({ description }) => description.name === table)?.relation;
       if (!relation) throw new AssayError("bad_query", `${name} has no table "${table}".`);
       return { relation };
+    },
+    tablesOf: (path) => loaded.flatMap(({ description, paths }) => (paths.includes(path) ? description.name : [])),
+    async drop() {
+      if (current) retired.push(current);
+      await dropRetired();
     },
   };
 }

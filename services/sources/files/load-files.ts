@@ -58,9 +58,8 @@ export const loadFiles: Loader = async (files, { schema, context, workspace, rep
   for (const [index, group] of groups.entries()) {
     report(`loading ${group.name}`);
     const paths = group.parts.map(({ path }) => path);
-    tables.push(
-      ...(await attempt(paths, async () => [await loadTable(group, `${schema}.t${index}`, workspace, context)])),
-    );
+    const load = async () => [{ ...(await loadTable(group, `${schema}.t${index}`, workspace, context)), paths }];
+    tables.push(...(await attempt(paths, load)));
   }
   return tables;
 };

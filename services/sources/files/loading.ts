@@ -1,3 +1,4 @@
+import { dirname, sep } from "node:path";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import type { SourceContext, TableDescription } from "../../../state/source.js";
 import { Workspace } from "./part.js";
@@ -13,10 +14,15 @@ interface Loading {
   attempt<T>(paths: string[], work: () => Promise<T[]>): Promise<T[]>;
 }
 
-export type Loader = (
-  files: DataFile[],
-  loading: Loading,
-) => Promise<{ description: TableDescription; relation: string }[]>;
+export interface Loaded {
+  description: TableDescription;
+  relation: string;
+  /** The files that its rows are from. */
+  paths: string[];
+}
+
+/** A table without `paths` is taken to be from all the files. */
+export type Loader = (files: DataFile[], loading: Loading) => Promise<(Omit<Loaded, "paths"> & Partial<Loaded>)[]>;
 
 /** A load of fewer bytes is over before progress is worth showing. */
 const LARGE_BYTES = 2 * 1024 ** 2;
@@ -27,7 +33,7 @@ export async function loadWith(
   files: DataFile[],
   { name, schema }: { name: string; schema: string },
   context: SourceContext,
-) {
+): Promise<Loaded[]> {
   const workspace = new Workspace(context.engine);
   const isLarge = files.reduce((sum, { bytes }) => sum + bytes, 0) > LARGE_BYTES || files.length > 20;
   const report = (stage: string, done?: boolean) =>
@@ -37,7 +43,11 @@ export async function loadWith(
     try {
       return await work();
     } catch (error) {
-      const reason = faultOf(error).message.slice(0, 160);
+      // Whoever reads the message may not be meant to know this machine's folders.
+      const folders = [...paths.map(dirname), await context.engine.scratch()];
+      const reason = folders
+        .reduce((text, folder) => text.replaceAll(folder + sep, ""), faultOf(error).message)
+        .slice(0, 160);
       const fault =
         error instanceof AssayError
           ? error
@@ -53,7 +63,7 @@ export async function loadWith(
     if (tables.length === 0 && faults[0]) throw faults[0];
     for (const { description } of tables)
       description.warnings?.push(...faults.map(({ message }) => `A file is left out: ${message}`));
-    return tables;
+    return tables.map((table) => ({ paths: files.map(({ path }) => path), ...table }));
   } finally {
     await workspace.clear();
     report("loaded", true);

@@ -13,7 +13,8 @@ export async function readSqlite(path: string, workspace: Workspace): Promise<Pa
   const { default: Sqlite } = await import("better-sqlite3");
   const database = new Sqlite(await withoutSideEffects(path, workspace), { readonly: true, fileMustExist: true });
   try {
-    database.exec("BEGIN");
+    // The file may be anyone's, so its generated columns may call only harmless functions.
+    database.exec("PRAGMA trusted_schema = OFF; BEGIN");
     const parts: Part[] = [];
     for (const table of database.prepare<[], string>(TABLES).pluck().all()) {
       const headers = columnsOf(database, table, "type NOT LIKE '%BLOB%' ORDER BY cid");
