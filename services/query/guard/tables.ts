@@ -11,6 +11,9 @@ const BARRED =
 /** These read the machine's clock, which need not be the one that the question is asked by. Some need no brackets. */
 const CLOCK = /^(now|today|transaction_timestamp|(get_)?current_(local)?(date|time|timestamp)|localtime(stamp)?)$/;
 
+/** As DuckDB compares names. Folding other letters too would let a WITH pass for a table that it does not hide. */
+const folded = (name: unknown) => String(name).replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+
 /** The tables that a statement reads. Throws `bad_query` if it could read or do anything else. */
 export function guardedTables(statement: Syntax, catalogue: Catalogue): TableInfo[] {
   const tables = new Set<TableInfo>();
@@ -20,7 +23,7 @@ export function guardedTables(statement: Syntax, catalogue: Catalogue): TableInf
     let stages = outer;
     for (const { key, value } of nodesOf(nodesOf(node.cte_map)[0]?.map)) {
       for (const definition of nodesOf(value)) visit(definition, stages);
-      stages = [...stages, String(key).toLowerCase()];
+      stages = [...stages, folded(key)];
     }
     if (node.type === "BASE_TABLE") for (const table of tableOf(node, stages, catalogue)) tables.add(table);
     for (const { key, child } of childrenOf(node)) {
@@ -48,10 +51,10 @@ function checkNode(node: Syntax): void {
 
 function tableOf(source: Syntax, stages: string[], { tables }: Catalogue): TableInfo[] {
   const path = [nodesOf(source.qualified_name)[0]?.path].flat().map(String);
-  const name = String(source.table_name).toLowerCase();
+  const name = folded(source.table_name);
   if (path.length === 1 && stages.includes(name)) return [];
   const isOurs = path.length === 1 || (path.length === 2 && path[0] === "main");
-  const table = tables.find((each) => isOurs && each.name.toLowerCase() === name);
+  const table = tables.find((each) => isOurs && folded(each.name) === name);
   if (table) return [table];
   const names = tables.map((each) => each.name);
   throw refusal(`There is no table "${path.join(".")}". ${nearestNames(name, names)}`);
