@@ -7,7 +7,7 @@ export async function serveOverStdio(
   context: ReadContext,
   { user, signal, onError }: { user: string; signal: AbortSignal; onError: (error: Error) => void },
 ): Promise<void> {
-  const connection = serveStdio(() => createMcpServer(context, user), { onerror: onError });
+  const connection = serveStdio(() => createMcpServer(context, { user, role: "write" }), { onerror: onError });
   await new Promise((ended) => {
     process.stdin.once("end", ended).once("close", ended);
     signal.addEventListener("abort", ended);

@@ -1,0 +1,22 @@
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { type Caller, Role } from "../../state/user.js";
+import type { Served } from "../server/served.js";
+import { addQuestionTools } from "./ask.js";
+import { createMcpServer } from "./server.js";
+
+const SignedIn = z.object({ user: z.string(), role: Role });
+
+/** Each request gets a server of its own and leaves no session, so any process can take the next. */
+export function mcpHandler({ runtime: { waste, now, settings }, runs }: Served) {
+  const handler = createMcpHandler(async ({ authInfo }) => {
+    const caller = SignedIn.parse(authInfo?.extra);
+    const server = createMcpServer({ waste: await waste.own(), now, settings }, caller);
+    addQuestionTools(server, runs, caller);
+    return server;
+  });
+  return (request: Request, parsedBody: unknown, caller: Caller) => {
+    const authInfo = { token: "", clientId: caller.user, scopes: [], extra: { ...caller } };
+    return handler.fetch(request, { parsedBody, authInfo });
+  };
+}
