@@ -6,8 +6,9 @@ import type { Progress } from "../state/progress.js";
 import { RunContext, Style } from "../state/settings.js";
 import type { Turn } from "../state/turn.js";
 import { DEFAULT_USER } from "../state/user.js";
+import { observeNode } from "./observe-node.js";
 
-/** Turns a plain function of state and `Run` into a graph node that also reports the model calls that it made. */
+/** Turns a plain function of state and `Run` into a graph node that is observed, and reports the model calls that it made. */
 export function bindNodes(open: () => Promise<Runtime>) {
   return <Input extends { turn?: Turn }>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
     async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
@@ -20,7 +21,7 @@ export function bindNodes(open: () => Promise<Runtime>) {
       const progress = (event: Progress) => config.writer?.(event);
       const context = Object.entries(RunContext.parse(config.context ?? {})).filter(([, value]) => value !== undefined);
       let usage = NO_USAGE;
-      const update = await work(input, {
+      const run: Run = {
         ...runtime,
         data: runtime.dataOf(user),
         user,
@@ -35,12 +36,21 @@ export function bindNodes(open: () => Promise<Runtime>) {
           runtime.models.for(role, {
             user,
             signal,
+            telemetry: runtime.telemetry,
             onCall(event) {
               if (!event.cached) usage = addUsage(usage, { calls: 1, ...event.tokens });
               progress(event);
             },
           }),
-      });
+      };
+      const call = {
+        node: String(config.metadata?.langgraph_node),
+        input,
+        user,
+        thread: run.thread,
+        signal: run.signal,
+      };
+      const update = await observeNode(runtime.telemetry, call, async () => work(input, run));
       return usage === NO_USAGE ? update : { ...update, usage };
     };
 }

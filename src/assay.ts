@@ -64,7 +64,8 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
         return cancelledAnswer(turn, { deciding: !isQuestion(input) });
       }
     };
-    const answer = Promise.resolve(busy.get(thread_id)).then(work);
+    const info = { user: config.configurable.user_id, thread, attempt: 1 };
+    const answer = Promise.resolve(busy.get(thread_id)).then(() => runtime.telemetry.run(info, work));
     const over: Promise<unknown> = Promise.allSettled([answer]).then(
       () => busy.get(thread_id) === over && busy.delete(thread_id),
     );

@@ -1,4 +1,5 @@
 import type { Run } from "../../services/runtime.js";
+import { factsOfCode } from "../../services/telemetry/operation.js";
 import { AssayError, type Fault, Unsettled } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
@@ -40,7 +41,15 @@ async function fallbackFor(step: CheckedStep, { code }: Fault, run: Run): Promis
   return offer?.tool.standIn?.(step.params);
 }
 
-async function attempt(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
+function attempt(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
+  return run.telemetry.observe(
+    { kind: "tool", specialist: step.specialist, tool: step.tool, fallback: replaces !== undefined },
+    () => callTool(step, assignment, run, replaces),
+    ({ fault, retries, row_count }) => ({ ...factsOfCode(fault?.code), retries, rows: row_count }),
+  );
+}
+
+async function callTool(step: CheckedStep, assignment: Assignment, run: Run, replaces?: Fault): Promise<Outcome> {
   const started = performance.now();
   let [retries, ran] = [0, false];
   const ended = () => ({ tool: step.tool, duration_ms: Math.round(performance.now() - started), retries });

@@ -4,6 +4,8 @@ import { AssayError, faultOf } from "../../state/errors.js";
 import type { Model, ModelRequest, ModelRole, Parsed } from "../../state/model.js";
 import type { Progress } from "../../state/progress.js";
 import type { Settings } from "../../state/settings.js";
+import type { Telemetry } from "../telemetry/index.js";
+import type { Facts } from "../telemetry/operation.js";
 import { chainFailure } from "./failure.js";
 import type { Link, Wish } from "./link.js";
 import { portableSchema } from "./portable-schema.js";
@@ -18,13 +20,17 @@ export interface ReplyCache {
 export interface ModelRun {
   user: string;
   signal?: AbortSignal;
+  telemetry?: Telemetry;
   /** Fires once for each model tried, and for each reply from the cache. */
   onCall(event: Extract<Progress, { type: "model" }>): void;
 }
 
+type Asked = Pick<Wish, "request" | "format">;
 type Reader<T> = (reply: Pick<Reply, "text" | "end">) => Parsed<T>;
 
 const NO_TOKENS = { input: 0, output: 0 };
+/** As the GenAI conventions name them. */
+const FINISH_REASONS = { complete: "stop", truncated: "length", refused: "content_filter" };
 
 /** A role's chain, bound to one run. */
 export class FallbackModel implements Model {
@@ -66,7 +72,20 @@ export class FallbackModel implements Model {
     throw chainFailure(failures);
   }
 
-  private async ask<T>(link: Link, asked: Pick<Wish, "request" | "format">, read: Reader<T>): Promise<Parsed<T>> {
+  private ask<T>(link: Link, asked: Asked, read: Reader<T>): Promise<Parsed<T>> {
+    const { temperature, maxTokens } = this.shared.settings;
+    const call = {
+      model: link.endpoint.name,
+      role: this.role,
+      fallback: link !== this.links[0],
+      temperature,
+      maxTokens,
+    };
+    const work = (facts: Facts) => this.reply(link, asked, read, facts);
+    return this.run.telemetry?.observe({ kind: "model", ...call }, work) ?? work({});
+  }
+
+  private async reply<T>(link: Link, asked: Asked, read: Reader<T>, facts: Facts): Promise<Parsed<T>> {
     const { settings, cache } = this.shared;
     const { temperature, maxTokens, cacheSeconds } = settings;
     const { user, signal } = this.run;
@@ -85,14 +104,20 @@ export class FallbackModel implements Model {
     const kept = cacheSeconds > 0 ? await cache.get(user, key) : undefined;
     const recalled = kept === undefined ? undefined : read({ text: kept, end: "complete" });
     if (recalled?.ok) {
+      facts.outcome = "cached";
       report({ cached: true });
       return { ...recalled, forget };
     }
-    const reply = await link.send(wish, { signal }).catch((error: unknown) => {
+    const onRetry = () => {
+      facts.retries = (facts.retries ?? 0) + 1;
+    };
+    const reply = await link.send(wish, { signal, onRetry }).catch((error: unknown) => {
       report({ error: faultOf(error).message });
       throw error;
     });
     const parsed = read(reply);
+    [facts.tokens, facts.finishReason] = [reply.tokens, FINISH_REASONS[reply.end]];
+    if (!parsed.ok) [facts.outcome, facts.code] = ["error", "refused"];
     report({ tokens: reply.tokens, ...(!parsed.ok && { error: parsed.problem }) });
     if (parsed.ok && cacheSeconds > 0) await cache.set(user, key, parsed.text, cacheSeconds);
     return parsed.ok ? { ...parsed, forget } : parsed;

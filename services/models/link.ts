@@ -34,7 +34,7 @@ export class Link {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  send(wish: Wish, options: { signal?: AbortSignal; repeatable?: boolean }): Promise<Reply> {
+  send(wish: Wish, options: { signal?: AbortSignal; repeatable?: boolean; onRetry?: () => void }): Promise<Reply> {
     const attempt = (signal: AbortSignal) =>
       this.negotiate({ ...wish, olderLimit: true, signal }).catch((error: unknown) => {
         throw failureOf(error, this.endpoint, this.env);
