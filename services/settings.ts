@@ -3,7 +3,9 @@ import { dirname, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { AssayError, faultOf } from "../state/errors.js";
+import { rememberSecrets } from "../state/redact.js";
 import { RunContext, Settings, type SettingsInput } from "../state/settings.js";
+import { entriesOf, isAddress } from "./sources/postgres/address.js";
 import { snakeCase } from "./text/words.js";
 
 const DEFAULT_CONFIG = "assay.config.json";
@@ -25,7 +27,9 @@ export function loadSettings(given: SettingsInput & { config?: string }, env: No
     ...checked(fromEnvironment(env), variableOf),
     ...checked(defined, (name) => name),
   };
-  return Settings.parse({ lengthPerPart: !("maxLength" in values), ...values });
+  const settings = Settings.parse({ lengthPerPart: !("maxLength" in values), ...values });
+  rememberSecrets(settings);
+  return settings;
 }
 
 /** What one run sets for itself. */
@@ -42,13 +46,18 @@ function fromFile(path: string): Record<string, unknown> {
   try {
     values = z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
   } catch (error) {
-    const cause = error instanceof z.ZodError ? "it holds no object" : faultOf(error).message;
+    // The parser quotes the text round a fault, which may be part of a password.
+    const said = faultOf(error).message.replace(/, (\.{3})?".* is not valid JSON$/, " in JSON");
+    const cause = error instanceof z.ZodError ? "it holds no object" : said;
     throw new AssayError("bad_setting", `Cannot read the config file ${path}: ${cause}. It must be a JSON object.`);
   }
   checked(values, (name) => `${name} in ${path}`);
   const { home, data, specialists } = Settings.parse(values);
   const beside = (entry: string) => resolve(dirname(path), entry);
-  const paths = { data: data.map(beside), specialists: specialists.map(beside) };
+  const paths = {
+    data: data.map((entry) => (isAddress(entry) ? entry : beside(entry))),
+    specialists: specialists.map(beside),
+  };
   return { ...values, ...("home" in values && { home: beside(home) }), ...paths };
 }
 
@@ -60,7 +69,7 @@ function fromEnvironment(env: NodeJS.ProcessEnv): Record<string, unknown> {
     const setting = Object.entries(Settings.shape).find(([name]) => variableOf(name) === variable);
     if (!setting) throw unknownSetting(variable, closest(variable, NAMES.map(variableOf)));
     const [name, schema] = setting;
-    const readings = [text, Number(text), z.stringbool().safeParse(text).data, text.split(",").map((s) => s.trim())];
+    const readings = [text, Number(text), z.stringbool().safeParse(text).data, entriesOf(text)];
     const typed = readings.find((reading) => reading !== undefined && schema.safeParse(reading).success);
     values[name] = typed ?? (Number.isNaN(Number(text)) ? text : Number(text));
   }

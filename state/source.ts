@@ -1,15 +1,35 @@
-import type { Catalogue, ColumnInfo, ColumnType, TableInfo } from "./catalogue.js";
+import type { Catalogue, ColumnInfo, ColumnType, Link, TableInfo } from "./catalogue.js";
 import type { Progress } from "./progress.js";
 import type { Query } from "./query.js";
 import type { Settings } from "./settings.js";
 import type { Cell, Column, Rows } from "./table.js";
 
+/** What the catalogue's tables carry beside their `TableInfo`. */
+export interface TableNotes {
+  /** What the source's owner wrote about it. The model planner reads it. */
+  comment?: string;
+  /** True when its rows stay in its source. */
+  remote?: boolean;
+  /** How many of its rows repeat another exactly, if its source has counted them. */
+  copies?: number;
+}
+
 /** What a source knows of a table. The catalogue infers whatever is left out. */
-export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist">> {
+export interface TableDescription
+  extends Partial<Omit<TableInfo, "columns" | "specialist">>,
+    Omit<TableNotes, "remote"> {
   name: string;
   /** While it stays the same, the table is not scanned again when the rest of its source changes. */
   version?: string;
-  columns: (Partial<ColumnInfo> & { name: string; type: ColumnType })[];
+  columns: (Partial<ColumnInfo> & ColumnFacts & { name: string; type: ColumnType })[];
+}
+
+interface ColumnFacts {
+  comment?: string;
+  /** True when no number has a fraction. */
+  whole?: boolean;
+  /** Of the longest text, in bytes. */
+  longest?: number;
 }
 
 /** Rows with cells in the order of the described columns, or the engine's own table that already holds them. */
@@ -72,13 +92,22 @@ export interface Source {
   describe(): Promise<TableDescription[]>;
   /** Cheap, and called for every question. A new value has the source described and scanned again. */
   version(): Promise<string>;
-  scan(table: string): Promise<Scan>;
+  scan(table: string, signal?: AbortSignal): Promise<Scan>;
   /** Answers a query in the source itself, or gives undefined to have its tables scanned instead. */
   run?(query: Query, options: SourceRun): Promise<PushedRows | undefined>;
-  /** For a source with `run`: the distinct values of a text column that lists none, so that no search scans it. */
-  values?(table: string, column: string): Promise<string[]>;
+  /**
+   * For a source with `run`: the distinct values of a text column that lists none, so that no search scans it.
+   * Of very many it may give only some, with all that equal one of `phrases` apart from case.
+   */
+  values?(table: string, column: string, phrases?: string[]): Promise<string[]>;
+  /** For a source with `run`: whether no two rows that fill `columns` agree in them. Undefined if it cannot tell. */
+  isUnique?(table: string, columns: string[]): Promise<boolean | undefined>;
+  /** For a source with `run`: the rows that fill a link to another of its tables, and how many find no row there. */
+  matches?(table: string, link: Link): Promise<{ rows: number; unmatched: number } | undefined>;
   /** For a source with `run`: inspects a table that has `series`, without handing over its rows. */
   seriesFacts?(request: SeriesRequest): Promise<SeriesFacts[]>;
+  /** Ends its connections, and whatever runs on them. */
+  close?(): Promise<void>;
 }
 
 export interface SqlOptions {

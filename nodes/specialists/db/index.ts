@@ -1,4 +1,6 @@
 import { fileSource } from "../../../services/sources/files/index.js";
+import { isAddress, pathsOf } from "../../../services/sources/postgres/address.js";
+import { postgresSource } from "../../../services/sources/postgres/index.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { overviewTool, renderOverview } from "./overview.js";
 import { queryTool } from "./query.js";
@@ -11,7 +13,13 @@ export const db: Specialist = {
   name: "db",
   description: "Answers questions about tables: counts, totals, statistics, rankings, trends and lists of rows.",
   tools: [queryTool, sqlTool, overviewTool, explainTool],
-  sources: (context) => (context.settings.data.length > 0 ? [fileSource(context.settings.data, context)] : []),
+  sources(context) {
+    const { data } = context.settings;
+    const paths = pathsOf(data);
+    // Databases go first and keep their tables' names, since a table that is renamed has to be scanned.
+    const databases = [...new Set(data.filter(isAddress))].map((address) => postgresSource(address, context));
+    return [...databases, ...(paths.length > 0 ? [fileSource(paths, context)] : [])];
+  },
   render({ tool, params, table }, context) {
     if (table && tool === queryTool.name) return renderQuery(params, table, context);
     if (table && tool === explainTool.name) return renderChange(params, table, context);

@@ -1,53 +1,29 @@
+import { bindQuery } from "../../../services/query/bind/query.js";
 import { bindField } from "../../../services/query/bind/value.js";
 import {
   aggregatesOf,
-  type BoundQuery,
-  type Condition,
   type FieldValue,
   fieldsOf,
   flatten,
   hasShare,
   partsOf,
-  tablesOf,
   testedFields,
   type Value,
   type ValueOutput,
 } from "../../../services/query/bound.js";
-import { toSql } from "../../../services/query/sql/select.js";
 import { describeField, describeValue } from "../../../services/query/words/values.js";
 import { listOf } from "../../../services/text/words.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 import { AssayError } from "../../../state/errors.js";
+import type { Filter, Query } from "../../../state/query.js";
 import type { ToolContext } from "../../../state/specialist.js";
-
-const MOST_NAMED = 5;
+import { type Asked, kindsOf, MOST_NAMED } from "./kinds.js";
 
 const named = (kinds: string[]) =>
   listOf(kinds.length > MOST_NAMED ? [...kinds.slice(0, MOST_NAMED), "others"] : kinds);
 
 const isAmong = (outputs: ValueOutput[], { field }: FieldValue) =>
   outputs.some(({ value }) => value.kind === "field" && value.field.column === field.column);
-
-/** The values of `marker` among the rows that the query and `further` keep. */
-async function kindsOf(query: BoundQuery, marker: FieldValue, further: Condition[], { data, signal }: ToolContext) {
-  const column = { name: "kind" };
-  const values = [{ value: marker, column }];
-  const probe: BoundQuery = {
-    table: query.table,
-    conditions: [...query.conditions, ...further],
-    aggregated: true,
-    values,
-    measures: [],
-    having: [],
-    order: [],
-    limit: MOST_NAMED + 1,
-    limitPer: [],
-    filled: values,
-    columns: [column],
-  };
-  const tables = tablesOf(probe).map(({ name }) => name);
-  return (await data.select(toSql(probe), tables, { signal })).rows.map(([kind]) => String(kind));
-}
 
 /** Each field of `values` that has a unit row by row, with the field that gives it. */
 function unitsOf(values: Value[], catalogue: Catalogue) {
@@ -57,7 +33,8 @@ function unitsOf(values: Value[], catalogue: Catalogue) {
   });
 }
 
-async function checkUnits(query: BoundQuery, catalogue: Catalogue, context: ToolContext): Promise<string[]> {
+async function checkUnits(asked: Asked, context: ToolContext): Promise<string[]> {
+  const { bound: query, catalogue } = asked;
   const { limit, limitPer, overGroups, having, values, order } = query;
   const figures = query.measures.map(({ measure }) => ({
     uses: aggregatesOf(measure).filter(({ fn }) => fn !== "count" && fn !== "distinct"),
@@ -77,7 +54,7 @@ async function checkUnits(query: BoundQuery, catalogue: Catalogue, context: Tool
       for (const { field, marker } of unitsOf(use.values, catalogue)) {
         if (!compares && isAmong(limit === undefined ? values : limitPer, marker)) continue;
         const [subject, unit] = [describeField(field), marker.field.column.label];
-        const kinds = new Set([...(found.get(unit) ?? []), ...(await kindsOf(query, marker, use.conditions, context))]);
+        const kinds = new Set([...(found.get(unit) ?? []), ...(await kindsOf(asked, marker, use, context))]);
         found.set(unit, kinds);
         const [first, second] = kinds;
         if (second !== undefined) {
@@ -92,7 +69,7 @@ async function checkUnits(query: BoundQuery, catalogue: Catalogue, context: Tool
     "value" in each && "op" in each && /[<>]|between/.test(each.op) ? each.value : [],
   );
   for (const { field, marker } of unitsOf(tested, catalogue)) {
-    const kinds = await kindsOf(query, marker, [], context);
+    const kinds = await kindsOf(asked, marker, { conditions: [] }, context);
     if (kinds.length > 1)
       notes.push(`The ${describeField(field)} is tested as written, though it is in ${named(kinds)}.`);
   }
@@ -100,15 +77,16 @@ async function checkUnits(query: BoundQuery, catalogue: Catalogue, context: Tool
 }
 
 /** Parts may be set against each other, and are added up once the query names them. */
-async function checkParts(query: BoundQuery, catalogue: Catalogue, context: ToolContext): Promise<void> {
+async function checkParts(asked: Asked, context: ToolContext): Promise<void> {
+  const { bound: query, catalogue } = asked;
   const aggregates = query.measures.flatMap(({ measure }) => aggregatesOf(measure));
-  for (const { table, route, conditions } of aggregates.filter(({ fn }) => fn !== "distinct")) {
+  for (const { table, route, conditions, source } of aggregates.filter(({ fn }) => fn !== "distinct")) {
     const column = table.columns.find(({ separates }) => separates);
     if (!column) continue;
     const marker = bindField({ catalogue, table, route }, column.name);
     const chosen = flatten([...query.conditions, ...conditions]).flatMap(testedFields);
     if (isAmong(query.values, marker) || chosen.some((field) => field.column === column)) continue;
-    const kinds = await kindsOf(query, marker, conditions, context);
+    const kinds = await kindsOf(asked, marker, { conditions, source }, context);
     if (kinds.length < 2) continue;
     const cause = `The table ${table.name} holds ${named(kinds)}, which may be different things.`;
     throw new AssayError(
@@ -118,16 +96,29 @@ async function checkParts(query: BoundQuery, catalogue: Catalogue, context: Tool
   }
 }
 
+/** The query and those within it. One that a `where` holds is known only as bound. */
+function withInner(query: Query, catalogue: Catalogue): Asked[] {
+  const bound = bindQuery(query, catalogue);
+  const within = (filter: Filter): Query[] => ("query" in filter && filter.query ? [filter.query] : []);
+  const written = (query.filters ?? []).flatMap(within);
+  const outermost = bound.conditions.filter((condition) => condition.kind === "query");
+  const inner = partsOf(bound).conditions.flatMap((condition) =>
+    condition.kind === "query"
+      ? { query: written[outermost.indexOf(condition)], bound: condition.query, catalogue }
+      : [],
+  );
+  return [{ query, bound, catalogue }, ...inner];
+}
+
 /**
  * Throws `unclear` when a figure or a ranking would mix units that differ from row to row, or rows of different kinds.
  * Gives sentences on the units that are in play.
  */
-export async function checkAlike(query: BoundQuery, catalogue: Catalogue, context: ToolContext): Promise<string[]> {
-  const inner = partsOf(query).conditions.flatMap((condition) => (condition.kind === "query" ? condition.query : []));
+export async function checkAlike(query: Query, catalogue: Catalogue, context: ToolContext): Promise<string[]> {
   const notes: string[] = [];
-  for (const each of [query, ...inner]) {
-    await checkParts(each, catalogue, context);
-    notes.push(...(await checkUnits(each, catalogue, context)));
+  for (const each of withInner(query, catalogue)) {
+    await checkParts(each, context);
+    notes.push(...(await checkUnits(each, context)));
   }
   return notes;
 }

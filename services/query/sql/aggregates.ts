@@ -41,6 +41,9 @@ const CALLS = {
 
 const countsThings = ({ fn }: BoundAggregate) => fn === "count" || fn === "distinct";
 
+const typeOf = ({ fn, values }: BoundAggregate) =>
+  (fn === "min" || fn === "max" ? values[0]?.type : undefined) ?? "number";
+
 /** Aggregates over different tables are worked out apart and meet only as groups, so that neither repeats the other. */
 export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boolean): Grouping {
   const all = new Map(
@@ -63,7 +66,9 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
 
   const groups = query.values.map((_, index) => `group_${index + 1}`);
   const selects = blocks.map(({ clauses, groups: keys, aggregates }) => {
-    const cells = [...all.keys()].map((key, index) => `${aggregates.get(key) ?? "NULL"} AS measure_${index + 1}`);
+    const cells = [...all].map(
+      ([key, each], index) => `${aggregates.get(key) ?? writer.dialect.nothing(typeOf(each))} AS measure_${index + 1}`,
+    );
     const named = keys.map((key, index) => `${key} AS ${groups[index]}`);
     return [...clause("SELECT", [...named, ...cells]), ...clauses].join("\n");
   });

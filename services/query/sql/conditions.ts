@@ -65,14 +65,16 @@ function conditionSql(condition: Condition, scope: Scope): string[] {
       return [`(${written.join(" OR ") || "FALSE"})`];
     }
     case "period":
-      return periodSql(condition, valueSql(condition.value, scope));
+      return periodSql(condition, scope);
     case "hours":
       return hoursSql(condition, valueSql(condition.value, scope));
     case "other": {
       const { value, op, other } = condition;
       const side = (each: Value) => {
         const sql = valueSql(each, scope);
-        return value.type !== other.type && each.type === "timestamp" ? `CAST(${sql} AS DATE)` : caseless(each, sql);
+        return value.type !== other.type && each.type === "timestamp"
+          ? `CAST(${sql} AS DATE)`
+          : caseless(each, sql, scope);
       };
       return [`${side(value)} ${comparatorSql(op)} ${side(other)}`];
     }
@@ -84,7 +86,7 @@ function conditionSql(condition: Condition, scope: Scope): string[] {
 }
 
 const isText = (value: Value) => value.kind === "field" && value.type === "text" && !value.part;
-const caseless = (value: Value, sql: string) => (isText(value) ? `lower(${sql})` : sql);
+const caseless = (value: Value, sql: string, { writer }: Scope) => (isText(value) ? writer.dialect.lower(sql) : sql);
 
 function relatedSql({ anchor, hops, conditions, count }: Related, outer: Scope): string {
   const [first] = hops;
@@ -101,11 +103,17 @@ function relatedSql({ anchor, hops, conditions, count }: Related, outer: Scope):
   return `${subquery(counted, scope, terms)} ${comparatorSql(count.op)} ${count.value}`;
 }
 
-function periodSql({ value, period: { from, to } }: Kind<"period">, sql: string): string[] {
+function periodSql({ value, period: { from, to } }: Kind<"period">, scope: Scope): string[] {
+  const sql = valueSql(value, scope);
   if (!from && !to) return [`${sql} IS NOT NULL`];
   const end = to && (to.length > 10 ? to : endOf(to).toFormat("yyyy-MM-dd"));
   const bound = (time: string) => (value.type === "number" ? readTime(time).year : timeSql(time));
-  return [...(from ? [`${sql} >= ${bound(from)}`] : []), ...(end ? [`${sql} < ${bound(end)}`] : [])];
+  const terms = [...(from ? [`${sql} >= ${bound(from)}`] : []), ...(end ? [`${sql} < ${bound(end)}`] : [])];
+  // Bounds on the stored cell let indexes and partitions serve. They leave room for a change of the clocks.
+  const stored = value.type === "number" ? undefined : scope.stored(value.field);
+  if (stored && from) terms.push(`${stored} >= ${bound(from)} - INTERVAL '2 hours'`);
+  if (stored && end) terms.push(`${stored} < ${bound(end)} + INTERVAL '2 hours'`);
+  return terms;
 }
 
 function hoursSql({ value, hours: { from, to } }: Kind<"hours">, sql: string): string[] {
@@ -120,9 +128,9 @@ const whenFilled = (sql: string, test: string) => `CASE WHEN ${sql} IS NOT NULL 
 function innerQuerySql({ value, op, query }: Kind<"query">, scope: Scope): string {
   const { dialect, stageName } = scope.writer;
   const sql = valueSql(value, scope);
-  const left = namesOf(value) ? sql : caseless(value, labelSql(value, sql, dialect));
+  const left = namesOf(value) ? sql : caseless(value, labelSql(value, sql, dialect), scope);
   const first = dialect.name(query.columns[0]?.name ?? "");
-  const cell = caseless(value, rankSql(value, first));
+  const cell = caseless(value, rankSql(value, first), scope);
   const select = enclosed(selectSql(query, scope.writer));
   const single = query.overGroups || query.values.length === 0;
   const bare = single && cell === first && query.columns.length === 1;
@@ -143,25 +151,26 @@ function literalsSql({ value, op, literals }: Kind<"literal">, scope: Scope): st
   if (op === "missing" || op === "present") return `${sql} IS ${op === "missing" ? "" : "NOT "}NULL`;
   if (op === "contains" || op === "starts_with" || op === "ends_with") {
     const text = value.type === "text" ? labelSql(value, sql, dialect) : `CAST(${sql} AS VARCHAR)`;
-    return dialect.match(op, `lower(${text})`, `lower(${dialect.text(String(literals[0]))})`);
+    return dialect.match(op, dialect.lower(text), dialect.lower(dialect.text(String(literals[0]))));
   }
   const negated = op === "!=" || op === "not_in";
   const equality = negated || op === "=" || op === "in";
   if (equality && value.kind === "field" && value.field.column.list && literals.length > 0) {
     const edge = dialect.text(LIST_SEPARATOR);
-    const between = (text: string) => `lower(${edge} || ${text} || ${edge})`;
+    const between = (text: string) => dialect.lower(`${edge} || ${text} || ${edge}`);
     const holds = literals.map((item) => dialect.match("contains", between(sql), between(dialect.text(String(item)))));
     // An empty list is known to lack every item.
     return `${negated ? "NOT " : ""}coalesce(${holds.join(" OR ")}, FALSE)`;
   }
   let left = sql;
   let rights = literals.map((literal) => literalSql(literal, value, dialect));
-  const listed = isText(value) && equality ? fieldsOf(value)[0]?.column.values : undefined;
+  // A table that stays in its database may have gained a spelling since its values were listed.
+  const listed = isText(value) && equality && !dialect.layoutOf ? fieldsOf(value)[0]?.column.values : undefined;
   const wanted = new Set(literals.map((literal) => String(literal).toLowerCase()));
   const spellings = listed?.filter((stored) => wanted.has(stored.toLowerCase())) ?? [];
   // Naming the stored spellings spares the database from lowering every cell.
   if (spellings.length > 0) rights = spellings.map(dialect.text);
-  else [left, rights] = [caseless(value, left), rights.map((right) => caseless(value, right))];
+  else [left, rights] = [caseless(value, left, scope), rights.map((right) => caseless(value, right, scope))];
   if (value.type === "timestamp" && literals.every((literal) => String(literal).length <= 10))
     left = `CAST(${left} AS DATE)`;
   if (value.kind === "arithmetic") left = dialect.steady(left);

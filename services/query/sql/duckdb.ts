@@ -30,7 +30,11 @@ const FORMATS: Partial<Record<TimePart, string>> = { month: "%Y-%m", hour: "%Y-%
 
 export const duckdb: Dialect = {
   name: (name) => (/^[a-z][a-z\d_]*$/.test(name) && !KEYWORDS.has(name) ? name : quoteName(name)),
-  text: quoteText,
+  text: (text) =>
+    text.includes("\n") ? `(${text.split("\n").map(quoteText).join(" || chr(10) || ")})` : quoteText(text),
+  lower: (text) => `lower(${text})`,
+  wide: (number) => number,
+  nothing: () => "NULL",
   part(part, time) {
     if (part === "day_type") return `CASE WHEN isodow(${time}) < 6 THEN 1 WHEN isodow(${time}) >= 6 THEN 2 END`;
     return NUMBERS[part] ? `${NUMBERS[part]}(${time})` : `date_trunc('${part}', ${time})`;

@@ -67,22 +67,32 @@ export class Scope {
     return this.cell(this.join(route), column.name);
   }
 
+  /** The field as its database stores it, where that is not how it is read. Only this can use an index. */
+  stored({ route, column }: ResolvedField): string | undefined {
+    const joined = this.join(route);
+    const stored = this.storedIn(joined, column.name);
+    return stored && this.prefixed(joined, stored.name);
+  }
+
   /** Columns that tell apart the rows at the end of `route`, also rows that are exact copies. */
   identity(route: Route): string[] {
     const [joined, last] = [this.join(route), route.at(-1)];
     if (last && !last.many) return last.link.targets.map((name) => this.cell(joined, name));
-    joined.numbered ??= uniqueName("row_id", new Set(joined.table.columns.map(({ name }) => name)));
+    const names = joined.table.columns.flatMap(({ name, header }) => [name, header.toLowerCase()]);
+    joined.numbered ??= uniqueName("row_id", new Set(names));
     return [this.cell(joined, joined.numbered)];
   }
 
   /** Call it last, when every column has been asked for. */
   from(): string[] {
-    const { name } = this.writer.dialect;
+    const { name, layoutOf } = this.writer.dialect;
     return this.joined.map(({ table, route, alias, on, numbered }) => {
-      const rows = numbered
-        ? `(SELECT *, row_number() OVER () AS ${numbered} FROM ${name(table.name)})`
-        : name(table.name);
-      const source = numbered || alias !== table.name ? `${rows} AS ${name(alias)}` : rows;
+      const layout = layoutOf?.(table);
+      const relation = layout?.relation ?? name(table.name);
+      // A role may be allowed only some of a table's columns.
+      const all = layout ? [...layout.columns.values()].map((column) => column.name).join(", ") : "*";
+      const rows = numbered ? `(SELECT ${all}, row_number() OVER () AS ${numbered} FROM ${relation})` : relation;
+      const source = rows === name(alias) ? rows : `${rows} AS ${name(alias)}`;
       return on ? `${route.at(-1)?.many ? "JOIN" : "LEFT JOIN"} ${source} ON ${on}` : `FROM ${source}`;
     });
   }
@@ -98,14 +108,31 @@ export class Scope {
     return joined;
   }
 
-  private cell({ alias }: Joined, column: string): string {
+  private storedIn({ table }: Joined, column: string) {
+    return this.writer.dialect.layoutOf?.(table).columns.get(column);
+  }
+
+  private prefixed({ alias }: Joined, name: string): string {
     const { dialect, qualified } = this.writer;
-    return qualified ? `${dialect.name(alias)}.${dialect.name(column)}` : dialect.name(column);
+    return qualified ? `${dialect.name(alias)}.${name}` : name;
+  }
+
+  private cell(joined: Joined, column: string): string {
+    const stored = this.storedIn(joined, column);
+    const cell = this.prefixed(joined, stored?.name ?? this.writer.dialect.name(column));
+    return stored ? stored.read(cell) : cell;
   }
 
   private matching({ link, many }: Hop, from: Joined, to: Joined): string {
     const [near, far] = many ? [link.targets, link.columns] : [link.columns, link.targets];
-    return far.map((name, index) => `${this.cell(to, name)} = ${this.cell(from, near[index] ?? "")}`).join(" AND ");
+    const terms = far.map((name, index) => {
+      const other = near[index] ?? "";
+      const [left, right] = [this.storedIn(to, name), this.storedIn(from, other)];
+      return left && left.family === right?.family
+        ? `${this.prefixed(to, left.name)} = ${this.prefixed(from, right.name)}`
+        : `${this.cell(to, name)} = ${this.cell(from, other)}`;
+    });
+    return terms.join(" AND ");
   }
 }
 

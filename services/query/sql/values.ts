@@ -18,12 +18,12 @@ export function valueSql(value: Value, scope: Scope): string {
     return value.part ? dialect.part(value.part, column) : column;
   }
   if (value.kind === "converted") {
-    const scaled = scaledSql(valueSql(value.from, scope), value.factor);
+    const scaled = scaledSql(dialect.wide(valueSql(value.from, scope)), value.factor);
     return `(${scaled}${value.offset === 0 ? "" : ` ${value.offset < 0 ? "-" : "+"} ${Math.abs(value.offset)}`})`;
   }
   const [left, right] = [valueSql(value.left, scope), valueSql(value.right, scope)];
   if (value.left.type !== "number") return `(${dialect.daysBetween(right, left)})`;
-  return `(${value.op === "/" ? dialect.divide(left, right) : `${left} ${value.op} ${right}`})`;
+  return `(${value.op === "/" ? dialect.divide(left, right) : `${dialect.wide(left)} ${value.op} ${right}`})`;
 }
 
 /** Divides by 1000 where it can, since 0.001 has no exact binary form. */

@@ -16,4 +16,12 @@ export const cellOf = (entry: Entry, column: string): string => entry.casts.get(
 export const profileOf = ({ info, stored }: Entry, column: string): ColumnProfile =>
   stored.profile?.columns[info.columns.findIndex(({ name }) => name === column)] ?? {};
 
+/** What was found in the column's cells, here or by the source in which they stay. */
+export const factsOf = ({ info, stored }: Entry, column: string): ColumnProfile =>
+  (stored.profile ?? stored.description).columns[info.columns.findIndex(({ name }) => name === column)] ?? {};
+
+/** True when guesses at the table's keys and links can be tested on its rows. */
+export const isTestable = ({ info, stored }: Entry): boolean =>
+  Boolean(stored.profile || (stored.source.isUnique && info.rowCount !== undefined));
+
 export const columnOf = ({ info }: Entry, column: string) => info.columns.find(({ name }) => name === column);

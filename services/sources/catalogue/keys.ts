@@ -2,7 +2,7 @@ import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import { AssayError } from "../../../state/errors.js";
 import { quoteName } from "../../query/quote.js";
 import { listOf } from "../../text/words.js";
-import { type Entry, profileOf } from "./entry.js";
+import { type Entry, factsOf, isTestable } from "./entry.js";
 import { singular } from "./lexicon.js";
 import { EXACT_ROWS } from "./profile.js";
 import { CODES, IDENTIFIERS, mayBeUnique } from "./roles.js";
@@ -22,13 +22,13 @@ export function isOwnKey(column: ColumnInfo, table: TableInfo): boolean {
   return marked && (subject === "" || ` ${table.label}`.endsWith(` ${subject.replace(/\w+$/, singular)}`));
 }
 
-/** Exact: no two rows that fill `columns` agree in them. A table that stays in its source is taken at its word. */
-export async function isUnique(entry: Entry, columns: string[]): Promise<boolean> {
+/** Exact: no two rows that fill `columns` agree in them. Where that cannot be tested, what is `stated` holds. */
+export async function isUnique(entry: Entry, columns: string[], { stated = false } = {}): Promise<boolean> {
   const { stored } = entry;
-  if (!stored.profile) return true;
+  if (!stored.profile) return (await stored.source.isUnique?.(stored.described.name, columns)) ?? stated;
   const { rowCount } = stored.profile;
   if (columns.length === 1 && rowCount > 0) {
-    const possible = mayBeUnique(profileOf(entry, columns[0] ?? ""), rowCount);
+    const possible = mayBeUnique(factsOf(entry, columns[0] ?? ""), rowCount);
     if (!possible || rowCount <= EXACT_ROWS) return possible;
   }
   const cells = columns.map(quoteName);
@@ -42,7 +42,7 @@ const SEARCHED_ROWS = 250_000;
 
 /** For a first column that does not call itself an id: it is named as its table is, or holds codes such as `LHR`. */
 function readsAsKey(entry: Entry, column: ColumnInfo): boolean {
-  const { whole, min, max } = profileOf(entry, column.name);
+  const { whole, min, max } = factsOf(entry, column.name);
   if (column.calendar || column.unit || (entry.info.rowCount ?? 0) < 2) return false;
   if (column.type === "number")
     return whole === true && column.label === entry.info.label && column.additive === undefined && min === 1;
@@ -51,13 +51,13 @@ function readsAsKey(entry: Entry, column: ColumnInfo): boolean {
 
 /** Checks a stated key, or finds one. A large table that nothing can link to is spared the search. */
 export async function settleKey(entry: Entry, { corrected, alone }: { corrected: boolean; alone: boolean }) {
-  const { info, stored } = entry;
-  if (info.key.length > 0 && (info.rowCount ?? 0) > 0 && !(await isUnique(entry, info.key))) {
+  const { info } = entry;
+  if (info.key.length > 0 && (info.rowCount ?? 0) > 0 && !(await isUnique(entry, info.key, { stated: true }))) {
     const repeated = `${listOf(info.key)} cannot be the key of ${info.name}, as some rows share a value`;
     if (corrected) throw new AssayError("bad_setting", `${repeated}. Correct the catalogue setting or the data.`);
     info.key = [];
   }
-  if (info.key.length === 0 && stored.profile && !(alone && stored.profile.rowCount > SEARCHED_ROWS)) {
+  if (info.key.length === 0 && isTestable(entry) && !(alone && (info.rowCount ?? 0) > SEARCHED_ROWS)) {
     const own = info.columns.filter((column) => column.role === "key" && isOwnKey(column, info));
     const leading = info.columns.slice(0, 1).filter((column) => column.role === "key" || readsAsKey(entry, column));
     for (const { name } of [...own, ...leading].filter(({ missing }) => !missing)) {

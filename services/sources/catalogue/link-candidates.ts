@@ -1,5 +1,5 @@
 import type { ColumnInfo } from "../../../state/catalogue.js";
-import { type Entry, profileOf } from "./entry.js";
+import { type Entry, factsOf } from "./entry.js";
 import { isOwnKey, subjectOf } from "./keys.js";
 import { hasAny, singular, wordSet } from "./lexicon.js";
 import { mayBeUnique } from "./roles.js";
@@ -31,8 +31,8 @@ const SUPERIORS = /^((line )?manager|supervisor|boss|mentor)$/;
 
 const isKeyLike = ({ entry, column }: Place) =>
   column.type === "text"
-    ? column.role !== "flag" && !column.calendar && (profileOf(entry, column.name).longest ?? 0) <= 100
-    : column.type === "number" && !column.calendar && !column.unit && profileOf(entry, column.name).whole === true;
+    ? column.role !== "flag" && !column.calendar && (factsOf(entry, column.name).longest ?? 0) <= 100
+    : column.type === "number" && !column.calendar && !column.unit && factsOf(entry, column.name).whole === true;
 
 const isKey = ({ entry, column }: Place) => entry.info.key.length === 1 && entry.info.key[0] === column.name;
 
@@ -63,7 +63,7 @@ const reachesInto = ({ column }: Place, { column: key }: Place) =>
 
 /** The pattern of a column of codes that could hardly match by chance, such as `INV-9` for INV-2041. */
 function shapeOf({ entry, column }: Place): string | undefined {
-  const { min, max, distinct = 0 } = profileOf(entry, column.name);
+  const { min, max, distinct = 0 } = factsOf(entry, column.name);
   if (typeof min !== "string" || typeof max !== "string" || distinct < 3) return undefined;
   const shape = (code: string) => {
     if (/^[\da-f]{8}-[\da-f-]{27}$/i.test(code)) return "uuid";

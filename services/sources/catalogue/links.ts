@@ -3,7 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import { quoteName } from "../../query/quote.js";
 import { formatNumber } from "../../text/prose.js";
 import { listOf } from "../../text/words.js";
-import { columnOf, type Entry, profileOf } from "./entry.js";
+import { columnOf, type Entry, factsOf, isTestable } from "./entry.js";
 import { isOwnKey, isUnique, markAsKey, subjectOf } from "./keys.js";
 import { linkGuesser, type Place } from "./link-candidates.js";
 import { addSynonyms } from "./tables.js";
@@ -25,7 +25,7 @@ export async function settleLinks(entries: Entry[], references: Reference[]): Pr
     entry.info.links = [];
     for (const link of [...stated, ...corrected]) {
       const to = byName.get(link.table);
-      if (to && (await isUnique(to, link.targets))) await addLink(entry, link, to);
+      if (to && (await isUnique(to, link.targets, { stated: true }))) await addLink(entry, link, to);
       else if (corrected.includes(link)) {
         const cause = `${entry.info.name}.${link.columns} cannot refer to ${link.table}.${link.targets}, whose values repeat`;
         throw new AssayError("bad_setting", `${cause}. Name a unique column in the catalogue setting.`);
@@ -33,9 +33,20 @@ export async function settleLinks(entries: Entry[], references: Reference[]): Pr
     }
   }
 
-  const profiled = entries.filter(({ stored }) => stored.profile);
-  const guessesFor = linkGuesser(profiled);
-  for (const entry of profiled) {
+  // Rows can be matched only where they lie together: in the engine, or in one source.
+  const testable = entries.filter(isTestable);
+  const homeOf = ({ stored }: Entry) => (stored.profile ? undefined : stored.source);
+  for (const home of new Set(testable.map(homeOf))) {
+    await guessLinks(
+      testable.filter((entry) => homeOf(entry) === home),
+      settled,
+    );
+  }
+}
+
+async function guessLinks(entries: Entry[], settled: (entry: Entry, column: string) => boolean): Promise<void> {
+  const guessesFor = linkGuesser(entries);
+  for (const entry of entries) {
     for (const column of entry.info.columns) {
       const isLinked = entry.info.links.some(({ columns }) => columns.includes(column.name));
       if (isLinked || settled(entry, column.name)) continue;
@@ -78,13 +89,19 @@ function castFor(from: Entry, name: string, to: Entry, target: string): string |
   const cell = quoteName(name);
   if (types === "text number") return `TRY_CAST(${cell} AS DOUBLE)`;
   if (types !== "number text") return undefined;
-  const { min, longest } = profileOf(to, target);
+  const { min, longest } = factsOf(to, target);
   const width = typeof min === "string" && /^0\d/.test(min) && min.length === longest ? `0${longest}` : "";
   return `CASE WHEN ${cell} = trunc(${cell}) THEN printf('%${width}d', TRY_CAST(${cell} AS BIGINT)) ELSE ${cell}::VARCHAR END`;
 }
 
 async function matches(from: Entry, { columns, targets }: Link, to: Entry) {
-  if (!from.stored.profile || !to.stored.profile) return { rows: 0, unmatched: 0 };
+  if (!from.stored.profile || !to.stored.profile) {
+    const { source, described } = from.stored;
+    const link = { columns, table: to.stored.described.name, targets };
+    const isAlike = columns.every((name, index) => !castFor(from, name, to, targets[index] ?? ""));
+    const counted = source === to.stored.source && isAlike ? await source.matches?.(described.name, link) : undefined;
+    return counted ?? { rows: 0, unmatched: 0 };
+  }
   const cells = columns.map((name, index) => castFor(from, name, to, targets[index] ?? "") ?? quoteName(name));
   const keys = (list: string[]) => list.map((cell, index) => `${cell} AS k${index}`);
   const [rows, matched] = await from.stored.answer(

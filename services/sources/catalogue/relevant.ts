@@ -19,6 +19,10 @@ const stemsOf = (text: string) => wordsOf(text).flatMap((word) => (FILLER.has(wo
 /** Data is quoted and cut short, so that a cell reads as a value and never as an instruction. */
 const quoted = (text: string) => JSON.stringify(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
 
+/** What a source's owner wrote about a table or column. It is data too. */
+const commentOn = ({ comment }: { name: string; comment?: string }) =>
+  comment ? `described as ${JSON.stringify(comment)}` : "";
+
 /** As many of `items` as fit, then the number of those that did not. */
 function fitting(items: string[], budget: number): string[] {
   let used = 0;
@@ -161,7 +165,8 @@ function describeTable(table: TableInfo, budget: number, fit: (column: ColumnInf
       LISTED_VALUES.tight,
     );
   const size = table.rowCount === undefined ? "" : `${table.rowCount} rows, `;
-  return [`Table ${table.name} (${size}one per ${quoted(table.label)})`, ...fitting(lines, budget)].join("\n");
+  const title = `Table ${table.name} (${size}one per ${quoted(table.label)}) ${commentOn(table)}`;
+  return [title.trimEnd(), ...fitting(lines, budget)].join("\n");
 }
 
 function describeColumn(column: ColumnInfo, table: TableInfo, listed: number): string {
@@ -182,6 +187,7 @@ function describeColumn(column: ColumnInfo, table: TableInfo, listed: number): s
     column.counts && "a count of things",
     role === "flag" && type === "number" && "0 or 1",
     isSmall && `[${values.map(quoted)}]`,
+    commentOn(column),
   ];
   return notes.filter(Boolean).join(", ");
 }

@@ -1,5 +1,5 @@
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
-import type { TableDescription } from "../../../state/source.js";
+import type { TableDescription, TableNotes } from "../../../state/source.js";
 import { wordsOf } from "../../text/words.js";
 import { readHeader } from "./headers.js";
 import { hasAny, singular, wordSet } from "./lexicon.js";
@@ -7,7 +7,7 @@ import type { ColumnProfile, Profile } from "./profile.js";
 import { mayBeUnique, natureOf } from "./roles.js";
 import { readTableName } from "./table-names.js";
 
-type Inferred = Omit<TableInfo, "specialist" | "source">;
+type Inferred = Omit<TableInfo, "specialist" | "source"> & TableNotes;
 
 interface Surroundings {
   /** Words of the tables' names, which a header may run together with others. */
@@ -85,6 +85,8 @@ export function inferTable(
     if (labelColumns.includes(column.name)) column.role = description.columns[index]?.role ?? "label";
   }
   return {
+    ...(!profile && { remote: true, copies: description.copies }),
+    ...(description.comment && { comment: description.comment }),
     name: description.name,
     label,
     synonyms: [...new Set([...(description.synonyms ?? []), ...named.synonyms])],

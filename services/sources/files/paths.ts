@@ -2,6 +2,7 @@ import { open, readdir, realpath, stat } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import { AssayError } from "../../../state/errors.js";
 import { LIMITS } from "../../../state/limits.js";
+import { isAddress, pathsOf, readAddress } from "../postgres/address.js";
 import { isLineProtocol } from "../sensors/line-protocol.js";
 
 export type Format = "delimited" | "json" | "workbook" | "parquet" | "sqlite" | "points";
@@ -24,10 +25,11 @@ export const badFile = (path: string, fault: string, cause?: unknown) =>
 
 /** Refuses what can be seen to be unusable without reading it through. */
 export async function checkPaths(paths: string[]): Promise<void> {
+  for (const address of paths.filter(isAddress)) readAddress(address);
   for (const file of await listFiles(paths)) if (file.named) await formatOf(file.path);
 }
 
-/** The files that `paths` name or hold, each once. */
+/** The files that `paths` name or hold, each once. An address names none. */
 export async function listFiles(paths: string[]): Promise<DataFile[]> {
   const files = new Map<string, DataFile>();
   const seen = new Set<string>();
@@ -56,7 +58,7 @@ export async function listFiles(paths: string[]): Promise<DataFile[]> {
     if (named || !files.has(real)) files.set(real, { path, stamp, bytes: facts.size, named });
     return 1;
   }
-  for (const path of paths) {
+  for (const path of pathsOf(paths)) {
     const found = await visit(resolve(path), true).catch((error) => {
       if (error instanceof AssayError) throw error;
       const fault =
