@@ -4,9 +4,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Client } from "@langchain/langgraph-sdk";
+import { Command } from "@langchain/langgraph";
+import { RemoteGraph } from "@langchain/langgraph/remote";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { scratchFolder } from "../support/assay.js";
+import { collect, dataOf, sdkClient, stall } from "../support/sdk.js";
+import { spawnServer } from "../support/server.js";
 
+const AGENT_SPECIALISTS = "examples/stockroom.mjs,tests/support/stall.mjs";
 const home = mkdtempSync(join(tmpdir(), "assay-studio-"));
 let server;
 let client;
@@ -22,7 +27,7 @@ async function freePort() {
 beforeAll(async () => {
   const port = await freePort();
   const args = ["scripts/studio.mjs", "--no-browser", "--no-reload", "--host", "127.0.0.1", "--port", String(port)];
-  const env = { ...process.env, AGENT_HOME: home, AGENT_SPECIALISTS: "examples/stockroom.mjs" };
+  const env = { ...process.env, AGENT_HOME: home, AGENT_SPECIALISTS };
   server = spawn(process.execPath, args, { env, detached: true });
   let log = "";
   await new Promise((resolve, reject) => {
@@ -33,8 +38,7 @@ beforeAll(async () => {
     for (const stream of [server.stdout, server.stderr]) stream.on("data", read);
     server.on("exit", () => reject(new Error(`The dev server stopped:\n${log}`)));
   });
-  const apiUrl = `http://127.0.0.1:${port}`;
-  client = new Client({ apiUrl, apiKey: null });
+  client = sdkClient(`http://127.0.0.1:${port}`);
 }, 120_000);
 
 afterAll(async () => {
@@ -103,4 +107,106 @@ test("a write interrupts the run, and a command resumes it", async () => {
   const { answer, nodes } = await run(thread_id, { command: { resume: { approve: true } } });
   expect(nodes).toContain("stockroom");
   expect(answer).toMatchObject({ status: "answered", message: expect.stringContaining("160") });
+});
+
+test("a caller's own request_id does not make a second write count as made, and role only takes rights away", async () => {
+  const { thread_id } = await client.threads.create();
+  const config = { configurable: { request_id: "the-same", role: "admin" } };
+  for (const stock of ["10", "12"]) {
+    await run(thread_id, { input: { query: "Restock 2 goggles" }, config });
+    expect((await run(thread_id, { command: { resume: true }, config })).answer.message).toContain(stock);
+  }
+  const reading = { input: { query: "Restock 2 goggles" }, config: { configurable: { role: "read" } } };
+  expect((await run(thread_id, reading)).answer.message).toContain("can only read");
+});
+
+const gist = ({ answer }) => answer && [answer.status, answer.message];
+const names = (events) => events.map(({ event }) => event);
+
+/** What a client can tell of a server, without ids and times. */
+async function scenario(client) {
+  const { assistants, threads, runs } = client;
+  const [{ assistant_id }] = await assistants.search({ graphId: "assay" });
+  const seen = {
+    assistant_id,
+    graph: await assistants.getGraph("assay"),
+    schemas: await assistants.getSchemas(assistant_id),
+    subgraphs: await assistants.getSubgraphs("assay"),
+  };
+  const { thread_id: thread, status: fresh } = await threads.create();
+  const status = async () => (await threads.get(thread)).status;
+  const stream = (payload) => collect(runs.stream(thread, "assay", payload));
+
+  const messages = [{ role: "user", content: "How many facilities are there?" }];
+  const first = await stream({ input: { messages }, streamMode: ["values", "updates", "messages-tuple", "messages"] });
+  seen.stream = {
+    events: names(first),
+    nodes: dataOf(first, "updates").flatMap(Object.keys),
+    text: dataOf(first, "messages").map(([{ type, content }]) => [type, content]),
+    whole: dataOf(first, "messages/complete").map((added) => added.map(({ content }) => content)),
+    answer: gist(dataOf(first, "values").at(-1)),
+    statuses: [fresh, first.at(-1).data.status, await status()],
+  };
+
+  const followUp = { input: { query: "multiply that by 3" }, context: { format: "markdown" } };
+  const waited = await runs.wait(thread, assistant_id, followUp);
+  seen.followUp = { answer: gist(waited), fields: Object.keys(waited).sort() };
+
+  const asked = await stream({ input: { query: "Restock 5 masks" }, streamMode: ["values", "updates"] });
+  const { next, tasks } = await threads.getState(thread);
+  const [{ id, value }] = tasks[0].interrupts;
+  seen.interrupt = { events: names(asked), next, preview: value.preview, status: await status() };
+  const resumed = await stream({ command: { resume: { [id]: "yes" } }, streamMode: ["values", "tasks"] });
+  seen.resume = { events: names(resumed), answer: gist(dataOf(resumed, "values").at(-1)), status: await status() };
+  const stopped = await runs.wait(thread, "assay", { input: { query: "Restock 6 masks" } });
+  const refusal = await runs.wait(thread, "assay", { command: { resume: "yes please" } });
+  seen.refusal = { preview: stopped.__interrupt__[0].value.preview, answer: gist(refusal) };
+
+  const inStock = { input: { query: "How many masks are in stock?" }, streamMode: ["values", "debug", "checkpoints"] };
+  const { run_id } = await runs.create(thread, "assay", { ...inStock, streamResumable: true });
+  const answer = gist(await runs.join(thread, run_id));
+  const replayed = await collect(runs.joinStream(thread, run_id, { lastEventId: "-1" }));
+  seen.background = {
+    answer,
+    events: names(replayed),
+    debug: dataOf(replayed, "debug").map(({ type, payload }) => [type, Object.keys(payload).sort()]),
+  };
+
+  const history = await threads.getHistory(thread, { limit: 100 });
+  seen.history = history.map(({ next, metadata, values }) => [metadata.step, next, gist(values)]);
+
+  const stalled = await stall(client, thread);
+  const during = [await status(), (await runs.get(thread, stalled)).status];
+  await runs.cancel(thread, stalled, true);
+  const after = gist(await runs.wait(thread, "assay", { input: { query: "What is 6 * 7?" } }));
+  const all = (await runs.list(thread)).sort((a, b) => a.run_id.localeCompare(b.run_id));
+  seen.cancel = { during, after, runs: all.map(({ status }) => status) };
+
+  const remote = new RemoteGraph({ graphId: "assay", client });
+  const config = { configurable: { thread_id: crypto.randomUUID() } };
+  const updates = await collect(await remote.stream({ query: "What is 2 + 3?" }, config));
+  const pause = await remote.invoke({ query: "Restock 1 masks" }, config).catch((error) => error);
+  seen.remote = {
+    stateless: gist(await remote.invoke({ query: "What is 2 + 2?" })),
+    nodes: updates.flatMap(Object.keys),
+    pause: [pause.name, (await remote.getState(config)).next],
+    resumed: gist(await remote.invoke(new Command({ resume: { approve: true } }), config)),
+  };
+  return seen;
+}
+
+test("the SDK and RemoteGraph get the same from assay serve as from the dev server", async () => {
+  const { url } = spawnServer(["--port", "0", "--home", scratchFolder()], { AGENT_SPECIALISTS });
+  const [official, own] = await Promise.all([scenario(client), url.then(sdkClient).then(scenario)]);
+  expect(own).toEqual(official);
+  expect(own).toMatchObject({
+    stream: { statuses: ["idle", "success", "idle"] },
+    followUp: { answer: ["answered", expect.stringContaining("**15**")] },
+    interrupt: { next: ["approval"], status: "interrupted" },
+    resume: { answer: ["answered", expect.stringContaining("50")], status: "idle" },
+    refusal: { answer: ["declined", expect.any(String)] },
+    background: { answer: ["answered", expect.stringContaining("50")] },
+    cancel: { during: ["busy", "running"], runs: [...Array(7).fill("success"), "interrupted", "success"] },
+    remote: { pause: ["GraphInterrupt", ["approval"]], resumed: ["answered", expect.stringContaining("51")] },
+  });
 });

@@ -49,7 +49,8 @@ async function followed(
   } catch (error) {
     const fault = faultOf(error);
     // A server that is stopping cuts its connections, which is no wish of the client's.
-    if (signal.aborted && cancelOnDisconnect && runs.accepting) await runs.cancel(caller, run.id).catch(report);
+    if (!runs.accepting) return { fault: { ...fault, code: "unavailable" } };
+    if (signal.aborted && cancelOnDisconnect) await runs.cancel(caller, run.id).catch(report);
     if (!signal.aborted && fault.code !== "not_found") report(error);
     return { fault };
   } finally {

@@ -1,8 +1,9 @@
 import { Hono } from "hono";
 import { AssayError } from "../../../state/errors.js";
+import { ThreadName } from "../../../state/run.js";
 import type { Env, Served } from "../served.js";
 import { assistantRoutes } from "./assistants.js";
-import { unsupported } from "./checked.js";
+import { checked, unsupported } from "./checked.js";
 import { runRoutes } from "./runs.js";
 import { stateRoutes } from "./state.js";
 import { threadRoutes } from "./threads.js";
@@ -23,7 +24,10 @@ const REFUSED: [string[], string[], string, string][] = [
 
 /** The LangGraph server protocol, for `@langchain/langgraph-sdk` and `RemoteGraph`. */
 export function protocolRoutes(served: Served): Hono<Env> {
-  const app = new Hono<Env>();
+  const app = new Hono<Env>().use("/threads/:thread/*", ({ req }, next) => {
+    checked(ThreadName, req.param("thread"));
+    return next();
+  });
   for (const [methods, paths, what, advice] of REFUSED) {
     app.on(methods, paths, () => {
       throw new AssayError("bad_input", unsupported(what, advice));

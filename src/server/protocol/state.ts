@@ -25,7 +25,9 @@ const Before = z.union([
 ]);
 
 const At = z.object({ checkpoint: Checkpoint.optional() });
-const History = At.extend({ limit: Paging.limit, before: Before.optional(), metadata: Metadata.optional() });
+/** PostgreSQL cannot compare JSON that holds a NUL. */
+const Filter = Metadata.refine((filter) => !JSON.stringify(filter).includes("\\u0000"), "cannot hold a NUL character");
+const History = At.extend({ limit: Paging.limit, before: Before.optional(), metadata: Filter.optional() });
 
 /** LangGraph's own server, on a copy of the graph that can read one thread of one user and nothing else. */
 async function embedded({ graph, runtime }: Served, { thread_id }: Identity) {
