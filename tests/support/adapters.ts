@@ -16,12 +16,16 @@ export async function openYardServer(options = {}) {
 }
 
 /** A specialist that answers "Open the gate" once `release()` is called, unless its run is cancelled first. */
-export function gate() {
+export function gate(more = {}) {
   const opened = new AbortController();
-  const held = specialist("gate", async (_, { signal }) => {
-    if (!opened.signal.aborted) await once(opened.signal, "abort", { signal });
-    return table(["carts"], [7]);
-  });
+  const held = specialist(
+    "gate",
+    async (_, { signal }) => {
+      if (!opened.signal.aborted) await once(opened.signal, "abort", { signal });
+      return table(["carts"], [7]);
+    },
+    more,
+  );
   const steps = (params, { firstId }) => [{ id: firstId, tool: "gate", params }];
   const workflows = [defineWorkflow({ name: "gate", triggers: ["open the gate"], slots: {}, steps })];
   return Object.assign(held, { workflows, release: () => opened.abort() });

@@ -88,6 +88,21 @@ describe("POST /ask", () => {
     await expect.poll(turns, { timeout: 10_000 }).toMatchObject([{ status: "cancelled" }]);
   });
 
+  test("hanging up on a decision does not", async () => {
+    const held = gate({ effect: "write", preview: () => "Open it." });
+    const { send } = await openServer({ specialists: [held] });
+    await send("POST /ask", { question: "Open the gate", thread: "t" });
+    const client = new AbortController();
+    const decided = send("POST /assay/threads/t/decision", { approve: true }, { signal: client.signal });
+    await expect.poll(() => held.spy.mock.calls, { timeout: 10_000 }).toHaveLength(1);
+    client.abort();
+    await expect(decided).rejects.toThrow();
+    const turns = async () => (await json(send("GET /assay/threads/t"))).turns;
+    expect((await turns())[1].status).toBe("running");
+    held.release();
+    await expect.poll(turns, { timeout: 10_000 }).toMatchObject([{}, { answer: { status: "answered" } }]);
+  });
+
   test("a background run is accepted at once, and only its owner cancels it", async () => {
     const { send } = await openServer({ specialists: [gate()], serveKeys: TEAM });
     const response = await send("POST /ask", { question: "Open the gate", background: true }, { as: "ada" });

@@ -128,3 +128,11 @@ test("one request cannot do the work of many, nor a GET that of a mutation, on e
   expect((await ada("{ getMetrics { totalRequests } }")).data.getMetrics.totalRequests).toBe(0);
   expect((await ada(getIntrospectionQuery())).data.__schema.subscriptionType.name).toBe("Subscription");
 });
+
+test("a subscription that asks for no stream is told to", async () => {
+  const { send } = await open();
+  const query = 'subscription { queryProgress(requestId: "any") { phase } }';
+  const headers = { accept: "application/graphql-response+json" };
+  const response = await send("POST /graphql", { query }, { as: "ada", headers });
+  expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("text/event-stream")]);
+});
