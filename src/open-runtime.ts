@@ -8,6 +8,7 @@ import { Resilience } from "../services/resilience.js";
 import type { Runtime } from "../services/runtime.js";
 import { loadSettings } from "../services/settings.js";
 import { checkPaths } from "../services/sources/files/index.js";
+import { pathsOf } from "../services/sources/postgres/address.js";
 import { Warehouse } from "../services/sources/warehouse.js";
 import { EvidenceStore } from "../services/stores/evidence.js";
 import { Records } from "../services/stores/records.js";
@@ -52,7 +53,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
   const { db } = storage;
   const telemetry = new Telemetry(settings);
   const replies = new Records<string>(db, "reply");
-  const engine = new DuckEngine({ timeZone: settings.timeZone, readable: settings.data });
+  const engine = new DuckEngine({ timeZone: settings.timeZone, readable: pathsOf(settings.data) });
   const context: SourceContext = { settings, engine, now, progress: (event) => getConfig() && getWriter()?.(event) };
   const data = new Warehouse({ specialists: registry.specialists, context });
   const uploaded = new UploadStore(db);
@@ -82,6 +83,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     async close() {
       await registry.close();
       await waste.close();
+      await data.close();
       await userData.close();
       await engine.close();
       await storage.close();

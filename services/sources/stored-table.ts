@@ -64,10 +64,13 @@ export class StoredTable {
   }
 
   /** Scans the table afresh, and keeps the rows for as long as `work` takes. */
-  async scanFor<T>(work: (scan: { relation: string; complete: boolean }) => Promise<T>): Promise<T> {
+  async scanFor<T>(
+    work: (scan: { relation: string; complete: boolean }) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     const copy = new StoredTable(this.source, this.specialist, this.described, this.context, this.wait);
     try {
-      return await work(await copy.load());
+      return await work(await copy.scan(signal));
     } finally {
       await copy.drop();
     }
@@ -98,9 +101,9 @@ export class StoredTable {
     return name;
   }
 
-  private async scan() {
+  private async scan(signal?: AbortSignal) {
     const { columns, warnings } = this.description;
-    const scan = await this.wait(this.source.scan(this.described.name));
+    const scan = await this.wait(this.source.scan(this.described.name, signal));
     let complete = scan.complete ?? true;
     let relation: string;
     if ("relation" in scan) {

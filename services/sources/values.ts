@@ -37,7 +37,7 @@ export class ValueFinder {
     const places = this.unlisted(within).filter((place) => keys.some(mayHold(place)));
     const texts = keys.map((key) => (/^[ -~]*$/.test(key) ? quoteText(key) : folded(quoteText(key))));
     const condition = `code IN (${texts.map((text) => `hash(${text})`)})`;
-    const indexed = byFold(await this.search(places, `WHERE ${condition}`));
+    const indexed = byFold(await this.search(places, phrases, `WHERE ${condition}`));
     return wanted.flatMap(({ phrase, key }) =>
       [...(this.inMemory().get(key) ?? []), ...(indexed.get(key) ?? [])]
         .filter((stored) => isWithin(stored, within))
@@ -51,6 +51,7 @@ export class ValueFinder {
     const [text, edits] = [folded(quoteText(key)), editsAllowed(key)];
     const indexed = await this.search(
       this.unlisted(within),
+      [phrase],
       `WHERE contains(' ' || folded || ' ', ' ' || ${text} || ' ') OR CASE
          WHEN abs(length(folded) - length(${text})) > ${edits} THEN false
          WHEN regexp_replace(folded, '\\D', '', 'g') != ${quoteText(digitsOf(key))} THEN false
@@ -87,12 +88,12 @@ export class ValueFinder {
     );
   }
 
-  /** Candidates, which the caller judges. A source that lists a column's values gives them all. */
-  private async search(places: Place[], clauses: string): Promise<Stored[]> {
+  /** Candidates, which the caller judges. A source that lists a column's values chooses them itself. */
+  private async search(places: Place[], phrases: string[], clauses: string): Promise<Stored[]> {
     const found: Stored[][] = [];
     for (const { entry, column } of places) {
       const { source, described } = entry.stored;
-      const given = await source.values?.(described.name, column.name);
+      const given = await source.values?.(described.name, column.name, phrases);
       if (given) {
         found.push(given.map((value) => ({ table: entry.info.name, column: column.name, value })));
         continue;

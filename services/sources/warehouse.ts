@@ -18,22 +18,12 @@ import type {
 import type { Specialist } from "../../state/specialist.js";
 import { quoteName } from "../query/quote.js";
 import { assemble } from "./catalogue/assemble.js";
-import { cellOf, type Entry } from "./catalogue/entry.js";
-import { nearestNames } from "./catalogue/names.js";
+import type { Entry } from "./catalogue/entry.js";
 import { remember } from "./remember.js";
+import { entryOf, type Snapshot, selectOf, viewOf } from "./snapshot.js";
 import { SourceReader } from "./source-reader.js";
 import type { StoredTable } from "./stored-table.js";
 import { ValueFinder, type Within } from "./values.js";
-
-interface Snapshot {
-  catalogue: Catalogue;
-  entries: Map<string, Entry>;
-  values: ValueFinder;
-  /** The tables that are visible in DuckDB, and whether each is whole. */
-  views: Map<string, Promise<boolean>>;
-  /** What the shared warehouse held when this was built on it. */
-  beneath?: Snapshot;
-}
 
 interface Options {
   specialists: Specialist[];
@@ -132,6 +122,11 @@ export class Warehouse implements Data {
     return (this.readers ?? []).flatMap(({ state }) => state.problem ?? []);
   }
 
+  /** Ends the connections of its sources. */
+  async close(): Promise<void> {
+    await Promise.all((this.readers ?? []).map(({ source }) => source.close?.()));
+  }
+
   /** Drops what it has worked out from its own tables. Nothing may be using it. */
   async release(): Promise<void> {
     for (const stored of this.held) await stored.drop();
@@ -145,7 +140,7 @@ export class Warehouse implements Data {
       const result = await this.overOwnViews(others, sql, { ...options, views });
       return { ...result, complete: result.complete && complete };
     };
-    return entry.stored.source.live ? entry.stored.scanFor(over) : over(await entry.stored.load());
+    return entry.stored.source.live ? entry.stored.scanFor(over, options.signal) : over(await entry.stored.load());
   }
 
   /** Another question may replace the tables under `work`. If it fails meanwhile, it runs again on the new ones. */
@@ -292,19 +287,3 @@ async function read(readers: SourceReader[]) {
   await Promise.all(readers.map((reader) => reader.refresh()));
   return readers.map(({ state }) => state);
 }
-
-function entryOf({ entries, catalogue }: Snapshot, name: string): Entry {
-  const entry = entries.get(name);
-  if (entry) return entry;
-  const down = catalogue.problems.map(({ source, message }) => `${source} cannot be read: ${message}`);
-  const advice = down[0] ?? nearestNames(name, [...entries.keys()]);
-  throw new AssayError(down[0] ? "unavailable" : "bad_query", `There is no table "${name}". ${advice}`);
-}
-
-function selectOf(entry: Entry, relation: string): string {
-  const cells = entry.info.columns.map(({ name }) => `${cellOf(entry, name)} AS ${quoteName(name)}`);
-  return `SELECT ${cells} FROM ${relation}`;
-}
-
-const viewOf = (entry: Entry, relation: string) =>
-  `CREATE OR REPLACE VIEW main.${quoteName(entry.info.name)} AS ${selectOf(entry, relation)}`;
