@@ -108,7 +108,7 @@ describe("an upload", () => {
       ["PK\x03\x04nothing", "is not a readable XLSX"],
       [
         (await parquetBytes("SELECT range AS amount FROM range(5000)")).fill(255, 30, 4000),
-        "(cannot be read|is not a readable)",
+        'cannot be read .*"fees.csv"',
       ],
     ];
     for (const [bytes, fault] of faulty) {
