@@ -50,7 +50,7 @@ const COMMANDS: Declaration[] = [
   },
   {
     usage: "import <path>",
-    description: "import waste records from a folder of CSV files or a workbook",
+    description: "import waste records from a folder of CSV files, a workbook or a home's waste.sqlite",
     options: ["home", "config", "now", "timeZone", "offline", "json"],
     load: async () => (await import("./commands/import.js")).importWaste,
   },

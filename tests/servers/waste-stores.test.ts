@@ -6,14 +6,16 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { stringify } from "csv-stringify/sync";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { postgresPlace } from "../../services/waste/postgres-place.js";
 import { sampleRecords } from "../../services/waste/sample/index.js";
 import { openRestStore } from "../../services/waste/stores/rest.js";
 import { Settings } from "../../state/settings.js";
 import { Kind } from "../../state/waste.js";
 import { openAssay } from "../support/assay.js";
 import { MONGODB_SERVERS, scratchDatabase } from "../support/mongodb.js";
+import { startPostgres } from "../support/postgres.js";
 import { clearConformance, storeConformance } from "../support/store-conformance.js";
-import { shipment } from "../support/store-records.js";
+import { create, shipment } from "../support/store-records.js";
 import { startOlderApi } from "../support/waste-api-server.js";
 
 const KEY = "a-key-for-tests";
@@ -109,6 +111,19 @@ const post = (url, record) => {
 
 /** Each gives the settings for an empty store, and the way in which another program adds a shipment to it. */
 const BACK_ENDS = [
+  {
+    name: "PostgreSQL",
+    async prepare() {
+      const server = await startPostgres();
+      onTestFinished(server.stop);
+      const databaseUrl = await server.database();
+      async function add(record) {
+        const { own, close } = await postgresPlace(databaseUrl);
+        await own.apply([create("shipments", record)]).finally(close);
+      }
+      return { settings: { databaseUrl }, add };
+    },
+  },
   ...MONGODB_SERVERS.map(({ name, start }) => ({
     name,
     async prepare() {

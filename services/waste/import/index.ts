@@ -16,6 +16,7 @@ import { Oddities } from "./oddities.js";
 import { Problems } from "./problems.js";
 import { checkedRows, type KnownTable } from "./rows.js";
 import { type Staged, Staging } from "./staging.js";
+import { everyField, isStoreFile, storedRows } from "./store-file.js";
 import { findTables } from "./tables.js";
 
 type Tally = Omit<ImportSummary, "warnings" | "first_updated">;
@@ -36,7 +37,13 @@ const UPDATES_NAMED = 10;
 /** So many stored records of a kind are looked at for other spellings, so that a small import stays quick. */
 const STORED_SPELLINGS = 20_000;
 
-const fieldsIn = (columns: KnownTable["columns"]) =>
+/** What rows came from, and the fields that it has columns for. */
+interface Origin {
+  place: string;
+  columns: ({ field: string } | undefined)[];
+}
+
+const fieldsIn = (columns: Origin["columns"]) =>
   new Set(columns.flatMap((column) => column?.field.replace(/^(lat|lon)$/, "coordinates") ?? []));
 
 export async function importRecords(path: string, context: Context): Promise<ImportSummary> {
@@ -44,7 +51,7 @@ export async function importRecords(path: string, context: Context): Promise<Imp
   const engine = new DuckEngine({ timeZone: context.settings.timeZone, readable: [] });
   const run = new Import(path, context);
   try {
-    await run.read(new Workspace(engine));
+    await (isStoreFile(path) ? run.readStore() : run.read(new Workspace(engine)));
     return await context.alone(() => run.write());
   } finally {
     run.close();
@@ -58,7 +65,7 @@ class Import {
   private readonly warnings: string[] = [];
   private readonly firstUpdated: ImportSummary["first_updated"] = [];
   private readonly oddities: Oddities;
-  private readonly tables: KnownTable[] = [];
+  private readonly tables: Origin[] = [];
   /** The kinds of tables that could not be read, so that references to them cannot be judged. */
   private readonly unread = new Set<Kind>();
 
@@ -90,6 +97,20 @@ class Import {
         this.problems.add({ file: table.place, message: faults.join("; ") });
         this.unread.add(kind);
       }
+    }
+  }
+
+  async readStore(): Promise<void> {
+    const placeOf = (kind: Kind) => `${basename(this.path)}, ${kind}`;
+    this.tables.push(...Kind.options.map((kind) => ({ place: placeOf(kind), columns: everyField(kind) })));
+    let count = 0;
+    for (const { kind, line, id = "", record, faults } of storedRows(this.path)) {
+      const body = record ? JSON.stringify(record) : null;
+      this.staging.add(kind, { id, source: Kind.options.indexOf(kind), line, body, width: null });
+      if (faults.length > 0) this.problems.add({ file: placeOf(kind), line, message: faults.join("; ") });
+      if (++count % ROWS_A_REPORT > 0) continue;
+      this.report(`checking ${formatNumber(count)} records so far`);
+      await breathe();
     }
   }
 

@@ -8,6 +8,7 @@ import { CellReader } from "../../../../services/waste/import/cells.js";
 import { openAssay, scratchFolder } from "../../../support/assay.js";
 import { recordsOf, shipment } from "../../../support/store-records.js";
 import { auditOf, folderOf, openService } from "../../../support/waste-service.js";
+import { stockYard, YARD } from "../../../support/yard.js";
 
 const IMPORTER = { user: "ida", route: "import" };
 const YARDS = "id,name,location,type,capacity_tons\nF1,Yard,Aldwick,sorting,40\n";
@@ -243,5 +244,26 @@ S4,F1,2025-03-01,delivered,100,false,Haul, Sons
     });
     expect([events[0].stage, events.at(-1).done]).toEqual(["checking facilities.csv", true]);
     expect(await auditOf(home)).toMatchObject([{ user: "ole", route: "import", created: { facilities: 1 } }]);
+  });
+});
+
+describe("the store of another home", () => {
+  it("is copied exactly, and replaces a record whole", async () => {
+    const from = scratchFolder();
+    await stockYard(from);
+    const { waste, records } = await importer();
+    await waste.store.apply([{ kind: "facilities", id: "F1", after: { ...YARD.facilities[0], contact_phone: "1" } }]);
+    const summary = await waste.import(join(from, "waste.sqlite"), IMPORTER);
+    expect(summary).toMatchObject({ created: { shipments: 4 }, updated: { facilities: 1 }, warnings: [] });
+    for (const [kind, all] of Object.entries(YARD)) expect(await records(kind)).toEqual(all);
+  });
+
+  it.each([
+    ["is missing", {}],
+    ["is no database", { "waste.sqlite": YARDS }],
+    ["has no records", { "waste.sqlite": "" }],
+  ])("is refused if it %s", async (_, files) => {
+    const { waste } = await importer();
+    await expect(waste.import(join(folderOf(files), "waste.sqlite"), IMPORTER)).rejects.toThrow("as a waste store");
   });
 });
