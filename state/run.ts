@@ -28,6 +28,15 @@ export interface Decision {
   id?: string;
 }
 
+const Yes = z.union([z.literal(true), z.object({ approve: z.literal(true) }), z.string().regex(/^(yes|approve)$/i)]);
+const Named = z.object({ id: z.string() });
+
+/** Reads the reply to an interrupt. Whatever is not a yes refuses. It is on the change `meant`, unless it names one. */
+export const decisionIn = (reply: unknown, meant?: string): Decision => ({
+  approve: Yes.safeParse(reply).success,
+  id: Named.safeParse(reply).data?.id ?? meant,
+});
+
 export interface RunRequest {
   /** Made if it does not exist. Left out, a new one. */
   thread?: string;

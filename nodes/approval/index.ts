@@ -1,24 +1,19 @@
 import { interrupt } from "@langchain/langgraph";
-import { z } from "zod";
 import type { State, Update } from "../../state/graph-state.js";
+import { decisionIn } from "../../state/run.js";
 import type { Approval, Ending } from "../../state/turn.js";
 
 export const MAYBE_MADE = "The approved change may have been made, so check before asking for it again.";
-
-/** Whatever else the reply is, it refuses. */
-const Yes = z.union([z.literal(true), z.object({ approve: z.literal(true) }), z.string().regex(/^(yes|approve)$/i)]);
-
-const Named = z.object({ id: z.string() });
 
 /** Stops the run at a write, until it is resumed with `{ approve }`. */
 export function askApproval({ pending }: State): Update {
   if (!pending) return {};
   const { id, step, tool, params, preview } = pending;
   const request = { id, tool, params, preview, reply: 'Resume with {"approve": true} or {"approve": false}.' };
-  let reply = interrupt(request);
+  let decision = decisionIn(interrupt(request), id);
   // A reply that names another write decides nothing about this one.
-  while ((Named.safeParse(reply).data?.id ?? id) !== id) reply = interrupt(request);
-  if (Yes.safeParse(reply).success) return { pending: { ...pending, approved: true }, answer: null };
+  while (decision.id !== id) decision = decisionIn(interrupt(request), id);
+  if (decision.approve) return { pending: { ...pending, approved: true }, answer: null };
   const fault = { code: "refused" as const, message: "The change was refused, so it was not made." };
   return { pending: null, answer: null, outcomes: { [step]: { tool, fault, duration_ms: 0, retries: 0 } } };
 }

@@ -27,6 +27,12 @@ const contentSecurityPolicy = {
   frameAncestors: ["'none'"],
 };
 
+/** No name or id holds one, and PostgreSQL cannot even look for one. */
+const plainAddress: MiddlewareHandler<Env> = ({ req }, next) => {
+  if (req.url.includes("%00")) throw new HTTPException(400, { message: "The address holds a NUL character." });
+  return next();
+};
+
 export interface Guards extends Access, Rate {
   /** Sees every request, the refused ones too. */
   observe?: MiddlewareHandler<Env>;
@@ -44,6 +50,7 @@ export function guardedApp(guards: Guards): Hono<Env> {
     signIn(guards),
     rateLimit(guards),
     sizeLimit,
+    plainAddress,
   );
   app.notFound((context) => {
     const message = `There is no route ${context.req.method} ${context.req.path}. /api-docs lists those under /api, and docs/server.md the rest.`;

@@ -1,18 +1,11 @@
 import { z } from "zod";
+import { Pending } from "../../../state/answer.js";
 import { AssayError } from "../../../state/errors.js";
-import type { Decision } from "../../../state/run.js";
+import { type Decision, decisionIn } from "../../../state/run.js";
 import type { AssayGraph } from "../../graph.js";
 import type { Identity } from "../../turns.js";
 
-/** As in the approval node: whatever else the reply is, it refuses. */
-const Yes = z.union([z.literal(true), z.object({ approve: z.literal(true) }), z.string().regex(/^(yes|approve)$/i)]);
-const Named = z.object({ id: z.string() });
 const ByInterrupt = z.record(z.string().regex(/^[0-9a-f]{32}$/), z.unknown());
-
-const decisionIn = (reply: unknown, meant?: string): Decision => ({
-  approve: Yes.safeParse(reply).success,
-  id: Named.safeParse(reply).data?.id ?? meant,
-});
 
 /** `resume` is a reply, or a map from the id of the waiting interrupt to one. */
 export async function decisionOf(graph: AssayGraph, configurable: Identity, resume: unknown): Promise<Decision> {
@@ -26,5 +19,5 @@ export async function decisionOf(graph: AssayGraph, configurable: Identity, resu
     const message = `Interrupt ${stale[0]} is not waiting on thread "${configurable.thread}". Read the thread's state for the one that is.`;
     throw new AssayError("bad_input", message);
   }
-  return decisionIn(first[1], Named.parse(waiting[0]?.value).id);
+  return decisionIn(first[1], Pending.parse(waiting[0]?.value).id);
 }

@@ -81,3 +81,7 @@ test.each(["/ask", "/graphql", "/mcp", "/runs/wait", "/api/facilities"])("%s ans
   const body = new Blob([" ".repeat(2 ** 20 + 1)]).stream();
   expect(await statusOf(app.request(path, { method: "POST", body, duplex: "half" }))).toBe(413);
 });
+
+test("a NUL in an address is the caller's fault", async () => {
+  expect(await statusOf((await openServer()).send("GET /assay/threads/a%00b"))).toBe(400);
+});
