@@ -2,6 +2,7 @@ import type { ExpressionBuilder, Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
 import { hasEnded, type RunEvent, type RunRecord, type RunRequest, type RunStatus } from "../../state/run.js";
 import type { Role } from "../../state/user.js";
+import type { Origin } from "../telemetry/index.js";
 import type { Schema } from "./schema.js";
 import type { Page } from "./threads.js";
 
@@ -17,6 +18,8 @@ export interface Claim {
   run: RunRecord;
   user: string;
   role: Role;
+  /** The request that made it. */
+  origin?: Origin;
   events: RunEvent[];
   cancelling: boolean;
 }
@@ -40,9 +43,13 @@ export class RunStore {
   constructor(private readonly db: Kysely<Schema>) {}
 
   /** False if its user has `most` runs that have not ended, or if it needs an idle thread and the thread is busy. */
-  async add({ run, user, role }: Pick<Claim, "run" | "user" | "role">, worker: string, most: number): Promise<boolean> {
+  async add(
+    { run, user, role, origin }: Omit<Claim, "events" | "cancelling">,
+    worker: string,
+    most: number,
+  ): Promise<boolean> {
     const { id, thread, status, attempt, createdAt } = run;
-    const request = JSON.stringify({ ...run.request, role });
+    const request = JSON.stringify({ ...run.request, role, origin });
     const sole = run.request.whenBusy === "reject" ? 1 : null;
     const times = { created_at: createdAt, updated_at: createdAt };
     const row = {
@@ -145,11 +152,12 @@ export class RunStore {
         if (error?.constraint !== "runs_one_at_a_time") throw error;
       });
     if (!row) return undefined;
-    const { role } = JSON.parse(row.request);
+    const { role, origin } = JSON.parse(row.request);
     return {
       run: recordOf(row),
       user: row.owner,
       role,
+      origin,
       events: JSON.parse(row.events),
       cancelling: row.cancelling > 0,
     };
@@ -243,7 +251,11 @@ function isDue({ eb, and, not, exists, selectFrom }: ExpressionBuilder<Schema, "
 
 function recordOf(row: Pick<Schema["runs"], (typeof SHOWN)[number]>): RunRecord {
   const { id, thread, status, attempt, answer, fault, created_at: createdAt, updated_at: updatedAt } = row;
-  const { role: _, ...request }: RunRequest & { role: Role } = JSON.parse(row.request);
+  const {
+    role: _role,
+    origin: _origin,
+    ...request
+  }: RunRequest & Pick<Claim, "role" | "origin"> = JSON.parse(row.request);
   const ending = { ...(answer && { answer: JSON.parse(answer) }), ...(fault && { fault: JSON.parse(fault) }) };
   return { id, thread, status, request, attempt, createdAt, updatedAt, ...ending };
 }

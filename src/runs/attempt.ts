@@ -16,7 +16,7 @@ export async function attempt(core: Core, claim: Claim, signal: AbortSignal, tel
   if (input && "finished" in input) return input.finished;
   signal.throwIfAborted();
   return drive(core.graph, input, {
-    configurable: { ...where, role, request_id: run.id },
+    configurable: { ...where, role, assay_run_id: run.id },
     ...{ signal, context, durability, modes },
     onProgress: (data) => tell({ mode: "custom", data }),
     onChunk: (mode, chunk) => mode !== "custom" && tell({ mode, data: plain(chunk) }),

@@ -47,16 +47,14 @@ export class Execution {
     const { core, claim, user, run, events } = this;
     const { signal } = this.stopper;
     try {
-      const answer = await core.runtime.telemetry.run(
-        { id: run.id, user, thread: run.thread, attempt: run.attempt },
-        async () => {
-          if (run.attempt > MOST_ATTEMPTS) throw givenUp(run);
-          return attempt(core, claim, signal, (event) => {
-            events.push({ id: events.length, at: Date.now(), ...event });
-            onEvent();
-          });
-        },
-      );
+      const info = { id: run.id, user, thread: run.thread, attempt: run.attempt, origin: claim.origin, signal };
+      const answer = await core.runtime.telemetry.run(info, async () => {
+        if (run.attempt > MOST_ATTEMPTS) throw givenUp(run);
+        return attempt(core, claim, signal, (event) => {
+          events.push({ id: events.length, at: Date.now(), ...event });
+          onEvent();
+        });
+      });
       return { ...run, status: "done", answer };
     } catch (error) {
       if (!signal.aborted) return { ...run, status: "failed", fault: faultOf(error) };

@@ -45,6 +45,7 @@ export class Runs {
   /** Gives the run once it is stored: from then on some process will end it. */
   async start(caller: Caller, request: RunRequest): Promise<RunRecord> {
     const { user, role } = caller;
+    const origin = this.core.runtime.telemetry.origin();
     const { thread = uuid(), whenBusy, background } = request;
     if (!this.accepting) throw new HTTPException(503, { message: "The server is stopping. Send the request again." });
     const [issue] = ThreadName.safeParse(thread).error?.issues ?? [];
@@ -65,7 +66,7 @@ export class Runs {
       attempt: 0,
       ...times,
     };
-    while (!(await this.store.add({ run, user, role }, this.worker.id, MOST_UNFINISHED)))
+    while (!(await this.store.add({ run, user, role, origin }, this.worker.id, MOST_UNFINISHED)))
       await this.admit(user, thread, whenBusy);
     await this.worker.dispatch([{ id: run.id, attempt: 0, background, worker: this.worker.id }]);
     return run;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { isIPv6 } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
 import { isLoopback } from "../../services/http/address.js";
@@ -43,6 +44,11 @@ export async function startServer(options: AssayOptions, { host, port }: Address
     const served = { ...core, runs };
     const app = await createApp(served, { loopback });
     const server = createServer(getRequestListener(app.fetch));
+    let replying = 0;
+    server.on("request", (_, response) => {
+      replying++;
+      response.once("close", () => replying--);
+    });
     await once(server.listen(port, host), "listening").catch((error) => {
       const message = `Cannot listen on ${host}, port ${port}: ${faultOf(error).message.replace(/\.$/, "")}. Choose another --port or --host.`;
       throw new AssayError("bad_input", message, { cause: error });
@@ -54,11 +60,9 @@ export async function startServer(options: AssayOptions, { host, port }: Address
       clearInterval(pruner);
       const closed = once(server.close(), "close");
       await served.runs.close();
-      const idle = setInterval(() => server.closeIdleConnections(), 20);
-      const overdue = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      for (const until = Date.now() + GRACE_MS; replying > 0 && Date.now() < until; ) await sleep(20);
+      server.closeAllConnections();
       await closed;
-      clearInterval(idle);
-      clearTimeout(overdue);
       await core.runtime.close();
     }
     const url = `${root}:${typeof address === "object" ? address?.port : port}`;
