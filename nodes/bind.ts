@@ -13,7 +13,7 @@ export function bindNodes(open: () => Promise<Runtime>) {
   return <Input extends { turn?: Turn }>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
     async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
       const runtime = await open();
-      const { langgraph_auth_user_id, user_id, role, request_id, thread, thread_id } = config.configurable ?? {};
+      const { langgraph_auth_user_id, user_id, role, assay_run_id, thread, thread_id } = config.configurable ?? {};
       const user = String(langgraph_auth_user_id ?? user_id ?? DEFAULT_USER);
       if (input.turn && input.turn.user !== user) {
         throw new AssayError("bad_input", "This thread belongs to another user. Start a new one.");
@@ -26,7 +26,7 @@ export function bindNodes(open: () => Promise<Runtime>) {
         data: runtime.dataOf(user),
         user,
         role: role === "read" ? "read" : "write",
-        requestId: request_id,
+        requestId: assay_run_id,
         thread: thread ?? thread_id ?? null,
         style: Style.parse({ ...runtime.settings, ...Object.fromEntries(context) }),
         lengthPerPart: runtime.settings.lengthPerPart && !context.some(([name]) => name === "maxLength"),

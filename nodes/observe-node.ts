@@ -19,7 +19,7 @@ interface NodeCall extends Pick<RunInfo, "user" | "thread" | "signal"> {
 export async function observeNode(telemetry: Telemetry, call: NodeCall, work: () => Promise<Update>): Promise<Update> {
   const { node, input, ...info } = call;
   const operation = { kind: "node" as const, node, signal: info.signal };
-  const observed = () => telemetry.observe(operation, work, (update) => factsOfUpdate(update, "steps" in input));
+  const observed = () => telemetry.observe(operation, work, (update) => factsOfUpdate(update, call));
   if (!telemetry.watched || telemetry.inRun) return observed();
 
   // Until `recall` has run, the state holds the thread's previous turn.
@@ -39,8 +39,8 @@ export async function observeNode(telemetry: Telemetry, call: NodeCall, work: ()
 }
 
 /** A node's failure is mostly a value: a step's fault in a specialist, and elsewhere the turn's ending. */
-function factsOfUpdate({ outcomes, ending, review }: Update, isSpecialist: boolean): Facts {
-  const failed = isSpecialist ? Object.values(outcomes ?? {}).find(({ fault }) => fault)?.fault : undefined;
+function factsOfUpdate({ outcomes, ending, review }: Update, { node, input }: NodeCall): Facts {
+  const failed = "steps" in input ? Object.values(outcomes ?? {}).find(({ fault }) => fault)?.fault : undefined;
   const code = failed?.code ?? (ending?.status === "failed" ? ending.code : undefined);
-  return { ...factsOfCode(code), score: review?.score };
+  return { ...factsOfCode(code), score: node === "verifier" ? review?.score : undefined };
 }

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { AssayError } from "../../../src/index.js";
 import { plan, scratchFile, scriptedServer, specialist, table } from "../../support/assay.js";
@@ -16,7 +17,12 @@ const ada = { as: "ada" };
 
 function captureLog() {
   const lines = [];
-  const spy = vi.spyOn(process.stderr, "write").mockImplementation((line) => lines.push(JSON.parse(line)) > 0);
+  const { writeSync } = fs;
+  const spy = vi.spyOn(fs, "writeSync").mockImplementation((file, text, ...more) => {
+    if (file !== 2) return writeSync(file, text, ...more);
+    lines.push(JSON.parse(text));
+    return Buffer.byteLength(text);
+  });
   onTestFinished(() => spy.mockRestore());
   return lines;
 }
@@ -56,7 +62,7 @@ test("metrics count every call, token, fallback, retry and score exactly", async
   const calls = { recall: 1, supervisor: 3, main: 1, analyzer: 2, summarizer: 2, verifier: 2, retry: 1, respond: 1 };
   expect(metric("assay_node_duration_seconds_count")).toEqual(calls);
   expect(metric("assay_node_calls_total")).toMatchObject({ "supervisor ok": 3, "main ok": 1 });
-  expect(metric("assay_tool_calls_total")).toEqual({ "main main error": 1, "spare spare ok": 1 });
+  expect(metric("assay_tool_calls_total")).toEqual({ "main main error": 1, "main spare ok": 1 });
   expect(metric("assay_model_calls_total")).toEqual({
     "openai:small supervisor ok": 1,
     "openai:small summarizer error": 1,

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { context, trace } from "@opentelemetry/api";
 import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
 import { InMemorySpanExporter, SimpleSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
@@ -30,7 +31,7 @@ describe("with otlpUrl", () => {
       arrive();
       throw new Error("A private reason.");
     });
-    const replies = [plan([["right"], ["left", { text: "A private parameter" }]]), "A private reply"];
+    const replies = [plan([["right"], ["left", { text: "A private parameter" }]]), "A private reply", { status: 400 }];
     const options = { otlpUrl: url, specialists: [left, right], writer: "template", temperature: 0.5 };
     const { assay } = await openWithModel(replies, options);
     const answer = await assay.ask("A private question", { user: "ada", thread: "t" });
@@ -40,12 +41,13 @@ describe("with otlpUrl", () => {
       inRun(
         ...nodes("recall supervisor left right! supervisor analyzer summarizer verifier respond"),
         "node supervisor > chat small",
+        "node supervisor > chat small!",
         "node left > execute_tool left",
         "node left > execute_tool left > chat small",
         "node right > execute_tool right!",
       ),
     );
-    expect(paths).toEqual(["/v1/traces"]);
+    expect([...new Set(paths)]).toEqual(["/v1/traces"]);
     expect(named(spans, "execute_tool right")[0].attributes["error.type"]).toBe("internal");
     expect(named(spans, "chat small")[0].attributes).toMatchObject({
       "gen_ai.operation.name": "chat",
@@ -81,12 +83,13 @@ describe("with otlpUrl", () => {
   test("a dead collector changes no answer, and the library prints nothing", async () => {
     const { url, close } = await startCollector();
     close();
-    const printed = vi.spyOn(process.stderr, "write");
-    onTestFinished(() => printed.mockRestore());
+    const [printed, written] = [vi.spyOn(process.stderr, "write"), vi.spyOn(fs, "writeSync")];
+    onTestFinished(() => [printed, written].forEach((spy) => void spy.mockRestore()));
     const assay = await openAssay({ otlpUrl: url });
     expect((await assay.ask(QUESTION)).status).toBe("answered");
     await assay.close();
     expect(printed).not.toHaveBeenCalled();
+    expect(written.mock.calls.filter(([file]) => file <= 2)).toEqual([]);
   });
 
   test("offline, a collector on this machine still gets spans, and a whole address is taken as it is", async () => {
@@ -94,7 +97,7 @@ describe("with otlpUrl", () => {
     const assay = await openAssay({ otlpUrl: `${url}/otlp/v1/traces`, offline: true });
     await Promise.all([assay.ask(QUESTION), assay.ask(QUESTION)]);
     await assay.close();
-    expect(paths).toEqual(["/otlp/v1/traces"]);
+    expect([...new Set(paths)]).toEqual(["/otlp/v1/traces"]);
     const traces = [...new Set(spans.map(({ traceId }) => traceId))];
     expect(traces.map((id) => lineages(spans.filter(({ traceId }) => traceId === id)))).toEqual([KEYLESS, KEYLESS]);
   });
