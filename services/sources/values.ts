@@ -3,7 +3,7 @@ import type { ColumnInfo } from "../../state/catalogue.js";
 import type { Engine, ValueMatch } from "../../state/source.js";
 import { quoteText } from "../query/quote.js";
 import { fold } from "../text/words.js";
-import { cellOf, type Entry, profileOf } from "./catalogue/entry.js";
+import { cellOf, type Entry, factsOf, profileOf } from "./catalogue/entry.js";
 
 export type Within = { table: string; column: string };
 type Stored = Omit<ValueMatch, "phrase">;
@@ -73,7 +73,11 @@ export class ValueFinder {
   private inMemory(): Map<string, Stored[]> {
     this.listed ??= byFold(
       this.places.flatMap(({ entry, column }) =>
-        (column.values ?? []).map((value) => ({ table: entry.info.name, column: column.name, value })),
+        (column.values ?? commonIn({ entry, column })).map((value) => ({
+          table: entry.info.name,
+          column: column.name,
+          value,
+        })),
       ),
     );
     return this.listed;
@@ -95,7 +99,9 @@ export class ValueFinder {
       const { source, described } = entry.stored;
       const given = await source.values?.(described.name, column.name, phrases);
       if (given) {
-        found.push(given.map((value) => ({ table: entry.info.name, column: column.name, value })));
+        const known = new Set(commonIn({ entry, column }));
+        const others = given.filter((value) => !known.has(value));
+        found.push(others.map((value) => ({ table: entry.info.name, column: column.name, value })));
         continue;
       }
       const { relation } = await entry.stored.load();
@@ -109,6 +115,9 @@ export class ValueFinder {
     return found.flat();
   }
 }
+
+/** The values that a source states of a column which is too large to list. */
+const commonIn = ({ entry, column }: Place) => factsOf(entry, column.name).common ?? [];
 
 const isWithin = ({ table, column }: Within, within?: Within) =>
   !within || (within.table === table && within.column === column);
