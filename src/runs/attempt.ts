@@ -1,5 +1,5 @@
 import { BaseMessage } from "@langchain/core/messages";
-import type { Claim } from "../../services/stores/runs.js";
+import type { Claim } from "../../services/stores/claims.js";
 import type { Answer } from "../../state/answer.js";
 import type { Decision, RunEvent, RunRecord } from "../../state/run.js";
 import type { Core } from "../core.js";

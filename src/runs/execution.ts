@@ -1,5 +1,5 @@
 import { MAYBE_MADE } from "../../nodes/approval/index.js";
-import type { Claim, RunStore } from "../../services/stores/runs.js";
+import type { Claim, ClaimStore } from "../../services/stores/claims.js";
 import { AssayError, faultOf } from "../../state/errors.js";
 import { hasEnded, type RunEvent, type RunRecord } from "../../state/run.js";
 import type { Core } from "../core.js";
@@ -21,7 +21,7 @@ export class Execution {
 
   constructor(
     private readonly core: Core,
-    private readonly store: RunStore,
+    private readonly store: ClaimStore,
     private readonly claim: Claim,
   ) {
     ({ user: this.user, run: this.run, events: this.events } = claim);

@@ -1,6 +1,7 @@
 import { v7 as uuid } from "@langchain/core/utils/uuid";
 import { HTTPException } from "hono/http-exception";
 import { checkedContext } from "../../services/settings.js";
+import { ClaimStore } from "../../services/stores/claims.js";
 import { removeThread } from "../../services/stores/prune.js";
 import { type RunFilter, RunStore } from "../../services/stores/runs.js";
 import { ThreadStore } from "../../services/stores/threads.js";
@@ -33,8 +34,8 @@ export class Runs {
   }
 
   static async open(core: Core): Promise<Runs> {
-    const store = new RunStore(core.runtime.storage.db);
-    return new Runs(core, store, await Worker.open(core, store));
+    const { db } = core.runtime.storage;
+    return new Runs(core, new RunStore(db), await Worker.open(core, new ClaimStore(db)));
   }
 
   /** False once it has begun to close. */

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
+import type { ClaimStore, Due } from "../../services/stores/claims.js";
 import type { Presence } from "../../services/stores/presence.js";
 import type { Queue } from "../../services/stores/queue.js";
-import type { Due, RunStore } from "../../services/stores/runs.js";
 import type { Core } from "../core.js";
 import { Execution } from "./execution.js";
 import { repeat } from "./repeat.js";
@@ -32,7 +32,7 @@ export class Worker {
 
   private constructor(
     private readonly core: Core,
-    private readonly store: RunStore,
+    private readonly store: ClaimStore,
     private presence: Presence,
     private readonly queue?: Queue,
   ) {
@@ -42,7 +42,7 @@ export class Worker {
     if (queue) this.loops.push(repeat(PULL_MS, () => this.pull(), telemetry));
   }
 
-  static async open(core: Core, store: RunStore): Promise<Worker> {
+  static async open(core: Core, store: ClaimStore): Promise<Worker> {
     const { storage } = core.runtime;
     const queue = await storage.openQueue?.();
     let worker: Worker | undefined;

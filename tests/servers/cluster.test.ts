@@ -209,3 +209,16 @@ test("runs, and those who wait for them, outlive a restart of PostgreSQL", async
   expect(toolsOf("jobheld")).toEqual(["first", "second", "second"]);
   expect([readiness, (await send("GET /ready")).status]).toEqual([503, 200]);
 });
+
+test("runs that are writing checkpoints when PostgreSQL stops are all answered", async () => {
+  const { open, calls } = await cluster();
+  const { ask, end } = await open({ maxRuns: 4 });
+  const jobs = range(24).map((index) => `jobn${index}`);
+  const runs = await Promise.all(jobs.map((job, index) => ask(`tally ${job}`, { background: index % 3 > 0 })));
+  await until(() => expect(calls().length).toBeGreaterThan(9));
+  await postgres.halt();
+  expect(calls().length).toBeLessThan(2 * jobs.length);
+  await postgres.launch();
+  const ended = await Promise.all(runs.map(end));
+  expect(ended.map(({ answer, fault }) => fault ?? resultOf(answer)?.rows)).toEqual(jobs.map((job) => [[job]]));
+});

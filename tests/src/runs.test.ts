@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { ClaimStore } from "../../services/stores/claims.js";
 import { RunStore } from "../../services/stores/runs.js";
 import { MOST_UNFINISHED } from "../../src/runs/index.js";
 import { identity } from "../../src/turns.js";
@@ -163,7 +164,7 @@ test("runs that keep being cut off go one at a time, and then fail without block
 
 describe("when the storage fails once", () => {
   const blink = () => Promise.reject(new Error("connection reset"));
-  const { claim } = RunStore.prototype;
+  const { claim } = ClaimStore.prototype;
   async function claimUnheard(...given) {
     await claim.apply(this, given);
     return blink();
@@ -178,7 +179,7 @@ describe("when the storage fails once", () => {
   ])("at %s, an approved write is made once, and the run behind it follows", async (_, method, failure) => {
     const { ask, decide, end, toolsOf } = await opened();
     await end(ask("post joba"));
-    const spy = vi.spyOn(RunStore.prototype, method).mockImplementationOnce(failure);
+    const spy = vi.spyOn((method === "get" ? RunStore : ClaimStore).prototype, method).mockImplementationOnce(failure);
     const ended = await Promise.all([await decide(true), await ask("tally jobb")].map(end));
     expect(spy).toHaveBeenCalled();
     spy.mockRestore();
@@ -190,7 +191,7 @@ describe("when the storage fails once", () => {
 test("a run that only waits does not store its events again", async () => {
   const { hold, openGate } = await opened();
   await hold("jobheld");
-  const [standing, report] = ["standing", "report"].map((name) => vi.spyOn(RunStore.prototype, name));
+  const [standing, report] = ["standing", "report"].map((name) => vi.spyOn(ClaimStore.prototype, name));
   await until(() => expect(standing.mock.calls.length).toBeGreaterThan(1));
   expect(report.mock.calls.length).toBeLessThan(2);
   vi.restoreAllMocks();
