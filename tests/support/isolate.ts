@@ -1,6 +1,6 @@
 // No test may pick up a developer's settings or keys, report usage, or look for cloud credentials.
 for (const name of Object.keys(process.env)) {
-  if (/^(AGENT|OPENAI|ANTHROPIC|GROQ|OLLAMA|GOOGLE|VERTEX|LANGCHAIN|LANGSMITH)_|_API_KEY$/.test(name))
+  if (/^(AGENT|OPENAI|ANTHROPIC|GROQ|OLLAMA|GOOGLE|VERTEX|LANGCHAIN|LANGSMITH|OTEL)_|_API_KEY$/.test(name))
     delete process.env[name];
 }
 process.env.LANGSMITH_TRACING = "false";

@@ -81,7 +81,7 @@ test("on no route does a second user see or change anything of the first's", asy
   expect(await seenBy("bo", routes)).toEqual([]);
   expect(await ownViews()).toEqual(before);
   // The same walk does find them for their owner.
-  const keeping = routes.filter((route) => !route.startsWith("DELETE"));
+  const keeping = routes.filter((route) => /^(GET|POST)/.test(route));
   expect(await seenBy("ada", keeping)).toEqual(
     expect.arrayContaining([
       "GET /assay/threads",

@@ -61,7 +61,7 @@ test("what could forge state or is not supported is refused by name, and no run 
     ["POST /threads/t/runs/wait", "{", "not JSON"],
     ["POST /runs", { assistant_id: "assay", ...SUM, on_completion: "delete" }, "on_completion"],
     ["POST /threads/t/state", { values: { pending: null } }, "updating state"],
-    ["GET /threads/a%00b", undefined, "A thread's name"],
+    ["GET /threads/a%0Ab", undefined, "A thread's name"],
     ["POST /threads/t/history", { metadata: { source: "\0" } }, "NUL"],
     ["POST /threads/t/copy", {}, "copying"],
     ["POST /threads", { supersteps: [{ updates: [] }] }, "supersteps"],
