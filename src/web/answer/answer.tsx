@@ -1,6 +1,6 @@
 import type { Answer, Status } from "../../../state/answer.js";
-import { Suggestions } from "../thread/suggestions.js";
-import { distinct } from "../words.js";
+import type { Assumption } from "../../../state/evidence.js";
+import { distinct, spaced } from "../words.js";
 import { CitationView } from "./citation.js";
 import { assumed, Facts } from "./facts.js";
 import { Message } from "./message.js";
@@ -21,22 +21,24 @@ interface Props {
 }
 
 export function AnswerView({ answer, question, ask }: Props) {
-  const { status, message, data, result, suggestions = [] } = answer;
+  const { status, message, data, result } = answer;
   const table = data.find(({ id }) => id === result);
   // The message has said a lone cell already.
   const shown = table && table.row_count > 0 && table.row_count * table.columns.length > 1 ? table : undefined;
   const flag = (question || status !== "declined") && FLAGS[status];
+  const isStated = ({ name, value }: Assumption) =>
+    answer.figures.some(({ source }) => source?.description.startsWith(`${name}, from`)) ||
+    message.includes(`${spaced(name)}: ${value}`);
   return (
     <div class="answer">
       {flag && <p class={`badge ${status}`}>{flag}</p>}
-      <Message answer={answer} question={question} />
-      {suggestions.length > 0 && <Suggestions questions={suggestions} ask={ask} />}
+      <Message {...{ answer, question, ask }} />
       {shown && <Result answer={answer} table={shown} />}
       <Facts
         facts={{
           "Read as": distinct([answer.interpretation]),
           Notes: answer.warnings.filter((warning) => !message.includes(warning.replace(/\.$/, ""))),
-          Assumed: answer.assumptions.map(assumed),
+          Assumed: answer.assumptions.filter((each) => !isStated(each)).map(assumed),
           Cited: answer.citations.map((citation) => <CitationView key={citation.id} citation={citation} />),
           Source: distinct([distinct(data.map(({ source }) => source)).join(", ")]),
         }}

@@ -14,7 +14,11 @@ export function Approval({ pending: { id, preview }, isOpen, canWrite, decide }:
   return (
     <section class={isOpen ? "approval open" : "approval"}>
       <h3>{isOpen ? "This change needs your approval" : "Proposed change"}</h3>
-      <p class="preview">{preview}</p>
+      {preview.split("\n").map((line, at) => (
+        <p key={at} class={line.startsWith("- ") ? "preview item" : "preview"}>
+          {line.replace(/^- /, "")}
+        </p>
+      ))}
       {isOpen && (
         <div class="actions">
           {canWrite && (

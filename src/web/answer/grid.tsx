@@ -45,7 +45,7 @@ export function Grid({ table, rows, label, only, isMarked }: Props) {
         </thead>
         <tbody>
           {rows.map(({ at, cells }, row) => (
-            <tr key={at} class={at > (rows[row - 1]?.at ?? at) + 1 ? "after-gap" : undefined}>
+            <tr key={at}>
               {only && <td class="place">{formatNumber(at + 1)}</td>}
               {columns.map(({ column, index, isNumber, texts }) => {
                 const text = texts[row] ?? "";

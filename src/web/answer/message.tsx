@@ -3,49 +3,65 @@ import { useContext } from "preact/hooks";
 import type { Answer } from "../../../state/answer.js";
 import type { Figure } from "../../../state/evidence.js";
 import { Choice } from "../evidence/chosen.js";
+import { Suggestions } from "../thread/suggestions.js";
+import { unitAfter } from "./unit.js";
 
 interface Props {
   answer: Answer;
   question?: string;
 }
 
+/** The note on sample data ends in advice for the command line, which is of no use on a page. */
+const FLAG_ADVICE = "; pass --data to use your own";
+const reworded = (text: string) => text.replace(FLAG_ADVICE, "");
+
 /** The message line by line, each figure a button. Lines that list the suggestions give way to their buttons. */
-export function Message({ answer, question }: Props) {
-  const { message, figures, warnings, suggestions = [] } = answer;
-  const caveats = message.lastIndexOf("\n\n");
-  const hasCaveats = caveats > 0 && [...warnings, "Assumed "].some((note) => message.includes(note, caveats));
+export function Message({ answer, question, ask }: Props & { ask(question: string): void }) {
+  const { message, warnings, suggestions = [] } = answer;
+  const figures = answer.figures.toSorted((a, b) => a.start - b.start);
+  const lastBreak = message.lastIndexOf("\n\n");
+  const isNoted = [...warnings, FLAG_ADVICE, "\nAssumed "].some((note) => message.includes(note, lastBreak));
+  const caveatsStart = lastBreak > 0 && isNoted ? lastBreak : message.length;
 
   function marked(from: number, to: number): ComponentChildren[] {
     const pieces: ComponentChildren[] = [];
     let at = from;
-    for (const figure of figures.toSorted((a, b) => a.start - b.start)) {
+    for (const [index, figure] of figures.entries()) {
       const [start, end] = [Math.max(figure.start, at), Math.min(figure.end, to)];
       if (start >= end) continue;
+      // A line may break on either side of a button, which would strand the figure's unit and brackets.
+      const before = /[($€£¥₹"]*$/.exec(message.slice(at, start))?.[0] ?? "";
+      const rest = message.slice(end, Math.min(to, figures[index + 1]?.start ?? to));
+      const unit = rest.slice(0, unitAfter(answer, figure).length);
+      const after = unit + (/^[)",.;:]*/.exec(rest.slice(unit.length))?.[0] ?? "");
       pieces.push(
-        message.slice(at, start),
-        <FigureButton {...{ answer, question, figure }} text={message.slice(start, end)} />,
+        reworded(message.slice(at, start - before.length)),
+        <span class="together">
+          {before}
+          <FigureButton {...{ answer, question, figure }} text={message.slice(start, end)} />
+          {after}
+        </span>,
       );
-      at = end;
+      at = end + after.length;
     }
-    return [...pieces, message.slice(at, to)];
+    return [...pieces, reworded(message.slice(at, to))];
   }
 
   const lines = [...message.matchAll(/[^\n]+/g)].filter(([line]) => !suggestions.includes(line.replace(/^- /, "")));
+  const paragraph = ({ 0: line, index }: RegExpExecArray) => {
+    const bullet = line.startsWith("- ");
+    const looks = [bullet && "item", message.endsWith("\n\n", index) && "apart", index > caveatsStart && "caveat"];
+    return (
+      <p key={index} class={looks.filter(Boolean).join(" ")}>
+        {marked(index + (bullet ? 2 : 0), index + line.length)}
+      </p>
+    );
+  };
   return (
     <div class="message">
-      {lines.map(({ 0: line, index }) => {
-        const bullet = line.startsWith("- ");
-        const looks = [
-          bullet && "item",
-          message[index - 2] === "\n" && "apart",
-          hasCaveats && index > caveats && "caveat",
-        ];
-        return (
-          <p key={index} class={looks.filter(Boolean).join(" ")}>
-            {marked(index + (bullet ? 2 : 0), index + line.length)}
-          </p>
-        );
-      })}
+      {lines.filter(({ index }) => index < caveatsStart).map(paragraph)}
+      {suggestions.length > 0 && <Suggestions questions={suggestions} ask={ask} />}
+      {lines.filter(({ index }) => index > caveatsStart).map(paragraph)}
     </div>
   );
 }

@@ -12,6 +12,8 @@ import { Grid, numbered } from "./grid.js";
 
 /** A year of months is shown whole. */
 const ROWS = { whole: 12, first: 8, more: 200 };
+/** More than this may be out of sight, so their number is given. */
+const MANY_COLUMNS = 6;
 const FORMATS = { csv: "CSV", xlsx: "Excel" };
 
 /** A link could not carry the key, so the file is fetched and then handed to the browser. */
@@ -42,6 +44,7 @@ export function Result({ answer, table }: { answer?: Answer; table: Table }) {
         <span aria-live="polite">
           {isCut && `First ${formatNumber(rows.length)} of `}
           {counted(row_count, "row")}
+          {table.columns.length > MANY_COLUMNS && `, ${table.columns.length} columns`}
           {table.complete === false && ", cut short by the source"}
         </span>
         {isCut && (

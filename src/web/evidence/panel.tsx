@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { capitalize } from "../../../services/text/words.js";
 import type { FigureSource } from "../../../state/evidence.js";
+import { unitAfter } from "../answer/unit.js";
 import { IconButton } from "../icon.js";
 import { distinct, spaced } from "../words.js";
 import type { Chosen } from "./chosen.js";
@@ -66,13 +67,17 @@ function Evidence({ chosen }: { chosen: Chosen }) {
   const { text, source, supported, reason } = chosen.figure;
   const ids = distinct([source?.table, ...(source?.cells ?? []).map(({ table }) => table)]);
   const tables = chosen.answer.data.filter(({ id }) => ids.includes(id));
+  const unit = unitAfter(chosen.answer, chosen.figure).trim();
   const exact = source?.value?.toLocaleString("en-US", { maximumSignificantDigits: 15 });
   const digits = (written: string) => Number(written.replace(/[^\d.]/g, ""));
   return (
     <div class="body">
       <section>
         <p class="kind">{supported && source ? KINDS[source.kind] : "Not traced"}</p>
-        <p class={text.length > LONGEST_HEADLINE ? "headline long" : "headline"}>{text}</p>
+        <p class={text.length > LONGEST_HEADLINE ? "headline long" : "headline"}>
+          {text}
+          {unit && <small>{unit}</small>}
+        </p>
         {/* Underscores within quotes belong to the data. */}
         <p>{source ? capitalize(source.description.replace(/^[^"[]*/, spaced)) : reason}</p>
         {exact && digits(exact) !== digits(text) && <p class="quiet">Exact value: {exact}</p>}

@@ -46,7 +46,7 @@ export function TextEvidence({ chosen: { answer, question, figure } }: { chosen:
   return (
     <Section title="Assumed">
       <p>{assumed(assumption)}</p>
-      <p class="quiet">It is not from your data, and what rests on it is only as good as it is.</p>
+      <p class="quiet">This is not from your data. If it is wrong, so are the figures that rest on it.</p>
     </Section>
   );
 }

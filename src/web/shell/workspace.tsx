@@ -7,6 +7,7 @@ import { Icon } from "../icon.js";
 import { Conversation } from "../thread/conversation.js";
 import { Welcome } from "../thread/welcome.js";
 import { useLoaded } from "../use-loaded.js";
+import { Brand } from "./brand.js";
 import { DropZone } from "./drop-zone.js";
 import { type Notice, NoticeBar, Notify } from "./notices.js";
 import { useRoute } from "./route.js";
@@ -54,7 +55,7 @@ export function Workspace({ onSignOut }: { onSignOut(): void }) {
               <button type="button" class="icon-button menu" popovertarget="sidebar" aria-label="Threads and files">
                 <Icon name="menu" />
               </button>
-              <span class="title">{title}</span>
+              <Brand />
               {overview.value?.sample && <span class="badge">Sample data</span>}
             </header>
             <Conversation

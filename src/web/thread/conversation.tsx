@@ -45,6 +45,7 @@ export function Conversation({ thread, canWrite, notice, empty, pickFile, onChan
     await attempt(async () => {
       const started = await send();
       onTaken?.();
+      if (latest.error) latest.reload();
       onChange();
       setAsked(true);
       focusBox();
@@ -84,9 +85,11 @@ export function Conversation({ thread, canWrite, notice, empty, pickFile, onChan
       <p class="unseen" role="status">
         {last && (hasEnded(last) ? (last.answer?.message ?? last.error) : "Working on it.")}
       </p>
-      <div class="column dock">
-        {notice}
-        <Composer {...{ field, busy, ask, pickFile }} placeholder={thread ? "Ask a follow-up" : "Ask a question"} />
+      <div class="dock">
+        <div class="column">
+          {notice}
+          <Composer {...{ field, busy, ask, pickFile }} placeholder={thread ? "Ask a follow-up" : "Ask a question"} />
+        </div>
       </div>
     </>
   );
