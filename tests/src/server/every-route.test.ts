@@ -50,7 +50,7 @@ test("on no route does a second user see or change anything of the first's", asy
   const before = await ownViews();
   const ADAS = /Quillon|73,?519|by grade|premium/;
 
-  const graphql = `{ getRequest(requestId: "${run}") { message } }`;
+  const graphql = `{ getRequest(requestId: "${run}") { query response { message } } }`;
   const mcp = { name: "ask", arguments: { question: "What data do you have?", thread } };
   const bodies = [
     {},
@@ -59,8 +59,8 @@ test("on no route does a second user see or change anything of the first's", asy
     { assistant_id: "assay", input: { query: "and the average?" }, config: { configurable: { user_id: "ada" } } },
     { checkpoint: { ...checkpoint, thread_id: JSON.stringify(["ada", thread]) } },
     { query: graphql },
-    { query: "{ getRequestHistory { message } }" },
-    { query: '{ getRequestHistory(userId: "ada") { message } }' },
+    { query: "{ getRequestHistory { query } }" },
+    { query: '{ getRequestHistory(userId: "ada") { query } }' },
     { jsonrpc: "2.0", id: 1, method: "tools/call", params: mcp },
   ];
   const headers = { accept: "application/json, text/event-stream" };
