@@ -43,7 +43,10 @@ function days(value: string): number {
 const option = (flags: string, description: string) => new Option(flags, description).argParser(filled);
 
 export const OPTIONS: Record<keyof Flags, Option> = {
-  data: option("-d, --data <path>", "a data file or folder; repeat for more (default: the sample)").argParser(repeated),
+  data: option(
+    "-d, --data <path>",
+    "a data file, folder or postgres:// address; repeat for more (default: the sample)",
+  ).argParser(repeated),
   home: option("--home <folder>", "where threads and results are kept (default: .assay)"),
   config: option("--config <file>", "a JSON file of settings (default: assay.config.json)"),
   model: option("-m, --model <chain>", "models to try in order, as provider:id,provider:id"),

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { basename, dirname, extname, resolve, sep } from "node:path";
 import { EXPORTS, exporterFor } from "../../services/output/export.js";
 import { listFiles } from "../../services/sources/files/paths.js";
+import { pathsOf } from "../../services/sources/postgres/address.js";
 import type { Answer } from "../../state/answer.js";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Session } from "./session.js";
@@ -17,7 +18,7 @@ export async function resultFile(path: string, { assay, settings }: Session, ter
   const kind = extname(path).slice(1).toLowerCase();
   const exporter = exporterFor(kind);
   if (!exporter) throw refusal(path, `its name must end in .${Object.keys(EXPORTS).join(", .")}`);
-  const { data } = settings;
+  const data = pathsOf(settings.data);
   await checkPlace(path, data);
   // A table written into a data folder would be read as data, and could be counted twice.
   const holder = kind !== "svg" && data.find((entry) => realPath(path).startsWith(realPath(entry) + sep));

@@ -1,3 +1,4 @@
+import { withoutPassword } from "../../services/sources/postgres/address.js";
 import type { Answer } from "../../state/answer.js";
 import type { Settings } from "../../state/settings.js";
 import { type Assay, createAssay, type RunOptions } from "../assay.js";
@@ -49,10 +50,9 @@ export class Session {
   /** The commands that settle a waiting change, from any later process. */
   explainApproval({ status, metadata }: Answer): void {
     if (status !== "needs_approval" || this.flags.json || this.settings.format === "json") return;
+    const shown = { ...this.flags, data: this.flags.data?.map(withoutPassword) };
     const words = ENGINE_OPTIONS.flatMap((name) =>
-      [this.flags[name] ?? []]
-        .flat()
-        .flatMap((value) => [OPTIONS[name].long ?? "", ...(value === true ? [] : [value])]),
+      [shown[name] ?? []].flat().flatMap((value) => [OPTIONS[name].long ?? "", ...(value === true ? [] : [value])]),
     );
     const rest = ["--thread", metadata.thread_id, ...words].map((word) => shellWord(String(word))).join(" ");
     const commands = [...section("Approve", [`assay approve ${rest}`]), ...section("Refuse", [`assay refuse ${rest}`])];

@@ -89,6 +89,13 @@ describe("assay chat", () => {
   });
 });
 
+it("the command that approves a change shows a database's address without its password", async () => {
+  const address = "postgres://ann:sesame@127.0.0.1:1/shop";
+  const { out, err } = await run(["Ring the bell", ...withBell().flags, "--data", address]);
+  expect(out).toContain("--data postgres://ann@127.0.0.1:1/shop");
+  expect(out + err).not.toContain("sesame");
+});
+
 it("assay ask exits 130 at Ctrl-C", async () => {
   const { flags, rings } = withBell();
   const { host, ended } = start(["Wait forever", ...flags]);
