@@ -30,6 +30,8 @@ interface ColumnFacts {
   whole?: boolean;
   /** Of the longest text, in bytes. */
   longest?: number;
+  /** Some values of a text column that cannot list all, so that a question may name them without their column. */
+  common?: string[];
 }
 
 /** Rows with cells in the order of the described columns, or the engine's own table that already holds them. */

@@ -13,6 +13,8 @@ export interface ColumnProfile {
   longest?: number;
   shortest?: number;
   values?: string[];
+  /** Some of them, from a source that cannot list all. */
+  common?: string[];
 }
 
 export interface Profile {

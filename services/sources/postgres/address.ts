@@ -1,7 +1,7 @@
 import { AssayError } from "../../../state/errors.js";
 
 /** An entry of the `data` setting that is no path. It may hold a password, so no message repeats it. */
-export const isAddress = (entry: string): boolean => /^\s*[a-z][a-z\d+.:-]+:\/\//i.test(entry);
+export const isAddress = (entry: string): boolean => /^\s*(postgres(ql)?:|[a-z][a-z\d+.:-]+:\/\/)/i.test(entry);
 
 /** The files and folders among the entries of the `data` setting. */
 export const pathsOf = (data: string[]): string[] => data.filter((entry) => !isAddress(entry));
@@ -16,8 +16,8 @@ export function readAddress(entry: string): URL {
   }
   const address = URL.canParse(entry) ? new URL(entry) : undefined;
   // After an unescaped `/`, `?` or `#`, the rest of a password would pass for the database's name or an option.
-  const strayed = address && [address.pathname, ...address.searchParams.keys()].some((part) => part.includes("@"));
-  if (address && !strayed && !entry.includes("#")) return address;
+  const strayed = !address?.username && /^[^/]*\/\/[^/?]*:[^/?]*\?.*@/.test(entry);
+  if (address && !strayed && !address.pathname.includes("@") && !entry.includes("#")) return address;
   const form = "postgres://USER:PASSWORD@HOST:PORT/DATABASE";
   const advice = `Write it as ${form}, with any / ? # or % in the password percent-encoded.`;
   throw new AssayError("bad_input", `A PostgreSQL address in the data cannot be read. ${advice}`);

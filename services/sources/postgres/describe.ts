@@ -35,17 +35,17 @@ export function keepLongIds(tables: Table[], factsOf: (table: Table) => Facts): 
     }
   };
   for (const table of tables) {
-    for (const [name, { min, max, whole }] of factsOf(table).columns) {
+    for (const [name, { isLong, whole }] of factsOf(table).columns) {
       const last = wordsOf(name).at(-1) ?? "";
       const isId = table.uniques.flat().includes(name) || IDENTIFIERS.has(last) || CODES.has(last);
-      if (isId && whole && Math.max(-Number(min), Number(max)) > Number.MAX_SAFE_INTEGER) convert(table, name);
+      if (isId && whole && isLong) convert(table, name);
     }
   }
 }
 
 export function describeTable({ name, comment, key, links, ...table }: Table, facts: Facts): TableDescription {
   const columns = [...table.columns].map(([name, { header, type, role, unit, list, comment, labels = [] }]) => {
-    const { unfit = 0, values, ...known } = facts.columns.get(name) ?? {};
+    const { unfit = 0, isLong, values, ...known } = facts.columns.get(name) ?? {};
     const warning = `Cells of ${header} that are NaN or infinite count as missing: ${formatNumber(unfit)}.`;
     const listed = values || labels.length > 0 ? [...new Set([...(values ?? []), ...labels])] : undefined;
     const warnings = unfit > 0 ? [warning] : [];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { LIST_SEPARATOR } from "../../../state/catalogue.js";
 import type { Cell } from "../../../state/table.js";
+import { postgresText } from "../../query/sql/postgres.js";
 import { type ColumnProfile, LISTED_VALUES } from "../catalogue/profile.js";
 import type { Column, Table } from "./schema.js";
 
@@ -10,8 +11,8 @@ export type Attempt = (sql: string) => Promise<Cell[][] | undefined>;
 export interface Facts {
   rowCount?: number;
   copies?: number;
-  /** `unfit` counts the cells that are NaN or infinite. */
-  columns: Map<string, ColumnProfile & { unfit?: number }>;
+  /** `unfit` counts the cells that are NaN or infinite. `isLong` marks numbers that a double cannot hold exactly. */
+  columns: Map<string, ColumnProfile & { unfit?: number; isLong?: boolean }>;
 }
 
 /** Up to here distinct values are counted; beyond, they are estimated from this many rows. */
@@ -50,34 +51,52 @@ function countsSql(column: Column, isSample: boolean): string {
   return `json_strip_nulls(json_build_object(${Object.entries(facts).map(([key, sql]) => `'${key}', ${sql}`)}))`;
 }
 
-/** The server does the counting. Only `distinct` is ever an estimate, and a list of values is whole or absent. */
+/** The values in the first rows, and those that the server's own statistics find commonest. */
+function commonSql(table: Table, column: Column): string {
+  const first = distinctSql({ ...table, relation: sampleOf(table) }, column);
+  const commonest = `SELECT unnest(most_common_vals::text::text[]) FROM pg_stats
+    WHERE (schemaname, tablename) = (SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE c.oid = ${table.id}) AND attname = ${postgresText(column.header)}`;
+  return column.list ? `${first} LIMIT ${LISTED_VALUES}` : `(${first} LIMIT ${LISTED_VALUES}) UNION ${commonest}`;
+}
+
+const sampleOf = ({ columns, relation }: Table) =>
+  `(SELECT ${[...columns.values()].map(({ name }) => name)} FROM ${relation} LIMIT ${COUNTED_ROWS + 1}) AS sample`;
+
+const textsOf = (rows: Cell[][]) => rows.map(([value]) => String(value)).sort();
+
+/** The server does the counting. Only `distinct` is ever an estimate, and `values` is whole or absent. */
 export async function profile(table: Table, attempt: Attempt): Promise<Facts> {
   const columns = [...table.columns.values()];
   const count = async (from: string, isSample: boolean) => {
-    const [row] =
-      (await attempt(`SELECT count(*), ${columns.map((each) => countsSql(each, isSample))} FROM ${from}`)) ?? [];
+    const cells = columns.map((each) => countsSql(each, isSample));
+    const [row] = (await attempt(`SELECT count(*), ${cells} FROM ${from}`)) ?? [];
     return row && { rowCount: Number(row[0]), counts: z.array(Counts).parse(row.slice(1)) };
   };
-  const first = `(SELECT ${columns.map(({ name }) => name)} FROM ${table.relation} LIMIT ${COUNTED_ROWS + 1}) AS sample`;
-  const sample = await count(first, true);
+  const sample = await count(sampleOf(table), true);
   if (!sample) return { columns: new Map() };
   const isSmall = sample.rowCount <= COUNTED_ROWS;
   const all = isSmall ? sample : await count(table.relation, false);
+  // No index of a live table's values is built, so a small table lists them all.
+  const most = isSmall ? COUNTED_ROWS : LISTED_VALUES;
 
   const facts: Facts = { rowCount: all?.rowCount, columns: new Map() };
   for (const [index, [name, column]] of [...table.columns].entries()) {
-    const [seen, counts] = [sample.counts[index], all?.counts[index]];
-    if (!seen || !counts || !all) continue;
-    const { filled, ...rest } = counts;
-    const growth = (seen.distinct ?? 0) > 0.9 * seen.filled ? filled / seen.filled : 1;
-    const distinct = seen.distinct === undefined ? undefined : Math.round(seen.distinct * growth);
-    // No index of a live table's values is built, so a small table lists them all.
-    const most = isSmall ? COUNTED_ROWS : LISTED_VALUES;
-    const isListed = column.type === "text" && distinct !== undefined && (rest.longest ?? 0) <= LISTED_BYTES;
-    const wanted = isListed && (distinct <= most || column.list);
-    const rows = wanted ? await attempt(`${distinctSql(table, column)} LIMIT ${most + 1}`) : undefined;
-    const values = rows && rows.length <= most ? rows.map(([value]) => String(value)).sort() : undefined;
-    facts.columns.set(name, { ...rest, missing: all.rowCount - filled, distinct: values?.length ?? distinct, values });
+    const { filled = 0, distinct: seen, longest = 0, whole, min, max } = sample.counts[index] ?? {};
+    const counts = all?.counts[index];
+    const growth = counts && seen && seen > 0.9 * filled ? counts.filled / filled : 1;
+    const distinct = seen && Math.round(seen * growth);
+    const isNamed = column.type === "text" && distinct !== undefined && (counts?.longest ?? longest) <= LISTED_BYTES;
+    const isFew = isNamed && all && (distinct <= most || column.list);
+    const listed = isFew ? await attempt(`${distinctSql(table, column)} LIMIT ${most + 1}`) : undefined;
+    const values = listed && listed.length <= most ? textsOf(listed) : undefined;
+    const common = isNamed && !values ? await attempt(commonSql(table, column)) : undefined;
+    facts.columns.set(name, {
+      ...(all && counts ? exactFacts(counts, all.rowCount, values?.length ?? distinct) : { whole }),
+      isLong: [min, max, counts?.min, counts?.max].some((end) => Math.abs(Number(end)) > Number.MAX_SAFE_INTEGER),
+      values,
+      common: common && textsOf(common),
+    });
   }
   if (all && table.key.length === 0) {
     const groups = `SELECT count(*) AS times FROM ${table.relation} GROUP BY ${columns.map(cellOf)}`;
@@ -85,4 +104,8 @@ export async function profile(table: Table, attempt: Attempt): Promise<Facts> {
     facts.copies = row && Number(row[0]);
   }
   return facts;
+}
+
+function exactFacts({ filled, ...rest }: z.infer<typeof Counts>, rowCount: number, distinct?: number) {
+  return { ...rest, missing: rowCount - filled, distinct };
 }

@@ -16,6 +16,7 @@ export interface Column extends StoredColumn, Reading {
 
 export interface Table {
   name: string;
+  id: number;
   relation: string;
   comment?: string;
   /** By their names in the catalogue, as are all columns below. */
@@ -115,6 +116,7 @@ export async function readTables(client: Client, schemas: string[]): Promise<Tab
     });
     const table = {
       name,
+      id: relation.id,
       relation: [relation.schema, relation.name].map(postgresName).join("."),
       comment: relation.comment,
       columns,

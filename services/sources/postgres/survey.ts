@@ -78,7 +78,7 @@ export class Survey {
     const profiles: typeof this.profiles = new Map();
     const byTable = new Map<Table, Facts>();
     let isCurrent = true;
-    const keyOf = ({ relation, columns }: Table) => JSON.stringify([relation, [...columns]]);
+    const keyOf = ({ id, columns }: Table) => JSON.stringify([id, [...columns]]);
     // Tables that there was no time for go first the next time.
     const waiting = tables.toSorted(
       (a, b) => (this.profiles.get(keyOf(a))?.freshUntil ?? 0) - (this.profiles.get(keyOf(b))?.freshUntil ?? 0),
