@@ -34,7 +34,7 @@ WITH RECURSIVE bases AS (
 ), offered AS (
   SELECT c.*, n.nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition AND c.relispopulated
-    AND n.nspname !~ '^(pg_|_timescaledb_|assay_(jobs|queue)$|(information_schema|assay|pgboss)$)'
+    AND n.nspname !~ '^(pg_|_timescaledb_|(information_schema|assay|assay_queue|pgboss)$)'
     AND (SELECT count(*) FROM pg_class q
          WHERE q.relnamespace = n.oid AND q.relname IN ('job', 'version', 'schedule', 'subscription')) < 4
     AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
