@@ -19,7 +19,7 @@ const root = process.argv[2] ?? ".";
 const files = Object.keys(LEVELS)
   .filter((folder) => existsSync(join(root, folder)))
   .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)))
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /\.tsx?$/.test(file))
   .map((file) => file.replaceAll(sep, "/"));
 
 for (const file of files) {

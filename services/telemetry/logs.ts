@@ -1,11 +1,17 @@
-import pino, { destination, stdTimeFunctions } from "pino";
+import pino, { stdTimeFunctions } from "pino";
 import { AssayError, type ErrorCode, faultOf } from "../../state/errors.js";
 import { redact } from "../../state/redact.js";
 import type { Settings } from "../../state/settings.js";
 import type { Listener } from "./index.js";
 import { type Ended, statusOfRun, type Whereabouts } from "./operation.js";
 
-const STDERR = 2;
+const MOST_UNREAD_BYTES = 16 * 1024 ** 2;
+
+/** A reader that stalls or leaves costs lines, and never stops the server. */
+const stderr = {
+  write: (line: string) => process.stderr.writableLength < MOST_UNREAD_BYTES && process.stderr.write(line),
+};
+process.stderr.on("error", () => {});
 
 /** Their messages speak of the set-up. Any other may quote a question or a row. */
 const OF_THE_SET_UP: ErrorCode[] = ["bad_setting", "bad_key", "storage"];
@@ -20,8 +26,7 @@ const idsOf = ({ requestId, runId, traceId }: Whereabouts) => ({
 export function logs({ logLevel }: Pick<Settings, "logLevel">): Listener {
   const log = pino(
     { level: logLevel, timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
-    // Unlike process.stderr, it outlives a reader that closes the pipe.
-    destination({ dest: STDERR, sync: true }),
+    stderr,
   );
   const describe = (error: unknown) => described(error, logLevel === "debug");
   return {

@@ -37,8 +37,8 @@ export async function openServer(options = {}) {
 }
 
 /** `assay serve` as a process of its own. Killed when the test ends. */
-export function spawnServer(flags, env = {}) {
-  const args = ["--import", "tsx", "src/cli/main.ts", "serve", ...flags];
+export function spawnServer(flags, env = {}, command = ["--import", "tsx", "src/cli/main.ts"]) {
+  const args = [...command, "serve", ...flags];
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
   let said = "";
   child.stderr.on("data", (chunk) => (said += chunk));

@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { AssayError } from "../../../src/index.js";
 import { plan, scratchFile, scriptedServer, specialist, table } from "../../support/assay.js";
@@ -17,12 +16,7 @@ const ada = { as: "ada" };
 
 function captureLog() {
   const lines = [];
-  const { writeSync } = fs;
-  const spy = vi.spyOn(fs, "writeSync").mockImplementation((file, text, ...more) => {
-    if (file !== 2) return writeSync(file, text, ...more);
-    lines.push(JSON.parse(text));
-    return Buffer.byteLength(text);
-  });
+  const spy = vi.spyOn(process.stderr, "write").mockImplementation((text) => lines.push(JSON.parse(text)) > 0);
   onTestFinished(() => spy.mockRestore());
   return lines;
 }
