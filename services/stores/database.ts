@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import type { Compilable, Kysely } from "kysely";
+import type { Compilable, Kysely, SqliteDatabase } from "kysely";
+import { LRUCache } from "lru-cache";
 import { AssayError, faultOf } from "../../state/errors.js";
 import { load } from "../package.js";
 import { MIGRATIONS, type Schema } from "./schema.js";
@@ -26,7 +27,7 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     const kysely: typeof import("kysely") = load("kysely");
-    const db = new kysely.Kysely<Tables>({ dialect: new kysely.SqliteDialect({ database: sqlite }) });
+    const db = new kysely.Kysely<Tables>({ dialect: new kysely.SqliteDialect({ database: reusingStatements(sqlite) }) });
     migrate(sqlite, db, migrations);
     return { sqlite, db };
   } catch (error) {
@@ -35,6 +36,15 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
     const message = `Cannot use the home folder ${home}: ${cause}. Choose another with --home.`;
     throw new AssayError("storage", message, { cause: error });
   }
+}
+
+/** Preparing a short statement takes about as long as running it. */
+function reusingStatements(sqlite: Sqlite.Database): SqliteDatabase {
+  const prepared = new LRUCache<string, Sqlite.Statement>({ max: 100, memoMethod: (sql) => sqlite.prepare(sql) });
+  return {
+    prepare: (sql) => (prepared.peek(sql)?.busy ? sqlite.prepare(sql) : prepared.memo(sql)),
+    close: () => sqlite.close(),
+  };
 }
 
 /** In one synchronous transaction, so that two processes starting together cannot both apply a migration. */
