@@ -74,11 +74,16 @@ export class OpenUploads {
     await mkdir(folder, { recursive: true });
     for (const upload of this.uploads) await writeFile(join(folder, upload.name), this.bytesOf(upload));
     const paths = this.uploads.map(({ name }) => join(folder, name));
+    const { maxUploadMb } = context.settings;
+    const limit = {
+      bytes: maxUploadMb * 1024 ** 2,
+      fault: `unpacks to more than ${maxUploadMb} MB. Split it, or raise AGENT_MAX_UPLOAD_MB.`,
+    };
     const sources = (["tables", "points"] as const).map((kind) => ({
       name: answeredBy[kind],
       sources: (given: SourceContext) => {
         const uncorrected = { ...given, settings: { ...given.settings, catalogue: {} } };
-        const source = besideShared(fileSource(paths, uncorrected, kind), () => shared.takenNames());
+        const source = besideShared(fileSource(paths, uncorrected, kind, limit), () => shared.takenNames());
         this.sources.push(source);
         return [source];
       },

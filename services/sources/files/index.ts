@@ -3,6 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import type { Scan, Source, SourceContext, TableDescription } from "../../../state/source.js";
 import type { Loaded } from "./loading.js";
 import { type DataFile, formatOf, listFiles } from "./paths.js";
+import type { UnpackedLimit } from "./unpacked.js";
 
 export { checkPaths } from "./paths.js";
 
@@ -24,7 +25,12 @@ export interface FileSource extends Source {
 }
 
 /** The tables in some files and folders: those of line-protocol `points`, or all others. Files are only ever read. */
-export function fileSource(paths: string[], context: SourceContext, kind: Kind = "tables"): FileSource {
+export function fileSource(
+  paths: string[],
+  context: SourceContext,
+  kind: Kind = "tables",
+  limit?: UnpackedLimit,
+): FileSource {
   const name = paths.map((path) => basename(path)).join(", ");
   let loaded: Loaded[] = [];
   let current: string | undefined;
@@ -54,7 +60,7 @@ export function fileSource(paths: string[], context: SourceContext, kind: Kind =
       const [{ loadWith }, loader] = await Promise.all([import("./loading.js"), LOADERS[kind]()]);
       if (current) retired.push(current);
       current = `files_${crypto.randomUUID().replaceAll("-", "")}`;
-      loaded = await loadWith(loader, files, { name, schema: current }, context);
+      loaded = await loadWith(loader, files, { name, schema: current, limit }, context);
       return loaded.map(({ description }) => description);
     },
     async scan(table): Promise<Scan> {

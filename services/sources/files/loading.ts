@@ -3,6 +3,7 @@ import { AssayError, faultOf } from "../../../state/errors.js";
 import type { SourceContext, TableDescription } from "../../../state/source.js";
 import { Workspace } from "./part.js";
 import { badFile, type DataFile } from "./paths.js";
+import type { UnpackedLimit } from "./unpacked.js";
 
 interface Loading {
   /** Where the tables go. */
@@ -31,10 +32,10 @@ const LARGE_BYTES = 2 * 1024 ** 2;
 export async function loadWith(
   loader: Loader,
   files: DataFile[],
-  { name, schema }: { name: string; schema: string },
+  { name, schema, limit }: { name: string; schema: string; limit?: UnpackedLimit },
   context: SourceContext,
 ): Promise<Loaded[]> {
-  const workspace = new Workspace(context.engine);
+  const workspace = new Workspace(context.engine, limit);
   const isLarge = files.reduce((sum, { bytes }) => sum + bytes, 0) > LARGE_BYTES || files.length > 20;
   const report = (stage: string, done?: boolean) =>
     isLarge && context.progress({ type: "load", source: name, stage, done });

@@ -4,6 +4,7 @@ import type { ColumnType, Link } from "../../../state/catalogue.js";
 import type { Engine } from "../../../state/source.js";
 import type { Cell } from "../../../state/table.js";
 import type { DecimalMark } from "./cells/numbers.js";
+import type { UnpackedLimit } from "./unpacked.js";
 
 /** One file's, sheet's or database table's rows, before their cells have types. */
 export interface Part {
@@ -37,7 +38,10 @@ export class Workspace {
   private readonly files: string[] = [];
   private readonly tables: string[] = [];
 
-  constructor(readonly engine: Engine) {}
+  constructor(
+    readonly engine: Engine,
+    readonly limit?: UnpackedLimit,
+  ) {}
 
   async newFile(): Promise<string> {
     const path = join(await this.engine.scratch(), crypto.randomUUID());

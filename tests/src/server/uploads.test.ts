@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import writeXlsxFile from "write-excel-file/node";
 import { DuckEngine } from "../../../services/query/engine.js";
@@ -201,7 +202,7 @@ describe("the limits", () => {
     for (const name of names) {
       expect(await ada.put(name, fees(1)), name).toMatchObject({
         status: 400,
-        body: { error: { message: expect.stringMatching(/^The name/) } },
+        body: { error: { message: expect.stringMatching(/^The name|holds a NUL/) } },
       });
     }
     const form = new FormData();
@@ -226,6 +227,30 @@ describe("the limits", () => {
       unended.destroy();
     }
     expect(await ada.rows("Total amount")).toEqual([[26_000]]);
+  });
+
+  it("refuse a small file that unpacks to more than the largest allowed, and keep the user's others", async () => {
+    const { ada } = await team({ maxUploadMb: 0.1 });
+    await ada.put("fees.csv", fees(1));
+    const book = (rows) => writeXlsxFile(rows).toBuffer();
+    const long = "x".repeat(20_000);
+    const stray = unzipSync(await book([["note"], [7]]));
+    const sheet = "xl/worksheets/sheet1.xml";
+    const far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>';
+    stray[sheet] = strToU8(strFromU8(stray[sheet]).replace("</sheetData>", far));
+    const files = {
+      "rows.xlsx": await book([["note"], ...Array(3000).fill([7])]),
+      "shared.xlsx": await book([["note"], ...Array(10).fill([long])]),
+      "stray.xlsx": zipSync(stray),
+      "rows.parquet": await parquetBytes("SELECT 7 AS note FROM range(100000)"),
+      "text.parquet": await parquetBytes(`SELECT '${long}' AS note FROM range(10)`),
+      "made.sqlite": sqliteBytes("CREATE TABLE t (n, note AS (hex(zeroblob(n)))); INSERT INTO t VALUES (100000)"),
+    };
+    for (const [name, bytes] of Object.entries(files)) {
+      const { status, body } = await ada.put(name, bytes);
+      expect([status, body.error?.message]).toEqual([400, expect.stringContaining(`${name} unpacks to more than 0.1`)]);
+    }
+    expect(await ada.rows("Total amount")).toEqual([[2]]);
   });
 
   it("cap what one user keeps", async () => {

@@ -2,6 +2,7 @@ import type { ColumnType } from "../../../../state/catalogue.js";
 import { quoteName, quoteText } from "../../../query/quote.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile } from "../paths.js";
+import { CELL_BYTES, meterOf } from "../unpacked.js";
 
 /** Other types are read as text, and typed by their content. A FLOAT goes through text to shed its binary noise. */
 const TYPES: [RegExp, ColumnType, string][] = [
@@ -38,6 +39,13 @@ export async function readParquet(path: string, workspace: Workspace): Promise<P
   await add("*", "", "").catch((error) => {
     throw badFile(path, "is not a readable Parquet file. Export it again.", error);
   });
+  if (workspace.limit) {
+    // The count is in the file's footer, so a vast file is refused before any of it is read.
+    const meter = meterOf(path, workspace.limit);
+    const sum = async (total: string) => Number((await run(`SELECT ${total} FROM ${from}`))[0]?.[0]);
+    meter(CELL_BYTES * columns.length * (await sum("count(*)")));
+    for (const { cell, type } of columns) if (!type) meter(await sum(`sum(strlen(${cell}))`));
+  }
   const relation = `(SELECT ${columns.map(({ cell }, index) => `${cell} AS c${index}`)} FROM ${from})`;
   const [headers, types] = [columns.map(({ header }) => header), columns.map(({ type }) => type)];
   return [{ path, kind: "records", headers, types, relation, decimalMark: "." }];

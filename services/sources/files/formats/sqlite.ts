@@ -5,6 +5,7 @@ import type { Link } from "../../../../state/catalogue.js";
 import { quoteName } from "../../../query/quote.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile, readStart } from "../paths.js";
+import { metered, meterOf } from "../unpacked.js";
 
 const TABLES = `SELECT name FROM pragma_table_list
   WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name`;
@@ -16,6 +17,7 @@ export async function readSqlite(path: string, workspace: Workspace): Promise<Pa
     // The file may be anyone's, so its generated columns may call only harmless functions.
     database.exec("PRAGMA trusted_schema = OFF; BEGIN");
     const parts: Part[] = [];
+    const meter = meterOf(path, workspace.limit);
     for (const table of database.prepare<[], string>(TABLES).pluck().all()) {
       const headers = columnsOf(database, table, "type NOT LIKE '%BLOB%' ORDER BY cid");
       if (headers.length === 0) continue;
@@ -26,7 +28,7 @@ export async function readSqlite(path: string, workspace: Workspace): Promise<Pa
         inner: table,
         kind: "database",
         headers,
-        relation: await workspace.stage(headers.length, select.raw().safeIntegers().iterate()),
+        relation: await workspace.stage(headers.length, metered(select.raw().safeIntegers().iterate(), meter)),
         decimalMark: ".",
         key: keyOf(database, table),
         links: linksOf(database, table),

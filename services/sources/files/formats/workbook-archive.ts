@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { LIMITS } from "../../../../state/limits.js";
-import { badFile } from "../paths.js";
+import { CELL_BYTES, meterOf, type UnpackedLimit } from "../unpacked.js";
 
 /** The first and last row, from 0, of cells that are merged down a column. */
 interface Merge {
@@ -14,6 +14,21 @@ const columnOf = (letters: string) => [...letters].reduce((sum, letter) => sum *
 const tidy = (value: number) => Number(value.toPrecision(15));
 const CELL =
   /<((?:\w+:)?)c( [^<>]*[^<>/])>(<(?:\w+:)?f\b[^<>]*(?:\/>|>[^<]*<[^<>]*>))?(?:<(?:\w+:)?v>([^<]+)<[^<>]*>)?/g;
+
+const ANY_WORKBOOK: UnpackedLimit = {
+  bytes: LIMITS.unpackedBytes,
+  fault: `is over the limit of ${LIMITS.unpackedBytes / 1024 ** 3} GB for an unpacked workbook. Save it as CSV.`,
+};
+
+/** The reader fills the whole rectangle from A1, so one stray cell far away costs as much as a full sheet. */
+function cellsSpanned(xml: string): number {
+  let [rows, columns] = [0, 0];
+  for (const [, letters = "", row] of xml.matchAll(/[<:]c\s(?:[^<>]*?\s)?r=["']([A-Z]+)(\d+)[^<>]*[^<>/]>/g)) {
+    rows = Math.max(rows, Number(row));
+    columns = Math.max(columns, columnOf(letters) + 1);
+  }
+  return rows * columns;
+}
 
 /** How a number format changes what a cell says: it may make a percentage, an amount of money, or a code. */
 function displayOf(format: string): ((value: number) => string) | undefined {
@@ -39,23 +54,18 @@ function displaysOf(styles: string) {
  * Unpacks a workbook within the limit, and brings out what the reader would pass over: error values and formatted
  * numbers become text, and each sheet's merged cells and uncalculated formulas are listed.
  */
-export async function openWorkbook(path: string) {
+export async function openWorkbook(path: string, own?: UnpackedLimit) {
+  const limit = own && own.bytes < ANY_WORKBOOK.bytes ? own : ANY_WORKBOOK;
   const { unzipSync, zipSync, strFromU8, strToU8 } = await import("fflate");
   const packed = await readFile(path);
-  let size = 0;
+  const [unpacked, spanned] = [meterOf(path, limit), meterOf(path, limit)];
   // No entry is inflated beyond the size that it declares.
   unzipSync(packed, {
     filter({ originalSize }) {
-      size += originalSize;
+      unpacked(originalSize);
       return false;
     },
   });
-  if (size > LIMITS.unpackedBytes) {
-    throw badFile(
-      path,
-      `is over the limit of ${LIMITS.unpackedBytes / 1024 ** 3} GB for an unpacked workbook. Save it as CSV.`,
-    );
-  }
   const entries = unzipSync(packed, { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
   const text = (name: string) => strFromU8(entries[name] ?? new Uint8Array());
   const displays = displaysOf(text("xl/styles.xml"));
@@ -69,6 +79,7 @@ export async function openWorkbook(path: string) {
     const name = `xl/${targets.get(attribute(tag, "id"))?.replace(/^\/?xl\//, "")}`;
     if (!name.includes("worksheets/")) return [];
     const xml = text(name);
+    spanned(CELL_BYTES * cellsSpanned(xml));
     let uncalculated = 0;
     if (displays.some(Boolean) || / t="e"|[<:]f[ >]/.test(xml)) {
       const rewritten = xml.replace(

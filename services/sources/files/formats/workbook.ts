@@ -5,6 +5,7 @@ import { parseNumber } from "../cells/numbers.js";
 import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile } from "../paths.js";
+import { metered, meterOf, type UnpackedLimit } from "../unpacked.js";
 import { openWorkbook } from "./workbook-archive.js";
 
 const NOTES_SHEET = /^(read ?me|notes?|info(rmation)?|about|cover|instructions?|help|contents)$/i;
@@ -21,11 +22,13 @@ function cellText(cell: unknown): string {
   return time === "00:00:00" ? day : `${day} ${time}`;
 }
 
-async function readSheets(path: string) {
+async function readSheets(path: string, limit?: UnpackedLimit) {
   const { default: readXlsxFile } = await import("read-excel-file/node");
-  const { bytes, sheets } = await openWorkbook(path);
+  const { bytes, sheets } = await openWorkbook(path, limit);
+  // Any number of cells may share one long text.
+  const meter = meterOf(path, limit);
   return (await readXlsxFile(bytes)).map(({ sheet, data }, index) => {
-    const rows = data.map((row) => row.map(cellText));
+    const rows = Array.from(metered(data, meter), (row) => row.map(cellText));
     for (const {
       column,
       rows: [first, last],
@@ -40,8 +43,8 @@ async function readSheets(path: string) {
 }
 
 /** The sheets that hold a table, with every cell as text. */
-export async function readTableSheets(path: string) {
-  const sheets = await readSheets(path).catch((error) => {
+export async function readTableSheets(path: string, limit?: UnpackedLimit) {
+  const sheets = await readSheets(path, limit).catch((error) => {
     throw error instanceof AssayError
       ? error
       : badFile(path, "is not a readable XLSX workbook. Save it again as XLSX or CSV.", error);
@@ -55,7 +58,7 @@ export async function readTableSheets(path: string) {
 
 export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const { sheet, rows, headers, start, isNamed, uncalculated } of await readTableSheets(path)) {
+  for (const { sheet, rows, headers, start, isNamed, uncalculated } of await readTableSheets(path, workspace.limit)) {
     const place = `Sheet ${sheet} of ${basename(path)}`;
     const formulas = `${place} has formulas with no saved result, which count as missing: ${formatNumber(uncalculated)}. Open and save it.`;
     parts.push({
