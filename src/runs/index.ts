@@ -1,5 +1,4 @@
 import { v7 as uuid } from "@langchain/core/utils/uuid";
-import { HTTPException } from "hono/http-exception";
 import { checkedContext } from "../../services/settings.js";
 import { ClaimStore } from "../../services/stores/claims.js";
 import { removeThread } from "../../services/stores/prune.js";
@@ -12,6 +11,7 @@ import type { Core } from "../core.js";
 import { decisionInput, identity, waitingChange } from "../turns.js";
 import { cancelled } from "./attempt.js";
 import type { Execution } from "./execution.js";
+import { Stopping, TooManyRuns } from "./refusals.js";
 import { Worker } from "./worker.js";
 
 /** How often a run that is not in this process is looked at. */
@@ -48,7 +48,7 @@ export class Runs {
     const { user, role } = caller;
     const origin = this.core.runtime.telemetry.origin();
     const { thread = uuid(), whenBusy, background } = request;
-    if (!this.accepting) throw new HTTPException(503, { message: "The server is stopping. Send the request again." });
+    if (!this.accepting) throw new Stopping("Send the request again.");
     const [issue] = ThreadName.safeParse(thread).error?.issues ?? [];
     if (issue) throw new AssayError("bad_input", `${issue.message}.`);
     checkedContext(request.context);
@@ -102,8 +102,7 @@ export class Runs {
       for (const event of onEvent ? fresh : []) await onEvent?.(event);
       if (hasEnded(run)) return run;
       if (!live && this.worker.phase === "stopped") {
-        const message = `The server is stopping. Run ${id} is kept, and will be carried on: ask for it again shortly.`;
-        throw new HTTPException(503, { message });
+        throw new Stopping(`Run ${id} is kept, and will be carried on: ask for it again shortly.`);
       }
       if (fresh.length === 0) await this.change(id);
     }
@@ -137,9 +136,7 @@ export class Runs {
     if (whenBusy === "reject" && (await this.store.open(user, thread)).length > 0) {
       throw new AssayError("conflict", "The thread has a run under way. Wait, or cancel it.");
     }
-    if ((await this.store.unfinished(user)) < MOST_UNFINISHED) return;
-    const message = `You have ${MOST_UNFINISHED} unfinished runs, which is the limit. Wait for some, or cancel them.`;
-    throw new HTTPException(429, { message });
+    if ((await this.store.unfinished(user)) >= MOST_UNFINISHED) throw new TooManyRuns(MOST_UNFINISHED);
   }
 
   /** A run outlives a short outage of the storage, and so does the wait for it. */

@@ -2,6 +2,7 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { type ErrorCode, faultOf } from "../../state/errors.js";
+import { Stopping, TooManyRuns } from "../runs/refusals.js";
 import { type Access, sameSite, signIn } from "./access.js";
 import { type Rate, rateLimit, sizeLimit } from "./limits.js";
 import type { Env } from "./served.js";
@@ -14,6 +15,12 @@ const STATUSES: Partial<Record<ErrorCode, 400 | 403 | 404 | 409>> = {
   not_found: 404,
   conflict: 409,
 };
+
+function statusOf(error: Error) {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof TooManyRuns) return 429;
+  return error instanceof Stopping ? 503 : (STATUSES[faultOf(error).code] ?? 500);
+}
 
 const SELF = ["'self'"];
 const contentSecurityPolicy = {
@@ -58,7 +65,7 @@ export function guardedApp(guards: Guards): Hono<Env> {
   });
   app.onError((error, context) => {
     const fault = faultOf(error);
-    const status = error instanceof HTTPException ? error.status : (STATUSES[fault.code] ?? 500);
+    const status = statusOf(error);
     if (status === 500 && !context.req.raw.signal.aborted) guards.onError(error);
     // Existing clients read a failed reset's error as a plain string.
     const plain = context.req.path === RESET_PATH && !(error instanceof HTTPException);
