@@ -25,6 +25,9 @@ export async function waitingChange({ graph }: Core, configurable: Identity): Pr
   return (await graph.getState({ configurable })).values.pending?.id;
 }
 
+/** A change's id starts with that of the turn which asked for it. */
+export const isOfTurn = ({ id }: Pick<Decision, "id">, turn?: string) => id === undefined || id.startsWith(`${turn}-`);
+
 /** Throws unless the thread waits with the change that is meant, or was cut off after its approval. */
 export async function decisionInput(
   core: Core,
@@ -46,7 +49,8 @@ export async function decisionInput(
   const approved =
     values.pending ||
     values.course?.plan.steps.some(({ effect, id }: CheckedStep) => effect === "write" && values.outcomes[id]);
-  if (approve === true && approved && tasks.length > 0) return null;
+  const isMeant = values.pending && id !== undefined ? values.pending.id === id : isOfTurn({ id }, values.turn?.id);
+  if (approve === true && approved && isMeant && tasks.length > 0) return null;
   throw new AssayError("bad_input", `Thread "${thread}" has no change waiting. Ask for the change again.`);
 }
 

@@ -1,9 +1,9 @@
 import { BaseMessage } from "@langchain/core/messages";
 import type { Claim } from "../../services/stores/claims.js";
 import type { Answer } from "../../state/answer.js";
-import type { Decision, RunEvent, RunRecord } from "../../state/run.js";
+import type { RunEvent, RunRecord } from "../../state/run.js";
 import type { Core } from "../core.js";
-import { cancelledAnswer, decisionInput, drive, type GraphInput, type Identity, identity } from "../turns.js";
+import { cancelledAnswer, decisionInput, drive, type GraphInput, type Identity, identity, isOfTurn } from "../turns.js";
 
 export type Happening = RunEvent extends infer Each ? (Each extends RunEvent ? Omit<Each, "id" | "at"> : never) : never;
 
@@ -39,9 +39,6 @@ async function inputOf(core: Core, where: Identity, run: RunRecord): Promise<Gra
   // A run that was cut off before its first step has left its `query` in the state, where it would outrank `messages`.
   return { ...task.question, query: task.question.query ?? "" };
 }
-
-/** A change's id starts with that of the turn which asked for it. */
-const isOfTurn = ({ id }: Decision, turn?: string) => id === undefined || id.startsWith(`${turn}-`);
 
 export function cancelled(core: Core, run: RunRecord): RunRecord {
   const turn = { ...run, timestamp: core.runtime.now().toISOString(), startedAt: run.createdAt };

@@ -5,7 +5,7 @@ import { MOST_UNFINISHED } from "../../src/runs/index.js";
 import { identity } from "../../src/turns.js";
 import { resultOf, scratchFolder } from "../support/assay.js";
 import { ledgerIn } from "../support/ledger.js";
-import { openServer } from "../support/server.js";
+import { openServer, TEAM } from "../support/server.js";
 
 const [ADA, BO] = ["ada", "bo"].map((user) => ({ user, role: "write" }));
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
@@ -113,9 +113,10 @@ describe("stopping", () => {
     const waited = [await first.hold("jobheld"), await first.ask("tally jobb")].map(first.end);
     const kept = await first.ask("tally jobc", { thread: "other", background: true });
     const closed = first.runs.close();
-    await expect(first.ask("tally jobd")).rejects.toMatchObject({ status: 503 });
+    await expect(first.ask("tally jobd")).rejects.toMatchObject({ code: "unavailable" });
+    expect((await first.send("POST /ask", { question: "tally jobd" })).status).toBe(503);
     const told = expect(first.end(kept)).rejects.toMatchObject({
-      status: 503,
+      code: "unavailable",
       message: expect.stringContaining(kept.id),
     });
     openGate();
@@ -140,6 +141,22 @@ describe("stopping", () => {
       expect(ids).toEqual([0, ...ids.slice(1).map((_, index) => index + 1)]);
     },
   );
+});
+
+test("an approval of an earlier change does not carry on a later one that was cancelled", async () => {
+  const { runs, ask, decide, end, toolsOf, openGate } = await opened();
+  const approve = (id) => runs.start(ADA, { thread: "t", task: { decision: { approve: true, id } } });
+  const earlier = (await end(ask("post joba"))).answer.pending.id;
+  await end(decide(false));
+  const later = (await end(ask("post jobheld"))).answer.pending.id;
+  const writing = await approve(later);
+  await until(() => expect(toolsOf("jobheld")).toEqual(["post"]));
+  await runs.cancel(ADA, writing.id);
+  await end(writing);
+  openGate();
+  await expect(approve(earlier)).rejects.toThrow(/has no change waiting/);
+  expect((await end(approve(later))).status).toBe("done");
+  expect([toolsOf("joba"), toolsOf("jobheld")]).toEqual([[], ["post"]]);
 });
 
 test("runs that keep being cut off go one at a time, and then fail without blocking their thread", async () => {
@@ -199,10 +216,14 @@ test("a run that only waits does not store its events again", async () => {
 });
 
 test("a user with too many unfinished runs is refused, and no other is", async () => {
-  const { runs, ask, hold } = await opened({ drainMs: 1 });
+  const { runs, ask, hold, send } = await opened({ drainMs: 1, serveKeys: TEAM });
   await hold("jobheld");
   const tries = await Promise.allSettled(Array.from({ length: MOST_UNFINISHED + 1 }, () => ask("tally jobb")));
-  expect(tries.flatMap(({ reason }) => reason?.status ?? [])).toEqual([429, 429]);
+  expect(tries.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["unavailable", "unavailable"]);
+  expect((await send("POST /ask", { question: "tally jobb" }, { as: "ada" })).status).toBe(429);
+  const query = 'mutation { executeQuery(query: "tally jobb") { __typename } }';
+  const { errors } = await (await send("POST /graphql", { query }, { as: "ada" })).json();
+  expect(errors).toMatchObject([{ extensions: { code: "unavailable" } }]);
   const other = await runs.start(BO, { task: { question: { query: "tally jobc" } } });
   expect((await runs.follow(BO, other.id)).status).toBe("done");
 });
