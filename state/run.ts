@@ -7,6 +7,8 @@ import type { RunContext } from "./settings.js";
 /** A `done` run has an answer, whatever its status, and so has a `cancelled` one. A `failed` one has a fault. */
 export type RunStatus = "pending" | "running" | "done" | "cancelled" | "failed";
 
+export const OPEN: RunStatus[] = ["pending", "running"];
+
 export const StreamMode = z.enum(["values", "updates", "messages", "custom", "tasks", "checkpoints", "debug"]);
 export type StreamMode = z.infer<typeof StreamMode>;
 
@@ -87,4 +89,4 @@ export interface ThreadRecord {
   updatedAt: number;
 }
 
-export const hasEnded = ({ status }: Pick<RunRecord, "status">) => status !== "pending" && status !== "running";
+export const hasEnded = ({ status }: Pick<RunRecord, "status">) => !OPEN.includes(status);

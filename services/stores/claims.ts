@@ -1,6 +1,6 @@
 import type { ExpressionBuilder, Kysely } from "kysely";
-import { hasEnded, type RunEvent, type RunRecord } from "../../state/run.js";
-import { OPEN, type OwnedRun, recordOf } from "./runs.js";
+import { hasEnded, OPEN, type RunEvent, type RunRecord } from "../../state/run.js";
+import { type OwnedRun, recordOf } from "./runs.js";
 import type { Schema } from "./schema.js";
 
 /** A run as the process that has claimed it sees it. */

@@ -27,7 +27,9 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     const kysely: typeof import("kysely") = load("kysely");
-    const db = new kysely.Kysely<Tables>({ dialect: new kysely.SqliteDialect({ database: reusingStatements(sqlite) }) });
+    const db = new kysely.Kysely<Tables>({
+      dialect: new kysely.SqliteDialect({ database: reusingStatements(sqlite) }),
+    });
     migrate(sqlite, db, migrations);
     return { sqlite, db };
   } catch (error) {

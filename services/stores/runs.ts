@@ -1,12 +1,11 @@
 import type { Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
-import type { RunEvent, RunRecord, RunRequest, RunStatus } from "../../state/run.js";
+import { OPEN, type RunEvent, type RunRecord, type RunRequest, type RunStatus } from "../../state/run.js";
 import type { Role } from "../../state/user.js";
 import type { Origin } from "../telemetry/index.js";
 import type { Schema } from "./schema.js";
 import type { Page } from "./threads.js";
 
-export const OPEN: RunStatus[] = ["pending", "running"];
 const SHOWN = ["id", "thread", "status", "request", "attempt", "answer", "fault", "created_at", "updated_at"] as const;
 const ADDED = [
   ...SHOWN.filter((name) => name !== "answer" && name !== "fault"),

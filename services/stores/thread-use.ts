@@ -1,5 +1,6 @@
 import { v6 as uuid } from "@langchain/core/utils/uuid";
 import { z } from "zod";
+import { OPEN } from "../../state/run.js";
 import { DEFAULT_USER } from "../../state/user.js";
 import type { Storage } from "./storage.js";
 
@@ -89,7 +90,7 @@ async function threadUses({ db }: Storage, before: number, only?: ThreadUse): Pr
       "thread",
       fn.max("updated_at").as("used"),
       fn.countAll<number>().as("runs"),
-      fn.countAll<number>().filterWhere("status", "in", ["pending", "running"]).as("open"),
+      fn.countAll<number>().filterWhere("status", "in", OPEN).as("open"),
     ])
     .where(({ and }) => and(wanted))
     .groupBy(["owner", "thread"]);

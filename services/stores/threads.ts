@@ -1,6 +1,6 @@
 import type { Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
-import type { ThreadRecord } from "../../state/run.js";
+import { OPEN, type ThreadRecord } from "../../state/run.js";
 import type { Schema } from "./schema.js";
 
 const TITLE_CHARACTERS = 200;
@@ -61,7 +61,7 @@ export class ThreadStore {
       .select(({ selectFrom }) => {
         const runs = selectFrom("runs").where("runs.owner", "=", user).whereRef("runs.thread", "=", "threads.id");
         return [
-          runs.select("runs.id").where("status", "in", ["pending", "running"]).limit(1).as("open_run"),
+          runs.select("runs.id").where("status", "in", OPEN).limit(1).as("open_run"),
           runs.select("outcome").where("outcome", "is not", null).orderBy("runs.id", "desc").limit(1).as("outcome"),
         ];
       })

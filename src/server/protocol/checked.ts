@@ -1,6 +1,7 @@
 import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
+import { bodyOf as jsonOf } from "../request.js";
 
 export const Metadata = z.record(z.string(), z.unknown());
 
@@ -31,13 +32,7 @@ function described(issue: z.core.$ZodIssue): string {
 
 /** Clients write null for a field that they leave out. */
 export async function bodyOf<Shape>(request: HonoRequest, schema: z.ZodType<Shape>): Promise<Shape> {
-  const text = await request.text();
-  let body: unknown;
-  try {
-    body = JSON.parse(text || "{}");
-  } catch (cause) {
-    throw new AssayError("bad_input", "The request's body is not JSON. Send a JSON object.", { cause });
-  }
+  const body = (await jsonOf(request)) ?? {};
   const fields = Object.entries(checked(Metadata, body)).filter(([, value]) => value !== null);
   return checked(schema, Object.fromEntries(fields));
 }

@@ -58,7 +58,7 @@ test("what could forge state or is not supported is refused by name, and no run 
   ];
   const requests = [
     ...bodies.map(([body, named]) => ["POST /threads/t/runs/wait", { assistant_id: "assay", ...body }, named]),
-    ["POST /threads/t/runs/wait", "{", "not JSON"],
+    ["POST /threads/t/runs/wait", "{", "not valid JSON"],
     ["POST /runs", { assistant_id: "assay", ...SUM, on_completion: "delete" }, "on_completion"],
     ["POST /threads/t/state", { values: { pending: null } }, "updating state"],
     ["GET /threads/a%0Ab", undefined, "A thread's name"],
