@@ -70,7 +70,13 @@ export interface TableInfo {
   source: string;
   /** Whose node runs its queries. */
   specialist: string;
+  /** What the source's owner wrote about it. The model planner reads it. */
+  comment?: string;
+  /** True when its rows stay in its source. */
+  remote?: boolean;
   rowCount?: number;
+  /** How many of its rows repeat another exactly, if its source has counted them. */
+  copies?: number;
   columns: ColumnInfo[];
   /** Columns that identify a row together. Empty when there are none. */
   key: string[];

@@ -4,20 +4,10 @@ import type { Query } from "./query.js";
 import type { Settings } from "./settings.js";
 import type { Cell, Column, Rows } from "./table.js";
 
-/** What the catalogue's tables carry beside their `TableInfo`. */
-export interface TableNotes {
-  /** What the source's owner wrote about it. The model planner reads it. */
-  comment?: string;
-  /** True when its rows stay in its source. */
-  remote?: boolean;
-  /** How many of its rows repeat another exactly, if its source has counted them. */
-  copies?: number;
-}
+export type TableNotes = Pick<TableInfo, "comment" | "remote" | "copies">;
 
 /** What a source knows of a table. The catalogue infers whatever is left out. */
-export interface TableDescription
-  extends Partial<Omit<TableInfo, "columns" | "specialist">>,
-    Omit<TableNotes, "remote"> {
+export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist" | "remote">> {
   name: string;
   /** While it stays the same, the table is not scanned again when the rest of its source changes. */
   version?: string;

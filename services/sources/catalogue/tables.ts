@@ -1,5 +1,5 @@
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
-import type { TableDescription, TableNotes } from "../../../state/source.js";
+import type { TableDescription } from "../../../state/source.js";
 import { wordsOf } from "../../text/words.js";
 import { readHeader } from "./headers.js";
 import { hasAny, singular, wordSet } from "./lexicon.js";
@@ -7,7 +7,7 @@ import type { ColumnProfile, Profile } from "./profile.js";
 import { mayBeUnique, natureOf } from "./roles.js";
 import { readTableName } from "./table-names.js";
 
-type Inferred = Omit<TableInfo, "specialist" | "source"> & TableNotes;
+type Inferred = Omit<TableInfo, "specialist" | "source">;
 
 interface Surroundings {
   /** Words of the tables' names, which a header may run together with others. */
