@@ -4,8 +4,6 @@ import type { Query } from "./query.js";
 import type { Settings } from "./settings.js";
 import type { Cell, Column, Rows } from "./table.js";
 
-export type TableNotes = Pick<TableInfo, "comment" | "remote" | "copies">;
-
 /** What a source knows of a table. The catalogue infers whatever is left out. */
 export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "specialist" | "remote">> {
   name: string;

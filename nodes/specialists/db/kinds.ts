@@ -6,7 +6,6 @@ import { describeValue } from "../../../services/query/words/values.js";
 import type { Catalogue, TableInfo } from "../../../state/catalogue.js";
 import { AssayError } from "../../../state/errors.js";
 import type { Query } from "../../../state/query.js";
-import type { TableNotes } from "../../../state/source.js";
 import type { ToolContext } from "../../../state/specialist.js";
 
 export const MOST_NAMED = 5;
@@ -22,7 +21,7 @@ export interface Asked {
 type Use = Pick<BoundAggregate, "conditions" | "source">;
 
 const namesOf = (query: BoundQuery) => tablesOf(query).map(({ name }) => name);
-const isRemote = ({ remote }: TableInfo & TableNotes) => remote;
+const isRemote = ({ remote }: TableInfo) => remote;
 
 /** The first few values of `marker` among the rows that the query and `use` keep. */
 export async function kindsOf(asked: Asked, marker: FieldValue, use: Use, context: ToolContext): Promise<string[]> {

@@ -3,14 +3,13 @@ import { quoteName } from "../../../../services/query/quote.js";
 import { mayBeUnique } from "../../../../services/sources/catalogue/roles.js";
 import { formatNumber } from "../../../../services/text/prose.js";
 import type { TableInfo } from "../../../../state/catalogue.js";
-import type { TableNotes } from "../../../../state/source.js";
 import type { ToolContext } from "../../../../state/specialist.js";
 
 /** A table of the catalogue is a new object whenever its data changes. */
 const counted = new WeakMap<TableInfo, number>();
 
 async function countCopies(
-  { name, columns, rowCount, series, remote, copies = 0 }: TableInfo & TableNotes,
+  { name, columns, rowCount, series, remote, copies = 0 }: TableInfo,
   { data, signal }: ToolContext,
 ): Promise<number> {
   // A table that stays in its source is not fetched for this.
