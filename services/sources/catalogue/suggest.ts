@@ -5,10 +5,15 @@ import { hasAny, singular } from "./lexicon.js";
 import { MONEY } from "./roles.js";
 
 const MOST = 6;
+/** How many are on the main table before the others get one each. */
+const LEADING = 3;
+const MOST_FURTHER = 2;
 const CANDIDATES = 10;
 const MOST_GROUPS = 300;
 const UNSUITED_MEASURE = /^(total|maximum|minimum|average|mean|median|number|how) |^l(at|ong)itude$/;
 const UNSUITED_GROUP = /(^| )(by|to|phone|fax)$/;
+/** These add up, but it is the usual one that people want to know. */
+const TYPICAL = /\b(duration|delay|wait)\b/;
 const DAY_MS = 86_400_000;
 
 /** Tables that others describe, with measures and dates, come first: most questions are about them. */
@@ -30,11 +35,20 @@ export function suggestQuestions(catalogue: Catalogue, table?: string): string[]
   const central = byCentrality(catalogue.tables)
     .slice(0, CANDIDATES)
     .filter((each) => rowsOf(each, catalogue) || catalogue.tables.length === 1);
-  const [main, ...others] = chosen.length > 0 ? chosen : central.slice(0, 3);
+  const [main, ...others] = chosen.length > 0 ? chosen : central;
   if (!main) return [];
-  const further = others.flatMap((other) => questionsOn(other, catalogue).slice(0, 1));
-  return [...new Set([...questionsOn(main, catalogue).slice(0, MOST - further.length), ...further])];
+  // A table that stands apart shows another subject, and one with a named measure has a question worth asking.
+  const apart = others.find((other) => !isLinked(other, catalogue));
+  const named = others.find(({ name }) => catalogue.measures.some((measure) => measure.table === name));
+  const further = [...new Set([named, apart, ...others])]
+    .flatMap((other) => (other ? questionsOn(other, catalogue).slice(0, 1) : []))
+    .slice(0, MOST_FURTHER);
+  const own = questionsOn(main, catalogue);
+  return [...new Set([...own.slice(0, LEADING), ...further, ...own.slice(LEADING)])].slice(0, MOST);
 }
+
+const isLinked = ({ name, links }: TableInfo, { tables }: Catalogue) =>
+  links.length > 0 || tables.some((other) => other.links.some(({ table }) => table === name));
 
 const headOf = (name: string) => singular(name.split(" ").at(-1) ?? "");
 
@@ -43,10 +57,11 @@ function rowsOf(table: TableInfo, { tables }: Catalogue): string | undefined {
   const isTaken = (name: string) =>
     tables.some(
       (other) =>
-        (other !== table && other.label === name) ||
+        (other !== table && (other.label === name || (name !== table.label && other.synonyms.includes(name)))) ||
         other.columns.some(({ role, label }) => role !== "key" && label.replace(/\w+$/, singular) === name),
     );
-  const free = [table.label, ...table.synonyms].find((name) => !isTaken(name.replace(/\w+$/, singular)));
+  const names = table.series ? [`${table.name.replaceAll("_", " ")} reading`] : [];
+  const free = [table.label, ...table.synonyms, ...names].find((name) => !isTaken(name.replace(/\w+$/, singular)));
   return free && (free === table.label || table.series) ? pluralize(free) : free;
 }
 
@@ -57,6 +72,14 @@ function measureOf({ columns }: TableInfo): ColumnInfo | undefined {
     .filter(({ role, distinct, label }) => role === "measure" && distinct !== 0 && !UNSUITED_MEASURE.test(label))
     .sort((a, b) => appeal(b) - appeal(a))[0];
 }
+
+/** Those whose name can mean no other measure. */
+const namedMeasuresOf = (table: TableInfo, { measures }: Catalogue) =>
+  measures.filter(
+    (own) =>
+      own.table === table.name &&
+      !measures.some((other) => other !== own && [other.name, ...(other.synonyms ?? [])].includes(own.name)),
+  );
 
 function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
   const rows = rowsOf(table, catalogue);
@@ -69,22 +92,31 @@ function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
   const said =
     measure &&
     (measure.label === "total" ? `${table.label} total` : `${measure.label}${isShared ? ` of ${rows}` : ""}`);
-  const amount = said && `${measure?.additive ? (said.includes("total") ? "sum of" : "total") : "average"} ${said}`;
+  const isSummed = measure?.additive && !TYPICAL.test(measure.label);
+  const amount = said && `${isSummed ? (said.includes("total") ? "sum of" : "total") : "average"} ${said}`;
   const count = `number of ${rows ?? "rows"}`;
-  const [group, other = group] = groupsOf(table);
+  // Any figure that mixed rows of different kinds would be asked back.
+  const kind = table.columns.find(({ separates }) => separates);
+  if (kind) return [amount, count].flatMap((figure) => (figure ? capitalize(`${figure} by ${kind.label}`) : []));
+  const groups = groupsOf(table);
+  const [group, other = group] = groups;
   const bucket = bucketOf(table.columns.find(({ name }) => name === table.dateColumn));
   const parent = table.links
     .filter((link) => table.links.filter((to) => to.table === link.table).length === 1)
     .map((link) => others.find(({ name }) => name === link.table))
     .find((target) => target?.labelColumns.length && rowsOf(target, catalogue) === pluralize(target.label));
+  const [named, next = named] = namedMeasuresOf(table, catalogue);
+  // A rate by the column that defines it is all or nothing.
+  const ranked = named && (groups.find(({ name }) => !JSON.stringify(named.measure).includes(`"${name}"`)) ?? parent);
   const questions = [
-    amount && group && `${amount} by ${group.label}`,
-    `how many ${rows ?? "rows"} are there?`,
-    bucket && `${said ? `average ${said}` : count} per ${bucket}`,
-    parent && `${amount ?? count} by ${parent.label}`,
+    ranked && `which ${ranked.label} has the ${named.better === "higher" ? "lowest" : "highest"} ${named.name}?`,
+    amount && group && group !== ranked && `${amount} by ${group.label}`,
+    bucket && `${next?.name ?? amount ?? count} per ${bucket}`,
+    parent && `which ${parent.label} has the highest ${amount ?? count}?`,
     amount && other && (other.distinct ?? 4) > 3 && `top 3 ${pluralize(other.label)} by ${amount}`,
     other && `${count} by ${other.label}`,
     amount && !group && `what is the ${amount}?`,
+    `how many ${rows ?? "rows"} are there?`,
   ];
   return questions.flatMap((question) => (question ? capitalize(question) : []));
 }
@@ -97,7 +129,7 @@ function groupsOf({ columns, rowCount = Infinity }: TableInfo): ColumnInfo[] {
     .filter(
       ({ role, distinct = 2 }) => role === "category" && distinct > 1 && distinct < Math.min(rowCount, MOST_GROUPS),
     )
-    .filter(({ label, values }) => !UNSUITED_GROUP.test(label) && !/^[[{]/.test(values?.[0] ?? ""))
+    .filter(({ label, list, values }) => !list && !UNSUITED_GROUP.test(label) && !/^[[{]/.test(values?.[0] ?? ""))
     .sort((a, b) => awkwardness(a) - awkwardness(b));
 }
 

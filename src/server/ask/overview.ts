@@ -3,10 +3,15 @@ import { suggestQuestions } from "../../../services/sources/catalogue/suggest.js
 import { redact } from "../../../state/redact.js";
 import type { Caller } from "../../../state/user.js";
 
+/** The page shows six suggestions, so this leaves room for a workflow's. */
+const ON_TABLES = 5;
+
 /** What the caller can ask about, and some questions to begin with. */
 export async function overview(runtime: Runtime, { user, role }: Caller) {
   const catalogue = await runtime.dataOf(user).catalogue();
   const workflows = runtime.registry.specialists.flatMap(({ workflows = [] }) => workflows);
+  const examples = workflows.flatMap(({ example }) => example ?? []);
+  const onTables = suggestQuestions(catalogue);
   return {
     user,
     role,
@@ -19,6 +24,6 @@ export async function overview(runtime: Runtime, { user, role }: Caller) {
       columns: columns.map((column) => column.name),
     })),
     problems: catalogue.problems.map(({ message }) => redact(message)),
-    suggestions: [...suggestQuestions(catalogue), ...workflows.flatMap(({ example }) => example ?? [])],
+    suggestions: [...onTables.slice(0, ON_TABLES), ...examples, ...onTables.slice(ON_TABLES)],
   };
 }

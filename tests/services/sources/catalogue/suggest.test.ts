@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { suggestQuestions } from "../../../../services/sources/catalogue/suggest.js";
 import { createAssay } from "../../../../src/index.js";
+import { openRuntime } from "../../../../src/open-runtime.js";
+import { openAssay, scratchFolder } from "../../../support/assay.js";
 import { catalogueOf, cells, cycle, ids, memorySource } from "../set-up.js";
 
 const days = cells(12, (row) => `2025-${String(row + 1).padStart(2, "0")}-05`);
@@ -22,6 +24,10 @@ const hotel = {
 it.each([
   ["linked tables that share a measure's name", hotel],
   ["a table with no name of its own", { Sheet1: { when: days, max_depth_m: ids(12), temp_c: ids(12) } }],
+  [
+    "rows of kinds that must not be mixed",
+    { costs: { date: days, scenario: cycle(12, ["budget", "actual"]), amount: ids(12) } },
+  ],
   ["a table with a column of its own name", { ports: { port: ["Oslo", "Riga", "Cork"], berths: [2, 5, 9] } }],
 ])("suggests only what the rules planner answers from that table, for %s", async (_, tables) => {
   const { catalogue } = await catalogueOf(tables);
@@ -45,6 +51,26 @@ it.each([
 
 it("begins with the table that the others describe", async () => {
   expect(suggestQuestions((await catalogueOf(hotel)).catalogue)[0]).toBe("Total fee of stays by wing");
+});
+
+it("offers named measures, a trend and another subject on the sample, and every table's questions are answered", async () => {
+  const runtime = await openRuntime({ home: scratchFolder(), offline: true });
+  onTestFinished(() => runtime.close());
+  const catalogue = await runtime.dataOf("local").catalogue();
+  expect(suggestQuestions(catalogue).slice(0, 5)).toEqual([
+    "Which waste type has the highest contamination rate?",
+    "Compliance rate per month",
+    "Which facility has the highest total weight of shipments?",
+    "Which inspector has the lowest acceptance rate?",
+    "Average co2 by room",
+  ]);
+  const assay = await openAssay({ data: [] });
+  for (const { name, columns } of catalogue.tables) {
+    for (const question of suggestQuestions(catalogue, name).slice(0, 4)) {
+      for (const { label } of columns.filter(({ list }) => list)) expect(question).not.toContain(label);
+      expect.soft((await assay.ask(question)).status, question).toBe("answered");
+    }
+  }
 });
 
 it("suggests nothing without tables", async () => {
