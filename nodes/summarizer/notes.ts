@@ -4,7 +4,8 @@ import type { Assumption, Fragment, Prose } from "../../state/evidence.js";
 import type { State } from "../../state/graph-state.js";
 import type { Dossier } from "../gather.js";
 
-export const SAMPLE_NOTE = "This is the bundled sample data; pass --data to use your own.";
+/** Worded to hold at the command line and on the page alike, so that nothing has to rewrite it. */
+export const SAMPLE_NOTE = "This is the bundled sample data; add your own by upload or --data.";
 const GENERAL_NOTE = "This is a model's general knowledge. It has not been checked against any source.";
 
 const MOST_APART = 2;

@@ -4,6 +4,10 @@ export const counted = (count: number, noun: string) => `${formatNumber(count)} 
 
 export const spaced = (name: string) => name.replaceAll("_", " ");
 
+/** Its first words, with no character that a file system could mind. */
+export const fileName = (title: string) =>
+  (title.toLowerCase().match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? ["result"]).slice(0, 10).join("-");
+
 export const distinct = (texts: (string | undefined)[]): string[] => [...new Set(texts.flatMap((text) => text || []))];
 
 export const duration = (ms: number) =>

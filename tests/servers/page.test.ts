@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { SAMPLE_NOTE } from "../../nodes/summarizer/notes.js";
 import { HARVEST, MODEL_NAMES, plan, scratchFolder, scriptedServer, specialist } from "../support/assay.js";
 import { eventually, openPage, shows, startBrowser } from "../support/browser.js";
 import { ledgerIn } from "../support/ledger.js";
@@ -43,12 +44,15 @@ test("asks, opens a figure, follows up, takes a suggestion, and reopens and dele
   const offered = await offer.innerText();
   await shows(await turnAfter(() => offer.click()), offered, "traced");
 
+  const stuck = await ask("Who composed Aida?");
+  await shows(stuck.locator(".suggestions + .caveat"), "need a model");
+
   await page.getByRole("link", { name: "New thread" }).click();
   await shows(page.getByRole("main"), "What would you like to know?");
   expect(await panel.count()).toBe(0);
   await page.getByRole("link", { name: "Total weight by crop" }).click();
   await page.reload();
-  await eventually(() => page.getByRole("article").count()).toBe(4);
+  await eventually(() => page.getByRole("article").count()).toBe(5);
 
   await page.getByRole("link", { name: "Total weight by crop" }).hover();
   await button("Delete Total weight by crop").click();
@@ -66,7 +70,7 @@ test("on the sample: offers questions, finds rows past the first 200, downloads 
   const far = figures.find(({ source }) => source.cells?.[0].row > 200);
   const count = figures.find(({ source }) => source.where?.[0]?.above);
   const turn = await ask("List all shipments");
-  expect(await turn.locator(".caveat").innerText()).toBe("This is the bundled sample data.");
+  expect(await turn.locator(".caveat").innerText()).toBe(SAMPLE_NOTE);
   await turn.locator(".figure").nth(figures.indexOf(far)).click();
   await shows(panel, `Row ${far.source.cells[0].row + 1} of ${data[0].row_count}`);
   await marks(panel).toEqual([far.text]);
@@ -80,6 +84,7 @@ test("on the sample: offers questions, finds rows past the first 200, downloads 
   }
   await shows(turn.locator("tbody tr").nth(399), "S400");
   const [download] = await Promise.all([page.waitForEvent("download"), turn.getByLabel("as CSV").click()]);
+  expect(download.suggestedFilename()).toMatch(/^[a-z-]*shipments[a-z-]*\.csv$/);
   expect(
     readFileSync(await download.path(), "utf8")
       .trim()

@@ -11,16 +11,13 @@ interface Props {
   question?: string;
 }
 
-/** The note on sample data ends in advice for the command line, which is of no use on a page. */
-const FLAG_ADVICE = "; pass --data to use your own";
-const reworded = (text: string) => text.replace(FLAG_ADVICE, "");
-
 /** The message line by line, each figure a button. Lines that list the suggestions give way to their buttons. */
 export function Message({ answer, question, ask }: Props & { ask(question: string): void }) {
   const { message, warnings, suggestions = [] } = answer;
   const figures = answer.figures.toSorted((a, b) => a.start - b.start);
   const lastBreak = message.lastIndexOf("\n\n");
-  const isNoted = [...warnings, FLAG_ADVICE, "\nAssumed "].some((note) => message.includes(note, lastBreak));
+  const followsOffers = suggestions.some((offer) => message.endsWith(`\n- ${offer}`, lastBreak));
+  const isNoted = followsOffers || [...warnings, "\nAssumed "].some((note) => message.includes(note, lastBreak));
   const caveatsStart = lastBreak > 0 && isNoted ? lastBreak : message.length;
 
   function marked(from: number, to: number): ComponentChildren[] {
@@ -35,7 +32,7 @@ export function Message({ answer, question, ask }: Props & { ask(question: strin
       const unit = rest.slice(0, unitAfter(answer, figure).length);
       const after = unit + (/^[)",.;:]*/.exec(rest.slice(unit.length))?.[0] ?? "");
       pieces.push(
-        reworded(message.slice(at, start - before.length)),
+        message.slice(at, start - before.length),
         <span class="together">
           {before}
           <FigureButton {...{ answer, question, figure }} text={message.slice(start, end)} />
@@ -44,7 +41,7 @@ export function Message({ answer, question, ask }: Props & { ask(question: strin
       );
       at = end + after.length;
     }
-    return [...pieces, reworded(message.slice(at, to))];
+    return [...pieces, message.slice(at, to)];
   }
 
   const lines = [...message.matchAll(/[^\n]+/g)].filter(([line]) => !suggestions.includes(line.replace(/^- /, "")));

@@ -6,7 +6,7 @@ import { api, rowsOf } from "../api/index.js";
 import { Choice } from "../evidence/chosen.js";
 import { Icon } from "../icon.js";
 import { useAttempt } from "../shell/notices.js";
-import { counted } from "../words.js";
+import { counted, fileName } from "../words.js";
 import { Chart } from "./chart.js";
 import { Grid, numbered } from "./grid.js";
 
@@ -17,9 +17,9 @@ const MANY_COLUMNS = 6;
 const FORMATS = { csv: "CSV", xlsx: "Excel" };
 
 /** A link could not carry the key, so the file is fetched and then handed to the browser. */
-async function download({ id }: Table, format: string) {
+async function download({ id, columns }: Table, format: string, title = columns.map(({ name }) => name).join(" ")) {
   const href = URL.createObjectURL(await api.file(id, format));
-  Object.assign(document.createElement("a"), { href, download: `result-${id}.${format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${fileName(title)}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -59,7 +59,7 @@ export function Result({ answer, table }: { answer?: Answer; table: Table }) {
               type="button"
               class="link"
               aria-label={`Download every row as ${name}`}
-              onClick={() => attempt(() => download(table, format))}
+              onClick={() => attempt(() => download(table, format, answer?.interpretation))}
             >
               <Icon name="download" /> {name}
             </button>

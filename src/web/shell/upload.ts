@@ -1,6 +1,6 @@
 import { listOf } from "../../../services/text/words.js";
 import { api } from "../api/index.js";
-import { messageOf, size } from "../words.js";
+import { messageOf, size, spaced } from "../words.js";
 import type { Notice } from "./notices.js";
 
 /** One after another. A file that fails does not stop the rest, and the last notice tells of each. */
@@ -14,7 +14,10 @@ export async function uploadAll(files: File[], maxBytes: number | undefined, not
         throw new Error(`It has ${size(file.size)}, and the limit is ${size(maxBytes)}.`);
       }
       const { name, tables, warnings } = await api.upload(file);
-      lines.push(`Added ${name}.${tables.length > 0 ? ` You can now ask about ${listOf(tables)}.` : ""}`, ...warnings);
+      lines.push(
+        `Added ${name}.${tables.length > 0 ? ` You can now ask about ${listOf(tables.map(spaced))}.` : ""}`,
+        ...warnings,
+      );
     } catch (error) {
       failed = true;
       lines.push(`${file.name} was not added. ${messageOf(error)}`);
