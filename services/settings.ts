@@ -71,7 +71,11 @@ function fromEnvironment(env: NodeJS.ProcessEnv): Record<string, unknown> {
     const [name, schema] = setting;
     const readings = [text, Number(text), z.stringbool().safeParse(text).data, entriesOf(text)];
     const typed = readings.find((reading) => reading !== undefined && schema.safeParse(reading).success);
-    values[name] = typed ?? (Number.isNaN(Number(text)) ? text : Number(text));
+    // If none fits, the one of the right type gets the most telling message.
+    const nearest = readings.find(
+      (reading) => reading !== undefined && schema.safeParse(reading).error?.issues[0]?.code !== "invalid_type",
+    );
+    values[name] = typed ?? nearest ?? (Number.isNaN(Number(text)) ? text : Number(text));
   }
   return values;
 }

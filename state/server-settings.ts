@@ -24,7 +24,9 @@ export const SERVER_SETTINGS = {
     )
     .default([]),
   /** Names that the `Host` header may hold besides loopback's, as behind a proxy. */
-  allowedHosts: z.array(z.string().min(1)).default([]),
+  allowedHosts: z
+    .array(z.string().regex(/^[^/\s*]+$/, "Expected a name such as assay.example.org, with no https://"))
+    .default([]),
   /** For each user, in each process. 0 is no limit, which is the default unless `serveKeys` is set. */
   requestsPerMinute: z.number().int().min(0).optional(),
   maxUploadMb: z.number().positive().max(2048).default(100),

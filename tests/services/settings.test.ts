@@ -29,3 +29,10 @@ test.each([
 ])("a bad setting is named with its fix: %j %j", (given, env, message) => {
   expect(() => loadSettings(given, env)).toThrow(message);
 });
+
+test.each([
+  [{ AGENT_SERVE_KEYS: "ada:admin:0123456789abcdef" }, "USER:read:KEY"],
+  [{ AGENT_ALLOWED_HOSTS: "https://assay.example" }, "no https://"],
+])("a fault in one entry of a list is named: %j", (env, advice) => {
+  expect(() => loadSettings({}, env)).toThrow(advice);
+});
