@@ -65,7 +65,7 @@ it("sees each write without reading the store again, or the tables that it left 
   ]);
   expect((await select("facility_id", "contaminants")).rows).toEqual([["B"]]);
   expect(store.scan).not.toHaveBeenCalled();
-  expect(scan.mock.calls.flat()).toEqual(["shipments", "contaminants"]);
+  expect(scan.mock.calls.map(([table]) => table)).toEqual(["shipments", "contaminants"]);
 });
 
 it("marks a table of which the store held records back", async () => {
