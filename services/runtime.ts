@@ -8,7 +8,9 @@ import type { Role } from "../state/user.js";
 import type { WebClient } from "./http/web.js";
 import type { Models } from "./models/index.js";
 import type { Registry } from "./registry.js";
+import type { RelationshipStore } from "./relationships/contract.js";
 import type { Resilience } from "./resilience.js";
+import type { SearchIndex } from "./search/contract.js";
 import type { EvidenceStore } from "./stores/evidence.js";
 import type { Records } from "./stores/records.js";
 import type { Storage } from "./stores/storage.js";
@@ -30,6 +32,8 @@ export interface Runtime {
   storage: Storage;
   telemetry: Telemetry;
   waste: WasteService;
+  relationships: RelationshipStore;
+  search: SearchIndex;
   models: Models;
   resilience: Resilience;
   web: WebClient;
@@ -40,6 +44,9 @@ export interface Runtime {
   checkedDrafts: Records<CheckedDraft>;
   close(): Promise<void>;
 }
+
+/** What the built-in specialists are made from. None does I/O until it is used. */
+export type Services = Pick<Runtime, "settings" | "now" | "waste" | "relationships" | "search">;
 
 /** The runtime as one node of one run sees it. */
 export interface Run extends Runtime {

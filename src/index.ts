@@ -20,7 +20,7 @@ let opened: Promise<Runtime> | undefined;
 export const graph = buildGraph({
   specialists: Object.keys(BUILT_IN),
   runtime() {
-    opened ??= openRuntime({ specialists: [] }).catch((error) => {
+    opened ??= openRuntime({ specialists: [], mcpServers: {} }).catch((error) => {
       opened = undefined;
       throw error;
     });

@@ -4,8 +4,10 @@ import { WebClient } from "../services/http/web.js";
 import { Models } from "../services/models/index.js";
 import { DuckEngine } from "../services/query/engine.js";
 import { Registry } from "../services/registry.js";
+import { relationshipStore } from "../services/relationships/index.js";
 import { Resilience } from "../services/resilience.js";
 import type { Runtime } from "../services/runtime.js";
+import { searchIndex } from "../services/search/index.js";
 import { loadSettings } from "../services/settings.js";
 import { checkPaths } from "../services/sources/files/index.js";
 import { pathsOf } from "../services/sources/postgres/address.js";
@@ -35,10 +37,12 @@ export interface AssayOptions extends Omit<SettingsInput, "specialists"> {
 export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> {
   const { now = () => new Date(), specialists, ...given } = options;
   const settings = loadSettings(given, process.env);
-  const waste = wasteService({ settings, now });
-  const all = await withBuiltIns(specialists ?? settings.specialists, { settings, waste });
-  const registry = new Registry(all, settings.timeoutMs);
   const resilience = new Resilience(settings);
+  const waste = wasteService({ settings, now });
+  const [relationships, search] = [relationshipStore(settings), searchIndex({ settings, resilience })];
+  const services = { settings, now, waste, relationships, search };
+  const all = await withBuiltIns(specialists ?? settings.specialists, services);
+  const registry = new Registry(all, settings.timeoutMs);
   const models = new Models({
     settings,
     resilience,
@@ -63,8 +67,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     (error) => telemetry.error("An upload could not be unloaded", error),
   );
   return {
-    settings,
-    now,
+    ...services,
     newId: () => randomBytes(8).toString("hex"),
     registry,
     data,
@@ -72,7 +75,6 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     uploads: new Uploads(uploaded, userData, context),
     storage,
     telemetry,
-    waste,
     models,
     resilience,
     web: new WebClient(settings, resilience, new Records(db, "web")),
@@ -82,6 +84,8 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     checkedDrafts: new Records(db, "checked_draft"),
     async close() {
       await registry.close();
+      await search.close();
+      await relationships.close();
       await waste.close();
       await data.close();
       await userData.close();

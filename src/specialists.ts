@@ -5,26 +5,33 @@ import { calculator } from "../nodes/specialists/calculator/index.js";
 import { db } from "../nodes/specialists/db/index.js";
 import { dice } from "../nodes/specialists/dice/index.js";
 import { literature } from "../nodes/specialists/literature/index.js";
+import { mcpSpecialists } from "../nodes/specialists/mcp/index.js";
+import { memories } from "../nodes/specialists/memories/index.js";
+import { research } from "../nodes/specialists/research/index.js";
 import { sensors } from "../nodes/specialists/sensors/index.js";
+import { team } from "../nodes/specialists/team/index.js";
+import { travel } from "../nodes/specialists/travel/index.js";
 import { waste } from "../nodes/specialists/waste/index.js";
 import { weather } from "../nodes/specialists/weather/index.js";
-import type { Runtime } from "../services/runtime.js";
+import type { Services } from "../services/runtime.js";
 import { AssayError, faultOf } from "../state/errors.js";
 import { State } from "../state/graph-state.js";
 import { Effect } from "../state/plan.js";
 import type { Specialist } from "../state/specialist.js";
 
-type Services = Pick<Runtime, "settings" | "waste">;
-
 /** By the name of their node. */
 export const BUILT_IN: Record<string, (services: Services) => Specialist> = {
+  memories,
   db: () => db,
+  travel,
+  team,
   waste,
   sensors: () => sensors,
   weather: () => weather,
   literature: () => literature,
   calculator: () => calculator,
   dice: () => dice,
+  research,
 };
 
 const CORE_NODES = ["recall", "supervisor", "approval", "analyzer", "summarizer", "verifier", "retry", "respond"];
@@ -52,14 +59,15 @@ const Declaration = z.object({
 
 /** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
 export async function withBuiltIns(given: (Specialist | string)[], services: Services): Promise<Specialist[]> {
-  const own = await checked(given);
+  const own = await checked([...given, ...mcpSpecialists(services.settings)]);
   const left = Object.entries(BUILT_IN).filter(([builtIn]) => !own.some(({ name }) => name === builtIn));
   return [...own, ...left.map(([, make]) => make(services))];
 }
 
 /** The names of the nodes that `withBuiltIns` would give. */
-export async function namesWith(given: string[]): Promise<string[]> {
-  return [...new Set([...(await checked(given)).map(({ name }) => name), ...Object.keys(BUILT_IN)])];
+export async function namesWith(settings: Services["settings"]): Promise<string[]> {
+  const own = await checked([...settings.specialists, ...mcpSpecialists(settings)]);
+  return [...new Set([...own.map(({ name }) => name), ...Object.keys(BUILT_IN)])];
 }
 
 async function checked(given: (Specialist | string)[]): Promise<Specialist[]> {

@@ -3,6 +3,8 @@ import { z } from "zod";
 import { Building } from "./building.js";
 import { Corrections } from "./catalogue.js";
 import { LIMITS } from "./limits.js";
+import { McpServers } from "./mcp-servers.js";
+import { SEARCH_SETTINGS } from "./search-settings.js";
 import { SERVER_SETTINGS } from "./server-settings.js";
 
 export const Tone = z.enum(["professional", "technical", "casual"]);
@@ -100,6 +102,29 @@ export const Settings = z.strictObject({
   elsevierToken: secret,
   arxivUrl: address.default("https://export.arxiv.org"),
   arxivTextUrl: address.default("https://arxiv.org"),
+
+  mcpServers: McpServers.default({}),
+
+  /** Where people and episodes live, instead of beside the threads. Null outranks an address set elsewhere. */
+  neo4jUrl: z
+    .string()
+    .regex(/^(neo4j|bolt)(\+ss?c?)?:\/\//, "Expected an address that starts with neo4j:// or bolt://")
+    .nullish(),
+  neo4jUsername: z.string().min(1).default("neo4j"),
+  neo4jPassword: z.string().min(1).optional(),
+  neo4jDatabase: z.string().min(1).optional(),
+
+  wikivoyageUrl: address.default("https://en.wikivoyage.org"),
+  restCountriesUrl: address.default("https://api.restcountries.com"),
+  restCountriesKey: secret,
+  tavilyUrl: address.default("https://api.tavily.com"),
+  tavilyKey: secret,
+
+  /** False keeps nothing beyond a thread. */
+  memory: z.boolean().default(true),
+  /** The most earlier questions that one recall gives. */
+  memoryItems: count(5),
+  ...SEARCH_SETTINGS,
 
   /** For the heat estimate. Each of `rooms` outranks what is given for all. */
   building: Building.extend({ rooms: z.record(z.string(), Building).optional() }).default({}),

@@ -8,5 +8,16 @@ process.env.LANGGRAPH_CLI_NO_ANALYTICS = "1";
 process.env.METADATA_SERVER_DETECTION = "none";
 
 // Nor may it reach an outside service. `fetch` refuses port 1 without opening a socket.
-for (const service of ["GEOCODING", "FORECAST", "ARCHIVE", "CROSSREF", "ELSEVIER", "ARXIV", "ARXIV_TEXT"])
+for (const service of [
+  "GEOCODING",
+  "FORECAST",
+  "ARCHIVE",
+  "CROSSREF",
+  "ELSEVIER",
+  "ARXIV",
+  "ARXIV_TEXT",
+  "WIKIVOYAGE",
+  "REST_COUNTRIES",
+  "TAVILY",
+])
   process.env[`AGENT_${service}_URL`] = "http://127.0.0.1:1";

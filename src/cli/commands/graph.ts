@@ -14,7 +14,7 @@ export const graph: Run = async (_, flags, terminal) => {
   if (out !== undefined && extname(out).toLowerCase() !== ".svg") {
     throw new AssayError("bad_input", `Cannot draw the graph in ${out}. Give a name that ends in .svg.`);
   }
-  const specialists = await namesWith(engineOptions(flags).settings.specialists);
+  const specialists = await namesWith(engineOptions(flags).settings);
   const runtime = () => Promise.reject(new AssayError("internal", "This graph is only drawn."));
   const drawn = await buildGraph({ specialists, runtime }).getGraphAsync();
   if (out === undefined) {

@@ -1,0 +1,41 @@
+export interface Entry {
+  /** Unique within its space. */
+  id: string;
+  text: string;
+  /** When it happened, in milliseconds since 1970. */
+  at?: number;
+  /** What a search may be limited to, such as a kind or a channel. */
+  group?: string;
+}
+
+export interface Search {
+  text: string;
+  limit: number;
+  groups?: string[];
+  /** Bounds on `at`. `to` is excluded. */
+  from?: number;
+  to?: number;
+  signal?: AbortSignal;
+}
+
+export interface Hit extends Entry {
+  /** Ranks the hits of one search, and means nothing beyond it. */
+  score: number;
+  /** Whether it shares a word with the search, or is only near it in meaning. */
+  by: "words" | "meaning";
+}
+
+/** The entries of one owner. No search finds another's. */
+export interface SearchSpace {
+  /** They can be found by keyword at once. It never waits for the embedder, nor fails with it. */
+  put(entries: Entry[]): Promise<void>;
+  remove(ids: string[] | "all"): Promise<void>;
+  /** The best first, and none that is unrelated. `warnings` says so if the embedder failed and keywords alone served. */
+  search(search: Search): Promise<{ hits: Hit[]; warnings: string[] }>;
+}
+
+/** Keyword search, joined by search by meaning once an embedder is set. Making it does no I/O. */
+export interface SearchIndex {
+  space(name: string): SearchSpace;
+  close(): Promise<void>;
+}
