@@ -59,7 +59,7 @@ function writeCsvFiles(folder, records) {
 
 async function startServe(home) {
   const command = ["--import", "tsx", "src/cli/main.ts", "serve", "--port", "0", "--home", home];
-  const env = { ...process.env, AGENT_SERVE_KEY: KEY };
+  const env = { ...process.env, AGENT_SERVE_KEY: KEY, AGENT_LOG_LEVEL: "error" };
   const child = spawn(process.execPath, command, { env, stdio: ["ignore", "pipe", "inherit"] });
   const stop = async () => child.kill() && (await once(child, "exit"));
   for await (const line of createInterface(child.stdout)) return { url: /http:\S+/.exec(line)[0], stop };
