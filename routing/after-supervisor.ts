@@ -8,9 +8,10 @@ export function afterSupervisor({ turn, memory, course, outcomes, pending, endin
   const wave = nextWave(course.plan.steps, outcomes, turn.maxConcurrency);
   if (wave.length === 0) return "analyzer";
   const questions = [...memory.history.map(({ question }) => question), turn.question];
-  const userWords = course.planner === "model" ? questions.join("\n") : undefined;
+  const typed = questions.join("\n");
+  const userWords = course.planner === "model" ? typed : undefined;
   return wave.flatMap((steps) => {
-    const assignment: Assignment = { turn, steps, outcomes, userWords, approved: pending?.preview };
+    const assignment: Assignment = { turn, steps, outcomes, typed, userWords, approved: pending?.preview };
     return steps[0] ? [new Send(steps[0].specialist, assignment)] : [];
   });
 }

@@ -74,7 +74,9 @@ export interface Assignment {
   turn: Turn;
   steps: CheckedStep[];
   outcomes: Outcomes;
-  /** The user's own words, when a model wrote the steps. Other numbers in them are the model's assumptions. */
+  /** This question and the thread's last few. */
+  typed?: string;
+  /** The same, when a model wrote the steps. Other numbers in them are the model's assumptions. */
   userWords?: string;
   /** The preview that the user approved. */
   approved?: string;

@@ -7,6 +7,7 @@ import type { Step } from "./plan.js";
 import type { Settings, Tone } from "./settings.js";
 import type { Data, Source, SourceContext } from "./source.js";
 import type { Rows, Table } from "./table.js";
+import type { Role } from "./user.js";
 import type { Web } from "./web.js";
 import type { Quantity, Workflow } from "./workflow.js";
 
@@ -38,6 +39,10 @@ export interface CheckContext {
 export interface ToolContext extends CheckContext {
   signal: AbortSignal;
   user: string;
+  /** `read` is a key of the server that may change nothing. */
+  role: Role;
+  /** What the user typed: this question and the thread's last few. */
+  userWords: string;
   now: () => Date;
   /** The same for every attempt at this call, also after a restart. */
   idempotencyKey: string;
@@ -68,6 +73,8 @@ interface ToolBase<Input> {
   signature?: string;
   /** Leaves references in the input as they are, for the tool to `resolve` with their units. */
   keepsReferences?: boolean;
+  /** Its results are others' words. Once it has replied, nothing more is planned for that question. */
+  untrusted?: boolean;
   /** Its result is an analysis already, in which no insights are looked for. */
   analyses?: boolean;
   /** @internal Each of its requests through `web` has its own time limit and retries, so the whole call gets none. */

@@ -22,7 +22,7 @@ export const idempotencyKey = (turnId: string, step: CheckedStep): string => `${
 /** Resolves a step's references and checks its input, for a run and for a preview alike. */
 export async function prepareCall(
   step: CheckedStep,
-  { turn, outcomes }: Pick<Assignment, "turn" | "outcomes">,
+  { turn, outcomes, typed = turn.question }: Pick<Assignment, "turn" | "outcomes" | "typed">,
   run: Run,
 ): Promise<Call> {
   const { tool } = await run.registry.find(step.tool);
@@ -48,6 +48,8 @@ export async function prepareCall(
       return {
         signal,
         user: turn.user,
+        role: run.role,
+        userWords: typed,
         now,
         idempotencyKey: key,
         model: run.model("tool", signal),

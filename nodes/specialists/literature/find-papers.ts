@@ -28,6 +28,7 @@ export const findPapers = defineTool({
   }),
   effect: "read",
   callsServices: true,
+  untrusted: true,
   analyses: true,
   suits,
   async run({ limit, order, ...input }, context) {

@@ -52,6 +52,7 @@ export const paperFormulation = defineTool({
   input: SearchInput.extend({ pick: z.enum(["newest", "best"]).default("newest") }),
   effect: "read",
   callsServices: true,
+  untrusted: true,
   analyses: true,
   suits,
   async run({ pick, ...input }, context) {
