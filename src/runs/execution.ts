@@ -6,8 +6,11 @@ import type { Core } from "../core.js";
 import { attempt, cancelled } from "./attempt.js";
 import { repeat } from "./repeat.js";
 
-/** How often a run under way stores its new events, and learns that it was cancelled from another process. */
-const REPORT_MS = 250;
+/**
+ * How often a run under way stores its new events, and learns that it was cancelled from another process. Whoever
+ * started a foreground run hears of its events without that.
+ */
+const REPORT_MS = { background: 250, foreground: 1000 };
 const MOST_ATTEMPTS = 4;
 
 /** A claimed run under way in this process. */
@@ -36,7 +39,8 @@ export class Execution {
 
   async complete(onEvent: () => void): Promise<void> {
     const { telemetry } = this.core.runtime;
-    const stopReports = repeat(REPORT_MS, () => this.report(), telemetry);
+    const every = REPORT_MS[this.run.request.background ? "background" : "foreground"];
+    const stopReports = repeat(every, () => this.report(), telemetry);
     const ended = await this.outcome(onEvent);
     await stopReports();
     const run = { ...ended, updatedAt: Date.now() };

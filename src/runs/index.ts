@@ -16,6 +16,8 @@ import { Worker } from "./worker.js";
 
 /** How often a run that is not in this process is looked at. */
 const POLL_MS = 100;
+/** One that waits for room here tells of its start, unless another process cancels it. */
+const HELD_POLL_MS = 1000;
 /** How long someone who waits for a run is kept waiting while the storage does not answer. */
 const OUTAGE_MS = 30_000;
 /** For each user, in all processes together. */
@@ -55,9 +57,6 @@ export class Runs {
     const task = await this.checkedTask(caller, thread, request.task);
     const ahead = whenBusy === "cancel" ? await this.store.open(user, thread) : [];
     for (const { id } of ahead.toReversed()) await this.cancel(caller, id);
-    await this.admit(user, thread, whenBusy);
-    const question = "question" in task ? task.question : undefined;
-    await this.threads.save(user, thread, { title: question?.query || question?.messages?.at(-1)?.content });
     const times = { createdAt: Date.now(), updatedAt: Date.now() };
     const run: RunRecord = {
       id: uuid(),
@@ -69,6 +68,8 @@ export class Runs {
     };
     while (!(await this.store.add({ run, user, role, origin }, this.worker.id, MOST_UNFINISHED)))
       await this.admit(user, thread, whenBusy);
+    const question = "question" in task ? task.question : undefined;
+    await this.threads.save(user, thread, { title: question?.query || question?.messages?.at(-1)?.content });
     await this.worker.dispatch([{ id: run.id, attempt: 0, background, worker: this.worker.id }]);
     return run;
   }
@@ -104,7 +105,7 @@ export class Runs {
       if (!live && this.worker.phase === "stopped") {
         throw new Stopping(`Run ${id} is kept, and will be carried on: ask for it again shortly.`);
       }
-      if (fresh.length === 0) await this.change(id);
+      if (fresh.length === 0) await this.change(id, !live && this.worker.holds(id) ? HELD_POLL_MS : POLL_MS);
     }
   }
 
@@ -114,7 +115,9 @@ export class Runs {
     if (hasEnded(run)) return;
     await this.store.askToCancel(id);
     this.worker.live.get(id)?.stop("cancelled");
-    if (await this.store.cancelPending(cancelled(this.core, run))) await this.worker.next(caller.user, run.thread);
+    if (!(await this.store.cancelPending(cancelled(this.core, run)))) return;
+    this.worker.changes.emit(id);
+    await this.worker.next(caller.user, run.thread);
   }
 
   /** Cancels the thread's runs, and removes it with its results. */
@@ -162,14 +165,14 @@ export class Runs {
     return { decision };
   }
 
-  private change(id: string): Promise<void> {
+  private change(id: string, ms = POLL_MS): Promise<void> {
     return new Promise((resolve) => {
       const wake = () => {
         clearTimeout(timer);
         this.worker.changes.off(id, wake);
         resolve();
       };
-      const timer = setTimeout(wake, POLL_MS);
+      const timer = setTimeout(wake, ms);
       this.worker.changes.on(id, wake);
     });
   }

@@ -58,6 +58,8 @@ export class Worker {
     return this.presence.id;
   }
 
+  readonly holds = (id: string) => this.live.has(id) || [...this.held.values()].includes(id);
+
   /** Sets runs going, here or through the queue. It never fails, since the sweep makes up for it. */
   async dispatch(runs: Due[]): Promise<void> {
     const isShared = (run: Due) => this.queue && run.background && run.attempt < SUSPECT_ATTEMPTS;
@@ -94,7 +96,7 @@ export class Worker {
     const task = (attempt < SUSPECT_ATTEMPTS ? this.limit(work) : this.suspects(() => this.limit(work)))
       .then(() => (background ? this.pull() : undefined))
       .catch(this.complain)
-      .finally(() => this.held.delete(task));
+      .finally(() => this.held.delete(task) && this.changes.emit(id));
     this.held.set(task, id);
   }
 
@@ -133,9 +135,8 @@ export class Worker {
     for (const worker of await store.workers()) {
       if (worker !== this.id && !(await this.presence.isAlive(worker))) await store.inherit(worker, this.id);
     }
-    const holds = (id: string) => this.live.has(id) || [...this.held.values()].includes(id);
-    await store.release(this.id, holds);
-    await this.dispatch((await store.due({ worker: this.id })).filter(({ id }) => !holds(id)));
+    await store.release(this.id, this.holds);
+    await this.dispatch((await store.due({ worker: this.id })).filter(({ id }) => !this.holds(id)));
   }
 
   /** The others may be taking this process's runs, so it lets go of them, and enters again under a new name. */
