@@ -1,6 +1,14 @@
+import { peopleSource } from "../../../services/people/source.js";
 import type { Services } from "../../../services/runtime.js";
 import type { Specialist } from "../../../state/specialist.js";
+import { render } from "./render.js";
 
-export function team(_services: Services): Specialist {
-  return { name: "team", description: "", tools: [] };
+export function team({ relationships }: Services): Specialist {
+  return {
+    name: "team",
+    description: "Knows who reports to whom: teams at any depth, managers, peers and the chain up.",
+    tools: async () => (await import("./tools.js")).teamTools(relationships),
+    sources: () => [peopleSource(relationships)],
+    render,
+  };
 }

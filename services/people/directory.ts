@@ -1,0 +1,45 @@
+import type { Data } from "../../state/source.js";
+import { type Entity, type RelationshipStore, type Space, TEAM } from "../relationships/contract.js";
+import { PERSON, REPORTS_TO } from "./person.js";
+import { sampleSpace } from "./sample.js";
+
+/** The people that questions are about. */
+export interface Directory {
+  space: Pick<Space, "find" | "links" | "walk">;
+  source: string;
+  sample: boolean;
+}
+
+export async function hasPeople(store: RelationshipStore): Promise<boolean> {
+  return (await store.space(TEAM).find({ kind: PERSON, limit: 1 })).length > 0;
+}
+
+/** The imported people, or else the sample's while the tables are the sample too. */
+export async function openDirectory(store: RelationshipStore, data: Data): Promise<Directory | undefined> {
+  if (await hasPeople(store)) return { space: store.space(TEAM), source: store.name, sample: false };
+  const { sample } = await data.catalogue();
+  return sample ? { space: sampleSpace, source: "the bundled sample", sample } : undefined;
+}
+
+/** Everyone, and the id of each one's manager by their own. */
+export async function everyone(space: Directory["space"]) {
+  const [people, links] = await Promise.all([space.find({ kind: PERSON }), space.links(REPORTS_TO)]);
+  return { people, managers: new Map(links.map(({ from, to }) => [from, to])) };
+}
+
+/** The managers above a person, the nearest first. `loop` is the one whom the last reports to, in a cycle. */
+export async function chainAbove({ space }: Directory, person: Entity): Promise<{ chain: Entity[]; loop?: Entity }> {
+  const up = { type: REPORTS_TO, direction: "out" } as const;
+  const chain = (await space.walk(person.id, up)).reached.map(({ entity }) => entity);
+  const last = chain.at(-1);
+  return { chain, loop: last && (await space.walk(last.id, { ...up, depth: 1 })).reached[0]?.entity };
+}
+
+/** Those with no manager. `heads` are the ones who have reports, or all of them if nobody has. */
+export async function topOf({ space }: Directory): Promise<{ heads: Entity[]; alone: number }> {
+  const { people, managers } = await everyone(space);
+  const leading = new Set(managers.values());
+  const free = people.filter(({ id }) => !managers.has(id));
+  const heads = leading.size > 0 ? free.filter(({ id }) => leading.has(id)) : free;
+  return { heads, alone: free.length - heads.length };
+}

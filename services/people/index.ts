@@ -1,0 +1,2 @@
+export { findTeam } from "./find-team.js";
+export { SAMPLE_PEOPLE } from "./sample.js";
