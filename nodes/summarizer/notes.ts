@@ -1,3 +1,4 @@
+import { profileFor } from "../../services/research/profiles.js";
 import type { Run } from "../../services/runtime.js";
 import { figure, name } from "../../services/text/prose.js";
 import type { Assumption, Fragment, Prose } from "../../state/evidence.js";
@@ -6,7 +7,6 @@ import type { Dossier } from "../gather.js";
 
 /** Worded to hold at the command line and on the page alike, so that nothing has to rewrite it. */
 export const SAMPLE_NOTE = "This is the bundled sample data; add your own by upload or --data.";
-const GENERAL_NOTE = "This is a model's general knowledge. It has not been checked against any source.";
 
 const MOST_APART = 2;
 const ORIGINS = [
@@ -40,7 +40,7 @@ export async function notesFor(state: State, dossier: Dossier, run: Run): Promis
   const missing = shortfalls(dossier);
   const notes = [
     ...missing.map((text) => note(text)),
-    ...(state.course?.general ? [note(GENERAL_NOTE)] : []),
+    ...(state.course?.general ? [note(profileFor(dossier.question).label)] : []),
     ...(results.some(({ complete }) => !complete)
       ? [note("The source cut the result short, so this is not all of it.")]
       : []),
