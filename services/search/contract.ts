@@ -32,6 +32,8 @@ export interface SearchSpace {
   remove(ids: string[] | "all"): Promise<void>;
   /** The best first, and none that is unrelated. `warnings` says so if the embedder failed and keywords alone served. */
   search(search: Search): Promise<{ hits: Hit[]; warnings: string[] }>;
+  /** Waits until every entry is embedded, which otherwise happens in the background. It fails if the embedder does. */
+  embed(): Promise<void>;
 }
 
 /** Keyword search, joined by search by meaning once an embedder is set. Making it does no I/O. */

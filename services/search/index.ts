@@ -1,25 +1,93 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Settings } from "../../state/settings.js";
-import type { Resilience } from "../resilience.js";
-import type { SearchIndex } from "./contract.js";
+import { AssayError } from "../../state/errors.js";
+import type { SearchIndex, SearchSpace } from "./contract.js";
+import { fuse, hitsOf } from "./fuse.js";
 import { byKeyword } from "./keywords.js";
-import type { Store } from "./store.js";
+import type { Services } from "./meaning.js";
+import { onFirstUse } from "./on-first-use.js";
+import { batches } from "./store.js";
+import { digest } from "./terms.js";
 
-export function searchIndex({ settings }: { settings: Settings; resilience: Resilience }): SearchIndex {
-  const path = join(settings.home, "search.sqlite");
-  let store: Promise<Store> | undefined;
-  const open = () => (store ??= import("./sqlite.js").then(({ sqliteStore }) => sqliteStore(path)));
-  return {
-    space: (space) => ({
-      put: async (entries) => (await open()).put(space, entries),
-      remove: async (ids) => (existsSync(path) ? (await open()).remove(space, ids) : undefined),
-      async search({ text, limit, ...scope }) {
-        const found = existsSync(path) ? await byKeyword(await open(), { ...scope, space }, text, limit) : [];
-        const hits = found.map(({ row: { id, text, at, group }, score }) => ({ id, text, at: at ?? undefined, group: group ?? undefined, score, by: "words" as const }));
-        return { hits, warnings: [] };
+/** Bounds how long one write holds the database. */
+const PUT_AT_ONCE = 5000;
+/** Gathers entries into batches, and spares a command that ends at once from loading a model. */
+const EMBED_AFTER_MS = 1000;
+
+export function searchIndex(services: Services): SearchIndex {
+  const { home, databaseUrl, vectorStore, embedder = vectorStore?.embeddings } = services.settings;
+  const path = join(home, "search.sqlite");
+  const closing = new AbortController();
+  const timers = new Map<string, NodeJS.Timeout>();
+
+  const opened = onFirstUse(async () => {
+    const Meaning = embedder && (await import("./meaning.js")).Meaning;
+    const store = databaseUrl
+      ? await (await import("./postgres.js")).postgresStore(databaseUrl)
+      : (await import("./sqlite.js")).sqliteStore(path);
+    return { store, meaning: embedder && Meaning ? new Meaning(store, embedder, services, closing.signal) : undefined };
+  });
+
+  async function open() {
+    if (closing.signal.aborted) throw new AssayError("storage", "The search index is closed.");
+    return opened.get();
+  }
+
+  /** Only a write creates the file. */
+  const existing = async () => ((await opened.ifMade()) || databaseUrl || existsSync(path) ? open() : undefined);
+
+  function spaceOf(space: string): SearchSpace {
+    const embed = async () => (await existing())?.meaning?.catchUp(space);
+
+    /** A failure leaves the backlog as it is, and the next search warns of it. */
+    function embedSoon(): void {
+      if (!embedder || timers.has(space)) return;
+      const start = () => timers.delete(space) && embed().catch(() => {});
+      timers.set(space, setTimeout(start, EMBED_AFTER_MS).unref());
+    }
+
+    return {
+      async put(entries) {
+        if (!entries.length) return;
+        const { store } = await open();
+        const distinct = [...new Map(entries.map((entry) => [entry.id, entry])).values()];
+        for (const batch of batches(distinct, PUT_AT_ONCE)) await store.put(space, batch);
+        embedSoon();
       },
-    }),
-    close: async () => (await store)?.close(),
+      async remove(ids) {
+        const index = await existing();
+        await index?.store.remove(space, ids);
+        await index?.meaning?.sweep();
+      },
+      async search({ text, limit, signal, ...bounds }) {
+        const index = text.trim() && limit >= 1 && bounds.groups?.length !== 0 && (await existing());
+        if (!index) return { hits: [], warnings: [] };
+        const [scope, wanted] = [{ ...bounds, space }, Math.floor(Math.min(limit, 1_000_000))];
+        const depth = index.meaning ? 2 * wanted : wanted;
+        const near = await index.meaning?.search(scope, text, depth, signal);
+        const byWords = await byKeyword(index.store, scope, text, depth);
+        const found = near?.rows.length
+          ? fuse(
+              byWords.map(({ row }) => row),
+              near.rows,
+            )
+          : byWords;
+        return { hits: hitsOf(found.slice(0, wanted), text), warnings: near?.warnings ?? [] };
+      },
+      embed,
+    };
+  }
+
+  return {
+    // Any name becomes one that every back end takes, and that tells a vector store nothing.
+    space: (name) => spaceOf(digest(name).slice(0, 24)),
+    async close() {
+      if (closing.signal.aborted) return;
+      closing.abort();
+      for (const timer of timers.values()) clearTimeout(timer);
+      const index = await opened.ifMade();
+      await index?.meaning?.settled();
+      await index?.store.close();
+    },
   };
 }

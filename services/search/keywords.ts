@@ -27,7 +27,12 @@ function matchesFor(rarestFirst: Term[]): Match[] {
   }
   const singles = common.slice(0, CROSSED_TERMS).map((term) => [term]);
   const newest = [
-    ...(rare.length && common.length ? [[rare, common], [rare, ...singles]] : []),
+    ...(rare.length && common.length
+      ? [
+          [rare, common],
+          [rare, ...singles],
+        ]
+      : []),
     ...(singles.length > 2 ? [singles] : []),
     ...singles.slice(1).map((single, index) => [single, common.slice(0, index + 1)]),
     ...singles.map((single) => [single]),

@@ -101,12 +101,16 @@ export function sqliteStore(path: string): Store {
     const keep = sqlite.prepare("REPLACE INTO search_vectors VALUES (?, ?)");
     const nearest = sqlite.prepare<object, Row & { similarity: number | null }>(`SELECT * FROM (
         SELECT key, 1 - vec_distance_cosine(vector, :vector) similarity FROM search_entries CROSS JOIN search_vectors
-        USING (key) WHERE model = :model AND ${WITHIN} ORDER BY similarity DESC, key DESC LIMIT :limit
+        USING (key) WHERE model = :model AND vector IS NOT NULL AND ${WITHIN} ORDER BY similarity DESC, key DESC LIMIT :limit
       ) JOIN search_entries USING (key)`);
     const save = sqlite.transaction((...[model, embedded]: Parameters<Vectors["save"]>) => {
       for (const { row, vector } of embedded) if (mark.run(model, row.key).changes) keep.run(row.key, bytesOf(vector));
     });
+    const passOver = sqlite.transaction((model: string, keys: number[]) => {
+      for (const key of keys) if (mark.run(model, key).changes) keep.run(key, null);
+    });
     return {
+      passOver: async (model, keys) => passOver.immediate(model, keys),
       save: async (model, embedded) => save.immediate(model, embedded),
       nearest: async (model, vector, scope, limit) =>
         nearest

@@ -45,6 +45,8 @@ export interface Near {
 /** Where vectors are kept. Only those of one model are ever compared. */
 export interface Vectors {
   save(model: string, embedded: Embedded[]): Promise<void>;
+  /** Takes entries out of the backlog with no vector. */
+  passOver(model: string, keys: number[]): Promise<void>;
   nearest(model: string, vector: number[], scope: Scope, limit: number): Promise<Near[]>;
 }
 
@@ -56,7 +58,7 @@ export interface Store {
   remove(space: string, ids: string[] | "all"): Promise<void>;
   /** How many entries the space holds, and how many hold each term. Counting stops at `most`. */
   count(space: string, terms: string[], most: Counts<number>): Promise<Counts<number[]>>;
-  /** Up to `limit` entries for each match. One entry may come several times. */
+  /** The first `limit` entries of each match, at least. One entry may come several times. */
   match(scope: Scope, matches: Match[], limit: number): Promise<Row[]>;
   vectors(): Promise<Vectors>;
   close(): Promise<void>;
