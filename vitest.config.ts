@@ -14,7 +14,14 @@ export default defineConfig({
         test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/{servers,accept}/**"] },
       },
       { extends: true, test: { name: "replies", include: ["tests/accept/**/*.test.ts"] } },
-      { extends: true, test: { name: "servers", include: ["tests/servers/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: {
+          name: "servers",
+          include: ["tests/servers/**/*.test.ts"],
+          globalSetup: ["tests/support/neo4j-turns.ts"],
+        },
+      },
     ],
   },
 });

@@ -1,13 +1,10 @@
-/** The words of a name, apart from case, accents and punctuation. "O'Brien" has one, and "Anne-Marie" two. */
-export const nameWords = (name: string): string[] =>
-  name
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f'’]/g, "")
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+import { fold } from "../text/words.js";
 
-/** What a search for these words looks for. Undefined if one of them can be the word of no name. */
+/** A name's words with a space on both sides of each, so that finding a word is finding a piece of text. */
+export const spacedWords = (name: string): string => ` ${fold(name)} `;
+
+/** The pieces that `spacedWords` must hold. Undefined if one of the words can be in no name. */
 export function soughtWords(words: string[]): string[] | undefined {
-  const each = words.map(nameWords);
-  return each.some(({ length }) => length === 0) ? undefined : [...new Set(each.flat())];
+  const folded = words.map(fold);
+  return folded.includes("") ? undefined : folded.flatMap((text) => text.split(" ")).map((word) => ` ${word} `);
 }

@@ -33,7 +33,7 @@ export function sqlSpace({ open, exists }: Access, space: string): Space {
         // The cast keeps SQLite from reading a whole kind in the order of time, to find a few ids.
         if (ids) query = query.where(among("id", ids)).where(({ eb, cast }) => eb(cast("kind", "text"), "=", kind));
         else query = query.where("kind", "=", kind);
-        for (const word of sought) query = query.where("words", "like", `% ${word} %`);
+        for (const word of sought) query = query.where("words", "like", `%${word}%`);
         if (from !== undefined) query = query.where("at", ">=", from);
         if (to !== undefined) query = query.where("at", "<", to);
         if (limit !== undefined) query = query.limit(limit);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Compilable } from "kysely";
 import { chunksOf, distinct } from "../changes.js";
 import type { Changes } from "../contract.js";
-import { nameWords } from "../names.js";
+import { spacedWords } from "../names.js";
 import type { Database } from "./schema.js";
 
 const ROWS_AT_ONCE = 500;
@@ -29,7 +29,7 @@ export function statementsOf({ db, among }: Database, space: string, changes: Ch
   for (const chunk of chunksOf(entities, ROWS_AT_ONCE)) {
     const rows = chunk.map(({ id, kind, name, at, properties }) => {
       const body = JSON.stringify({ id, kind, name, at, properties });
-      return { space, id, kind, name, words: ` ${nameWords(name).join(" ")} `, at: at ?? null, body };
+      return { space, id, kind, name, words: spacedWords(name), at: at ?? null, body };
     });
     statements.push(
       db
