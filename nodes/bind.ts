@@ -1,5 +1,6 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import type { Run, Runtime } from "../services/runtime.js";
+import { withOwnTerms } from "../services/sources/catalogue/own-terms.js";
 import { AssayError } from "../state/errors.js";
 import { addUsage, NO_USAGE, type Update } from "../state/graph-state.js";
 import type { Progress } from "../state/progress.js";
@@ -7,10 +8,13 @@ import { RunContext, Style } from "../state/settings.js";
 import type { Turn } from "../state/turn.js";
 import { DEFAULT_USER } from "../state/user.js";
 import { observeNode } from "./observe-node.js";
+import { withTermsStated } from "./recall/state-terms.js";
 
 /** Turns a plain function of state and `Run` into a graph node that is observed, and reports the model calls that it made. */
 export function bindNodes(open: () => Promise<Runtime>) {
-  return <Input extends { turn?: Turn }>(work: (input: Input, run: Run) => Update | Promise<Update>) =>
+  return <Input extends { turn?: Turn; userWords?: string }>(
+    work: (input: Input, run: Run) => Update | Promise<Update>,
+  ) =>
     async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
       const runtime = await open();
       const { langgraph_auth_user_id, user_id, role, assay_run_id, thread, thread_id } = config.configurable ?? {};
@@ -20,10 +24,13 @@ export function bindNodes(open: () => Promise<Runtime>) {
       }
       const progress = (event: Progress) => config.writer?.(event);
       const context = Object.entries(RunContext.parse(config.context ?? {})).filter(([, value]) => value !== undefined);
+      const node = String(config.metadata?.langgraph_node);
+      // The turn that `recall` is given is the last one.
+      const terms = (node !== "recall" && input.turn?.terms) || [];
       let usage = NO_USAGE;
       const run: Run = {
         ...runtime,
-        data: runtime.dataOf(user),
+        data: withOwnTerms(runtime.dataOf(user), terms),
         user,
         role: role === "read" ? "read" : "write",
         requestId: assay_run_id,
@@ -44,13 +51,16 @@ export function bindNodes(open: () => Promise<Runtime>) {
           }),
       };
       const call = {
-        node: String(config.metadata?.langgraph_node),
+        node,
         input,
         user,
         thread: run.thread,
         signal: run.signal,
       };
-      const update = await observeNode(runtime.telemetry, call, async () => work(input, run));
+      // A number that the user gave in a definition is their own, and no assumption of a model's.
+      const vouched = input.userWords && { userWords: [input.userWords, ...terms.map(({ note }) => note)].join("\n") };
+      const update = await observeNode(runtime.telemetry, call, async () => work({ ...input, ...vouched }, run));
+      if (update.course && terms.length > 0) update.course = withTermsStated(update.course, terms);
       return usage === NO_USAGE ? update : { ...update, usage };
     };
 }

@@ -119,12 +119,16 @@ export const Term = z.strictObject({
 });
 export type Term = z.infer<typeof Term>;
 
+/** One user's own term. `note` is a sentence on what it means, which an answer that uses it repeats. */
+export const OwnTerm = Term.extend({ note: z.string() });
+export type OwnTerm = z.infer<typeof OwnTerm>;
+
 export interface Catalogue {
   /** Changes whenever a source's data does. Until then the same object is returned. */
   version: string;
   tables: TableInfo[];
   measures: NamedMeasure[];
-  /** The terms that stand for conditions. The others are merged into `synonyms`. */
+  /** The asker's own terms, then those that stand for conditions. Other words are merged into `synonyms`. */
   terms: Term[];
   /** True when the tables are the bundled sample. */
   sample: boolean;

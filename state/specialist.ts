@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import type { EntityLink } from "./answer.js";
-import type { Catalogue, NamedMeasure, Term } from "./catalogue.js";
+import type { EntityLink, Status } from "./answer.js";
+import type { Catalogue, NamedMeasure, OwnTerm, Term } from "./catalogue.js";
 import type { Assumption, Citation, Passage, Prose } from "./evidence.js";
 import type { Model } from "./model.js";
-import type { Step } from "./plan.js";
+import type { CheckedStep, Step } from "./plan.js";
 import type { Settings, Tone } from "./settings.js";
 import type { Data, Source, SourceContext } from "./source.js";
 import type { Rows, Table } from "./table.js";
@@ -131,14 +131,40 @@ export type InsightRule = (
   settings: { outlierThreshold: number },
 ) => Finding[] | undefined;
 
+/** A turn that has its answer. It holds none of the answer's prose or rows. */
+export interface EndedTurn {
+  /** The same if the turn is run again. */
+  id: string;
+  user: string;
+  thread: string | null;
+  /** By the configured clock. */
+  timestamp: string;
+  /** As planned, which after a reply to `clarify` is the completed one. */
+  question: string;
+  /** False for the first question of a thread. */
+  followsOthers: boolean;
+  interpretation: string;
+  steps: CheckedStep[];
+  status: Status;
+}
+
 export interface Specialist {
   /** Also the name of its node. */
   name: string;
   description: string;
   /** A function is called on first use. */
   tools: Tool[] | (() => Promise<Tool[]>);
+  /**
+   * For tools that are another program's, and all start with this. They are looked for only by a model's planner or by
+   * such a name, and afresh each time.
+   */
+  prefix?: string;
   sources?: Source[] | ((context: SourceContext) => Source[]);
   vocabulary?: Term[];
+  /** One user's own terms, read for each of their questions. If it fails or is slow, the answer comes without them. */
+  vocabularyOf?(user: string): Promise<OwnTerm[]>;
+  /** Told of each turn that was planned. The answer neither waits for it nor fails with it. */
+  remember?(turn: EndedTurn): void | Promise<void>;
   measures?: NamedMeasure[];
   workflows?: Workflow[];
   insights?: InsightRule[];

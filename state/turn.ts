@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { Pending, Status } from "./answer.js";
+import type { OwnTerm } from "./catalogue.js";
 import { ErrorCode, Fault } from "./errors.js";
 import { Assumption } from "./evidence.js";
 import { CheckedPlan, CheckedStep } from "./plan.js";
 import type { Query } from "./query.js";
 import { Doubt } from "./reading.js";
+
+// They were checked when they were read, and a filter's recursive schema would swamp the one that Studio shows.
+const OwnTerms: z.ZodType<OwnTerm[], OwnTerm[]> = z.any();
 
 /** One question, fixed when it arrives. */
 export const Turn = z.object({
@@ -19,6 +23,8 @@ export const Turn = z.object({
   maxConcurrency: z.number(),
   maxRetries: z.number(),
   warnings: z.array(z.string()),
+  /** The user's own terms that this question, or one that it may follow on from, holds. */
+  terms: OwnTerms.optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

@@ -12,6 +12,7 @@ import { verdictOn } from "../verifier/index.js";
 import { answerFrom } from "./answer.js";
 import { asJson } from "./as-json.js";
 import { remember } from "./remember.js";
+import { tellSpecialists } from "./tell-specialists.js";
 
 const REPLACED = "The first wording did not pass verification, so a template worded this answer.";
 const UNVERIFIED = "I could not give an answer that passes verification, so I am giving none.";
@@ -21,6 +22,7 @@ export async function respond(state: State, run: Run): Promise<Update> {
   const dossier = await gather(state, run);
   const plain = state.ending ? answerFrom(state, state.ending, dossier) : await verifiedAnswer(state, dossier, run);
   const answer = run.style.format === "json" ? asJson(plain) : plain;
+  tellSpecialists(state, answer, run);
   return { answer, memory: remember(state, answer), messages: [new AIMessage(answer.message)] };
 }
 

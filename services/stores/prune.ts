@@ -25,6 +25,7 @@ export async function removeThread(storage: Storage, user: string, thread: strin
 /**
  * Removes the threads that were last used before a time, the results of that age that belong to no thread, and expired
  * cache entries. A thread goes whole or stays whole, since a follow-up may rest on an old result of its own.
+ * Long-term memory is left alone: it is meant to outlast threads, and holds no results.
  */
 export async function prune(
   storage: Storage,

@@ -5,6 +5,7 @@ import { graphqlRoutes } from "./graphql/index.js";
 import { guardedApp } from "./guarded.js";
 import { healthRoutes } from "./health.js";
 import { mcpRoutes } from "./mcp.js";
+import { memoryRoutes } from "./memory.js";
 import { metricsRoutes, observeRequests } from "./observe.js";
 import { pageRoutes } from "./page.js";
 import { protocolRoutes } from "./protocol/index.js";
@@ -17,6 +18,7 @@ const ADAPTERS = [
   pageRoutes,
   askRoutes,
   uploadRoutes,
+  memoryRoutes,
   protocolRoutes,
   graphqlRoutes,
   mcpRoutes,

@@ -55,10 +55,10 @@ export async function describeForModel(
       fit: fit([name, ...synonyms]),
       line: `Named measure ${quoted(name)} on ${table}: ${JSON.stringify(measure)}`,
     })),
-    ...catalogue.terms.map(({ phrases, table, filter }) => ({
+    ...catalogue.terms.map(({ phrases, table, column, filter }) => ({
       table,
       fit: fit(phrases),
-      line: `Term ${fittest(phrases).map(quoted).join(", ")} on ${table}: ${JSON.stringify(filter)}`,
+      line: `Term ${fittest(phrases).map(quoted).join(", ")} on ${table}: ${JSON.stringify(filter ?? (column ? { column } : { table }))}`,
     })),
   ].sort((a, b) => b.fit - a.fit);
 

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { checked } from "../../../services/waste/tools/tool.js";
+import { deleteThread } from "../memory.js";
 import { queryOf } from "../request.js";
 import type { Env, Served } from "../served.js";
 import { turnOf } from "./turn.js";
@@ -13,7 +14,8 @@ const paging = (usual: number) =>
 const Threads = paging(50);
 const Turns = paging(200);
 
-export function threadRoutes({ runs }: Served): Hono<Env> {
+export function threadRoutes(served: Served): Hono<Env> {
+  const { runs } = served;
   return new Hono<Env>()
     .get("/", async (context) => {
       const page = checked(Threads, queryOf(context.req, Threads));
@@ -28,7 +30,7 @@ export function threadRoutes({ runs }: Served): Hono<Env> {
       return context.json({ thread, turns, earlier: latest.length > limit });
     })
     .delete("/:thread", async (context) => {
-      await runs.removeThread(context.get("caller"), context.req.param("thread"));
+      await deleteThread(served, context.get("caller"), context.req.param("thread"));
       return context.json({ success: true });
     });
 }

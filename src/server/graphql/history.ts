@@ -1,23 +1,32 @@
-import { shareOf, stemsOf } from "../../../services/literature/topic.js";
+import { memoryOf } from "../../../services/memory/index.js";
+import { faultOf } from "../../../state/errors.js";
 import type { Caller } from "../../../state/user.js";
 import type { Runs } from "../../runs/index.js";
-import { questionOf } from "../ask/turn.js";
+import type { Served } from "../served.js";
 import { requestOf } from "./shapes.js";
 
-const SEARCHED_RUNS = 200;
-const RECALLED = 5;
-/** Words that questions share whatever they are about. */
-const ASKING = new Set(stemsOf("many much there show list give tell me my we our all each per have has did"));
-
-/** The caller's latest questions that share words with `query`: the closest first, and of equals the newest. */
-export async function similarQuestions(runs: Runs, caller: Caller, query: string) {
-  const wanted = [...new Set(stemsOf(query))].filter((stem) => !ASKING.has(stem));
-  const earlier = await runs.list(caller, { limit: SEARCHED_RUNS, statuses: ["done"] });
-  return earlier
-    .map((run) => ({ request: requestOf(run, caller), score: shareOf(wanted, stemsOf(questionOf(run) ?? "")) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, RECALLED);
+/** The caller's remembered questions that bear on `query`, the closest first. */
+export async function similarQuestions({ runtime, runs }: Served, caller: Caller, about: string) {
+  const { memory, memoryItems: limit } = runtime.settings;
+  if (!memory) return [];
+  const { episodes } = await memoryOf(runtime).recall(caller.user, { about, limit });
+  const recollections = episodes.map(async ({ request: requestId, thread, question: query, at, share }) => {
+    // One that was pruned, or asked outside the server, has no run and so no response.
+    const bare = {
+      requestId,
+      thread,
+      query,
+      userId: caller.user,
+      status: "done",
+      timestamp: new Date(at).toISOString(),
+    };
+    const request = await runs.get(caller, requestId).then(
+      (run) => ({ ...requestOf(run, caller), query }),
+      (error) => (faultOf(error).code === "not_found" ? bare : Promise.reject(error)),
+    );
+    return { request, score: share };
+  });
+  return (await Promise.all(recollections)).sort((a, b) => b.score - a.score);
 }
 
 /** A run that is under way or was cancelled counts in the total alone. */

@@ -25,7 +25,8 @@ const asking = ({ query, thread }: z.infer<typeof Ask>): RunRequest => ({
 });
 
 /** The root fields of the schema. */
-export function resolvers({ runtime, runs }: Served) {
+export function resolvers(served: Served) {
+  const { runtime, runs } = served;
   const plan = plannerOf(runtime);
 
   /** The key alone says who asks. `userId` may repeat that, and is refused if it names anyone else. */
@@ -70,7 +71,7 @@ export function resolvers({ runtime, runs }: Served) {
     getRequestHistory: field(History, async ({ limit }, { caller }) =>
       (await runs.list(caller, { limit: limit ?? 10 })).map((run) => requestOf(run, caller)),
     ),
-    getMemoryContext: field(Text, ({ query }, { caller }) => similarQuestions(runs, caller, query)),
+    getMemoryContext: field(Text, ({ query }, { caller }) => similarQuestions(served, caller, query)),
     getMetrics: field(z.object({}), (_, { caller }) => metricsOf(runs, caller)),
     queryProgress: field(Id, async ({ requestId }, { caller, signal }) =>
       progressOf(runs, caller, (await runs.get(caller, requestId)).id, signal),

@@ -9,7 +9,7 @@ export const schema = buildSchema(`
     getRequest(requestId: ID!): Request
     "Your requests by any route, the newest first. The limit is at most 100."
     getRequestHistory(limit: Int = 10, userId: String): [Request!]!
-    "Your earlier questions that share words with the query, the closest first."
+    "Your earlier questions that memory finds for the query, the closest first."
     getMemoryContext(query: String!): [Recollection!]!
     "Counts of your own requests."
     getMetrics: Metrics!
@@ -83,7 +83,7 @@ export const schema = buildSchema(`
 
   type Recollection {
     request: Request!
-    "The share of the query's words that it holds, up to 1."
+    "The share of the query's words that it holds, up to 1. One that is only near in meaning has 0."
     score: Float!
   }
 

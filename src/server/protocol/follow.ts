@@ -4,6 +4,7 @@ import type { StreamingApi } from "hono/utils/stream";
 import { type Fault, faultOf } from "../../../state/errors.js";
 import type { RunEvent, RunRecord, RunStatus } from "../../../state/run.js";
 import { identity } from "../../turns.js";
+import { forgetThread } from "../memory.js";
 import type { Env, Served } from "../served.js";
 import { Metadata } from "./checked.js";
 import { isOfModes, type Part, translator } from "./events.js";
@@ -45,6 +46,8 @@ async function followed(
   try {
     const ended = await runs.follow(caller, run.id, { signal, onEvent });
     if (temporary) await runs.removeThread(caller, run.thread).catch(report);
+    // The reply does not wait for memory.
+    if (temporary) forgetThread({ runtime }, caller, run.thread).catch(report);
     return { ended, fault: ended.fault };
   } catch (error) {
     const fault = faultOf(error);

@@ -6,6 +6,7 @@ import { ThreadName, type ThreadRecord } from "../../../state/run.js";
 import type { Caller } from "../../../state/user.js";
 import { plain } from "../../runs/attempt.js";
 import { identity } from "../../turns.js";
+import { deleteThread } from "../memory.js";
 import type { Env, Served } from "../served.js";
 import { ASSISTANT } from "./assistants.js";
 import { bodyOf, Metadata, Paging, refused } from "./checked.js";
@@ -40,7 +41,8 @@ const headOf = ({ id, metadata, createdAt, updatedAt }: ThreadRecord) => ({
 });
 
 /** The embedded server's routes for these drop `if_exists`, `ids` and `status`, and would add nothing else. */
-export function threadRoutes({ graph, runs }: Served): Hono<Env> {
+export function threadRoutes(served: Served): Hono<Env> {
+  const { graph, runs } = served;
   const { threads } = runs;
 
   async function shown(caller: Caller, record: ThreadRecord) {
@@ -94,7 +96,7 @@ export function threadRoutes({ graph, runs }: Served): Hono<Env> {
       return json(await current(caller, id));
     })
     .delete("/threads/:thread", async ({ req, var: { caller }, body }) => {
-      await runs.removeThread(caller, req.param("thread"));
+      await deleteThread(served, caller, req.param("thread"));
       return body(null, 204);
     });
 }
