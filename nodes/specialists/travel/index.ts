@@ -1,6 +1,12 @@
 import type { Services } from "../../../services/runtime.js";
 import type { Specialist } from "../../../state/specialist.js";
+import { tripTools, tripWorkflows } from "./trip/index.js";
 
-export function travel(_services: Services): Specialist {
-  return { name: "travel", description: "", tools: [] };
+export function travel(services: Services): Specialist {
+  return {
+    name: "travel",
+    description: "Sights and food of a place, facts about a country, and trip plans.",
+    tools: async () => [(await import("./guide-tool.js")).travelGuide, ...(await tripTools(services))],
+    workflows: [...tripWorkflows(services)],
+  };
 }
