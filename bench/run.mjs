@@ -1,11 +1,13 @@
-// Each figure is a ratio of two measurements made in this run. Usage: npm run bench [-- speed load prompt waste influx server]
+// Each figure is a ratio of two measurements made in this run. Usage: npm run bench [-- speed load prompt waste influx server tree recall]
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createAssay } from "../dist/src/index.js";
 
 const chosen =
-  process.argv.length > 2 ? process.argv.slice(2) : ["speed", "load", "prompt", "waste", "influx", "server"];
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["speed", "load", "prompt", "waste", "influx", "server", "tree", "recall"];
 for (const name of Object.keys(process.env)) if (name.startsWith("AGENT_")) delete process.env[name];
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}\n`);
 

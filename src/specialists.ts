@@ -36,6 +36,11 @@ export const BUILT_IN: Record<string, (services: Services) => Specialist> = {
 
 const CORE_NODES = ["recall", "supervisor", "approval", "analyzer", "summarizer", "verifier", "retry", "respond"];
 
+const RESERVED = [...CORE_NODES, ...Object.keys(State.shape)];
+
+/** Unlike a user's specialist, a server is not meant to replace a built-in one of its name. */
+const serversOf = (settings: Services["settings"]) => mcpSpecialists(settings, [...RESERVED, ...Object.keys(BUILT_IN)]);
+
 const Name = z.string().regex(/^[A-Za-z][\w-]*$/, "Use letters, digits, _ and -, starting with a letter");
 const Callable = z.custom((value) => typeof value === "function", "Expected a function");
 
@@ -59,20 +64,20 @@ const Declaration = z.object({
 
 /** A user's specialist takes the place of a built-in one of its name, so that a new built-in one breaks nothing. */
 export async function withBuiltIns(given: (Specialist | string)[], services: Services): Promise<Specialist[]> {
-  const own = await checked([...given, ...mcpSpecialists(services.settings)]);
+  const own = await checked([...given, ...serversOf(services.settings)]);
   const left = Object.entries(BUILT_IN).filter(([builtIn]) => !own.some(({ name }) => name === builtIn));
   return [...own, ...left.map(([, make]) => make(services))];
 }
 
 /** The names of the nodes that `withBuiltIns` would give. */
 export async function namesWith(settings: Services["settings"]): Promise<string[]> {
-  const own = await checked([...settings.specialists, ...mcpSpecialists(settings)]);
+  const own = await checked([...settings.specialists, ...serversOf(settings)]);
   return [...new Set([...own.map(({ name }) => name), ...Object.keys(BUILT_IN)])];
 }
 
 async function checked(given: (Specialist | string)[]): Promise<Specialist[]> {
   const own = await Promise.all(given.map((entry) => (typeof entry === "string" ? load(entry) : entry)));
-  const taken = [...CORE_NODES, ...Object.keys(State.shape)];
+  const taken = [...RESERVED];
   for (const specialist of own) {
     const [issue] = Declaration.safeParse(specialist).error?.issues ?? [];
     const fault = issue && `${issue.path.join(".")}: ${issue.message}`;

@@ -21,7 +21,7 @@ kind
 - "plan": the tools can answer all or part of it. "message" is empty, or one sentence on a reading that you chose for a loose word.
 - "clarify": it needs a column or value that the data lacks, or has two readings with different answers. "message" asks one short question and names the nearest columns or values. Never let another column stand in for a missing one.
 - "decline": no tool could answer, as with a prediction. "message" says why.
-- "general": it is about general knowledge, and not about the user's data.
+- "general": it asks for general knowledge, a piece of writing or a summary of a text that it holds, and is not about the user's data. If it needs current facts and a tool searches for them, plan that.
 
 Steps
 - Use as few as you can. Independent steps run in parallel.
