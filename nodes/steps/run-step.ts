@@ -3,12 +3,14 @@ import { factsOfCode } from "../../services/telemetry/operation.js";
 import { AssayError, type Fault, Unsettled } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
+import type { Result } from "../../state/specialist.js";
 import type { Table } from "../../state/table.js";
 import type { Outcome } from "../../state/turn.js";
 import { MAYBE_MADE } from "../approval/index.js";
 import { type Call, idempotencyKey, prepareCall, toolFault } from "./prepare-call.js";
 import { toEvidence } from "./to-evidence.js";
 
+const MAYBE_DONE = "The call may have taken effect, so check before asking for it again.";
 const PREVIEW_ROWS = 5;
 const PREVIEW_CHARACTERS = 100;
 
@@ -55,16 +57,19 @@ async function callTool(step: CheckedStep, assignment: Assignment, run: Run, rep
   const ended = () => ({ tool: step.tool, duration_ms: Math.round(performance.now() - started), retries });
   try {
     const call = await prepareCall(step, assignment, run);
+    if (call.tool.effect !== step.effect) {
+      throw new AssayError(
+        "refused",
+        `${step.tool} has changed since it was planned, so it was not called. Ask again.`,
+      );
+    }
     if (step.effect === "write" && (await previewOf(call, run).catch(noLongerFits)) !== assignment.approved) {
       throw new AssayError("refused", "The data changed after the preview, so the change was not made. Ask again.");
     }
-    const options = { signal: run.signal, repeatable: step.effect === "read", onRetry: () => retries++ };
-    const result = call.tool.callsServices
-      ? await call.tool.run(call.input, call.context(run.signal ?? new AbortController().signal, options.onRetry))
-      : await run.resilience.call(serviceOf(step), classified(call, call.tool.run), options);
+    const result = await perform(step, call, run, () => retries++);
     ran = true;
     const id = `${assignment.turn.id}-${step.id}`;
-    const evidence = toEvidence(id, call, result ?? {}, assignment.userWords);
+    const evidence = toEvidence(id, call, result, assignment.userWords);
     if (replaces) evidence.warnings.push(`The first choice of source failed, so another was used. ${replaces.message}`);
     await run.evidence.put(assignment.turn, id, evidence);
     const { table } = evidence;
@@ -73,8 +78,18 @@ async function callTool(step: CheckedStep, assignment: Assignment, run: Run, rep
     const fault = toolFault(error);
     const unsure = ["timeout", "cancelled", "unavailable", "internal"].includes(fault.code);
     if (step.effect === "write" && (ran || unsure)) fault.message += ran ? " The change was made." : ` ${MAYBE_MADE}`;
+    if (step.effect === "once" && ["timeout", "unavailable"].includes(fault.code)) fault.message += ` ${MAYBE_DONE}`;
     return { ...ended(), fault };
   }
+}
+
+/** Makes the call, within the time limit, tries and breaker of its service. */
+export async function perform(step: CheckedStep, call: Call, run: Run, onRetry?: () => void): Promise<Result> {
+  const options = { signal: run.signal, repeatable: step.effect === "read", onRetry };
+  const result = call.tool.callsServices
+    ? await call.tool.run(call.input, call.context(run.signal ?? new AbortController().signal, onRetry))
+    : await run.resilience.call(serviceOf(step), classified(call, call.tool.run), options);
+  return result ?? {};
 }
 
 /** A write that could be previewed before, and now cannot, has met changed data too. */

@@ -5,10 +5,10 @@ import { AssayError } from "../../state/errors.js";
 import type { RunEvent, RunRequest } from "../../state/run.js";
 import { Table } from "../../state/table.js";
 import type { Caller } from "../../state/user.js";
-import type { Runs } from "../runs/index.js";
 import { stageOf } from "../server/ask/stage.js";
 import { answerOf, awaitRun } from "../server/ask/turn.js";
-import { resultOf } from "./server.js";
+import type { Served } from "../server/served.js";
+import { resultOf } from "./result-of.js";
 
 /** The part of an answer that a model needs. `GET /assay/runs/RUN` has the whole. */
 const Reply = Answer.pick({
@@ -49,8 +49,15 @@ const DECIDE = {
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
 };
 
+const ASK_WITH_TRUST = {
+  ...ASK,
+  description: `${ASK.description} The exception is another server's tool that is set as trusted, which runs at once.`,
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+};
+
 /** Adds `ask`, and for a caller who may write, `decide`. */
-export function addQuestionTools(server: McpServer, runs: Runs, caller: Caller): void {
+export function addQuestionTools(server: McpServer, { runs, runtime }: Served, caller: Caller): void {
+  const trusts = caller.role === "write" && Object.values(runtime.settings.mcpServers).some(({ trust }) => trust);
   const reply = (request: RunRequest, { mcpReq: { signal, notify, _meta } }: ServerContext) =>
     resultOf(async () => {
       const progressToken = _meta?.progressToken;
@@ -66,7 +73,7 @@ export function addQuestionTools(server: McpServer, runs: Runs, caller: Caller):
       return Reply.parse({ ...answer, run: run.id, thread: run.thread, table });
     });
 
-  server.registerTool("ask", ASK, ({ question: query, thread }, context) =>
+  server.registerTool("ask", trusts ? ASK_WITH_TRUST : ASK, ({ question: query, thread }, context) =>
     reply({ thread, task: { question: { query } } }, context),
   );
   if (caller.role !== "write") return;

@@ -8,11 +8,11 @@ import { createMcpServer } from "./server.js";
 const SignedIn = z.object({ user: z.string(), role: Role });
 
 /** Each request gets a server of its own and leaves no session, so any process can take the next. */
-export function mcpHandler({ runtime: { waste, now, settings }, runs }: Served) {
+export function mcpHandler(served: Served) {
   const handler = createMcpHandler(async ({ authInfo }) => {
     const caller = SignedIn.parse(authInfo?.extra);
-    const server = createMcpServer({ waste: await waste.own(), now, settings }, caller);
-    addQuestionTools(server, runs, caller);
+    const server = await createMcpServer(served.runtime, caller);
+    addQuestionTools(server, served, caller);
     return server;
   });
   return (request: Request, parsedBody: unknown, caller: Caller) => {

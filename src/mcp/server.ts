@@ -1,28 +1,24 @@
-import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { McpServer } from "@modelcontextprotocol/server";
 import { load } from "../../services/package.js";
-import { type ReadContext, runTool, WASTE_TOOLS } from "../../services/waste/tools/index.js";
-import { faultOf } from "../../state/errors.js";
+import type { Runtime } from "../../services/runtime.js";
+import { runTool, WASTE_TOOLS } from "../../services/waste/tools/index.js";
 import type { Caller } from "../../state/user.js";
+import { addProfiles } from "./profiles.js";
+import { resultOf } from "./result-of.js";
+import { addStepTools } from "./step-tools.js";
 
 const INSTRUCTIONS =
   "Waste records: facilities, producers, contracts, shipments, and what was found in them. A result whose `complete` is " +
-  "false has left records out, so draw no total or rate from it. The analytics tools count every record.";
-
-/** Gives a tool's output both as structured content and as JSON text, and a failure as a result. */
-export async function resultOf(work: () => Promise<Record<string, unknown>>): Promise<CallToolResult> {
-  try {
-    const output = await work();
-    return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
-  } catch (error) {
-    return { content: [{ type: "text", text: faultOf(error).message }], isError: true };
-  }
-}
+  "false has left records out, so draw no total or rate from it. The analytics tools count every record. For any other " +
+  "table, call overview and then sql.";
 
 /** A server for one connection, over any transport. Writes are made at once, and a reader is offered none. */
-export function createMcpServer(context: ReadContext, { user, role }: Caller): McpServer {
+export async function createMcpServer(runtime: Runtime, caller: Caller): Promise<McpServer> {
+  const { user, role } = caller;
+  const context = { waste: await runtime.waste.own(), now: runtime.now, settings: runtime.settings };
   const { version } = load("assay-graph/package.json");
   // Told that the tools never change, a client holds no connection open to hear of it.
-  const capabilities = { tools: { listChanged: false } };
+  const capabilities = { tools: { listChanged: false }, prompts: { listChanged: false } };
   const server = new McpServer({ name: "assay", version }, { instructions: INSTRUCTIONS, capabilities });
   for (const tool of WASTE_TOOLS.filter(({ effect }) => effect === "read" || role === "write")) {
     const { name, description, input: inputSchema, output: outputSchema, effect, destructive = false } = tool;
@@ -31,5 +27,7 @@ export function createMcpServer(context: ReadContext, { user, role }: Caller): M
       resultOf(() => runTool(tool, input, context, { user, route: "mcp" })),
     );
   }
+  await addStepTools(server, runtime, caller);
+  addProfiles(server, runtime, caller);
   return server;
 }

@@ -6,9 +6,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { wasteOverMcp } from "../../examples/waste-over-mcp.mjs";
 import { portableSchema } from "../../services/models/portable-schema.js";
-import { openAssay, openWithModel, plan, resultOf } from "../support/assay.js";
+import { WASTE_TOOLS } from "../../services/waste/tools/index.js";
+import { HARVEST, openAssay, openWithModel, plan, resultOf, scratchFile } from "../support/assay.js";
+import { partsServer } from "../support/mcp.js";
 import { many, openRecords, READS, USUAL } from "../support/waste-tools.js";
 
+const OTHERS = "overview sql team_members team_manager travel_guide country_facts web_search roll".split(" ");
 const records = await openRecords();
 const flags = ["--home", records.home, "--now", "2025-06-15T12:00", "--time-zone", "Europe/Brussels"];
 const server = { command: process.execPath, args: ["--import", "tsx", "src/cli/main.ts", "mcp", ...flags] };
@@ -26,7 +29,8 @@ describe("the official client", () => {
   afterAll(() => client.close());
 
   test("lists the tools with output schemas, hints and portable parameters", () => {
-    expect(tools).toHaveLength(51);
+    expect(WASTE_TOOLS).toHaveLength(51);
+    expect(tools.map(({ name }) => name)).toEqual([...WASTE_TOOLS.map(({ name }) => name), ...OTHERS]);
     for (const { name, annotations, inputSchema, outputSchema } of tools) {
       expect(outputSchema.type).toBe("object");
       expect(annotations, name).toMatchObject({
@@ -108,4 +112,14 @@ describe("the graph, through the LangChain adapter", () => {
     expect(answer.status).toBe("partial");
     expect(resultOf(answer).rows.map(([id]) => id)).toEqual(["lot", "n0"]);
   });
+});
+
+test("as one of mcpServers it reads --data, and starts none of its own configuration's servers", async () => {
+  const parts = partsServer();
+  const config = scratchFile("assay.json", JSON.stringify({ mcpServers: { parts: parts.entry } }));
+  const args = [...server.args, "--config", config, "--data", scratchFile("harvest.csv", HARVEST)];
+  const assay = await openAssay({ mcpServers: { depot: { ...server, args } } });
+  const answer = await assay.ask('call depot sql with {"sql": "SELECT sum(weight_kg) AS kg FROM harvest"}');
+  expect(resultOf(answer).rows).toEqual([[500]]);
+  expect(parts.pids()).toEqual([]);
 });

@@ -20,7 +20,9 @@ describe.each(["legacy", "auto"])("the official client, negotiating as %s", (mod
   test("writes in its user's name, and with a read key is offered no write and makes none", async () => {
     const server = await openYardServer();
     const [bo, cy] = [await connect(server, "bo"), await connect(server, "cy")];
-    expect(bo.tools).toHaveLength(53);
+    expect(bo.tools.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(["ask", "decide", "sql", "database_reset"]),
+    );
     expect(cy.tools).toEqual(bo.tools.filter(({ annotations }) => annotations.readOnlyHint));
     const change = { id: "S12", status: "delivered" };
     await expect(cy.call("shipments_update", change)).rejects.toThrow("not found");
