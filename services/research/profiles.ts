@@ -14,7 +14,8 @@ const POLITE = String.raw`^\W*(?:(?:please|hi|hey|now|(?:can|could|would) you|he
 const opening = (pattern: string) => new RegExp(`${POLITE}(?:${pattern})`, "i");
 
 const SUM_UP = String.raw`(?:(?:give(?: me)?|write|make|what (?:is|are)) )?(?:(?:an?|the) )?(?:(?:short|brief|quick) )?(?:summari[sz]e|summary|sum (?:this |it )?up|tl;?dr|condense|shorten|gist|(?:key|main) points)\b`;
-const PIECES = String.raw`haikus?|poems?|poetry|sonnets?|limericks?|verses?|odes?|rhymes?|songs?|lyrics|raps?|stor(?:y|ies)|tales?|fables?|jokes?|riddles?|slogans?|taglines?|jingles?|toasts?`;
+const PIECES =
+  "haikus?|poems?|poetry|sonnets?|limericks?|verses?|odes?|rhymes?|songs?|lyrics|raps?|stor(?:y|ies)|tales?|fables?|jokes?|riddles?|slogans?|taglines?|jingles?|toasts?";
 
 export const PROFILES = {
   general: {
@@ -45,7 +46,7 @@ export const PROFILES = {
       "You write the creative piece that the user asks for, in the form that they name, with concrete images and no cliché. Give the piece alone, with no preface, and present nothing in it as a fact.",
     label: "This is a model's creative writing, and no statement of fact.",
     cue: opening(
-      String.raw`(?:(?:write|compose|draft|create|make(?: up)?|invent|come up with|tell|give)(?: me| us)? (?!the\b)|an? )(?:(?!(?:about|of|on)\b)[\w'’-]+ ){0,4}(?:${PIECES})\b`,
+      String.raw`(?:(?:write|compose|draft|create|make(?: up)?|invent|come up with|tell|give)(?: me| us)? |an? )(?:(?!(?:the|about|of|on)\b)[\w'’-]+,? ){0,4}(?:${PIECES})\b`,
     ),
   },
 } satisfies Record<string, Profile>;

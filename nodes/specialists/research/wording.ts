@@ -8,11 +8,11 @@ export interface Wording {
 
 const any = (...choices: string[]) => `(?:${choices.join("|").replaceAll(", ", "|")})`;
 
-const POLITE = `(?:${any("please, kindly, now, also, and, hi, hey, hello, can you, could you, would you")},? ){0,3}`;
+const POLITE = `(?:${any("please, kindly, now, also, and, hi, hey, hello, can you, could you, would you", "i(?:['’]d| would)? (?:like|want) to know, tell me(?= what)")},? ){0,3}`;
 const WHAT_IS = "what(?:['’]?s| is| are| was| were| has been)";
 const ASK = any(
   "(?:show|give|get|find|fetch|bring|tell)(?: me| us)?(?: about)?, search(?: for)?, look (?:for|up), check, list",
-  `summari[sz]e, sum up, explain, research, ${WHAT_IS}, (?:is|are|was|were) there, do you have`,
+  `summari[sz]e, sum up, explain, research, ${WHAT_IS}, (?:is|are|was|were) there, (?:has|have) there been, do you have`,
   "i (?:want|need|would like), i['’]d like, (?:catch me up|brief me|update me) on",
 );
 const SUMMARY = "(?:an? (?:summary|roundup|overview|digest) of )?";
@@ -31,8 +31,8 @@ const NOT_A_MODIFIER = any(
 );
 const MODIFIER = String.raw`(?<topic>(?!${NOT_A_MODIFIER} )\S+(?: (?!${NOT_A_MODIFIER} )\S+){0,3})`;
 
-/** `yields` names the group that the user's data outranks. A form that is `dated` needs a period. */
-const FORMS: { form: string; news: boolean; yields?: "noun" | "topic"; dated?: boolean }[] = [
+/** `yields` names the words in which the user's data outranks a form. One that is `dated` needs a recent period. */
+const FORMS: { form: string; news: boolean; yields?: "noun" | "topic" | "request"; dated?: boolean }[] = [
   {
     form: `(?:search|check|look|browse) (?:${WEB}|${ONLINE})(?: (?:for|about|on|to see|to find out)|:) ${TOPIC}`,
     news: false,
@@ -46,7 +46,7 @@ const FORMS: { form: string; news: boolean; yields?: "noun" | "topic"; dated?: b
   },
   { form: `look ${TOPIC} up ${ONLINE}`, news: false, yields: "topic" },
   { form: `${LEAD}(?:${FRESH} ){0,2}${NEWS}(?: ${ABOUT} ${TOPIC})?`, news: true, yields: "noun" },
-  { form: `${LEAD}(?:${FRESH} ){0,2}${MODIFIER} ${NEWS}`, news: true, yields: "noun" },
+  { form: `${LEAD}(?:${FRESH} ){0,2}${MODIFIER} ${NEWS}(?: ${ABOUT} (?<more>.+))?`, news: true, yields: "noun" },
   { form: `${WHAT_IS} (?:happening )?in the ${NEWS}(?: ${ABOUT} ${TOPIC})?`, news: true, yields: "noun" },
   { form: `(?:why )?(?:is|was|are|has) ${TOPIC}?(?: been)? in the ${NEWS}`, news: true, yields: "noun" },
   { form: `${LEAD}${FRESH} ${EVENTS} ${ABOUT} ${TOPIC}`, news: true, yields: "topic" },
@@ -58,11 +58,13 @@ const FORMS: { form: string; news: boolean; yields?: "noun" | "topic"; dated?: b
     yields: "topic",
   },
   {
-    form: `(?:tell me )?what(?:['’]s| has)? happened (?:in|with|at) ${TOPIC}`,
+    form: `what(?:['’]s| has)? happened (?:in|with|at) ${TOPIC}`,
     news: true,
     yields: "topic",
     dated: true,
   },
+  { form: `what (?:did|has|have) ${TOPIC} (?:announced?|unveil(?:ed)?)`, news: true, yields: "topic", dated: true },
+  { form: `google ${TOPIC}`, news: false, yields: "request" },
 ];
 const PATTERNS = FORMS.map(({ form, ...rest }) => ({ ...rest, pattern: new RegExp(`^${POLITE}${form}$`, "i") }));
 
@@ -84,14 +86,14 @@ const NOT_A_TOPIC = new RegExp(
 const CLOSE_TO_HOME =
   /#|\b[a-z]{1,4}-?\d{3,}\b|\b[a-z]\d+\b(?<!G7|G20|F1)|\b(?:data|database|tables?|files?|teams?|meetings?|office|chat|channel|thread|conversation|project|warehouse|plant|site|weather|papers?|literature)\b/i;
 
-/** `text` is one line with single spaces, from which a period was taken if it is `dated`. */
+/** `text` is one line with single spaces, from which a recent period was taken if it is `dated`. */
 export function readWording(text: string, dated: boolean): Wording | undefined {
   const request = text.replace(AND_EXPLAIN, "");
   for (const { pattern, news, yields, ...form } of PATTERNS) {
     const groups = pattern.exec(request)?.groups;
     if (!groups || (form.dated && !dated)) continue;
     const { noun = "" } = groups;
-    const topic = (groups.topic ?? "").replace(/^["“'](.*)["”']$/, "$1");
+    const topic = `${groups.topic ?? ""} ${groups.more ?? ""}`.trim().replace(/^["“'](.*)["”']$/, "$1");
     if (NOT_A_TOPIC.test(topic.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()))) return undefined;
     if (yields === "topic" && CLOSE_TO_HOME.test(topic)) return undefined;
     // "What is news?" asks what the word means.
@@ -99,7 +101,7 @@ export function readWording(text: string, dated: boolean): Wording | undefined {
     return {
       query: `${topic} ${noun}`.trim(),
       news: news || /\b(?:news|headlines)\b/i.test(topic),
-      unlessInData: (yields === "topic" ? [topic, noun] : yields ? [noun] : []).filter(Boolean),
+      unlessInData: (yields ? [noun, { noun: "", topic, request }[yields]] : []).filter(Boolean),
     };
   }
   return undefined;

@@ -8,23 +8,26 @@ type Request = z.infer<typeof Request>;
 
 /** What the service takes. */
 const LONGEST_REQUEST = 400;
+/** What happened before then is general knowledge. */
+const HISTORY_AFTER_MS = 366 * 86_400_000;
 const CUE =
-  /\b(?:news?|headlines|current|web|internet|net|online|google|latest|happen\w+|going on|developments|updates|announcements|breakthroughs|advances)\b/i;
+  /\b(?:news?|headlines|current|web|internet|net|online|google|latest|happen\w+|going on|developments|updates|announce\w*|unveil\w*|breakthroughs|advances)\b/i;
 const LATELY = / (?:recently|lately|right now|now|currently|these days|at the moment)$/i;
 const ONLY_FILLER = /^(?:(?:and|only|just|now|what about|how about|instead)\b ?)*$/i;
 
 /** A period ends the request, or stands before its subject: "today's news", "news this week about". */
-function withoutPeriod(text: string, context: ReadContext): { rest: string; period?: string } {
-  for (const { start, end } of findPeriods(text, context).toReversed()) {
+function withoutPeriod(text: string, context: ReadContext): { rest: string; period?: string; recent: boolean } {
+  for (const { start, end, value } of findPeriods(text, context).toReversed()) {
     const [before, period, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
     const possessive = /['’]s$/.test(period) || /^['’]s /.test(after);
     if (!possessive && !/^(?:$|,? (?:on|about|in|and)\b)/i.test(after)) continue;
     // In "news about Euro 2024", the year is part of the name.
     if (/^\d{4}$/.test(period) && !/\b(?:in|from|of|during) $/i.test(before)) continue;
     const lead = possessive ? before : before.replace(/,? ?(?:\b(?:in|from|over|for|of|during|on) )?(?:the )?$/i, "");
-    return { rest: `${lead}${after.replace(/^['’]s/, "")}`.replace(/ +/g, " ").trim(), period };
+    const rest = `${lead}${after.replace(/^['’]s/, "")}`.replace(/ +/g, " ").trim();
+    return { rest, period, recent: !value.to || context.now.getTime() - Date.parse(value.to) < HISTORY_AFTER_MS };
   }
-  return { rest: text.replace(LATELY, "") };
+  return { rest: text.replace(LATELY, ""), recent: LATELY.test(text) };
 }
 
 async function readRequest(question: string, context: ReadContext): Promise<SlotReading<Request>> {
@@ -35,11 +38,11 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
     .trim()
     .replace(/(?:,? please)?[ .?!]*$/i, "");
   const found = (value: Request) => ({ value, start: 0, end: question.length });
-  const { rest, period } = withoutPeriod(line, context);
+  const { rest, period, recent } = withoutPeriod(line, context);
   if (previous && period && ONLY_FILLER.test(rest)) return found({ ...previous, period });
 
   const { readWording } = await import("./wording.js");
-  const wording = readWording(rest, rest !== line);
+  const wording = readWording(rest, recent);
   if (!wording) return undefined;
   const { query, news, unlessInData } = wording;
   for (const words of unlessInData) if (namesData(words, await context.data.catalogue(), "anything")) return undefined;
