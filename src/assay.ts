@@ -1,3 +1,4 @@
+import type { PeopleSummary } from "../services/people/import/index.js";
 import { checkedContext } from "../services/settings.js";
 import type { ImportSummary } from "../services/waste/contract.js";
 import type { Answer } from "../state/answer.js";
@@ -38,6 +39,8 @@ export interface Assay {
   table(id: string | null, options?: { user?: string }): Promise<Table>;
   /** Imports waste records from a folder of CSV files or a workbook. Nothing is written unless every row is good. */
   importWaste(path: string, options?: Pick<RunOptions, "user" | "onProgress">): Promise<ImportSummary>;
+  /** Adds and updates people from a CSV file or a workbook, if every row is good. `replace` removes all others. */
+  importPeople(path: string, options?: { replace?: boolean }): Promise<PeopleSummary>;
   /** Waits for runs under way. */
   close(): Promise<void>;
 }
@@ -89,6 +92,11 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
     },
     async importWaste(path, { user = DEFAULT_USER, onProgress } = {}) {
       return (await runtime.waste.own()).import(path, { user, route: "import" }, onProgress);
+    },
+    async importPeople(path, { replace } = {}) {
+      if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+      const { importPeople } = await import("../services/people/import/index.js");
+      return importPeople(path, { store: runtime.relationships, settings: runtime.settings, replace });
     },
     close() {
       closed ??= Promise.all(busy.values()).then(runtime.close);

@@ -1,5 +1,5 @@
 import type { Data } from "../../state/source.js";
-import { type Entity, type RelationshipStore, type Space, TEAM } from "../relationships/contract.js";
+import { type Criteria, type Entity, type RelationshipStore, type Space, TEAM } from "../relationships/contract.js";
 import { PERSON, REPORTS_TO } from "./person.js";
 import { sampleSpace } from "./sample.js";
 
@@ -10,13 +10,32 @@ export interface Directory {
   sample: boolean;
 }
 
-export async function hasPeople(store: RelationshipStore): Promise<boolean> {
-  return (await store.space(TEAM).find({ kind: PERSON, limit: 1 })).length > 0;
+const MOST_LOOKUPS = 200;
+const lookups = new WeakMap<RelationshipStore, { version: string; found: Map<string, Entity[]> }>();
+
+/** One question looks a name up several times, which is slow among many people. Results last until the next write. */
+async function importedSpace(store: RelationshipStore): Promise<Directory["space"] | undefined> {
+  const space = store.space(TEAM);
+  const version = await space.version();
+  const last = lookups.get(store);
+  const found = last?.version === version && last.found.size < MOST_LOOKUPS ? last.found : new Map<string, Entity[]>();
+  lookups.set(store, { version, found });
+  async function find(criteria: Criteria): Promise<Entity[]> {
+    const key = JSON.stringify(criteria);
+    const people = found.get(key) ?? (await space.find(criteria));
+    if (criteria.words || criteria.limit) found.set(key, people);
+    return people;
+  }
+  if ((await find({ kind: PERSON, limit: 1 })).length === 0) return undefined;
+  return { find, links: (type) => space.links(type), walk: (start, walk) => space.walk(start, walk) };
 }
+
+export const hasPeople = async (store: RelationshipStore): Promise<boolean> => Boolean(await importedSpace(store));
 
 /** The imported people, or else the sample's while the tables are the sample too. */
 export async function openDirectory(store: RelationshipStore, data: Data): Promise<Directory | undefined> {
-  if (await hasPeople(store)) return { space: store.space(TEAM), source: store.name, sample: false };
+  const space = await importedSpace(store);
+  if (space) return { space, source: store.name, sample: false };
   const { sample } = await data.catalogue();
   return sample ? { space: sampleSpace, source: "the bundled sample", sample } : undefined;
 }

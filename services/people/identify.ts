@@ -68,19 +68,19 @@ export async function labelOf(directory: Directory, person: Entity): Promise<str
 /** The people whose names are spelt most like the text. `close` is false if none could be a slip for it. */
 export async function nearest(directory: Directory, text: string): Promise<{ labels: string[]; close: boolean }> {
   const typed = wordsIn(text);
-  const gapTo = (name: string) => {
+  const gapsTo = (name: string) => {
     const words = wordsIn(name);
     const gap = (word: string) =>
       Math.min(
         ...words.map((own) => (word.length > 2 && own.startsWith(word) ? 0 : distance(word, own) / word.length)),
       );
-    return typed.reduce((sum, word) => sum + gap(word), 0) / typed.length;
+    return typed.map(gap);
   };
   const ranked = (await directory.space.find({ kind: PERSON }))
-    .map((person) => ({ person, gap: gapTo(person.name) }))
+    .map((person) => ({ person, gap: gapsTo(person.name).reduce((sum, gap) => sum + gap, 0) }))
     .sort((a, b) => a.gap - b.gap)
     .slice(0, MOST_NEAREST);
-  const close = ranked.filter(({ gap }) => gap <= 0.5);
+  const close = ranked.filter(({ person }) => gapsTo(person.name).every((gap) => gap <= 0.5));
   const shown = close.length > 0 ? close : ranked;
   return { labels: await Promise.all(shown.map(({ person }) => labelOf(directory, person))), close: close.length > 0 };
 }

@@ -2,6 +2,8 @@ import type { Entity } from "../relationships/contract.js";
 
 export const PERSON = "Person";
 export const REPORTS_TO = "REPORTS_TO";
+/** The people's table in the catalogue. */
+export const STAFF = "staff";
 
 /** The property that holds the id from the user's file. An entity's own id never changes, and this one may. */
 export const EMPLOYEE_ID = "employee_id";

@@ -1,7 +1,7 @@
 import type { Source } from "../../state/source.js";
 import { type RelationshipStore, TEAM } from "../relationships/contract.js";
 import { everyone } from "./directory.js";
-import { detail, detailsOf } from "./person.js";
+import { detail, detailsOf, STAFF } from "./person.js";
 
 const UNREACHED = "unreached";
 
@@ -35,7 +35,7 @@ export function peopleSource(store: RelationshipStore): Source {
       const columns = ["name", "manager", ...details].map(
         (name) => ({ name, type: "text", onlyWith: "table" }) as const,
       );
-      return rows.length > 0 ? [{ name: "staff", label: "staff member", labelColumns: ["name"], columns }] : [];
+      return rows.length > 0 ? [{ name: STAFF, label: "staff member", labelColumns: ["name"], columns }] : [];
     },
     scan: async () => ({ rows }),
   };

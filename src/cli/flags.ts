@@ -17,6 +17,8 @@ export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLengt
   limit?: number;
   olderThan?: number;
   dryRun?: boolean;
+  people?: boolean;
+  replace?: boolean;
   port?: number;
   host?: string;
 }
@@ -68,6 +70,8 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     .argParser(days)
     .makeOptionMandatory(),
   dryRun: new Option("--dry-run", "say what would be removed, and remove nothing"),
+  people: new Option("--people", "the file lists people, even if it has no manager column"),
+  replace: new Option("--replace", "remove the people who are not in the file"),
   json: new Option("--json", "print everything as JSON"),
   port: option("--port <number>", "the port to listen on; 0 takes a free one (default: 4000)").argParser(wholeNumber),
   host: option("--host <address>", "the address to listen on (default: 127.0.0.1)"),

@@ -50,14 +50,14 @@ const COMMANDS: Declaration[] = [
   },
   {
     usage: "import <path>",
-    description: "import waste records from a folder of CSV files, a workbook or a home's waste.sqlite",
-    options: ["home", "config", "now", "timeZone", "offline", "json"],
-    load: async () => (await import("./commands/import.js")).importWaste,
+    description: "import people from a file, or waste records from CSV files, a workbook or a home's waste.sqlite",
+    options: ["people", "replace", "home", "config", "now", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/import.js")).importPath,
   },
   {
     usage: "mcp",
-    description: "offer the waste tools to an MCP client, on stdin and stdout",
-    options: ["home", "config", "now", "timeZone", "offline"],
+    description: "offer the waste, SQL, team, travel, search and dice tools to an MCP client, on stdin and stdout",
+    options: ["data", "model", "home", "config", "now", "timeZone", "offline"],
     load: async () => (await import("./commands/mcp.js")).mcp,
   },
   {
@@ -71,6 +71,12 @@ const COMMANDS: Declaration[] = [
     description: "list the writes to waste records, or to the one with this id, newest first",
     options: ["home", "config", "timeZone", "limit", "json"],
     load: async () => (await import("./commands/audit.js")).audit,
+  },
+  {
+    usage: "memory [words...]",
+    description: 'list what is remembered, or "forget WORD", "forget questions [about TOPIC]" or "forget everything"',
+    options: ["home", "config", "timeZone", "limit", "json"],
+    load: async () => (await import("./commands/memory.js")).memory,
   },
   {
     usage: "prune",

@@ -11,6 +11,7 @@ const DESCRIPTION = [
   "One read-only Cypher query on the people, only for what the team_ tools cannot say, such as who has the most reports.",
   "Schema: (:Person {name, title, department, email, employee_id})-[:REPORTS_TO]->(:Person), from a person to their one manager.",
   "The other columns of the staff table are properties too. All are text, any but name may be absent, and name is the full name.",
+  "Start every pattern from :Person, and give each relationship its type.",
   "No writes, CALL or LOAD CSV. Reporting lines may form a cycle. Return properties or aggregates, each named with AS.",
 ].join(" ");
 

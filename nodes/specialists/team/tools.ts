@@ -67,7 +67,7 @@ export function teamTools(store: RelationshipStore): Tool[] {
           interpretation: `The people who report to ${head.name} ${reach}${include_self ? `, and ${head.name}` : ""}`,
           warnings: [
             ...(cycle || above?.loop?.id === head.id ? [cycleAt(head)] : []),
-            ...(more ? [`More people are further down. ${head.name}'s "whole team" takes them in.`] : []),
+            ...(more ? [`More people are further down: ask for ${head.name}'s whole team.`] : []),
           ],
         };
       },

@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import { PERSON } from "../../../services/people/person.js";
+import { TEAM } from "../../../services/relationships/contract.js";
 import type { Runtime } from "../../../services/runtime.js";
 import { faultOf } from "../../../state/errors.js";
 import { redact } from "../../../state/redact.js";
@@ -14,7 +16,13 @@ interface Check {
   detail: string;
 }
 
-const CHECKS: Record<string, (runtime: Runtime) => Promise<Check[]>> = { setup, models, sources, specialists };
+const CHECKS: Record<string, (runtime: Runtime) => Promise<Check[]>> = {
+  setup,
+  models,
+  sources,
+  relationships,
+  specialists,
+};
 
 export const doctor: Run = async (_, flags, terminal) => {
   const runtime = await openRuntime(engineOptions(flags).options);
@@ -65,6 +73,16 @@ async function sources({ data }: Runtime): Promise<Check[]> {
     return { name, ok: true, detail: `${size.join(", ")}, from ${sample ? "the bundled sample" : source}` };
   });
   return [...readable, ...problems.map(({ source, message }) => ({ name: source, ok: false, detail: message }))];
+}
+
+async function relationships({ relationships: store }: Runtime): Promise<Check[]> {
+  const { name } = store;
+  try {
+    const people = await store.space(TEAM).count(PERSON);
+    return [{ name, ok: true, detail: `people imported: ${people.toLocaleString("en-US")}` }];
+  } catch (error) {
+    return [{ name, ok: false, detail: faultOf(error).message }];
+  }
 }
 
 async function specialists({ registry }: Runtime): Promise<Check[]> {

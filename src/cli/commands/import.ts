@@ -1,14 +1,19 @@
+import { holdsPeople } from "../../../services/people/import/index.js";
 import type { ImportSummary } from "../../../services/waste/contract.js";
 import { ImportError, problemText } from "../../../services/waste/import/problems.js";
 import { wasteService } from "../../../services/waste/index.js";
 import { nameOf } from "../../../services/waste/record.js";
+import { AssayError } from "../../../state/errors.js";
 import { DEFAULT_USER } from "../../../state/user.js";
 import { Kind } from "../../../state/waste.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";
+import type { Flags } from "../flags.js";
 import type { Run } from "../program.js";
+import type { Terminal } from "../terminal.js";
 import { progressTo } from "../view/progress.js";
 import { counted, type Line, pad, section, spaced, widest } from "../view/text.js";
+import { importPeopleFile } from "./import-people.js";
 
 const OUTCOMES = ["created", "updated", "unchanged"] as const;
 
@@ -31,7 +36,10 @@ function updatedLines({ updated, first_updated }: ImportSummary): Line[] {
   ];
 }
 
-export const importWaste: Run = async ([path = ""], flags, terminal) => {
+async function importWaste(path: string, flags: Flags, terminal: Terminal): Promise<void> {
+  if (flags.replace) {
+    throw new AssayError("bad_input", `--replace is for people, and ${path} is no file with names and managers.`);
+  }
   const { options, settings } = engineOptions(flags);
   const waste = wasteService({ settings, now: options.now ?? (() => new Date()) });
   try {
@@ -42,6 +50,15 @@ export const importWaste: Run = async ([path = ""], flags, terminal) => {
       terminal.print(
         spaced([summaryLines(summary), updatedLines(summary), section("Warnings", summary.warnings, terminal.width)]),
       );
+  } finally {
+    await waste.close();
+  }
+}
+
+export const importPath: Run = async ([path = ""], flags, terminal) => {
+  try {
+    const isPeople = flags.people || (await holdsPeople(path, engineOptions(flags).settings));
+    await (isPeople ? importPeopleFile : importWaste)(path, flags, terminal);
     return 0;
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
@@ -51,7 +68,5 @@ export const importWaste: Run = async ([path = ""], flags, terminal) => {
     const shown = count > problems.length ? `, of which ${problems.length.toLocaleString("en-US")} are shown` : "";
     terminal.complain(`Nothing was imported: ${counted(count, "problem")}${shown}. Correct that, and import again.`);
     return EXIT.failed;
-  } finally {
-    await waste.close();
   }
 };
