@@ -1,6 +1,6 @@
 export type Properties = Record<string, string | number | boolean | string[]>;
 
-/** `Person`, `Episode` and the like: a word that starts with a capital, which is its label in Neo4j. */
+/** `Person`, `Episode` and the like: a word that starts with a capital. In the `TEAM` space it is the Neo4j label. */
 export type Kind = string;
 
 export interface Entity {

@@ -7,6 +7,7 @@ import { sqlSpace } from "./sql/space.js";
 import { sqliteDatabase } from "./sql/sqlite.js";
 
 export function relationshipStore(settings: Settings): RelationshipStore {
+  if (settings.neo4jUrl) return neo4jStore(settings.neo4jUrl, settings);
   return settings.databaseUrl ? postgresStore(settings.databaseUrl) : sqliteStore(settings.home);
 }
 
@@ -20,4 +21,24 @@ function sqliteStore(home: string): RelationshipStore {
 function postgresStore(url: string): RelationshipStore {
   const { open, close } = onFirstUse(async () => (await import("./sql/postgres.js")).postgresDatabase(url));
   return { name: "PostgreSQL", space: (name) => sqlSpace({ open, exists: () => true }, name), close };
+}
+
+function neo4jStore(url: string, settings: Settings): RelationshipStore {
+  const { open, close } = onFirstUse(async () => (await import("./neo4j/index.js")).openNeo4j(url, settings));
+  return {
+    name: "Neo4j",
+    space(name) {
+      const space = async () => (await open()).space(name);
+      return {
+        write: async (changes) => (await space()).write(changes),
+        find: async (criteria) => (await space()).find(criteria),
+        count: async (kind) => (await space()).count(kind),
+        links: async (type) => (await space()).links(type),
+        walk: async (start, walk) => (await space()).walk(start, walk),
+        version: async () => (await space()).version(),
+      };
+    },
+    cypher: async (text, options) => (await open()).cypher(text, options),
+    close,
+  };
 }
