@@ -23,6 +23,8 @@ export interface Verdict {
   doubts: { name: string; reason: string; clash: boolean }[];
   /** The text's own word for which it counts as healthy. */
   lightWord?: string;
+  /** Healthy food was asked for, and the text speaks of frying, sweets or the like. */
+  rich: boolean;
   score: number;
 }
 
@@ -48,9 +50,10 @@ export function judgeFor(diners: Diner[], healthy: boolean): (text: string) => V
       return disliked ? [...unmet, { name, reason: `a dislike: the guide names ${disliked}`, clash: false }] : unmet;
     });
     const lightWord = healthy ? LIGHT.find((word) => affirms(text, word)) : undefined;
+    const rich = healthy && named(RICH) !== undefined;
     const liked = people.filter(({ likes }) => named(likes)).length;
     const against = doubts.reduce((sum, { clash }) => sum + (clash ? 10 : 2), 0);
-    const score = liked / Math.max(1, people.length) - against + (lightWord ? 3 : 0) - (healthy && named(RICH) ? 3 : 0);
-    return { allergen: named(allergens), doubts, lightWord, score };
+    const score = liked / Math.max(1, people.length) - against + (lightWord ? 3 : 0) - (rich ? 3 : 0);
+    return { allergen: named(allergens), doubts, lightWord, rich, score };
   };
 }

@@ -12,6 +12,8 @@ import { recordsOf } from "./rows.js";
 import { Listing, Stop, schedule } from "./schedule.js";
 import type { TripSlots } from "./slots.js";
 
+const NAMESAKE = "The forecast's town was looked up apart from the guide's, so check that it is the one you mean.";
+
 const oneLine = (text: string) => name(text.replace(/\s+/g, " "));
 
 /** A meal and those it may not suit are one piece, so that no shortening can part them. */
@@ -55,7 +57,8 @@ export function render(slots: TripSlots, { result, worded, items }: WorkflowRend
     team && diners.length > 0
       ? [[name(`Food preferences in ${describeTeam(team)}:`), dinerLines(diners, items)]]
       : worded("team");
-  if (!guide) return [people, worded("weather")];
+  const weather = result("weather") ? [...worded("weather"), NAMESAKE] : [];
+  if (!guide) return [people, weather];
 
   // When the team or its records could not be read, the guide alone still gives a plan.
   const stops = planned
@@ -63,14 +66,8 @@ export function render(slots: TripSlots, { result, worded, items }: WorkflowRend
     : schedule(recordsOf(Listing, guide.table), [], { days, from, healthy, food }).stops;
   const whose = team && diners.length > 0 ? ` for ${describeTeam(team)}` : "";
   const lead = [
-    name(`A plan for ${place}${whose}. Words in quotation marks are the guide's.`),
+    name(`A plan for ${capitalize(place)}${whose}. Words in quotation marks are the guide's.`),
     team && !whose ? " It takes in nobody's diet." : "",
   ];
-  return [
-    [lead],
-    ...dayParagraphs(stops, days, from, items),
-    people,
-    cautions(slots, diners, stops),
-    worded("weather"),
-  ];
+  return [[lead], ...dayParagraphs(stops, days, from, items), people, cautions(slots, diners, stops), weather];
 }

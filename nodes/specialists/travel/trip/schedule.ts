@@ -54,7 +54,8 @@ function ranked(listings: Listing[], diners: Diner[], healthy: boolean) {
   const judged = listings.map((listing) => ({ listing, ...judge(`${listing.name}. ${listing.description ?? ""}`) }));
   const open = judged.filter(({ allergen }) => !allergen).sort((a, b) => b.score - a.score);
   const agreeable = open.filter(({ doubts }) => !doubts.some(({ clash }) => clash));
-  return { pool: agreeable.length > 1 ? agreeable : open, barred: judged.filter(({ allergen }) => allergen) };
+  const pool = [agreeable.filter(({ rich }) => !rich), agreeable].find(({ length }) => length > 1) ?? open;
+  return { pool, barred: judged.filter(({ allergen }) => allergen) };
 }
 type Meal = ReturnType<typeof ranked>["pool"][number];
 
@@ -73,9 +74,7 @@ export function schedule(listings: Listing[], diners: Diner[], { days, from, hea
   const sights = [...see.flatMap((sight, at) => [sight, ...toDo.slice(at, at + 1)]), ...toDo.slice(see.length)];
   const meals = ranked(within("eat"), diners, healthy);
   const drinks = ranked(food ? within("drink") : [], diners, healthy);
-  const breaks = drinks.pool.filter(
-    ({ doubts, score }) => !doubts.some(({ clash }) => clash) && (!healthy || score >= 0),
-  );
+  const breaks = drinks.pool.filter(({ doubts, rich }) => !doubts.some(({ clash }) => clash) && !rich);
   const unknown = diners.filter(({ record }) => record !== "found");
 
   const stops: Stop[] = [];

@@ -46,7 +46,7 @@ const ASKS_FOR_ONE = new RegExp(
   "i",
 );
 const NAMES_ONE =
-  /\b(?:itinerary|(?:trip|travel) plan)\b(?=.* (?:for|to|in|of) )|\S+ itinerary\W*$|\bitinerary (?:for|to|in|of) /i;
+  /\b(?:itinerary|(?:trip|travel) plan)\b(?=.* (?:for|to|in|of) )|\S+ itinerary\W*$|\b(?:itinerary|(?:trip|travel) plan) (?:for|to|in|of) /i;
 const QUESTION = /^\W*(?:how (?:many|much)|which|who|when|why|did|what (?:is|was|does|did)(?! a good))\b/i;
 
 export const namesData = (word: string, { tables }: Catalogue): boolean =>
@@ -63,7 +63,7 @@ export async function asksForTrip(request: string, { data }: ReadContext): Promi
   if (QUESTION.test(request)) return false;
   if (PLANS.test(request)) return true;
   const mention = ASKS_FOR_ONE.test(request) || NAMES_ONE.test(request);
-  const noun = mention && (/itinerary/i.exec(request) ?? new RegExp(NOUN, "i").exec(request));
+  const noun = mention && (/itinerary|travel/i.exec(request) ?? new RegExp(NOUN, "i").exec(request));
   return noun ? !namesData(noun[0], await data.catalogue()) : false;
 }
 
