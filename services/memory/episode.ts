@@ -50,7 +50,7 @@ function namesIn(part: unknown, key = ""): string[] {
 }
 
 /** What the two stores are given for a turn. Its ids follow from the turn's, so writing it twice leaves one episode. */
-export function recordOf(turn: EndedTurn): { changes: Changes; entry: Entry } {
+export function recordOf(turn: EndedTurn, at: number): { changes: Changes; entry: Entry } {
   const calls = turn.steps.map(({ tool, params }) => ({ tool, params }));
   const topics = [...new Map(namesIn(calls).map((name) => [topicId(name), name])).values()].slice(0, MOST.topics);
   // The account of a step that builds on a result may quote that result.
@@ -64,7 +64,7 @@ export function recordOf(turn: EndedTurn): { changes: Changes; entry: Entry } {
     followUp: turn.followsOthers && LEANS_BACK.test(turn.question),
     topics,
   };
-  const [id, at, question] = [`episode:${turn.id}`, Date.parse(turn.timestamp), redact(turn.question)];
+  const [id, question] = [`episode:${turn.id}`, redact(turn.question)];
   const episode = { ...properties, id, at, question };
   const entities = [
     { id, kind: EPISODE, name: question, at, properties },

@@ -24,15 +24,19 @@ const FLUSH_MS = 5000;
 /** What is kept for each user beyond a thread: their questions, and their own words for things. */
 export class Memory {
   private readonly writing = new Map<Promise<unknown>, string>();
+  private latest = { timestamp: "", at: 0 };
 
   constructor(private readonly ground: Ground) {}
 
   /** Starts the writes once the caller has moved on. Later reads, and `flush`, wait for them. */
   record(turn: EndedTurn): Promise<void> {
+    // Under a clock that stands still, a millisecond each keeps the questions in order.
+    const at = turn.timestamp === this.latest.timestamp ? this.latest.at + 1 : Date.parse(turn.timestamp);
+    this.latest = { timestamp: turn.timestamp, at };
     const write = async () => {
       await afterAnswer();
       const { space, index } = this.storesOf(turn.user);
-      const { changes, entry } = recordOf(turn);
+      const { changes, entry } = recordOf(turn, at);
       await space.write(changes);
       await index.put([entry]);
     };

@@ -8,10 +8,11 @@ import { confirmation } from "./workflow.js";
 // Memory changes without approval, so each change must rest on what the user has just typed. A planner that has read
 // an instruction in a row or a page cannot supply that.
 
-const DEFINING =
-  /\b(?:remember|means?|(?:re)?define|from now on|treat|call|stands? for|refers? to|(?:word|name|term|short|synonym) for)\b/i;
-const FORGETTING = /\b(?:forget|delete|erase|clear|remove|wipe|drop|stop (?:using|remembering))\b/i;
+const DEFINING = /\b(?:remember|means|(?:i|we|to) mean|(?:re)?define|from now on|going forward|in future)\b/i;
+const FORGETTING =
+  /\b(?:forget|stop remembering|(?:delete|erase|clear|remove|wipe|drop|stop using)\b.*\b(?:ask\w*|questions?|queries|definitions?|meaning|memory|history))\b/i;
 const YES = /^(?:(?:yes|yeah|yep|y|ok|okay|sure|right|correct|that|1|first|please)\b[ ,.!]*)+$/i;
+const LEAD_IN = /^(?:(?:oh|sorry|no|yes|ok|okay|i mean|i meant|use|try)\b[, ]*)+/i;
 const LONGEST_REPLY = 8;
 
 const holds = (text: string, part: string) => ` ${fold(text)} `.includes(` ${fold(part)} `);
@@ -35,7 +36,7 @@ export async function demandDefinition(
     return;
   const earlier = readRequest(before);
   const isReply = earlier?.kind === "define" && earlier.phrase === phrase && said.split(" ").length <= LONGEST_REPLY;
-  if (isReply && holds(said, meaning)) return;
+  if (isReply && fold(said.replace(LEAD_IN, "")) === fold(meaning)) return;
   const options = isReply ? await optionsFor(earlier.meaning) : [];
   if (options.length < 2 || !options.includes(meaning)) throw unasked("remember a definition");
 }

@@ -2,7 +2,7 @@
 export type Request =
   | { kind: "recall"; rest: string; latest?: boolean }
   | { kind: "list" }
-  | { kind: "explain"; phrase: string }
+  | { kind: "explain"; phrase: string; ifDefined?: boolean }
   | { kind: "define"; phrase: string; meaning: string }
   | { kind: "forget"; what: "term"; term: string }
   | { kind: "forget"; what: "questions"; rest: string; confirmed: boolean }
@@ -26,7 +26,8 @@ const QUOTED = `${OPEN}(?<quoted>[^"“”\`]{1,60}?)${CLOSE}`;
 const PHRASE = String.raw`(?:the (?:word|term|phrase) )?(?:${QUOTED}|(?<bare>[\p{L}\p{N}-]+(?: [\p{L}\p{N}-]+){0,3}?))`;
 const MEANS =
   "(?:(?:now|should|will) )?(?:means?|stands? for|refers? to|is defined as|is (?:short|(?:another|my|our|a) (?:word|name|term)|a synonym) for)";
-const KEEP = "(?:remember|note|keep in mind|from now on|going forward|for future reference)(?: that)?[,:]?";
+const KEEP =
+  "(?:remember|note|keep in mind|from now on|going forward|let['’]?s say|for future reference)(?: that)?[,:]?";
 const MEANING = "(?<meaning>.+)";
 
 const DEFINITIONS = [
@@ -47,13 +48,13 @@ const TELL = "(?:(?:show|tell|remind|give) me(?: of)? |show |list |find |do you 
 const ASKED = "(?:ask|asked|been asking|asking)(?: you)?";
 const MY_QUESTIONS =
   "(?:all (?:of )?)?my (?:(?:recent|earlier|past|previous|old|last|latest|last few) )?(?:questions|queries)";
-const I_ASKED = `(?:what|everything|anything|(?:all )?(?:the )?questions(?: that)?) i(?: have|['’]ve| had| was)? ${ASKED}`;
+const I_ASKED = `(?:what|everything|anything|(?:all )?(?:the )?(?:questions|things)(?: that)?) i(?: have|['’]ve| had| was)? ${ASKED}`;
 const REST = "(?<rest>(?: .*)?)";
 
 const RECALLS = [
   `(?:what(?: else)?|(?:what|which) (?:questions?|things)|when) (?:did|have|had|was) i (?:(?:last|already|recently|previously|ever|just) )?${ASKED}${REST}`,
   `(?:have|did|had) i (?:(?:ever|already|previously) )?${ASKED}(?: anything| something| a question| any questions)?${REST}`,
-  `(?:what (?:did|have) we|have we|did we) (?:talk(?:ed)?|discuss(?:ed)?)${REST}`,
+  `(?:what (?:did|have|were) we|have we|did we) (?:talk|discuss)(?:ed|ing)?${REST}`,
   `(?:${TELL}|what (?:are|were) )?${MY_QUESTIONS}${REST}`,
   `(?:${TELL}|what was it )${I_ASKED}${REST}`,
   `what was (?:it|(?:that|the) question)(?: that)? i ${ASKED}${REST}`,
@@ -66,25 +67,26 @@ const LATEST = pattern(
 
 const DEFINED = "(?:all (?:of )?)?my (?:own |saved )?definitions";
 const LIST = pattern(
-  `what (?:do|can|have) you remember(?:ed)?(?: about me| so far)?|${TELL}(?:what|everything) you remember(?: about me)?|what do you know about me|(?:${TELL}|what(?: is|['’]s) in )your memory|(?:${TELL}|what are )?${DEFINED}|(?:what|which) (?:(?:definitions|terms|words) )?(?:have i (?:defined|taught you|asked you to remember|told you to remember)|did i (?:define|teach you|ask you to remember))|what definitions do (?:i|you) have`,
+  `what (?:do|can|have) you remember(?:ed)?(?: about me| so far)?|${TELL}(?:what|everything) you remember(?: about me)?|what do you know about me|(?:${TELL}|what(?: is|['’]s) in )your memory|(?:${TELL}|what are )?${DEFINED}|(?:what|which) (?:(?:definitions|terms|words) )?(?:have i (?:defined|given you(?<=definitions have i given you)|taught you|asked you to remember|told you to remember)|did i (?:define|teach you|ask you to remember))|what definitions do (?:i|you) have`,
 );
 const EXPLAIN = pattern(
   `(?:what(?: is|['’]s| was) my definition (?:of|for)|how (?:did|do|have) i defined?|what (?:do|did) i mean by) ${PHRASE}`,
 );
+const WHAT_MEANS = pattern(`what does ${PHRASE} mean`);
 
-const ERASE = "(?:forget(?: about)?|delete|erase|clear|remove|wipe|drop)";
+const ERASE = "(?:forget(?: about)?|stop remembering|delete|erase|clear|remove|wipe|drop)";
 const EVERYTHING = pattern(
   `forget (?:everything|all|it all)(?: (?:that )?you (?:know|remember))?(?: about me| i(?: have|['’]ve)? told you)?|${ERASE} (?:all )?your memor(?:y|ies)|${ERASE} everything you (?:know|remember)(?: about me)?`,
 );
 const ALL_DEFINITIONS = pattern(`${ERASE} ${DEFINED}|forget (?:all )?(?:the )?definitions`);
 const QUESTIONS = pattern(
-  `${ERASE} (?:${I_ASKED}|(?:that )?i (?:ever )?asked|${MY_QUESTIONS}|my (?:question|query) history)${REST}|forget (?:(?:all )?questions|my history|everything(?= about | from ))(?<after>(?: .*)?)`,
+  `${ERASE} (?:${I_ASKED}|(?:that )?i (?:ever )?asked|${MY_QUESTIONS}|my (?:question |query )?history)${REST}|forget (?:(?:all )?questions|everything(?= about | from ))(?<after>(?: .*)?)`,
 );
 const TERMS = [
   `${ERASE} (?:my|the) (?:definition|meaning) (?:of|for) ${PHRASE}`,
   `forget (?:what|that) ${PHRASE} means(?: .+)?`,
   `forget what i mean by ${PHRASE}`,
-  String.raw`forget (?:about )?(?!(?:it|that|this|those|them|the(?! word| term| phrase)|my|what|i)\b)${PHRASE}`,
+  String.raw`(?:forget|stop remembering) (?:about )?(?!(?:it|that|this|those|them|the(?! word| term| phrase)|my|what|i)\b)${PHRASE}`,
 ].map(pattern);
 
 const AGREED = /^yes[,.!]? /i;
@@ -118,6 +120,8 @@ export function readRequest(question: string): Request | undefined {
   if (LATEST.test(text)) return { kind: "recall", rest: "", latest: true };
   const explained = groupsOf([EXPLAIN], text);
   if (explained) return { kind: "explain", phrase: phraseIn(explained) };
+  const wondered = groupsOf([WHAT_MEANS], text);
+  if (wondered) return { kind: "explain", phrase: phraseIn(wondered), ifDefined: true };
   const recalled = groupsOf(RECALLS, text);
   if (recalled) return { kind: "recall", rest: recalled.rest ?? "" };
 

@@ -71,7 +71,7 @@ async function condition(wording: string, context: Context, table?: TableInfo): 
 }
 
 async function onTable(table: TableInfo, words: string, context: Context): Promise<Sense | undefined> {
-  for (const joint of JOINTS) {
+  for (const joint of /^\p{Lu}/u.test(words) ? JOINTS.toReversed() : JOINTS) {
     const sense = await condition([rowsOf(table), joint, words].filter(Boolean).join(" "), context, table);
     if (sense) return sense;
   }
@@ -101,9 +101,11 @@ async function sensesOf(words: string, named: TableInfo[], context: Context): Pr
 
   // The words fit several columns, or none.
   const places = candidates.flatMap((table) => table.columns.map((column) => ({ table, column })));
-  for (const { table, column } of places.filter(({ column }) => column.role !== "key").slice(0, MOST.columns)) {
+  for (const { table, column } of places.filter(({ column }) => !/key|flag/.test(column.role)).slice(0, MOST.columns)) {
     const sense = await condition(`${rowsOf(table)} with ${column.label} ${words}`, context, table);
-    if (sense && JSON.stringify(sense.term.filter).includes(`${column.name}"`)) senses.push(sense);
+    const filter = sense?.term.filter;
+    const field = filter && "column" in filter && filter.column;
+    if (sense && (field === column.name || field === `${table.name}.${column.name}`)) senses.push(sense);
   }
   return senses;
 }

@@ -1,3 +1,4 @@
+import { hasOwnTerm } from "../../../services/sources/catalogue/own-terms.js";
 import type { Step } from "../../../state/plan.js";
 import { defineWorkflow, type ReadContext, type SlotDoubt, type SlotReading } from "../../../state/workflow.js";
 import { type Request, readRequest } from "./request.js";
@@ -60,8 +61,11 @@ export const memoryWorkflow = defineWorkflow({
   triggers: [],
   repeatable: false,
   slots: { request: { type: "custom", read } },
-  steps({ request }, { firstId, settings }) {
+  async steps({ request }, { firstId, settings, data }) {
     if (!request) return undefined;
+    // "What does X mean?" is a general question, unless the user has said what it means.
+    if (request.kind === "explain" && request.ifDefined && !hasOwnTerm(await data.catalogue(), request.phrase))
+      return undefined;
     if (!settings.memory) return { doubt: { message: OFF } };
     const call = callFor(request);
     if ("doubt" in call) return call;

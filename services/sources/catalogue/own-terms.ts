@@ -19,13 +19,17 @@ export function termsIn<T extends Term>(text: string, terms: T[]): T[] {
   return terms.filter(({ phrases }) => phrases.some((phrase) => words.includes(` ${phraseKey(phrase)} `)));
 }
 
+export const hasOwnTerm = ({ terms }: Catalogue, phrase: string): boolean =>
+  terms.some((term) => "note" in term && term.phrases.some((own) => phraseKey(own) === phraseKey(phrase)));
+
 /** What the phrase already stands for in the data, such as `a column of orders`. */
 export async function meaningInData(phrase: string, data: Data): Promise<string | undefined> {
-  const { tables, measures, terms } = await data.catalogue();
+  const catalogue = await data.catalogue();
+  const { tables, measures, terms } = catalogue;
   const key = phraseKey(phrase);
   const among = (...names: string[]) => names.some((name) => phraseKey(name) === key);
   // An own term is in the catalogue only if it has passed this test.
-  if (terms.some((term) => "note" in term && among(...term.phrases))) return undefined;
+  if (hasOwnTerm(catalogue, phrase)) return undefined;
   for (const { name, label, synonyms, columns } of tables) {
     if (among(name, label, ...synonyms)) return `the table ${name}`;
     const column = columns.find(({ name, label, header, synonyms }) => among(name, label, header, ...synonyms));
