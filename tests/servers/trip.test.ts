@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { openAssay, scratchFile } from "../support/assay.js";
+import { NEO4J_WAIT_MS, takeNeo4j } from "../support/neo4j.js";
+import { runSql, startPostgres } from "../support/postgres.js";
+import { startTravelServer } from "../support/travel-server.js";
+import { dinersIn, FOOD, mealsIn, OLGAS_TEAM, PEOPLE } from "../support/trip.js";
+
+let [neo4j, postgres] = [];
+beforeAll(async () => {
+  postgres = await startPostgres();
+  neo4j = await takeNeo4j();
+}, NEO4J_WAIT_MS);
+afterAll(() => Promise.all([neo4j?.stop(), postgres?.stop()]));
+
+it("plans for a team in Neo4j whose food preferences are in PostgreSQL, and without them when it is down", async () => {
+  const url = await postgres.database();
+  await runSql(url, "CREATE TABLE food_preferences (name text, diet text, allergies text[])");
+  for (const [name, diet, allergy] of [...FOOD, ["Mike", "halal", "lentils"], ["Berg, Tomas", "vegetarian", null]])
+    await runSql(url, "INSERT INTO food_preferences VALUES ($1, $2, $3)", [name, diet, allergy && [allergy]]);
+  const { settings } = await startTravelServer();
+  const assay = await openAssay({ data: [url], cacheSeconds: 0, ...settings, ...neo4j.settings });
+  const more = "Raj Mehta,\nSarah Lindqvist,Raj Mehta\nMike Okafor,Raj Mehta\nTomas Berg,Sarah Lindqvist\n";
+  await assay.importPeople(scratchFile("people.csv", PEOPLE + more));
+
+  const raj = await assay.ask(
+    "Plan a healthy food itinerary for Udaipur trip and list food preferences for people in Raj's team",
+  );
+  expect([raj.status, mealsIn(raj)]).toEqual(["answered", []]);
+  expect(raj.message).toMatch(/no food record for Sarah Lindqvist.*Roof Kitchen \(lentil\)/s);
+  expect(raj.data.find(({ tool }) => tool === "team_members").source).toMatch(/neo4j/i);
+
+  const sarah = await assay.ask("Plan a trip to Goa for Sarah's team");
+  expect([sarah.status, dinersIn(sarah)]).toEqual([
+    "answered",
+    [["Tomas Berg", "found", "vegetarian", "none recorded"]],
+  ]);
+  expect(mealsIn(sarah)).toContain("Ferry Canteen");
+
+  const request = "Put together a 2-day Lisbon itinerary for the team of Olga";
+  const olga = await assay.ask(request);
+  expect([olga.status, dinersIn(olga)]).toEqual(["answered", OLGAS_TEAM]);
+  expect(mealsIn(olga)).not.toContain("Net and Boat");
+
+  await postgres.halt();
+  const without = await assay.ask(request);
+  expect(without.status).toBe("partial");
+  expect(without.message).toMatch(/nobody's diet.*Hill Castle.*PostgreSQL/s);
+}, 60_000);
