@@ -1,4 +1,5 @@
 // A specialist whose tools come from an MCP server, here `assay mcp`. It needs `npm install @langchain/mcp-adapters`.
+// The setting `mcpServers` (docs/mcp.md) does this with no code. Write your own to add workflows, as this one does.
 //   const assay = await createAssay({ specialists: [wasteOverMcp({ command: "assay", args: ["mcp"] })] });
 //   await assay.ask("Depot acceptance");
 import { MCPAdapter } from "@langchain/mcp-adapters";
@@ -18,6 +19,7 @@ const adapted = (tool) =>
     description: tool.description,
     input: z.fromJSONSchema(tool.schema),
     effect: "read",
+    untrusted: true,
     async run(args, { signal, idempotencyKey: id }) {
       // Only a call in this form gives the structured result, as an artifact.
       const reply = await tool.invoke({ type: "tool_call", id, name: tool.name, args }, { signal });

@@ -5,6 +5,7 @@ import { AssayError, type Fault, faultOf } from "../../state/errors.js";
 import type { Assignment } from "../../state/graph-state.js";
 import type { CheckedStep } from "../../state/plan.js";
 import type { Tool, ToolContext } from "../../state/specialist.js";
+import type { Turn } from "../../state/turn.js";
 import { referencedSteps, resolveReference, substitute } from "./references.js";
 
 export interface Call {
@@ -17,12 +18,14 @@ export interface Call {
   context(signal: AbortSignal, onRetry?: () => void): ToolContext;
 }
 
+type Asked = Pick<Assignment, "outcomes" | "typed"> & { turn: Pick<Turn, "id" | "question" | "user" | "thread"> };
+
 export const idempotencyKey = (turnId: string, step: CheckedStep): string => `${turnId}-${step.signature}`;
 
 /** Resolves a step's references and checks its input, for a run and for a preview alike. */
 export async function prepareCall(
   step: CheckedStep,
-  { turn, outcomes, typed = turn.question }: Pick<Assignment, "turn" | "outcomes" | "typed">,
+  { turn, outcomes, typed = turn.question }: Asked,
   run: Run,
 ): Promise<Call> {
   const { tool } = await run.registry.find(step.tool);

@@ -9,7 +9,6 @@ import type { Run, Runtime } from "../../services/runtime.js";
 import { AssayError } from "../../state/errors.js";
 import { Assumption, Citation, Passage } from "../../state/evidence.js";
 import { Rows } from "../../state/table.js";
-import { Turn } from "../../state/turn.js";
 import type { Caller } from "../../state/user.js";
 import { resultOf } from "./result-of.js";
 import { runFor } from "./run-for.js";
@@ -68,8 +67,7 @@ async function callAsStep(tool: string, params: Record<string, unknown>, run: Ru
   if (!step) throw new AssayError("internal", `The call to ${tool} gave no step.`);
   // The client is the user, so its arguments are the user's words.
   const question = Object.values(params).join("\n");
-  const clock = { timestamp: run.now().toISOString(), startedAt: Date.now() };
-  const turn = Turn.parse({ id: run.newId(), question, user: run.user, thread: null, ...clock });
+  const turn = { id: run.newId(), question, user: run.user, thread: null };
   const call = await prepareCall(step, { turn, outcomes: {} }, run);
   const operation = { kind: "tool" as const, specialist: step.specialist, tool, fallback: false };
   const result = await run.telemetry.observe(operation, () => perform(step, call, run));

@@ -30,12 +30,17 @@ function patternsFor(name: string) {
       `(?:what|which) ${tools} (?:are (?:there |available )?|can I (?:use|call) )(?:on|in|from|with) ${server}`,
       `(?:(?:list|show(?: me)?|what are) )?(?:all )?(?:the )?(?:available )?${tools} (?:of|on|in|from|for) ${server}`,
       `(?:(?:list|show(?: me)?|what are) )?(?:all )?${server}(?:['’]s?)? ${tools}`,
+      `(?:tell|show) me (?:what|which) ${tools} ${server} (?:has|offers|provides)`,
       `what can ${server} do`,
     ]),
     call: whole([
       `${verb} ${tool} (?:on|of|from|in) ${server}${given}`,
       `${verb} ${server}(?:(?:['’]s?|:)? |__|[./:])${tool}${given}`,
       `(?:ask|tell|use|on) ${server},? (?:to )?${verb} ${tool}${given}`,
+      `${verb} ${tool}${given} (?:on|from) ${server}`,
+      String.raw`${server}(?: |__|[./:])${tool} (?:with )?(?<json>\{.*)`,
+      // Arguments in words are a model's to read.
+      `(?:call|invoke) ${server} ${tool} with (?<json>.+)`,
     ]),
   };
 }

@@ -4,7 +4,7 @@ import { PROFILES } from "../../../services/research/profiles.js";
 import { openYardServer } from "../../support/adapters.js";
 import { MODEL_NAMES, scriptedServer } from "../../support/assay.js";
 import { partsServer } from "../../support/mcp.js";
-import { KEYS } from "../../support/server.js";
+import { KEYS, openServer, TEAM } from "../../support/server.js";
 
 async function connect({ url }, user) {
   const client = new Client({ name: "test", version: "1" });
@@ -22,7 +22,7 @@ async function connect({ url }, user) {
 test("SQL has a step's guard, says when rows are left out, and reads only the caller's uploads", async () => {
   const parts = partsServer();
   const server = await openYardServer({ mcpServers: { parts: { ...parts.entry, trust: true } } });
-  await server.runtime.uploads.add("ada", "kilns.csv", Buffer.from("kiln,litres\nOld,300\nNew,450\n"));
+  await server.runtime.uploads.add("ada", "kilns.csv", [Buffer.from("kiln,litres\nOld,300\nNew,450\n")]);
   const [ada, cy] = [await connect(server, "ada"), await connect(server, "cy")];
   expect((await ada.call("overview", { table: "kilns" })).table.rows.map(([name]) => name)).toEqual(["kiln", "litres"]);
   const sql = "SELECT sum(litres) AS litres FROM kilns";
@@ -41,12 +41,12 @@ test("SQL has a step's guard, says when rows are left out, and reads only the ca
 });
 
 test("the team, travel and search tools answer or say what they lack", async () => {
-  const { call, tools } = await connect(await openYardServer({ data: [], offline: true }), "cy");
+  const { call, tools } = await connect(await openServer({ data: [], offline: true, serveKeys: TEAM }), "cy");
   expect((await call("team_members", { person: "Raj", depth: 1 })).table.rows.flat()).toContain("Priya Nair");
   expect((await call("team_manager", { person: "Priya" })).table.rows.flat()).toContain("Raj Mehta");
   expect((await call("travel_guide", { place: "Udaipur" })).table.row_count).toBeGreaterThan(0);
   expect(JSON.stringify(await call("country_facts", { country: "Peru" }))).toContain("Lima");
-  expect(await call("web_search", { query: "kilns" })).toContain("TAVILY_API_KEY");
+  expect(await call("web_search", { query: "kilns" })).toContain("AGENT_TAVILY_KEY");
   expect(tools.filter(({ name }) => name === "cypher" || name === "generate")).toEqual([]);
 });
 

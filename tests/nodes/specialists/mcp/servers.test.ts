@@ -153,7 +153,11 @@ test.each(["openai", "vertex"])("a schema with const and oneOf reaches %s only a
   const params = { kind: "box", size: "small" };
   const planned = plan([["parts__shape", { kind: "bag" }]]);
   const repaired = plan([["parts__shape", params], ["parts__stock"]], { parts: [{ text: "stock", steps: [1] }] });
-  const { assay, requests } = await openWithModel([planned, repaired, "There are 12 bolts."], { provider, mcpServers });
+  const { assay, requests } = await openWithModel([planned, repaired, "There are 12 bolts."], {
+    provider,
+    mcpServers,
+    maxRetries: 0,
+  });
   const answer = await assay.ask("Shape a small box, and give the stock of parts");
   expect(answer.metadata.steps).toMatchObject([{ params, success: true }, { success: true }]);
   expect(promptOf(requests[0])).toContain('{ kind: "box", size?: number | "small" | "large" }');
