@@ -46,7 +46,8 @@ const peers: Wording = (table, { person }, items) => {
   return [[text(person), " has ", count, " under ", text(first[2]), ": ", listed(table.rows, items), "."]];
 };
 
-const reportsTo: Wording = ({ rows: [[low, high, reports, own] = []] }) => {
+const reportsTo: Wording = ({ rows }) => {
+  const [low, high, reports, own] = rows[0] ?? [];
   if (reports === "directly") return [["Yes, ", text(low), " reports directly to ", text(high), "."]];
   const actual = [text(low), own ? ["'s manager is ", text(own), "."] : " has no manager on record."];
   if (reports === "no") return [["No, ", text(low), " does not report to ", text(high), " at any depth."], actual];

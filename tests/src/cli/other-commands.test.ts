@@ -33,11 +33,12 @@ describe("assay demo", () => {
     vi.stubEnv("AGENT_DATA", "nowhere.csv");
     vi.stubEnv("AGENT_WASTE_API_URL", "http://127.0.0.1:1");
     vi.stubEnv("AGENT_INFLUX_URL", "http://127.0.0.1:1");
+    vi.stubEnv("AGENT_NEO4J_URL", "bolt://127.0.0.1:1");
     vi.stubEnv("AGENT_PLACE", "Porto");
     const { code, out } = await run(["demo"]);
     const answers = out.split(/^> /m).slice(1);
     expect(code).toBe(0);
-    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([...Array(7).fill(true), false]);
+    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([...Array(8).fill(true), false]);
     expect(answers[0]).toMatch(/^There are \d+ shipments[\s\S]*sample/m);
     expect(answers[1]).toContain("high or critical");
     expect(answers[3]).toMatch(/rose[^\n]*Grauwolf Haulage/);
@@ -46,6 +47,7 @@ describe("assay demo", () => {
     expect(formula.match(/energy = integral/g)).toHaveLength(1);
     expect(formula).toMatch(/and 9 more, which --json shows $/);
     expect(answers[5]).toMatch(/H\s+is\s+85\s+W\/K/);
+    expect(answers[6]).toContain("Tomas Berg");
     expect(out).not.toMatch(/Porto|InfluxDB/);
   });
 });
@@ -72,6 +74,15 @@ describe("assay doctor", () => {
     expect(code).toBe(0);
     expect(out).toMatch(/ok +openai:small +Answered/);
     expect(out).toMatch(/ok +harvest +5 rows, 4 columns/);
+  });
+
+  it("reports a Neo4j that does not answer", async () => {
+    vi.stubEnv("AGENT_NEO4J_URL", "bolt://127.0.0.1:1");
+    const { code, out } = await run(["doctor", ...on()]);
+    vi.unstubAllEnvs();
+    expect(code).toBe(1);
+    expect(out).toMatch(/FAIL +Neo4j/);
+    expect(out).toMatch(/ok +harvest/);
   });
 
   it("names each fault and exits 1", async () => {

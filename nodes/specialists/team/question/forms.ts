@@ -56,7 +56,8 @@ const FORMS: Form[] = [
   ["members", `how many ${TEAM} (?:does|has) <P> (?:have|got)(?: (?:in|on) (?:his|her|their) team)?`],
   ["members", `does <P> (?:have (?:any |a )?${TEAM}|manage (?:anyone|anybody))`],
   ["members", `${WHO} <P> (?:manages|supervises|leads|oversees)`],
-  ["members", `${WHAT}${TEAM_OF}`],
+  ["members", `${WHAT}<Ps> ${TEAM}`],
+  ["members", `${WHAT}${TEAM_OF}`, "loose"],
   ["manager", `(?:whom?|(?:which|what) ${BOSS}) (?:does|is) <P> ${REPORT}`],
   ["manager", "to whom does <P> report"],
   ["manager", `<P> ${REPORT} whom?`],
@@ -78,7 +79,7 @@ export const forms = FORMS.map(([kind, source, loose]) => {
   const pattern = source
     .replace(/<P(s?)>/g, (_, possessive) => {
       const group = `who${count++}`;
-      return possessive ? `(?<${group}>(?:his|her|their|my)\\b|.+?(?='s ))(?:'s)?` : `(?<${group}>.+?)`;
+      return possessive ? `(?<${group}>(?:his|her|their|my)\\b|(?:(?! in ).)+?(?='s ))(?:'s)?` : `(?<${group}>.+?)`;
     })
     .replace("<Q>", "(?<other>.+?)");
   return { kind, loose: Boolean(loose), pattern: new RegExp(`^(?:${pattern})$`, "iu") };
