@@ -2,6 +2,7 @@ import { LastingOutage } from "../../state/errors.js";
 import { isLoopback } from "../http/address.js";
 import { listOf } from "../text/words.js";
 import type { Guide, Section } from "./guide.js";
+import { isOutage } from "./outage.js";
 import { SAMPLE_PLACES, samplePage } from "./sample.js";
 import type { GuideContext } from "./wikivoyage-api.js";
 
@@ -18,7 +19,7 @@ export async function findGuide(place: string, sections: Section[], context: Gui
     const covered = `The bundled sample guide covers only ${listOf(SAMPLE_PLACES)}.`;
     throw new LastingOutage(`Wikivoyage was not asked about ${place}, because Assay is offline. ${covered}`);
   }
-  const { readWikivoyage, isOutage } = await import("./wikivoyage.js");
+  const { readWikivoyage } = await import("./wikivoyage.js");
   try {
     return await readWikivoyage(place, sections, context);
   } catch (error) {

@@ -1,6 +1,7 @@
-import { AssayError, Unsettled } from "../../state/errors.js";
+import { Unsettled } from "../../state/errors.js";
 import { capitalize, fold, listOf } from "../text/words.js";
 import { type Guide, type GuidePage, type Section, splitPlace } from "./guide.js";
+import { isOutage } from "./outage.js";
 import { readPage } from "./wikitext.js";
 import { fetchPages, type GuideContext, type WikiPage } from "./wikivoyage-api.js";
 
@@ -41,9 +42,6 @@ function read({ title, url, wikitext }: WikiPage, sections: Section[]): GuidePag
   const { entries, parts } = readPage(title, wikitext);
   return { title, url, parts, entries: entries.filter(({ section }) => sections.includes(section)) };
 }
-
-export const isOutage = (error: unknown): error is AssayError =>
-  error instanceof AssayError && ["unavailable", "timeout", "bad_key"].includes(error.code);
 
 export async function readWikivoyage(place: string, sections: Section[], context: GuideContext): Promise<Guide> {
   const own = read(await findPage(place, context), sections);

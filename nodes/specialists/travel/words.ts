@@ -8,7 +8,7 @@ export const SOURCES = {
 
 /** A request without one of these words is not about a guide. */
 export const GUIDE_TOPIC =
-  /\b(?:see(?:ing)?|sights?|sightseeing|attractions?|landmarks?|highlights|visit\w*|(?:to|i|we|you|one) do|activities|eat(?:ing)?|food|dish(?:es)?|cuisine|specialit?ies|specialties|restaurants?|din(?:e|ing|ner)|lunch|breakfast|drinks?|bars|pubs|nightlife|guide|travel\w*|touris\w+|trips?|itinerar\w+|holidays?|vacations?|museums?|wikivoyage)\b/i;
+  /\b(?:see(?:ing)?|sights?|sightseeing|attractions?|landmarks?|highlights|visit\w*|(?:to|i|we|you|one) do|activities|eat(?:ing)?|food|dish(?:es)?|foods|cuisine|specialit?ies|specialties|restaurants?|din(?:e|ing|ner)|lunch|breakfast|drinks?|bars|pubs|nightlife|guide|travel\w*|touris\w+|trips?|itinerar\w+|holidays?|vacations?|museums?|wikivoyage)\b/i;
 
 export const COUNTRY_TOPIC =
-  /\b(?:countr(?:y|ies)|capitals?|currenc(?:y|ies)|money|languages?|speak|spoken|border\w*|neighbou?r\w*|population|people live|inhabitants|area|how (?:big|large)|time ?zones?|driv\w+|code|continent|landlocked|facts)\b/i;
+  /\b(?:countr(?:y|ies)|capitals?|currenc(?:y|ies)|money|languages?|speak|spoken|border\w*|neighbou?r\w*|population|people live|inhabitants|area|how (?:big|large)|time ?zones?|driv\w+|code|continent|facts)\b/i;
