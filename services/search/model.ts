@@ -16,7 +16,7 @@ export const PROBES = [
 const DRIFT = 0.1;
 
 /** How far a hit must be on the way from unrelated to identical. docs/search.md has the measurement. */
-const MARGIN = 0.35;
+const MARGIN = 0.3;
 const HIGHEST_UNRELATED = 0.85;
 
 export interface Model {

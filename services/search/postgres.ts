@@ -13,6 +13,7 @@ const MIGRATIONS: Migrations<Tables> = [
       `CREATE TABLE ${SCHEMA}.search_entries (key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, space text NOT NULL,
         id text NOT NULL, at double precision, "group" text, model text NOT NULL DEFAULT '', terms text NOT NULL,
         text text NOT NULL, tokens tsvector NOT NULL)`,
+      `CREATE INDEX search_by_group ON ${SCHEMA}.search_entries (space, "group", key)`,
       `CREATE INDEX search_by_word ON ${SCHEMA}.search_entries USING gin (tokens) WITH (gin_pending_list_limit = 256)`,
     ].map((text) => statement(db, text)),
     ...besideEntries(db),

@@ -1,8 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type Migrations, openSqlite } from "../stores/database.js";
 import type { Entry } from "./contract.js";
 import { besideEntries, statement } from "./schema.js";
-import type { Match, Row, Scope, Store, Tables, Vectors } from "./store.js";
+import { valuesOf, WITHIN } from "./sqlite-scope.js";
+import { sqliteVectors } from "./sqlite-vectors.js";
+import { batches, type Match, type Row, type Scope, type Store, type Tables } from "./store.js";
 import { digest, termsOf, tokensIn } from "./terms.js";
 
 const MIGRATIONS: Migrations<Tables> = [
@@ -10,37 +13,32 @@ const MIGRATIONS: Migrations<Tables> = [
     ...[
       `CREATE TABLE search_entries (key INTEGER PRIMARY KEY AUTOINCREMENT, space TEXT NOT NULL, id TEXT NOT NULL,
         at REAL, "group" TEXT, model TEXT NOT NULL DEFAULT '', terms TEXT NOT NULL, text TEXT NOT NULL)`,
-      "CREATE VIRTUAL TABLE search_words USING fts5 (tokens, content = '', contentless_delete = 1, tokenize = ascii)",
+      "CREATE VIRTUAL TABLE search_words USING fts5 (tokens, content = '', tokenize = ascii)",
+      // Or the words of a removed entry would stay in the file.
+      "INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)",
       "CREATE TABLE search_vectors (key INTEGER PRIMARY KEY REFERENCES search_entries ON DELETE CASCADE, vector BLOB)",
     ].map((text) => statement(db, text)),
     ...besideEntries(db),
   ],
 ];
 
-const WITHIN = `space = :space AND (:groups IS NULL OR "group" IN (SELECT value FROM json_each(:groups)))
-  AND (:from IS NULL OR at >= :from) AND (:to IS NULL OR at < :to)`;
-
-const valuesOf = ({ space, groups, from, to }: Scope) => ({
-  space,
-  groups: groups ? JSON.stringify(groups) : null,
-  from: from ?? null,
-  to: to ?? null,
-});
+const REMOVED_AT_ONCE = 500;
 
 /** A group is a token too, so that FTS5 skips the entries of other groups without reading them. */
 const groupTokens = new LRUCache<string, string>({ max: 1000, memoMethod: (group) => `g${digest(group).slice(0, 8)}` });
+const tokensOf = (terms: string[], group: string | null, tokenOf: (term: string) => string) =>
+  [...terms.map(tokenOf), group === null ? "" : groupTokens.memo(group)].join(" ");
 const anyOf = (tokens: string[]) => `(${tokens.map((token) => `"${token}"`).join(" OR ")})`;
-const bytesOf = (vector: number[]) => Buffer.from(Float32Array.from(vector).buffer);
 
 export function sqliteStore(path: string): Store {
   const { sqlite, db } = openSqlite(path, MIGRATIONS);
   sqlite.pragma("secure_delete = ON");
   const find = sqlite.prepare<[string, string], Row>("SELECT * FROM search_entries WHERE space = ? AND id = ?");
-  const keys = sqlite.prepare<[string], Pick<Row, "key">>("SELECT key FROM search_entries WHERE space = ?");
+  const idsIn = sqlite.prepare<[string], string>("SELECT id FROM search_entries WHERE space = ? ORDER BY key").pluck();
   const add = sqlite.prepare('INSERT INTO search_entries (space, id, text, at, "group", terms) VALUES (?,?,?,?,?,?)');
   const addWords = sqlite.prepare("INSERT INTO search_words (rowid, tokens) VALUES (?, ?)");
   const drop = sqlite.prepare("DELETE FROM search_entries WHERE key = ?");
-  const dropWords = sqlite.prepare("DELETE FROM search_words WHERE rowid = ?");
+  const dropWords = sqlite.prepare("INSERT INTO search_words (search_words, rowid, tokens) VALUES ('delete', ?, ?)");
   const counting = (rows: string) =>
     sqlite.prepare<[string, number], number>(`SELECT count(*) FROM (SELECT 1 FROM ${rows} LIMIT ?)`).pluck();
   const [size, holding] = [counting("search_entries WHERE space = ?"), counting("search_words(?)")];
@@ -54,9 +52,12 @@ export function sqliteStore(path: string): Store {
   const ordered = { best: matching("bm25(search_words), key DESC"), newest: matching("search_words.rowid DESC") };
 
   /** Each kind of write is done in one run, since FTS5 writes out its buffer whenever keys go backwards. */
-  function dropAll(rows: Pick<Row, "key">[]): void {
+  function dropAll(space: string, rows: Row[]): void {
+    const tokenOf = tokensIn(space);
     for (const { key } of rows) drop.run(key);
-    for (const key of rows.map((row) => row.key).sort((a, b) => a - b)) dropWords.run(key);
+    for (const { key, terms, group } of rows.sort((a, b) => a.key - b.key)) {
+      dropWords.run(key, tokensOf(terms.split(" ").filter(Boolean), group, tokenOf));
+    }
   }
 
   const put = sqlite.transaction((space: string, entries: Entry[]) => {
@@ -64,18 +65,32 @@ export function sqliteStore(path: string): Store {
     const changed = entries
       .map(({ id, text, at = null, group = null }) => ({ id, text, at, group, old: find.get(space, id) }))
       .filter(({ text, at, group, old }) => old?.text !== text || old.at !== at || old.group !== group);
-    dropAll(changed.flatMap(({ old }) => old ?? []));
+    dropAll(
+      space,
+      changed.flatMap(({ old }) => old ?? []),
+    );
     const added = changed.map(({ id, text, at, group }) => {
       const terms = termsOf(text);
-      const tokens = [...terms.map(tokenOf), group === null ? "" : groupTokens.memo(group)].join(" ");
+      const tokens = tokensOf(terms, group, tokenOf);
       return { key: add.run(space, id, text, at, group, terms.join(" ")).lastInsertRowid, tokens };
     });
     for (const { key, tokens } of added) addWords.run(key, tokens);
   });
 
-  const remove = sqlite.transaction((space: string, ids: string[] | "all") =>
-    dropAll(ids === "all" ? keys.all(space) : ids.flatMap((id) => find.get(space, id) ?? [])),
+  const removeSome = sqlite.transaction((space: string, ids: string[]) =>
+    dropAll(
+      space,
+      ids.flatMap((id) => find.get(space, id) ?? []),
+    ),
   );
+
+  /** Erasing words is slow, so other work gets its turn in between. */
+  async function remove(space: string, ids: string[] | "all"): Promise<void> {
+    for (const batch of batches(ids === "all" ? idsIn.all(space) : [...new Set(ids)], REMOVED_AT_ONCE)) {
+      removeSome.immediate(space, batch);
+      await setImmediate();
+    }
+  }
 
   /** The keys between which a period lies, which FTS5 can seek to. They are integers to it only as BigInt. */
   function keysOf({ space, from, to }: Scope) {
@@ -95,40 +110,16 @@ export function sqliteStore(path: string): Store {
     });
   }
 
-  async function vectors(): Promise<Vectors> {
-    (await import("sqlite-vec")).load(sqlite);
-    const mark = sqlite.prepare("UPDATE search_entries SET model = ? WHERE key = ?");
-    const keep = sqlite.prepare("REPLACE INTO search_vectors VALUES (?, ?)");
-    const nearest = sqlite.prepare<object, Row & { similarity: number | null }>(`SELECT * FROM (
-        SELECT key, 1 - vec_distance_cosine(vector, :vector) similarity FROM search_entries CROSS JOIN search_vectors
-        USING (key) WHERE model = :model AND vector IS NOT NULL AND ${WITHIN} ORDER BY similarity DESC, key DESC LIMIT :limit
-      ) JOIN search_entries USING (key)`);
-    const save = sqlite.transaction((...[model, embedded]: Parameters<Vectors["save"]>) => {
-      for (const { row, vector } of embedded) if (mark.run(model, row.key).changes) keep.run(row.key, bytesOf(vector));
-    });
-    const passOver = sqlite.transaction((model: string, keys: number[]) => {
-      for (const key of keys) if (mark.run(model, key).changes) keep.run(key, null);
-    });
-    return {
-      passOver: async (model, keys) => passOver.immediate(model, keys),
-      save: async (model, embedded) => save.immediate(model, embedded),
-      nearest: async (model, vector, scope, limit) =>
-        nearest
-          .all({ ...valuesOf(scope), model, vector: bytesOf(vector), limit })
-          .map(({ similarity, ...row }) => ({ row, similarity: similarity ?? 0 })),
-    };
-  }
-
   return {
     db,
     put: async (space, entries) => put.immediate(space, entries),
-    remove: async (space, ids) => remove.immediate(space, ids),
+    remove,
     count: async (space, terms, most) => ({
       entries: size.get(space, most.entries) ?? 0,
       holding: terms.map(tokensIn(space)).map((token) => holding.get(`"${token}"`, most.holding) ?? 0),
     }),
     match: async (...request) => match(...request),
-    vectors,
+    vectors: () => sqliteVectors(sqlite),
     close: async () => void sqlite.close(),
   };
 }
