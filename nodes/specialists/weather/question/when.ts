@@ -58,7 +58,7 @@ const PHRASES: [RegExp, (match: string[], clock: Clock) => Window][] = [
   ],
   [new RegExp(String.raw`\b${COUNT}[- ]day\b`, "i"), ([, count = ""], { today }) => days(today, readCount(count))],
   [
-    /\b(?:(?:right |just )?now|current(?:ly)?|at the moment|at present)\b/i,
+    /\b(?:(?:right |just )?now|current(?:ly)?|latest(?= weather\b(?! forecast))|at the moment|at present)\b/i,
     (_, { now }) => ({ from: floorTo(now, HOUR), to: floorTo(now, HOUR) + HOUR }),
   ],
 ];

@@ -4,6 +4,7 @@ import type { Filter, Group } from "../../../../../state/query.js";
 import type { Period } from "../../../../../state/workflow.js";
 import { fieldOf, isDate, placesOf } from "../schema.js";
 import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
+import { RECENT_DAYS } from "../words/periods.js";
 import type { Draft } from "./draft.js";
 
 const MONTHS = Info.months("long", { locale: "en" });
@@ -77,6 +78,7 @@ function condition(draft: Draft, { time, start, end }: Token<"when">, place: Pla
   const period = yearless ? withYear(value, place, draft.scope.previous?.filters) : value;
   if (yearless && period.from)
     draft.note(`No year was given for "${draft.typed(time)}", so I took ${period.from.slice(0, 4)}.`);
+  if (/^recent$/i.test(draft.typed(time))) draft.note(`I took "recent" to be the past ${RECENT_DAYS} days.`);
   const picks: Group = isDate(place.column) ? { column, part: grain } : { column };
   return {
     ...base,

@@ -8,6 +8,9 @@ import { isDate } from "../schema.js";
 const AHEAD = /\b(?:expires?|expiring|ends?|ending|due|runs? out|running out|renewal) $/i;
 const WITHIN = /\bwithin(?= \d+ (?:day|week|month)s?\b)/gi;
 const OLDER = /\bolder than (\d{1,4}) (day|week)s?\b/gi;
+/** "Recent orders", and not "the most recent" or "5 recent orders", which are a ranking. */
+const RECENT = /(?<!\b(?:most|more|least|less|\d+) )\brecent(?= \p{L})/iu;
+export const RECENT_DAYS = 30;
 const STEP_BACK =
   /^\s*(?:(?:and|now|what|how|about|same|for|in|during|the)\b[\s,]*)*(?:previous|prior|preceding) \w+(?: instead)?\W*$/i;
 
@@ -46,6 +49,11 @@ export function periodsIn(text: string, context: ReadingContext): FoundPeriod[] 
   const found = findPeriods(worded, context).map((period) =>
     looksAhead(period.start) ? lookingAhead(period, text.slice(period.start, period.end), dayOf(now), last) : period,
   );
+  const recent = found.length === 0 && !columns.some(({ label }) => /\brecent/.test(label)) && RECENT.exec(text);
+  if (recent) {
+    const value = { from: dayOf(now.minus({ days: RECENT_DAYS - 1 })), to: dayOf(now) };
+    found.push({ value, start: recent.index, end: recent.index + recent[0].length });
+  }
   const ages = columns.some(({ label }) => /\bage\b/.test(label)) ? [] : [...text.matchAll(OLDER)];
   return found.concat(
     ages.map(({ 0: words, 1: count, 2: unit = "", index }) => {
