@@ -98,3 +98,10 @@ test("passes over a preamble only when it holds no condition", async () => {
   const narrowed = await ask("claims", "I'm preparing a talk on Alder and need the total amount");
   expect(narrowed.status).toBe("clarify");
 });
+
+test('"recent" rows are those of the past 30 days, and the answer says so', async () => {
+  const data = [scratchFile("claims.csv", "date,amount\n2025-10-04,1\n2025-10-05,20\n2025-11-03,300")];
+  const answer = await (await openAssay({ data })).ask("Total amount of recent claims");
+  expect(resultOf(answer).rows).toEqual([[320]]);
+  expect(answer.message).toContain('I took "recent" to be the past 30 days.');
+});
