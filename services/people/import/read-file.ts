@@ -27,7 +27,11 @@ export interface PeopleFile {
 }
 
 const NOBODY = /^(?:[-–—]+|#?n\/a|none|null|nobody|no manager)$/i;
-const tidy = (cell = "") => cell.replace(/\s+/g, " ").trim().normalize();
+const tidy = (cell = "") =>
+  cell
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .normalize();
 
 /** Hands `work` the tables of a file or folder, which can be read until it ends. */
 export async function withTables<T>(path: string, settings: Settings, work: (tables: TextTable[]) => T | Promise<T>) {

@@ -12,7 +12,7 @@ const NO_NAME =
 const CAPITALS = /^(?!(?:Is|Are|Does|Who|What|Which|The) )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}*)+$/u;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}.'@_+-]*(?:,? [\p{L}\p{N}][\p{L}\p{M}\p{N}.'-]*){0,5}$/u;
 const [BOSS_AFTER, BOSS_BEFORE] = [
-  new RegExp(`^(.+?)(?:'s)? ${BOSS}$`, "i"),
+  new RegExp(`^(his|her|their|my|.+(?='s ))(?:'s)? ${BOSS}$`, "i"),
   new RegExp(`^(?:the )?${BOSS} of (.+)$`, "i"),
 ];
 const THE_TOP = new RegExp(`^(?:the person|the one|whoever is) ${TOP}$`, "i");

@@ -174,6 +174,10 @@ it.each([
   expect([found.value, text.slice(found.start, found.end), found.whole]).toEqual([value, phrase, whole]);
 });
 
+it("reads Boss as a last name where no possessive comes before it", () => {
+  expect(readRequest("Who reports to Hugo Boss?")).toMatchObject({ who: { name: "Hugo Boss", up: 0 } });
+});
+
 it("finds the numbers that a Cypher query takes as given", () => {
   const query = "MATCH (p1:Person)-[:REPORTS_TO*1..3]->(m) RETURN count(p1) * 1.5 AS n, 'up 40%' AS s LIMIT 5 // 9";
   expect(literalsOf(query)).toEqual([1.5, 40]);
