@@ -25,6 +25,19 @@ async function open() {
   return { store: again(), again };
 }
 
+test("processes that make their first writes together all succeed", async () => {
+  for (const part of ["CONSTRAINT assay_key", "CONSTRAINT assay_space", "INDEX assay_group"])
+    await neo4j.run(`DROP ${part} IF EXISTS`);
+  await Promise.all(
+    ["a", "b", "c", "d"].map((id) =>
+      again()
+        .space("ann")
+        .write({ entities: [person(id)] }),
+    ),
+  );
+  expect(await again().space("ann").count("Person")).toBe(4);
+});
+
 relationshipsConformance(open);
 
 test("a graph that another program made is the team as it stands, and a write keeps its types", async () => {
@@ -75,6 +88,7 @@ describe("cypher", () => {
     ["MATCH (m:Person {name: 'Bo'}) RETURN [(p)-[:REPORTS_TO]->(m) | p.name] AS names", [[["Cy"]]]],
     ["MATCH (m:Person) CALL (m) { MATCH (m)<-[:REPORTS_TO]-(p) RETURN count(p) AS n } RETURN sum(n)", [[2]]],
     ["MATCH w = shortestPath((:Person {name: 'Cy'})-[:REPORTS_TO*]-(:Person {name: 'Ann'})) RETURN length(w)", [[2]]],
+    ["WITH [1, 2] AS list RETURN list[1..size(list)]", [[[2]]]],
     ["// CREATE\nMATCH (p:Person) WHERE p.name = 'USE a.b() LOAD CSV' RETURN p.use", []],
   ])("runs %s", async (text, rows) => expect((await run(text)).rows).toEqual(rows));
 

@@ -1,7 +1,7 @@
 import { AssayError } from "../../../state/errors.js";
 
 /** A comment, a text, a name, or any other character. */
-const TOKEN = /\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|'(?:\\[\s\S]|[^'\\])*'|"(?:\\[\s\S]|[^"\\])*"|(?:`[^`]*`)+|\w+|\S/g;
+const TOKEN = /\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|'(?:\\[\s\S]|[^'\\])*'|"(?:\\[\s\S]|[^"\\])*"|(?:`[^`]*`)+|\w+|\.\.|\S/g;
 
 const FIRST_WORD = /^(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)$/i;
 

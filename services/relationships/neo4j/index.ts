@@ -2,15 +2,13 @@ import type { RelationshipStore } from "../contract.js";
 import { onFirstUse } from "../on-first-use.js";
 import { connect, type Neo4jSettings } from "./connection.js";
 import { cypherOn } from "./cypher.js";
+import { createSchema } from "./schema.js";
 import { neo4jSpace } from "./space.js";
-import { SCHEMA } from "./write.js";
 
 export function openNeo4j(url: string, settings: Neo4jSettings): Omit<Required<RelationshipStore>, "name"> {
   const connection = connect(url, settings);
   const schema = onFirstUse(async () => {
-    await connection.transaction({ mode: "WRITE" }, async (begun) => {
-      for (const statement of SCHEMA) await begun.run(statement);
-    });
+    await createSchema(connection);
     return connection;
   });
   const graph = { ...connection, prepare: schema.open, openedAt: performance.now() };

@@ -6,13 +6,6 @@ import { AT, ENTITY, entityOf, GROUP, KEY, type Layout, storedProperties, WITH_I
 
 const ROWS_AT_ONCE = 5000;
 
-/** Made before the first write, so that an account which may only read never needs them. */
-export const SCHEMA = [
-  `CREATE CONSTRAINT assay_key IF NOT EXISTS FOR (n:${ENTITY}) REQUIRE n.${KEY} IS UNIQUE`,
-  "CREATE CONSTRAINT assay_space IF NOT EXISTS FOR (n:AssaySpace) REQUIRE n.name IS UNIQUE",
-  `CREATE INDEX assay_group IF NOT EXISTS FOR (n:${ENTITY}) ON (n.${GROUP})`,
-];
-
 /** The version comes first: its node's lock makes the writers of one space take turns. */
 export async function write(transaction: Transaction, layout: Layout, changes: Changes): Promise<void> {
   const { remove, unlink } = changes;

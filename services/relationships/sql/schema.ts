@@ -54,7 +54,7 @@ export const migrations = (sql: typeof import("kysely").sql, dialect: "sqlite" |
       schema
         .createIndex("entities_by_time")
         .on("entities")
-        .expression(isSqlite ? sql`space, kind, at DESC, words` : sql`space, kind, at DESC NULLS LAST`),
+        .expression(isSqlite ? sql`space, kind, at DESC, name, words` : sql`space, kind, at DESC NULLS LAST`),
       schema
         .createTable("links")
         .addColumn("space", text)

@@ -29,18 +29,23 @@ export function sqlSpace({ open, exists }: Access, space: string): Space {
       const sought = soughtWords(words);
       if (!sought) return [];
       const rows = await read(({ db, among }) => {
-        let query = db.selectFrom("entities").select("body").where("space", "=", space);
+        const all = db.selectFrom("entities").where("space", "=", space);
         // The cast keeps SQLite from reading a whole kind in the order of time, to find a few ids.
-        if (ids) query = query.where(among("id", ids)).where(({ eb, cast }) => eb(cast("kind", "text"), "=", kind));
-        else query = query.where("kind", "=", kind);
+        let query = ids
+          ? all.where(among("id", ids)).where(({ eb, cast }) => eb(cast("kind", "text"), "=", kind))
+          : all.where("kind", "=", kind);
         for (const word of sought) query = query.where("words", "like", `%${word}%`);
         if (from !== undefined) query = query.where("at", ">=", from);
         if (to !== undefined) query = query.where("at", "<", to);
         if (limit !== undefined) query = query.limit(limit);
-        return query
-          .orderBy("at", (order) => order.desc().nullsLast())
-          .orderBy("name")
-          .orderBy("id");
+        const ordered = (rows: typeof all) =>
+          rows
+            .orderBy("at", (order) => order.desc().nullsLast())
+            .orderBy("name")
+            .orderBy("id");
+        // Asked for ids alone, SQLite searches the words in the index, which is several times faster.
+        if (sought.length > 0) query = all.where("id", "in", ordered(query).select("id"));
+        return ordered(query).select("body");
       });
       return rows.map(({ body }) => JSON.parse(body));
     },
