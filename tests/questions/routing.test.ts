@@ -81,7 +81,7 @@ const GENERAL = [
 ];
 
 /** The rules do not read these. They reach no specialist without a model, and so no wrong one. */
-const ASKED_BACK = ["analyze recent shipments", "Latest weather in Vienna", "Which field picked the most pears?"];
+const ASKED_BACK = ["Which field picked the most pears?"];
 const expected = (question, specialist) => (ASKED_BACK.includes(question) ? [] : [specialist]);
 
 /** The plan says where each step goes. The run stops there, so no service is waited for and nothing is changed. */
