@@ -22,7 +22,7 @@ const LENGTH = new RegExp(
 );
 const NAMED_LENGTH = /(?<!\b(?:this|next|the|last) )\b(?:(long )?weekend|week[- ]?long|day(?= trip| out))\b/i;
 const COMING = new RegExp(
-  String.raw`\b(?:(?:from|starting|on) )*(?:(?:(this|next|the|coming) )(weekend)|(?:(this|next|coming) )?(${WEEKDAYS.join("|")})(?!,? \d)|in (\d+|${COUNT_WORDS}) (week|day)s?(?:['’]? time)?)\b`,
+  String.raw`\b(?:(?:from|starting|on) )*(?:(?:(this|next|the|coming) )(weekend)|(?:(this|next|coming) )?(${WEEKDAYS.join("|")})(?!,? \d)(?: (?:to|until|through) (${WEEKDAYS.join("|")}))?|in (\d+|${COUNT_WORDS}) (week|day)s?(?:['’]? time)?)\b`,
   "i",
 );
 const STARTING = /\b(?:starting|beginning|leaving|departing)(?: on| from)?\b/i;
@@ -49,10 +49,14 @@ function readDates(text: string, context: ReadContext): SlotReading<When & { exa
   const today = dayOf(DateTime.fromJSDate(context.now, { zone: context.timeZone }).toISODate() ?? "");
   const coming = COMING.exec(text);
   if (coming) {
-    const [, which, weekend, whichDay, weekday = "saturday", count, unit] = coming.map((part) => part?.toLowerCase());
+    const [, which, weekend, whichDay, weekday = "saturday", lastDay, count, unit] = coming.map((part) =>
+      part?.toLowerCase(),
+    );
     const untilDay = WEEKDAYS.indexOf(weekday) + 1 - today.weekday;
     const ahead = (which ?? whichDay) === "next" ? untilDay + 7 : weekend ? Math.max(0, untilDay) : (untilDay + 7) % 7;
     const from = today.plus({ days: count ? readCount(count) * (unit === "week" ? 7 : 1) : ahead }).toISODate();
+    const days = lastDay && ((WEEKDAYS.indexOf(lastDay) - WEEKDAYS.indexOf(weekday) + 7) % 7) + 1;
+    if (days) return { value: { from, days, exact: true }, ...spanOf(coming) };
     return { value: { from, ...(weekend && { days: ahead === 0 && untilDay < 0 ? 1 : 2 }) }, ...spanOf(coming) };
   }
   const starting = STARTING.exec(text);

@@ -75,7 +75,7 @@ export function schedule(listings: Listing[], diners: Diner[], { days, from, hea
   const meals = ranked(within("eat"), diners, healthy);
   const drinks = ranked(food ? within("drink") : [], diners, healthy);
   const breaks = drinks.pool.filter(({ doubts, rich }) => !doubts.some(({ clash }) => clash) && !rich);
-  const unknown = diners.filter(({ record }) => record !== "found");
+  const unknown = diners.filter(({ diet, preference }) => !diet && !preference);
 
   const stops: Stop[] = [];
   for (let day = 1; day <= days; day++) {

@@ -9,7 +9,7 @@ const LISTS = /\b(?:list|show|tell|give me|what are)\b[^.]*$/i;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*/gu;
 /** What may stand between the words of one name: Rio de Janeiro, St. Ives, Paris, Texas. */
 const JOINS = /^(?:[.,]? | (?:de|del|da|do|dos|la|le|of|on|upon|am|an der|im|en|sur) | \()$/;
-const CONCERNS_DIETS = /allerg|\bsafe|health|\bdiet|\bteam\b/i;
+const CONCERNS_DIETS = /allerg|\bsafe|health|\bdiet|\bteam\b|\bveg|halal|kosher|gluten|dairy/i;
 
 type Reader<T> = (text: string, context: ReadContext) => SlotReading<T> | Promise<SlotReading<T>>;
 
@@ -52,7 +52,7 @@ async function readPlace(text: string, { request, followUp, data }: ReadContext)
   const plain = request.slice(1) === request.slice(1).toLowerCase();
   const placed = ({ start, end }: Found<string>) =>
     /\b(?:for|of)\s+$/i.test(text.slice(0, start)) || /^\s+(?:trip|itinerary)\b/i.test(text.slice(end));
-  const named = runs.filter(({ capital }) => capital);
+  const named = runs.filter(({ capital, start }) => capital && !/\b(?:from|with)\s$/i.test(text.slice(0, start)));
   const place = named.find(led) ?? runs.find(led) ?? named[0] ?? (plain ? runs.find(placed) : undefined);
   if (followUp) return place && !namesData(place.value, await data.catalogue()) ? place : undefined;
   const other = unknownRuns(text).find(({ start }) => start !== place?.start);
@@ -66,8 +66,15 @@ async function readPlace(text: string, { request, followUp, data }: ReadContext)
   return { doubt: { message: negated ? message : `${message} Reword it, or say "leave it out".`, span, choices } };
 }
 
+function readWhose(text: string, { previous, followUp }: ReadContext): SlotReading<Team> {
+  const found = readTeam(text, followUp ? Team.safeParse(previous).data : undefined);
+  const own = !found && /\b(?:my|our) team\b/i.exec(text);
+  const message = `Whose team is that? Name its head, as in "Ann's team", so that I can take in their diets.`;
+  return own ? { doubt: { message, span: spanOf(own) } } : found;
+}
+
 export const slots = {
-  team: custom((text, { previous, followUp }) => readTeam(text, followUp ? Team.safeParse(previous).data : undefined)),
+  team: custom(readWhose),
   when: {
     ...custom(readWhen),
     merge: (previous: unknown, value: unknown) => ({ ...When.parse(previous), ...When.parse(value) }),

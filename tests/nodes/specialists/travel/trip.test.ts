@@ -66,6 +66,7 @@ describe("on the sample, offline", () => {
       ["including Sarah", "A 2-day trip to Udaipur for Sarah's team, Sarah included"],
       ["Show me Raj's team", "The people who report to Raj Mehta directly"],
       ["Make an itinerary for Kyoto", "A 3-day trip to Kyoto"],
+      ["from Friday to Saturday", "A 2-day trip to Kyoto, from 7 to 8 November 2025"],
       ["Who in Raj's team is vegan?", "Who in Raj's team is recorded as vegan"],
       ["what about Sarah's team?", "Who in Sarah's team is recorded as vegan"],
     ])
@@ -161,6 +162,8 @@ describe("with Wikivoyage", () => {
   it("names a source that is down, and asks about an unknown person or place", async () => {
     const { assay, travel, weather } = await openOwn();
     expect((await assay.ask("Plan a trip to Lisbon for Zed's team")).status).toBe("clarify");
+    for (const request of ["Plan a trip from Lisbon", "Plan a trip to Lisbon for my team"])
+      expect((await assay.ask(request)).status).toBe("clarify");
     expect((await assay.ask("Plan a trip to Atlantis for Ben's team")).status).toBe("clarify");
     expect((await assay.ask("Plan a trip to Springfield for Ben's team", { thread: "t" })).status).toBe("clarify");
     expect(column(await assay.ask("Missouri", { thread: "t" }), "name")).toEqual(["Ozark Cave"]);
