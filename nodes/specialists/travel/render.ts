@@ -1,5 +1,5 @@
-import { cell, name } from "../../../services/text/prose.js";
-import { fold } from "../../../services/text/words.js";
+import { cell, fragmentsOf, name } from "../../../services/text/prose.js";
+import { capitalize, fold } from "../../../services/text/words.js";
 import { clipped, Section } from "../../../services/travel/guide.js";
 import type { Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";
@@ -74,14 +74,23 @@ const SENTENCES: Record<string, (country: Prose, value: Prose, several: boolean)
   driving_side: (country, value) => ["Traffic in ", country, " keeps to the ", value],
 };
 
+const WITH_ARTICLE = /^(?:United|Netherlands|Philippines|Bahamas|Maldives|.*(?:Republic|Islands))/;
+
+/** "the United States uses" opens a sentence. */
+const opening = (prose: Prose): Prose =>
+  fragmentsOf(prose).map((piece, at) => (at === 0 && typeof piece !== "string" ? name(capitalize(piece.text)) : piece));
+
 function country(table: Table): Prose[] {
   const [label, ...values] = table.rows[0] ?? [];
-  const subject = name(String(label));
+  const subject = name(String(label).replace(WITH_ARTICLE, "the $&"));
   return values.map((value, index) => {
-    if (value === "") return [subject, " has no land borders."];
+    if (value === "") return opening([subject, " has no land borders."]);
     const shown = typeof value === "number" ? cell(table, 0, index + 1) : name(String(value));
     const sentence = SENTENCES[table.columns[index + 1]?.name ?? ""];
-    return [sentence?.(subject, shown, / and /.test(String(value))) ?? "", String(value).endsWith(".") ? "" : "."];
+    return [
+      opening(sentence?.(subject, shown, / and /.test(String(value))) ?? ""),
+      String(value).endsWith(".") ? "" : ".",
+    ];
   });
 }
 
