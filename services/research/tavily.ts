@@ -6,7 +6,7 @@ import type { Service, Web, WebReply } from "../../state/web.js";
 import type { Period } from "../../state/workflow.js";
 import { routeAt } from "../http/address.js";
 import { expectOk, jsonOf } from "../http/replies.js";
-import { clipped } from "./clipped.js";
+import { clipped } from "../text/clipped.js";
 
 const TAVILY: Service = { name: "Tavily", setting: "AGENT_TAVILY_URL", concurrency: 3 };
 /** Long enough for a repeated question to cost no credit, and short enough for news. */

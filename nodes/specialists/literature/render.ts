@@ -1,9 +1,9 @@
 import { byline } from "../../../services/literature/paper.js";
+import { clipped } from "../../../services/text/clipped.js";
 import { name, rowCount } from "../../../services/text/prose.js";
 import type { Passage, Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";
 import type { Table } from "../../../state/table.js";
-import { clipped } from "./shared.js";
 
 type Row = Record<string, string | undefined>;
 

@@ -84,10 +84,3 @@ export function paperCells({ title, authors, date, venue, doi, url, retracted, p
   const year = date && Number.parseInt(date, 10);
   return [title, authors.join("; "), year, date, venue, doi, url, status].map((cell) => cell || null);
 }
-
-/** Cut at a word, and marked as cut. */
-export function clipped(text: string, most: number): string {
-  if (text.length <= most) return text;
-  const space = text.lastIndexOf(" ", most);
-  return `${text.slice(0, space > 0 ? space : most)} …`;
-}

@@ -1,5 +1,4 @@
 import { Link } from "../../../services/mcp/link.js";
-import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { prefixOf } from "./names.js";
@@ -9,11 +8,8 @@ import { byName } from "./workflow.js";
 /** One for each of `mcpServers`. Making them starts nothing. */
 export function mcpSpecialists(settings: Settings, taken: string[] = []): Specialist[] {
   const enabled = Object.entries(settings.mcpServers).filter(([, { disabled }]) => !disabled);
-  return enabled.map(([name, server]) => {
-    if (taken.includes(name)) {
-      const advice = `Rename it in mcpServers, for example to "${name}-mcp".`;
-      throw new AssayError("bad_setting", `The MCP server's name "${name}" is taken by a part of Assay. ${advice}`);
-    }
+  return enabled.map(([given, server]) => {
+    const name = taken.includes(given) ? `${given}-mcp` : given;
     const link = new Link(name, server, settings);
     return {
       name,

@@ -1,4 +1,4 @@
-import { clipped } from "../../../services/research/clipped.js";
+import { clipped } from "../../../services/text/clipped.js";
 import { name } from "../../../services/text/prose.js";
 import type { Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";

@@ -20,13 +20,16 @@ function stub(variables) {
 describe("the configuration", () => {
   test.each([
     [{ "my files": { command: "x" } }, /mcpServers.my files.*rename it/],
-    [{ weather: { command: "x" } }, /"weather" is taken.*mcpServers/],
-    [{ memory: { command: "x" } }, /"memory" is taken.*mcpServers/],
     [{ parts: {} }, /either a "command"/],
     [{ parts: { command: "x", type: "sse" } }, /goes with a "command"/],
     [{ parts: { url: "ftp://127.0.0.1" } }, /starts with http/],
     [{ parts: { command: "x", trust: "order" } }, /list of tool names/],
   ])("%j is refused", (mcpServers, message) => expect(openAssay({ mcpServers })).rejects.toThrow(message));
+
+  test("may use a name that Assay has, without taking its place", async () => {
+    const { graph } = await openAssay({ mcpServers: { weather: { command: "x" }, memory: { command: "x" } } });
+    expect(Object.keys(graph.nodes)).toEqual(expect.arrayContaining(["weather", "weather-mcp", "memory-mcp"]));
+  });
 
   test("comes from a file, and a disabled server gets no node", async () => {
     const mcpServers = { parts: { ...partsServer().entry, autoApprove: [] }, "not on": { disabled: true } };
