@@ -38,8 +38,3 @@ export function splitPlace(place: string): { town: string; within: string[] } {
   const [town = place, ...within] = place.split(/[,()]/).flatMap((part) => part.trim() || []);
   return { town, within };
 }
-
-/** Ends at a word, and shows that it was cut. */
-export function clipped(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most).replace(/[\s,;:]+\S*$/, "")} …`;
-}

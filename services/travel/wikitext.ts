@@ -1,6 +1,7 @@
 import wtf from "wtf_wikipedia";
 import { z } from "zod";
-import { clipped, type Entry, PLACE_NAME, Section } from "./guide.js";
+import { clipped } from "../text/clipped.js";
+import { type Entry, PLACE_NAME, Section } from "./guide.js";
 
 const LONGEST = { name: 100, description: 700, detail: 160 };
 /** A shorter paragraph leads in a list, or points elsewhere. */

@@ -1,6 +1,7 @@
+import { clipped } from "../../../services/text/clipped.js";
 import { cell, fragmentsOf, name } from "../../../services/text/prose.js";
 import { capitalize, fold } from "../../../services/text/words.js";
-import { clipped, Section } from "../../../services/travel/guide.js";
+import { Section } from "../../../services/travel/guide.js";
 import type { Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";
 import type { Table } from "../../../state/table.js";

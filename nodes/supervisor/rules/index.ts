@@ -81,10 +81,10 @@ const RECALLED_ID = LIMITS.planSteps;
 
 /** Restates a doubt about one part in terms of the whole question. */
 function inWhole(reading: PartDoubt, question: string, offset: number, length: number): PartDoubt {
-  const { message, span, choices } = reading.doubt;
+  const { span, choices } = reading.doubt;
   const around = (part: string) => question.slice(0, offset) + part + question.slice(offset + length);
   const doubt = {
-    message,
+    ...reading.doubt,
     span: span && { start: span.start + offset, end: span.end + offset },
     choices: choices?.map((choice) => ({ ...choice, question: around(choice.question) })),
   };
