@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { recordOf } from "../dist/services/memory/episode.js";
-import { openRuntime } from "../dist/src/open-runtime.js";
+import { tsImport } from "tsx/esm/api";
 import { medians } from "./medians.mjs";
+
+const { recordOf } = await tsImport("../services/memory/episode.ts", import.meta.url);
+const { openRuntime } = await tsImport("../src/open-runtime.ts", import.meta.url);
 
 const [MEMORIES, BATCH] = [100_000, 5000];
 const NOW = new Date("2025-11-03T12:00:00Z");

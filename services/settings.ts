@@ -37,7 +37,7 @@ export function checkedContext(context: RunContext = {}): RunContext {
   const other = Object.keys(context).find((name) => !(name in RunContext.shape));
   const allowed = Object.keys(RunContext.shape).join(", ");
   if (other) throw new AssayError("bad_setting", `A run cannot set ${other}. Its context takes: ${allowed}.`);
-  checked(context, (name) => `context.${name}`);
+  if (Object.keys(context).length > 0) checked(context, (name) => `context.${name}`);
   return context;
 }
 
