@@ -85,7 +85,7 @@ export async function plannerRequest(
   };
 }
 
-/** All of a short list. Of a long one, those that work on any table or result, and those that share rare words with the topic. */
+/** All of a short list. Of a long one, those that work on any table or result, and those that share rare words with the topic or say that they suit it. */
 function relevantTools(offers: Offer[], topic: string): Offer[] {
   if (offers.length <= MOST_TOOLS) return offers;
   const stems = (text: string) => new Set(wordsOf(text).map((word) => stemmer(word)));
@@ -99,7 +99,8 @@ function relevantTools(offers: Offer[], topic: string): Offer[] {
   const general = new Set(offers.filter(({ tool }) => tool.tableOf || tool.keepsReferences).map((o) => o.specialist));
   const scored = offers.map((offer, index) => {
     const shared = rarity.filter(({ stem }) => described[index]?.has(stem));
-    return { offer, score: shared.reduce((sum, { weight }) => sum + weight, general.has(offer.specialist) ? 100 : 0) };
+    const start = general.has(offer.specialist) ? 100 : offer.tool.suits ? 1 : 0;
+    return { offer, score: shared.reduce((sum, { weight }) => sum + weight, start) };
   });
   const best = scored.sort((a, b) => b.score - a.score).slice(0, MOST_TOOLS);
   return offers.filter((offer) => best.some((entry) => entry.offer === offer));
