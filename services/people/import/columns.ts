@@ -26,6 +26,9 @@ const FIELDS = Object.keys(SPELLINGS).filter(isField);
 /** Names that results, entities or objects use for something else. */
 const TAKEN = new Set([...FIELDS, "level", "id", "kind", "at", "constructor"]);
 
+/** What a manager's cell may say for someone at the top. */
+export const NOBODY = /^(?:[-–—]+|#?n\/a|none|null|nobody|no manager)$/i;
+
 export interface Columns {
   /** The place of each field that the file has. */
   fields: Partial<Record<Field, number>>;

@@ -1,9 +1,9 @@
 import { stat } from "node:fs/promises";
 import type { Settings } from "../../../state/settings.js";
+import { Problems } from "../../import/problems.js";
 import { type Entity, type RelationshipStore, TEAM } from "../../relationships/contract.js";
 import { listOf } from "../../text/words.js";
 import { kindsOf } from "../../waste/import/columns.js";
-import { Problems } from "../../waste/import/problems.js";
 import { isStoreFile } from "../../waste/import/store-file.js";
 import { everyone } from "../directory.js";
 import { detail, REPORTS_TO } from "../person.js";

@@ -1,12 +1,12 @@
 import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
+import type { Problem } from "../../import/problems.js";
+import { findTables, type TextTable } from "../../import/tables.js";
 import { DuckEngine } from "../../query/engine.js";
 import { Workspace } from "../../sources/files/part.js";
 import { isPlainTotal } from "../../sources/files/totals.js";
 import { listOf } from "../../text/words.js";
-import type { Problem } from "../../waste/import/problems.js";
-import { findTables, type TextTable } from "../../waste/import/tables.js";
-import { type Columns, type Field, hasManager, hasName, matchColumns } from "./columns.js";
+import { type Columns, type Field, hasManager, hasName, matchColumns, NOBODY } from "./columns.js";
 
 export interface PersonRow {
   line: number;
@@ -26,7 +26,6 @@ export interface PeopleFile {
   warnings: string[];
 }
 
-const NOBODY = /^(?:[-–—]+|#?n\/a|none|null|nobody|no manager)$/i;
 const tidy = (cell = "") =>
   cell
     .replace(/[\s\p{Cc}]+/gu, " ")

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { TextTable } from "../../import/tables.js";
 import { dateReading } from "../../sources/files/cells/date-reading.js";
 import { parseDate } from "../../sources/files/cells/dates.js";
 import { parseNumber } from "../../sources/files/cells/numbers.js";
@@ -8,7 +9,6 @@ import { readUnit } from "../../units/spellings.js";
 import { quoted } from "../record.js";
 import type { Column } from "./columns.js";
 import { dateClues, holdsCodes, isStoredNumber, type Spelling } from "./conventions.js";
-import type { TextTable } from "./tables.js";
 
 /** A cell that can be read in two ways. `fault` says so, should the rest of the table not settle it. */
 export class Doubt {

@@ -1,9 +1,9 @@
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { Kind, NAMES, RECORDS } from "../../../state/waste.js";
+import type { TextTable } from "../../import/tables.js";
 import { fold, listOf } from "../../text/words.js";
 import { quoted } from "../record.js";
-import type { TextTable } from "./tables.js";
 
 export interface Column {
   /** `lat` and `lon` are the parts of `coordinates`. */

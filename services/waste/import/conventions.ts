@@ -1,8 +1,8 @@
+import type { TextTable } from "../../import/tables.js";
 import { dateReading } from "../../sources/files/cells/date-reading.js";
 import { type DecimalMark, parseNumber } from "../../sources/files/cells/numbers.js";
 import { bare, type Clues, type Conventions, type Sample } from "../../sources/files/cells/reading.js";
 import type { Column } from "./columns.js";
-import type { TextTable } from "./tables.js";
 
 /** How one table spells things, where a cell alone leaves that open. */
 export interface Spelling extends Conventions {

@@ -4,6 +4,8 @@ import { AssayError } from "../../../state/errors.js";
 import type { Progress } from "../../../state/progress.js";
 import type { Settings } from "../../../state/settings.js";
 import { Kind, NAMES, type WasteRecord } from "../../../state/waste.js";
+import { Problems } from "../../import/problems.js";
+import { findTables } from "../../import/tables.js";
 import { DuckEngine } from "../../query/engine.js";
 import { Workspace } from "../../sources/files/part.js";
 import { formatNumber } from "../../text/prose.js";
@@ -13,11 +15,9 @@ import { fieldOf, findRecords, isSame, keyOf, LINKS, noCounts, quoted } from "..
 import type { Change, WasteStore } from "../store.js";
 import { kindsOf, matchColumns } from "./columns.js";
 import { Oddities } from "./oddities.js";
-import { Problems } from "./problems.js";
 import { checkedRows, type KnownTable } from "./rows.js";
 import { type Staged, Staging } from "./staging.js";
 import { everyField, isStoreFile, storedRows } from "./store-file.js";
-import { findTables } from "./tables.js";
 
 type Tally = Omit<ImportSummary, "warnings" | "first_updated">;
 

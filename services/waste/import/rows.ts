@@ -1,11 +1,11 @@
 import type { Kind, WasteRecord } from "../../../state/waste.js";
+import type { TextTable } from "../../import/tables.js";
 import type { Conventions } from "../../sources/files/cells/reading.js";
 import { isPlainTotal } from "../../sources/files/totals.js";
 import { checkFields, type Fields, quoted } from "../record.js";
 import { CellReader, Doubt, doubtText } from "./cells.js";
 import type { Column } from "./columns.js";
 import { findSpelling } from "./conventions.js";
-import type { TextTable } from "./tables.js";
 
 /** A table whose kind and columns are known. */
 export interface KnownTable extends TextTable {

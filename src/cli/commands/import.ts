@@ -1,6 +1,6 @@
+import { ImportError, problemText } from "../../../services/import/problems.js";
 import { holdsPeople } from "../../../services/people/import/index.js";
 import type { ImportSummary } from "../../../services/waste/contract.js";
-import { ImportError, problemText } from "../../../services/waste/import/problems.js";
 import { wasteService } from "../../../services/waste/index.js";
 import { nameOf } from "../../../services/waste/record.js";
 import { AssayError } from "../../../state/errors.js";

@@ -1,5 +1,5 @@
-import { AssayError } from "../../../state/errors.js";
-import { formatNumber } from "../../text/prose.js";
+import { AssayError } from "../../state/errors.js";
+import { formatNumber } from "../text/prose.js";
 
 export interface Problem {
   /** The file, with its sheet if it has any. */

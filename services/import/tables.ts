@@ -1,10 +1,10 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, extname, join, relative, resolve } from "node:path";
-import { readDelimitedRows } from "../../sources/files/formats/delimited.js";
-import { readTableSheets } from "../../sources/files/formats/workbook.js";
-import type { Workspace } from "../../sources/files/part.js";
-import { badFile, formatOf, listFiles } from "../../sources/files/paths.js";
-import { formatNumber } from "../../text/prose.js";
+import { readDelimitedRows } from "../sources/files/formats/delimited.js";
+import { readTableSheets } from "../sources/files/formats/workbook.js";
+import type { Workspace } from "../sources/files/part.js";
+import { badFile, formatOf, listFiles } from "../sources/files/paths.js";
+import { formatNumber } from "../text/prose.js";
 
 export interface Row {
   cells: string[];
