@@ -7,9 +7,6 @@ export const distinct = ({ entities = [], links = [] }: Changes) => ({
   links: [...new Map(links.map((link) => [JSON.stringify([link.from, link.type, link.to]), link])).values()],
 });
 
-export const chunksOf = <T>(items: T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
-
 export const looseLink = (cause?: unknown): AssayError =>
   new AssayError("bad_input", "A link leads from or to something that is not stored, so nothing was changed.", {
     cause,

@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
+import { batches } from "../batches.js";
 import type { Embedder } from "../embedders/index.js";
 import { type Model, PROBES } from "./model.js";
-import { batches, type Embedded, type Row, type Tables, type Vectors } from "./store.js";
+import type { Embedded, Row, Tables, Vectors } from "./store.js";
 
 export interface Embedding {
   db: Kysely<Tables>;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AssayError } from "../../state/errors.js";
+import { batches } from "../batches.js";
+import { onFirstUse } from "../on-first-use.js";
 import type { SearchIndex, SearchSpace } from "./contract.js";
 import { fuse, hitsOf } from "./fuse.js";
 import { byKeyword } from "./keywords.js";
 import type { Services } from "./meaning.js";
-import { onFirstUse } from "./on-first-use.js";
-import { batches } from "./store.js";
 import { digest } from "./terms.js";
 
 /** Bounds how long one write holds the database. */

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { openEmbedder } from "../embedders/index.js";
+import { onFirstUse } from "../on-first-use.js";
 import type { Resilience } from "../resilience.js";
 import { checked, type Embedding, embedRows, ModelChanged, workOff } from "./backlog.js";
 import { floorFor, identify } from "./model.js";
-import { onFirstUse } from "./on-first-use.js";
 import { OutsideVectors } from "./outside.js";
 import type { Row, Scope, Store, Vectors } from "./store.js";
 

@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
+import { batches } from "../batches.js";
 import type { Embedder } from "../embedders/index.js";
-import { batches, type Tables } from "./store.js";
+import type { Tables } from "./store.js";
 import { digest } from "./terms.js";
 
 /** Stored vectors are known by the first: rewording it rebuilds them all. None is about anyone's work. */

@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import { batches } from "../batches.js";
 import { type Migrations, openSqlite } from "../stores/database.js";
 import type { Entry } from "./contract.js";
 import { besideEntries, statement } from "./schema.js";
 import { valuesOf, WITHIN } from "./sqlite-scope.js";
 import { sqliteVectors } from "./sqlite-vectors.js";
-import { batches, type Match, type Row, type Scope, type Store, type Tables } from "./store.js";
+import type { Match, Row, Scope, Store, Tables } from "./store.js";
 import { digest, termsOf, tokensIn } from "./terms.js";
 
 const MIGRATIONS: Migrations<Tables> = [

@@ -73,7 +73,3 @@ export const isWithin = (row: Row, { groups, from, to }: Scope): boolean =>
   (!groups || (row.group !== null && groups.includes(row.group))) &&
   (from === undefined || (row.at !== null && row.at >= from)) &&
   (to === undefined || (row.at !== null && row.at < to));
-
-export function* batches<Item>(items: Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}

@@ -1,5 +1,5 @@
+import { onFirstUse } from "../../on-first-use.js";
 import type { RelationshipStore } from "../contract.js";
-import { onFirstUse } from "../on-first-use.js";
 import { connect, type Neo4jSettings } from "./connection.js";
 import { cypherOn } from "./cypher.js";
 import { createSchema } from "./schema.js";
@@ -7,10 +7,7 @@ import { neo4jSpace } from "./space.js";
 
 export function openNeo4j(url: string, settings: Neo4jSettings): Omit<Required<RelationshipStore>, "name"> {
   const connection = connect(url, settings);
-  const schema = onFirstUse(async () => {
-    await createSchema(connection);
-    return connection;
-  });
-  const graph = { ...connection, prepare: schema.open, openedAt: performance.now() };
+  const schema = onFirstUse(() => createSchema(connection));
+  const graph = { ...connection, prepare: schema.get, openedAt: performance.now() };
   return { space: (name) => neo4jSpace(graph, name), cypher: cypherOn(connection), close: connection.close };
 }

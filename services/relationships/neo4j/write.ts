@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Node, Transaction } from "neo4j-driver";
-import { chunksOf, distinct, looseLink } from "../changes.js";
+import { batches } from "../../batches.js";
+import { distinct, looseLink } from "../changes.js";
 import type { Changes, Entity, Link } from "../contract.js";
 import { AT, ENTITY, entityOf, GROUP, KEY, type Layout, storedProperties, WITH_IDS } from "./layout.js";
 
@@ -20,15 +21,15 @@ export async function write(transaction: Transaction, layout: Layout, changes: C
       `${WITH_IDS} MATCH (n)-[r:${layout.type(unlink.type)}]->() DELETE r`,
       layout.ids(unlink.from),
     );
-  for (const [kind, chunk] of batches(entities, ({ kind }) => kind)) await put(transaction, layout, kind, chunk);
-  for (const [type, chunk] of batches(links, ({ type }) => type)) await link(transaction, layout, type, chunk);
+  for (const [kind, chunk] of batchesByName(entities, ({ kind }) => kind)) await put(transaction, layout, kind, chunk);
+  for (const [type, chunk] of batchesByName(links, ({ type }) => type)) await link(transaction, layout, type, chunk);
 }
 
 /** A label or a type cannot be a parameter, so each has statements of its own. */
-function* batches<T>(items: T[], nameOf: (item: T) => string): Generator<[string, T[]]> {
+function* batchesByName<T>(items: T[], nameOf: (item: T) => string): Generator<[string, T[]]> {
   for (const name of new Set(items.map(nameOf))) {
     const named = items.filter((item) => nameOf(item) === name);
-    for (const chunk of chunksOf(named, ROWS_AT_ONCE)) yield [name, chunk];
+    for (const chunk of batches(named, ROWS_AT_ONCE)) yield [name, chunk];
   }
 }
 
@@ -47,7 +48,7 @@ async function put(transaction: Transaction, layout: Layout, kind: string, entit
   const { records } = await transaction.run<{ n: Node }>(`${WITH_IDS} RETURN n`, layout.ids(ids));
   const known = records.map((record) => ({ ...entityOf(record.get("n")), stored: record.get("n").properties }));
   const changed = known.filter((entity) => entity.kind && entity.kind !== kind);
-  for (const [old, chunk] of batches(changed, (entity) => entity.kind))
+  for (const [old, chunk] of batchesByName(changed, (entity) => entity.kind))
     await transaction.run(`${WITH_IDS} REMOVE n:${layout.label(old)}`, layout.ids(chunk.map(({ id }) => id)));
   const before = new Map(known.map(({ id, stored }) => [id, stored]));
   const rows = entities.map(({ id, name, at, properties }) => ({

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Compilable } from "kysely";
-import { chunksOf, distinct } from "../changes.js";
+import { batches } from "../../batches.js";
+import { distinct } from "../changes.js";
 import type { Changes } from "../contract.js";
 import { spacedWords } from "../names.js";
 import type { Database } from "./schema.js";
@@ -26,7 +27,7 @@ export function statementsOf({ db, among }: Database, space: string, changes: Ch
     const all = db.deleteFrom("links").where("space", "=", space);
     statements.push(all.where("type", "=", unlink.type).where(among("source", unlink.from)));
   }
-  for (const chunk of chunksOf(entities, ROWS_AT_ONCE)) {
+  for (const chunk of batches(entities, ROWS_AT_ONCE)) {
     const rows = chunk.map(({ id, kind, name, at, properties }) => {
       const body = JSON.stringify({ id, kind, name, at, properties });
       return { space, id, kind, name, words: spacedWords(name), at: at ?? null, body };
@@ -46,7 +47,7 @@ export function statementsOf({ db, among }: Database, space: string, changes: Ch
         ),
     );
   }
-  for (const chunk of chunksOf(links, ROWS_AT_ONCE)) {
+  for (const chunk of batches(links, ROWS_AT_ONCE)) {
     const rows = chunk.map(({ from, type, to, properties = {} }) => {
       const stored = Object.keys(properties).length > 0 ? JSON.stringify(properties) : null;
       return { space, source: from, type, target: to, properties: stored };

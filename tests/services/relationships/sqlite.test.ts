@@ -40,3 +40,10 @@ test("a damaged file is named, and the store works once it is gone", async () =>
   await store.space("ann").write({ entities: [person("a")] });
   expect(await store.space("ann").count("Person")).toBe(1);
 });
+
+test("a write that comes after close opens nothing", async () => {
+  const { home, store } = open();
+  await store.close();
+  await expect(store.space("ann").write({ entities: [person("a")] })).rejects.toThrow("is closed");
+  expect(readdirSync(home)).toEqual([]);
+});
