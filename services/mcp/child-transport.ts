@@ -1,6 +1,5 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
@@ -60,9 +59,6 @@ export class ChildTransport implements Transport {
     });
     for (const emitter of [child, child.stdin]) emitter?.on("error", (error) => this.onerror?.(error));
     child.once("exit", () => this.close());
-    // An idle server must not keep alive a program that has no `close` to call. A request's time limit does so for it.
-    child.unref();
-    for (const stream of child.stdio) if (stream instanceof Socket) stream.unref();
     await once(child, "spawn");
   }
 

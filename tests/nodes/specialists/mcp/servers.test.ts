@@ -166,12 +166,3 @@ test.each(["openai", "vertex"])("a schema with const and oneOf reaches %s only a
   expect(promptOf(requests[0])).toContain('{ kind: "box", size?: number | "small" | "large" }');
   expect(JSON.stringify(requests[0].schema)).not.toMatch(/"(const|oneOf)"/);
 });
-
-test("an idle server keeps no program alive, as one that uses the exported graph cannot close it", async () => {
-  const held = () => process.getActiveResourcesInfo().filter((kind) => /^(Process|Pipe)Wrap$/.test(kind));
-  const before = held();
-  const { assay, running } = await open();
-  expect((await assay.ask(STOCK)).status).toBe("answered");
-  expect(held().length).toBeLessThanOrEqual(before.length);
-  expect(running()).toHaveLength(1);
-});
