@@ -3,9 +3,11 @@ import { memoryOf } from "../../../services/memory/index.js";
 import type { Services } from "../../../services/runtime.js";
 import type { Specialist } from "../../../state/specialist.js";
 import { render } from "./render.js";
+import { readRequest } from "./request.js";
 import { memoryWorkflow } from "./workflow.js";
 
 const NAME = "memories";
+const STRAY_REPLY = /^\W*(?:yes|no|ok|okay)\W*$/i;
 
 export function memories(services: Services): Specialist {
   const description = "Remembers a user's earlier questions and own definitions, across conversations.";
@@ -18,9 +20,11 @@ export function memories(services: Services): Specialist {
     render,
     vocabularyOf: async (user) => (await memory.definitions(user)).map(ownTermOf),
     async remember(turn) {
-      // A question that was asked back is kept once its reply has completed it.
-      const isOpen = turn.status === "clarify" || turn.status === "needs_approval";
-      if (!isOpen && !turn.steps.some(({ specialist }) => specialist === NAME)) await memory.record(turn);
+      // A request about memory that was asked back has no step to know it by, and a stray yes is no question.
+      const isOwn =
+        turn.steps.some(({ specialist }) => specialist === NAME) ||
+        (turn.status === "clarify" && (STRAY_REPLY.test(turn.question) || readRequest(turn.question) !== undefined));
+      if (!isOwn && turn.status !== "needs_approval") await memory.record(turn);
     },
     close: () => memory.flush(),
   };

@@ -15,7 +15,7 @@ const Phrase = z.string().trim().min(1).max(60);
 const labels = (...names: string[]): Column[] => names.map((name) => ({ name, role: "label" }));
 const when: Column = { name: "when", role: "time" };
 
-const OUTCOMES: Record<string, string> = { partial: "answered in part" };
+const OUTCOMES: Record<string, string> = { partial: "answered in part", clarify: "asked back" };
 
 export function memoryTools(memory: Memory): Tool[] {
   const recall = defineTool({

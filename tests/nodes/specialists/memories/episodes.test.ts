@@ -42,7 +42,7 @@ test("a turn is one episode however often it runs, close writes it, and a recall
   const { ask, recalled } = await open({ home, memoryItems: 1 });
   expect(await recalled("What was my last question?")).toEqual(["Total weight of Pears"]);
   expect((await ask("What did I ask about weight?")).message).toContain("There are more.");
-  expect((await ask("What do you remember?")).message).toContain("I remember 2 of your questions.");
+  expect((await ask("What do you remember?")).message).toContain("I remember 3 of your questions.");
 });
 
 test("forgetting empties both stores, and waits for a yes when it is broad", async () => {
@@ -141,3 +141,13 @@ test.each([
   "Forget it",
   "Forget my last question",
 ])("%s is left to others", (question) => expect(readRequest(question)).toBeUndefined());
+
+test("a question that was asked back is recalled as such, unless it was about memory", async () => {
+  const { ask, rows } = await open();
+  for (const question of ["How many flimsy loads in Hannover?", "Forget everything"])
+    expect((await ask(question)).status).toBe("clarify");
+  expect((await ask("What did I ask about Hannover?")).message).toContain('in Hannover?" (asked back).');
+  expect((await rows("What did I ask today?")).map((row) => row.slice(1, 3))).toEqual([
+    ["How many flimsy loads in Hannover?", "asked back"],
+  ]);
+});
