@@ -1,5 +1,6 @@
 import type { Data } from "../../state/source.js";
 import { type Criteria, type Entity, type RelationshipStore, type Space, TEAM } from "../relationships/contract.js";
+import { peopleInTables } from "./own-table.js";
 import { PERSON, REPORTS_TO } from "./person.js";
 import { sampleSpace } from "./sample.js";
 
@@ -8,6 +9,8 @@ export interface Directory {
   space: Pick<Space, "find" | "links" | "walk">;
   source: string;
   sample: boolean;
+  /** Set when they are the rows of one of the user's tables. */
+  table?: string;
 }
 
 const MOST_LOOKUPS = 200;
@@ -32,12 +35,12 @@ async function importedSpace(store: RelationshipStore): Promise<Directory["space
 
 export const hasPeople = async (store: RelationshipStore): Promise<boolean> => Boolean(await importedSpace(store));
 
-/** The imported people, or else the sample's while the tables are the sample too. */
+/** The imported people, or else those in the user's tables, or the sample's while the tables are the sample too. */
 export async function openDirectory(store: RelationshipStore, data: Data): Promise<Directory | undefined> {
   const space = await importedSpace(store);
   if (space) return { space, source: store.name, sample: false };
   const { sample } = await data.catalogue();
-  return sample ? { space: sampleSpace, source: "the bundled sample", sample } : undefined;
+  return sample ? { space: sampleSpace, source: "the bundled sample", sample } : peopleInTables(data);
 }
 
 /** Everyone, and the id of each one's manager by their own. */

@@ -1,7 +1,7 @@
 import { chainAbove, type Directory, openDirectory, topOf } from "../../../../services/people/directory.js";
 import { labelOf, matching, nearest, sharedName, unknownName } from "../../../../services/people/identify.js";
-import { HOW_TO_IMPORT, STAFF } from "../../../../services/people/person.js";
-import type { RelationshipStore } from "../../../../services/relationships/contract.js";
+import { detail, HOW_TO_IMPORT, STAFF } from "../../../../services/people/person.js";
+import type { Entity, RelationshipStore } from "../../../../services/relationships/contract.js";
 import { fold, listOf } from "../../../../services/text/words.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Unsettled } from "../../../../state/errors.js";
@@ -42,10 +42,19 @@ interface Search {
 async function settle(role: "who" | "other", who: Who, search: Search): Promise<string | SlotDoubt | undefined> {
   const { directory, request, data, text } = search;
   const { name, up } = who;
-  const asking = ({ message, alternatives }: Pick<Unsettled, "message" | "alternatives">): SlotDoubt => {
+  const asking = (
+    { message, alternatives }: Pick<Unsettled, "message" | "alternatives">,
+    among: Entity[] = [],
+  ): SlotDoubt => {
     const start = name ? text.lastIndexOf(name) : -1;
-    const choices = alternatives.options.map((label) => {
-      return { label, question: questionFor({ ...request, [role]: { name: label, up } }) };
+    const choices = alternatives.options.map((label, index) => {
+      // A reply picks a choice by any words of its label, such as "the driver".
+      const [person] = label.endsWith(")") ? [] : among.slice(index);
+      const job = person ? ["title", "department"].flatMap((key) => detail(person, key) ?? []).join(", ") : "";
+      return {
+        label: job ? `${label} (${job})` : label,
+        question: questionFor({ ...request, [role]: { name: label, up } }),
+      };
     });
     const span = name && start >= 0 ? { start, end: start + name.length } : undefined;
     return { doubt: { message: directory.sample ? `${message} ${SAMPLE}` : message, span, choices } };
@@ -56,7 +65,7 @@ async function settle(role: "who" | "other", who: Who, search: Search): Promise<
   // A part of a person's name yields to a table that has those very words, and a column for managers or teams.
   const isPart = name && person && !found.some((each) => fold(each.name) === fold(name));
   if (isPart && holdsLines(await data.catalogue()) && (await isInTables(name, data))) return undefined;
-  if (name && found.length > 1) return asking(sharedName(name, found));
+  if (name && found.length > 1) return asking(sharedName(name, found), found);
   if (found.length > 1 || (!name && !person)) {
     const options = await Promise.all(found.slice(0, 8).map((head) => labelOf(directory, head)));
     const message = `No one person is at the top. Whom do you mean${person ? `: ${listOf(options, "disjunction")}` : ""}?`;
@@ -90,6 +99,10 @@ export async function plan(
   const { kind, who, other, depth, self } = request;
   const directory = await openDirectory(store, data);
   if (!directory) return withoutPeople(request, data);
+  // Where a table has teams of its own, "Ann's team" may be the one that she is in.
+  const { tables } = await data.catalogue();
+  const hasTeams = tables.some(({ columns }) => columns.some(({ label }) => /^team(?: name| id)?$/.test(label)));
+  if (directory.table && hasTeams && /\bteam/i.test(text)) return undefined;
   if (kind === "top") return [{ id, tool: "team_top", params: {} }];
   if ([who, other].some((each) => /^(?:i|me|my|myself)$/i.test(each?.name ?? ""))) {
     return {

@@ -135,6 +135,49 @@ describe("with the user's data and no people", () => {
     const answer = await (await openAssay({ data })).ask("Who reports to Ann?");
     expect([answer.tools_used, names(answer)]).toEqual([["query"], "Bob Cat"]);
   });
+
+  const over = (csv, file = "org.csv") => openAssay({ data: [scratchFile(file, csv)] });
+
+  it("reads reporting lines from a table of names and managers", async () => {
+    const assay = await over("name,manager\nBob,Ann\nCat,Ann\nDan,Bob\nEve,Bob\nFay,Dan\nGus,Hal\nHal,Gus\n");
+    for (const [question, expected] of [
+      ["Who is Bob's manager?", "Ann"],
+      ["Who reports to Ann?", "Bob Cat"],
+      ["Everyone under Bob", "Dan Eve Fay"],
+      ["Who is above Fay?", "Ann Bob Dan"],
+      ["Who is at the top?", "Ann"],
+    ])
+      expect([question, names(await assay.ask(question))]).toEqual([question, expected]);
+    expect((await assay.ask("Everyone under Gus")).message).toContain("cycle");
+  });
+
+  it("settles a shared first name by a title, a department or the whole name", async () => {
+    const rows = "Max Roth,Ann Lee,Foreman,Depot\nMax Vogel,Max Roth,Driver,Fleet\nAnn Lee,,Chief,Office\n";
+    const assay = await over(`name,manager,title,department\n${rows}`);
+    for (const [thread, manager] of Object.entries({
+      "the driver": "Max",
+      "the one in Depot": "Ann",
+      "Max Roth": "Ann",
+    })) {
+      expect((await assay.ask("Who is Max's boss?", { thread })).status).toBe("clarify");
+      expect(names(await assay.ask(thread, { thread }))).toBe(manager);
+    }
+  });
+
+  it("leaves a list of shops and their managers to the table rules", async () => {
+    const answer = await (await over("name,manager\nDocks,Ann\nMill,Bob\n", "shops.csv")).ask("Manager of Mill");
+    expect([answer.tools_used, resultOf(answer).rows]).toEqual([["query"], [["Mill", "Bob"]]]);
+  });
+
+  it("tells someone's mentor from those whose mentor they are", async () => {
+    const assay = await over("name,mentor,age\nBob,Ann,40\nCat,Ann,30\nDan,Bob,20\nEve,Bob,25\n", "pupils.csv");
+    const cells = async (question) => resultOf(await assay.ask(question)).rows.flat();
+    for (const question of ["Who is Bob's mentor?", "What is Bob's mentor?", "Who is the mentor of Bob?"])
+      expect(await cells(question), question).toContain("Ann");
+    expect(await cells("What is Bob's age?")).toEqual(["Bob", 40]);
+    expect(names(await assay.ask("Whose mentor is Bob?"))).toBe("Dan Eve");
+    expect((await assay.ask("Who is Ann's mentor?")).message).toContain("only as someone's mentor");
+  });
 });
 
 it("shows a model the tools only for a question on people, and no Cypher without Neo4j", async () => {

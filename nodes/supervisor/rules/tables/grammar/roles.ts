@@ -1,5 +1,6 @@
 import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
+import { ownsItsRole } from "../words/possession.js";
 import { isPast } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 
@@ -23,6 +24,14 @@ const roleOfName: Rule = (at, scope) => {
     name,
     ...surname,
   ];
+};
+
+/** The rows whose mentor is Ann do not say who mentors her. */
+const ownRole: Rule = (at, { text }) => {
+  const value = at.take("value");
+  if (!value || !ofKind(at.tokens, "column").some((role) => ownsItsRole(value, role, text))) return undefined;
+  const { label } = value.column;
+  throw new Unclear(value, `I find {} only as someone's ${label}, so I cannot tell who their own ${label} is.`);
 };
 
 /** "Guest" alone is no name for a `guest type`: "the oldest guest" and "guests under 30" speak of the guest's age. */
@@ -82,4 +91,4 @@ const howLong: Rule = (at, scope) => {
 const becomes: Rule = (at) =>
   at.word("rise") && is(at.next, "column") && at.next.implied && [{ kind: "word", tag: "is", ...at.span }];
 
-export const ROLES: Rule[] = [roleOfName, bearer, mostTimes, atLeastOnce, firstByVerb, howLong, becomes];
+export const ROLES: Rule[] = [roleOfName, ownRole, bearer, mostTimes, atLeastOnce, firstByVerb, howLong, becomes];

@@ -171,7 +171,7 @@ export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
 
 const PEOPLE =
-  /\b(customer|client|employee|staff|user|person|people|member|student|patient|player|agent|driver|author|rep|salesperson|owner|manager|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
+  /\b(customer|client|employee|staff|user|person|people|member|student|pupil|patient|player|agent|driver|author|rep|salesperson|owner|manager|supervisor|boss|mentor|coach|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
 
 export const namesPeople = (label: string): boolean => PEOPLE.test(label);
 

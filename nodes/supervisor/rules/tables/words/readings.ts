@@ -4,6 +4,7 @@ import { isAmount, isDate, isFlag, isLevel, isSampled, namesRow, placesOf, type 
 import { is, ofKind, type Place, type Token, tagged } from "../tokens.js";
 import { columnsFor, namesPeople } from "./concepts.js";
 import { GLUE } from "./english.js";
+import { isPossessive, ownsItsRole } from "./possession.js";
 import type { Edge } from "./scan.js";
 import { holdsMeasurement } from "./sensors.js";
 import { isPast } from "./verbs.js";
@@ -52,6 +53,7 @@ function valueCost(
     is(other, "table") && other.table === token.table && !other.plural && namesRow(token);
   const joined = tagged(before, "and", "or", "comma", "versus");
   const last = earlier.findLast((each) => !is(each, "word"));
+  if ([last, next].some((role) => is(role, "column") && ownsItsRole(token, role, text))) return 3;
   if (sameColumn(last) || (is(next, "column") && sameColumn(next)) || ownTable(previous)) return -0.9;
   if (token.shy) return IMPOSSIBLE;
   const { onlyWith, label } = token.column;
@@ -71,7 +73,7 @@ function valueCost(
   const acts = is(agent, "value") && agent.table === token.table && namesPeople(agent.column.label);
   if (acts && isPast(text.slice(token.start, token.end))) return -0.9;
   // "The status of A12" is that row's own, although the rows that refer to it may have one too.
-  const part = tagged(previous, "of", "is") ? before : next;
+  const part = tagged(previous, "of", "is") && !isPossessive(token, text) ? before : next;
   if (namesRow(token) && is(part, "column") && part.table === token.table && !namesRow(part)) return -0.1;
   const reach = (from: TableInfo) => {
     if (!schema.toOne(from, token.table)) return HOP * (schema.distance(from, token.table) + 0.5);
