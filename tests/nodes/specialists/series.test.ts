@@ -396,7 +396,7 @@ describe("questions on series", () => {
       ["Show the last 2 readings in Studio 2", "temperature 20 °C"],
       ["Average temperature in the Foyer outside working hours", "time is not between 09:00 and 17:00 or"],
       ["Average temperature in Boiler Room", 'no room "Boiler'],
-      ["What data do you have?", /How many (sensor )?readings are there/],
+      ["What data do you have?", /Number of (sensor )?readings by room/],
     ])
       expect.soft((await assay.ask(question)).message, question).toMatch(words);
   });
