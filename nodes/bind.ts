@@ -33,6 +33,7 @@ export function bindNodes(open: () => Promise<Runtime>) {
         data: withOwnTerms(runtime.dataOf(user), terms),
         user,
         role: role === "read" ? "read" : "write",
+        channels: config.configurable?.assay_channels,
         requestId: assay_run_id,
         thread: thread ?? thread_id ?? null,
         style: Style.parse({ ...runtime.settings, ...Object.fromEntries(context) }),

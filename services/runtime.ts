@@ -1,3 +1,4 @@
+import type { Channels } from "../state/chat.js";
 import type { CheckedDraft, Draft } from "../state/draft.js";
 import type { Model, ModelRole } from "../state/model.js";
 import type { Progress } from "../state/progress.js";
@@ -5,6 +6,7 @@ import type { Settings, Style } from "../state/settings.js";
 import type { Data } from "../state/source.js";
 import type { Outcome } from "../state/turn.js";
 import type { Role } from "../state/user.js";
+import type { ChatStore } from "./chat/store/index.js";
 import type { WebClient } from "./http/web.js";
 import type { Models } from "./models/index.js";
 import type { Registry } from "./registry.js";
@@ -34,6 +36,7 @@ export interface Runtime {
   waste: WasteService;
   relationships: RelationshipStore;
   search: SearchIndex;
+  chat: ChatStore;
   models: Models;
   resilience: Resilience;
   web: WebClient;
@@ -46,12 +49,13 @@ export interface Runtime {
 }
 
 /** What the built-in specialists are made from. None does I/O until it is used. */
-export type Services = Pick<Runtime, "settings" | "now" | "waste" | "relationships" | "search">;
+export type Services = Pick<Runtime, "settings" | "now" | "waste" | "relationships" | "search" | "chat">;
 
 /** The runtime as one node of one run sees it. */
 export interface Run extends Runtime {
   user: string;
   role: Role;
+  channels?: Channels;
   /** Set by the server, so that a run which is started again is the same turn. */
   requestId?: string;
   thread: string | null;

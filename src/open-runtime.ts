@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { getConfig, getWriter } from "@langchain/langgraph";
+import { chatStore } from "../services/chat/store/index.js";
 import { WebClient } from "../services/http/web.js";
 import { Models } from "../services/models/index.js";
 import { DuckEngine } from "../services/query/engine.js";
@@ -40,7 +41,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
   const resilience = new Resilience(settings);
   const waste = wasteService({ settings, now });
   const [relationships, search] = [relationshipStore(settings), searchIndex({ settings, resilience })];
-  const services = { settings, now, waste, relationships, search };
+  const services = { settings, now, waste, relationships, search, chat: chatStore(settings) };
   const all = await withBuiltIns(specialists ?? settings.specialists, services);
   const registry = new Registry(all, settings.timeoutMs);
   const models = new Models({
@@ -84,6 +85,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     checkedDrafts: new Records(db, "checked_draft"),
     async close() {
       await registry.close();
+      await services.chat.close();
       await search.close();
       await relationships.close();
       await waste.close();

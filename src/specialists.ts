@@ -4,6 +4,7 @@ import { z } from "zod";
 import { calculator } from "../nodes/specialists/calculator/index.js";
 import { db } from "../nodes/specialists/db/index.js";
 import { dice } from "../nodes/specialists/dice/index.js";
+import { knowledge } from "../nodes/specialists/knowledge/index.js";
 import { literature } from "../nodes/specialists/literature/index.js";
 import { mcpSpecialists } from "../nodes/specialists/mcp/index.js";
 import { memories } from "../nodes/specialists/memories/index.js";
@@ -31,6 +32,7 @@ export const BUILT_IN: Record<string, (services: Services) => Specialist> = {
   literature: () => literature,
   calculator: () => calculator,
   dice: () => dice,
+  knowledge,
   research,
 };
 

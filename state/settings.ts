@@ -133,6 +133,8 @@ export const Settings = z.strictObject({
   plannerModel: ModelChain,
   writerModel: ModelChain,
   judgeModel: ModelChain,
+  /** Describes the images in a chat export. No other model is sent one. */
+  visionModel: ModelChain,
   temperature: z.number().min(0).max(2).optional(),
   maxTokens: count(4096),
   /** How long a model's reply is reused. 0 turns the cache off, for outside services too. */

@@ -41,6 +41,8 @@ export interface ToolContext extends CheckContext {
   user: string;
   /** `read` is a key of the server that may change nothing. */
   role: Role;
+  /** The chat channels that the caller may read, if not all. */
+  channels?: string[];
   /** What the user typed: this question and the thread's last few. */
   userWords: string;
   now: () => Date;

@@ -10,6 +10,8 @@ export type Role = z.infer<typeof Role>;
 export interface Caller {
   user: string;
   role: Role;
+  /** The chat channels that it may read, if not all. */
+  channels?: string[];
 }
 
 export const READ_ONLY = "Your key can only read, so the change was not made. Ask for a key with the write role.";

@@ -52,6 +52,7 @@ export async function prepareCall(
         signal,
         user: turn.user,
         role: run.role,
+        channels: run.channels,
         userWords: typed,
         now,
         idempotencyKey: key,
