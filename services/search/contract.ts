@@ -25,6 +25,15 @@ export interface Hit extends Entry {
   by: "words" | "meaning";
 }
 
+/** What a search is merged from, for a caller that ranks by more than the text. Each list has its best first. */
+export interface Evidence {
+  /** What each term of the search, as `termsOf` gives it, adds to an entry's BM25 score. */
+  words: { id: string; terms: Map<string, number> }[];
+  /** Cosine similarity less the floor, so only an entry with a `margin` of 0 or more is related. */
+  meaning: { id: string; margin: number }[];
+  warnings: string[];
+}
+
 /** The entries of one owner. No search finds another's. */
 export interface SearchSpace {
   /** They can be found by keyword at once. It never waits for the embedder, nor fails with it. */
@@ -32,6 +41,8 @@ export interface SearchSpace {
   remove(ids: string[] | "all"): Promise<void>;
   /** The best first, and none that is unrelated. `warnings` says so if the embedder failed and keywords alone served. */
   search(search: Search): Promise<{ hits: Hit[]; warnings: string[] }>;
+  /** Up to `limit` entries by the words of `text`, and up to `near.limit` by the meaning of `near.text`. */
+  evidence(search: Search, near?: { text: string; limit: number }): Promise<Evidence>;
   /** Waits until every entry is embedded, which otherwise happens in the background. It fails if the embedder does. */
   embed(): Promise<void>;
 }

@@ -55,17 +55,23 @@ export async function byKeyword(store: Store, scope: Scope, text: string, limit:
   const candidates = rows.map((row) => ({ row, words: row.terms.split(" ") }));
   const usualLength = candidates.reduce((sum, { words }) => sum + words.length, 0) / candidates.length;
 
-  function scoreOf(words: string[]): number {
+  function weigh(words: string[]) {
     const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * words.length) / usualLength);
-    return terms.reduce((score, { term, holding }) => {
+    const weights = new Map<string, number>();
+    let score = 0;
+    for (const { term, holding } of terms) {
       const times = words.filter((word) => word === term).length;
+      if (!times) continue;
       const rarity = Math.log(1 + (Math.max(counts.entries - holding, 0) + 0.5) / (holding + 0.5));
-      return score + (rarity * times * (SATURATION + 1)) / (times + damping);
-    }, 0);
+      const weight = (rarity * times * (SATURATION + 1)) / (times + damping);
+      weights.set(term, weight);
+      score += weight;
+    }
+    return { score, weights };
   }
 
   return candidates
-    .map(({ row, words }) => ({ row, score: scoreOf(words) }))
+    .map(({ row, words }) => ({ row, ...weigh(words) }))
     .sort(bestFirst)
     .slice(0, limit);
 }

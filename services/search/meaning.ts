@@ -20,7 +20,10 @@ export interface Services {
 }
 
 interface Found {
+  /** The related ones. */
   rows: Row[];
+  /** How far each of the nearest lies above the floor, or below it. */
+  margins: { id: string; margin: number }[];
   warnings: string[];
 }
 
@@ -76,7 +79,7 @@ export class Meaning {
       throw new AssayError("timeout", `Search by meaning took over ${waited / 1000} s.`);
     } catch (cause) {
       if (signal?.aborted) throw new AssayError("cancelled", "The search was cancelled.", { cause });
-      return { rows: [], warnings: [`Searched by keyword alone. ${faultOf(cause).message}`] };
+      return { rows: [], margins: [], warnings: [`Searched by keyword alone. ${faultOf(cause).message}`] };
     }
   }
 
@@ -97,8 +100,9 @@ export class Meaning {
       const warnings = (await within(patience, caughtUp, ended)) ?? [behind];
       const near = query.some(Boolean) ? await vectors.nearest(model.tag, query, scope, limit) : [];
       const floor = this.services.settings.minSimilarity ?? floorFor(query, model);
-      const related = near.filter(({ similarity }) => similarity >= floor).sort((a, b) => b.similarity - a.similarity);
-      return { rows: related.map(({ row }) => row), warnings };
+      near.sort((a, b) => b.similarity - a.similarity);
+      const rows = near.filter(({ similarity }) => similarity >= floor).map(({ row }) => row);
+      return { rows, margins: near.map(({ row, similarity }) => ({ id: row.id, margin: similarity - floor })), warnings };
     });
   }
 
