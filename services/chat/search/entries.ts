@@ -1,4 +1,5 @@
 import { type Fact, keyOf, type Message, type MessageRef } from "../../../state/chat.js";
+import { faultOf } from "../../../state/errors.js";
 import type { Entry } from "../../search/contract.js";
 import type { ChatServices } from "../contract.js";
 
@@ -33,4 +34,15 @@ export async function indexMessages(services: Indexing, messages: Message[], fac
 
 export async function unindex(services: Indexing, refs: MessageRef[]): Promise<void> {
   if (refs.length) await spaceOf(services).remove(refs.map(keyOf));
+}
+
+/** Waits until every message has its vector. A failure is a warning: the rest are embedded by a later write or search. */
+export async function embedMessages(services: Indexing): Promise<{ warnings: string[] }> {
+  try {
+    await spaceOf(services).embed();
+    return { warnings: [] };
+  } catch (error) {
+    const later = "Messages are found by keyword until the embedder works, and are embedded then.";
+    return { warnings: [`${later} ${faultOf(error).message}`] };
+  }
 }

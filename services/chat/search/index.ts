@@ -4,7 +4,7 @@ import { refOf, spaceOf } from "./entries.js";
 import { type Days, type Query, readQuery } from "./query.js";
 import { fitOf, rank, signalsOf, sumOf, WEIGHTS, widened } from "./rank.js";
 
-export { indexMessages, unindex } from "./entries.js";
+export { embedMessages, indexMessages, unindex } from "./entries.js";
 
 /** These bound the work of a search, unless it asks for more hits. */
 const BY_WORDS = 100;
