@@ -1,19 +1,10 @@
 import { barsOf } from "../output/cells.js";
 import { seriesOf } from "../output/series.js";
+import { escaped } from "../text/markdown.js";
 import type { Block, GridColumn } from "./blocks.js";
 
 const BAR_WIDTH = 16;
 const LEADS = { title: "# ", section: "## ", question: "### ", "follow-up": "#### " };
-
-const visible = (text: string) => text.replace(/\p{Bidi_Control}/gu, "").replace(/[\p{Cc}\u2028\u2029]/gu, " ");
-
-/** On one line, with nothing that Markdown would take for markup. */
-const escaped = (text: string) =>
-  visible(text)
-    .trim()
-    .replace(/[\\`*_[\]<>|~#$]|&(?=#?\w{1,32};)/g, "\\$&")
-    .replace(/^[-+=](?![\d.])/, "\\$&")
-    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 
 const lines = (text: string, lead = "") =>
   text
