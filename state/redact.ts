@@ -8,7 +8,7 @@ const ADDRESS_PASSWORD = /(:\/\/[^\s:/@]*:)([^\s/]+|[^\s@]+)(?=@)|([?&](?:ssl)?p
 const SECRET_VARIABLE = /(^|_)(KEY|TOKEN|SECRET|(PG)?PASSWORD)(_|$)/;
 const SECRET_SETTING = /(Key|Token|Password)$/;
 
-const keyOf = (entry: string) => entry.trim().replace(/^[^:]*:\w+:/, "");
+const keyOf = (entry: string) => entry.trim().replace(/^[^:]*:\w+(@[^:]*)?:/, "");
 
 /** Those of every Assay in this process: an error does not know which one it came from. */
 const remembered = new Set<string>();

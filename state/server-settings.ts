@@ -2,7 +2,8 @@ import { z } from "zod";
 
 const count = (fallback: number) => z.number().int().min(1).default(fallback);
 
-export const SERVE_KEY = /^([^\s:]+):(read|write):([!-~]{16,})$/;
+/** The channels stand before the key, since a key may hold any sign. */
+export const SERVE_KEY = /^([^\s:]+):(read|write)(?:@((?:[^\s:+]+(?:\+[^\s:+]+)*)?))?:([!-~]{16,})$/;
 
 const Price = z.strictObject({ input: z.number().min(0), output: z.number().min(0) });
 
@@ -19,7 +20,10 @@ export const SERVER_SETTINGS = {
     .array(
       z
         .string()
-        .regex(SERVE_KEY, "Expected USER:read:KEY or USER:write:KEY, with a key of 16 characters or more")
+        .regex(
+          SERVE_KEY,
+          "Expected USER:read:KEY, USER:write:KEY or USER:ROLE@CHANNEL+CHANNEL:KEY, with a key of 16 characters or more",
+        )
         .refine((entry) => !entry.includes(","), "A comma parts one key from the next"),
     )
     .default([]),

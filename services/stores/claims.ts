@@ -44,11 +44,12 @@ export class ClaimStore {
         if (error?.constraint !== "runs_one_at_a_time") throw error;
       });
     if (!row) return undefined;
-    const { role, origin } = JSON.parse(row.request);
+    const { role, channels, origin } = JSON.parse(row.request);
     return {
       run: recordOf(row),
       user: row.owner,
       role,
+      channels,
       origin,
       events: JSON.parse(row.events),
       cancelling: row.cancelling > 0,

@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
 import { AssayError } from "../../state/errors.js";
 import { OPEN, type RunEvent, type RunRecord, type RunRequest, type RunStatus } from "../../state/run.js";
-import type { Role } from "../../state/user.js";
+import type { Caller } from "../../state/user.js";
 import type { Origin } from "../telemetry/index.js";
 import type { Schema } from "./schema.js";
 import type { Page } from "./threads.js";
@@ -12,10 +12,8 @@ const ADDED = [
   ...(["owner", "worker", "sole", "cancelling", "events"] as const),
 ];
 
-export interface OwnedRun {
+export interface OwnedRun extends Caller {
   run: RunRecord;
-  user: string;
-  role: Role;
   /** The request that made it. */
   origin?: Origin;
 }
@@ -30,9 +28,9 @@ export class RunStore {
   constructor(private readonly db: Kysely<Schema>) {}
 
   /** False if its user has `most` runs that have not ended, or if it needs an idle thread and the thread is busy. */
-  async add({ run, user, role, origin }: OwnedRun, worker: string, most: number): Promise<boolean> {
+  async add({ run, user, role, channels, origin }: OwnedRun, worker: string, most: number): Promise<boolean> {
     const { id, thread, status, attempt, createdAt } = run;
-    const request = JSON.stringify({ ...run.request, role, origin });
+    const request = JSON.stringify({ ...run.request, role, channels, origin });
     const sole = run.request.whenBusy === "reject" ? 1 : null;
     const times = { created_at: createdAt, updated_at: createdAt };
     const row = {
@@ -136,9 +134,10 @@ export function recordOf(row: Pick<Schema["runs"], (typeof SHOWN)[number]>): Run
   const { id, thread, status, attempt, answer, fault, created_at: createdAt, updated_at: updatedAt } = row;
   const {
     role: _role,
+    channels: _channels,
     origin: _origin,
     ...request
-  }: RunRequest & Pick<OwnedRun, "role" | "origin"> = JSON.parse(row.request);
+  }: RunRequest & Pick<OwnedRun, "role" | "channels" | "origin"> = JSON.parse(row.request);
   const ending = { ...(answer && { answer: JSON.parse(answer) }), ...(fault && { fault: JSON.parse(fault) }) };
   return { id, thread, status, request, attempt, createdAt, updatedAt, ...ending };
 }

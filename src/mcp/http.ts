@@ -5,7 +5,7 @@ import type { Served } from "../server/served.js";
 import { addQuestionTools } from "./ask.js";
 import { createMcpServer } from "./server.js";
 
-const SignedIn = z.object({ user: z.string(), role: Role });
+const SignedIn = z.object({ user: z.string(), role: Role, channels: z.array(z.string()).optional() });
 
 /** Each request gets a server of its own and leaves no session, so any process can take the next. */
 export function mcpHandler(served: Served) {

@@ -3,13 +3,14 @@ import { Style } from "../../state/settings.js";
 import type { Caller } from "../../state/user.js";
 
 /** The runtime as one call from a client sees it: with that user's data, and outside any thread. */
-export function runFor(runtime: Runtime, { user, role }: Caller, signal: AbortSignal): Run {
+export function runFor(runtime: Runtime, { user, role, channels }: Caller, signal: AbortSignal): Run {
   const { settings, models, telemetry } = runtime;
   return {
     ...runtime,
     data: runtime.dataOf(user),
     user,
     role,
+    channels,
     thread: null,
     style: Style.parse(settings),
     lengthPerPart: settings.lengthPerPart,

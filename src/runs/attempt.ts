@@ -9,14 +9,14 @@ export type Happening = RunEvent extends infer Each ? (Each extends RunEvent ? O
 
 /** Takes a claimed run through the graph: from its start, or from wherever an earlier attempt left it. */
 export async function attempt(core: Core, claim: Claim, signal: AbortSignal, tell: (event: Happening) => void) {
-  const { run, user, role } = claim;
+  const { run, user, role, channels } = claim;
   const { context, modes, background, durability = background ? "async" : "exit" } = run.request;
   const where = identity(run.thread, user);
   const input = await inputOf(core, where, run);
   if (input && "finished" in input) return input.finished;
   signal.throwIfAborted();
   return drive(core.graph, input, {
-    configurable: { ...where, role, assay_run_id: run.id },
+    configurable: { ...where, role, assay_channels: channels, assay_run_id: run.id },
     ...{ signal, context, durability, modes },
     onProgress: (data) => tell({ mode: "custom", data }),
     onChunk: (mode, chunk) => mode !== "custom" && tell({ mode, data: plain(chunk) }),

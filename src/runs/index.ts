@@ -47,7 +47,7 @@ export class Runs {
 
   /** Gives the run once it is stored: from then on some process will end it. */
   async start(caller: Caller, request: RunRequest): Promise<RunRecord> {
-    const { user, role } = caller;
+    const { user, role, channels } = caller;
     const origin = this.core.runtime.telemetry.origin();
     const { thread = uuid(), whenBusy, background } = request;
     if (!this.accepting) throw new Stopping("Send the request again.");
@@ -66,7 +66,7 @@ export class Runs {
       attempt: 0,
       ...times,
     };
-    while (!(await this.store.add({ run, user, role, origin }, this.worker.id, MOST_UNFINISHED)))
+    while (!(await this.store.add({ run, user, role, channels, origin }, this.worker.id, MOST_UNFINISHED)))
       await this.admit(user, thread, whenBusy);
     const question = "question" in task ? task.question : undefined;
     await this.threads.save(user, thread, { title: question?.query || question?.messages?.at(-1)?.content });

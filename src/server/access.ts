@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { unescape as decoded } from "node:querystring";
+import { isDeepStrictEqual } from "node:util";
 import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { isLoopback } from "../../services/http/address.js";
@@ -25,14 +27,27 @@ const digest = (text: string) => createHash("sha256").update(text).digest("hex")
 
 export const hasKeys = ({ serveKey, serveKeys }: Omit<Access, "loopback">) => Boolean(serveKey) || serveKeys.length > 0;
 
-function callersByKey({ serveKey, serveKeys }: Access): Map<string, Caller> {
+/** Names are percent-encoded where they hold a space or one of the signs that part an entry. */
+const channelsIn = (limit: string) => [...new Set(limit.match(/[^+]+/g)?.map((name) => decoded(name)))].sort();
+
+export function callersByKey({ serveKey, serveKeys }: Omit<Access, "loopback">): Map<string, Caller> {
   const callers = new Map(serveKey ? [[digest(serveKey), LOCAL]] : []);
   for (const entry of serveKeys) {
-    const [, user = "", role, key = ""] = SERVE_KEY.exec(entry) ?? [];
+    const [, user = "", role, limit, key = ""] = SERVE_KEY.exec(entry) ?? [];
     if (callers.has(digest(key))) {
       throw new AssayError("bad_setting", `A key of ${user} is listed twice. Give each entry of serveKeys its own.`);
     }
-    callers.set(digest(key), { user, role: Role.parse(role) });
+    const channels = limit === undefined ? undefined : channelsIn(limit);
+    // Threads and results are the user's, so a narrower key could read what a wider one, or the command line, had asked.
+    if (channels && user === DEFAULT_USER) {
+      const message = `The user ${user} is also the command line's, which reads all channels. Give that key another user.`;
+      throw new AssayError("bad_setting", message);
+    }
+    if ([...callers.values()].some((other) => other.user === user && !isDeepStrictEqual(other.channels, channels))) {
+      const message = `The keys of ${user} are limited to different channels. Give them all the same, or name two users.`;
+      throw new AssayError("bad_setting", message);
+    }
+    callers.set(digest(key), { user, role: Role.parse(role), ...(channels && { channels }) });
   }
   return callers;
 }

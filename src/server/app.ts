@@ -1,6 +1,7 @@
 import type { Hono } from "hono";
 import { hasKeys } from "./access.js";
 import { askRoutes } from "./ask/index.js";
+import { chatRoutes } from "./chat.js";
 import { graphqlRoutes } from "./graphql/index.js";
 import { guardedApp } from "./guarded.js";
 import { healthRoutes } from "./health.js";
@@ -19,6 +20,7 @@ const ADAPTERS = [
   askRoutes,
   uploadRoutes,
   memoryRoutes,
+  chatRoutes,
   protocolRoutes,
   graphqlRoutes,
   mcpRoutes,

@@ -14,6 +14,7 @@ import type { AssayOptions } from "../open-runtime.js";
 import { Runs } from "../runs/index.js";
 import { hasKeys } from "./access.js";
 import { createApp } from "./app.js";
+import { keepWikiFresh } from "./chat.js";
 import type { Env, Served } from "./served.js";
 
 /** How long replies may take to be sent once the runs have drained. */
@@ -55,11 +56,12 @@ export async function startServer(options: AssayOptions, { host, port }: Address
     });
     const address = server.address();
     const pruner = keepPruned(core.runtime);
+    const stopRefreshing = keepWikiFresh(core.runtime);
     let closing: Promise<void> | undefined;
     async function close() {
       clearInterval(pruner);
       const closed = once(server.close(), "close");
-      await served.runs.close();
+      await Promise.all([served.runs.close(), stopRefreshing()]);
       for (const until = Date.now() + GRACE_MS; replying > 0 && Date.now() < until; ) await sleep(20);
       server.closeAllConnections();
       await closed;

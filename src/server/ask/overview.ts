@@ -7,7 +7,7 @@ import type { Caller } from "../../../state/user.js";
 const ON_TABLES = 5;
 
 /** What the caller can ask about, and some questions to begin with. */
-export async function overview(runtime: Runtime, { user, role }: Caller) {
+export async function overview(runtime: Runtime, { user, role, channels }: Caller) {
   const catalogue = await runtime.dataOf(user).catalogue();
   const workflows = runtime.registry.specialists.flatMap(({ workflows = [] }) => workflows);
   const examples = workflows.flatMap(({ example }) => example ?? []);
@@ -17,6 +17,7 @@ export async function overview(runtime: Runtime, { user, role }: Caller) {
     role,
     sample: catalogue.sample,
     model: runtime.models.has("planner"),
+    channels: (await runtime.chat.channels(channels)).map(({ name, messages }) => ({ name, messages })),
     tables: catalogue.tables.map(({ name, label, rowCount, columns }) => ({
       name,
       label,

@@ -7,10 +7,15 @@ import { buildGraph } from "../../graph.js";
 export function plannerOf(runtime: Runtime) {
   const specialists = runtime.registry.specialists.map(({ name }) => name);
   const graph = buildGraph({ specialists, runtime: async () => runtime });
-  return async (query: string, { user, role }: Caller, signal: AbortSignal) => {
+  return async (query: string, { user, role, channels }: Caller, signal: AbortSignal) => {
     const updates = await graph.stream(
       { query },
-      { configurable: { user_id: user, role }, signal, interruptAfter: ["supervisor"], streamMode: "updates" },
+      {
+        configurable: { user_id: user, role, assay_channels: channels },
+        signal,
+        interruptAfter: ["supervisor"],
+        streamMode: "updates",
+      },
     );
     let state: Pick<Update, "course" | "ending"> = {};
     for await (const { recall, supervisor } of updates) state = { ...state, ...recall, ...supervisor };

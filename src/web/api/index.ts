@@ -1,7 +1,7 @@
 import type { Decision } from "../../../state/run.js";
 import { Table } from "../../../state/table.js";
 import { read, request } from "./request.js";
-import { Overview, Started, Threads, Turn, Turns, Uploaded, Uploads } from "./shapes.js";
+import { Overview, Started, Threads, Turn, Turns, Uploaded, Uploads, Wiki, WikiPage } from "./shapes.js";
 
 const part = encodeURIComponent;
 /** A background run outlives the page. The page lays the text out itself, whatever the server's default format. */
@@ -26,6 +26,9 @@ export const api = {
     read(Table, "GET", `assay/results/${part(table)}?offset=${offset}&limit=${limit}`),
   file: async (table: string, format: string) =>
     (await request("GET", `assay/results/${part(table)}/download?format=${format}`)).blob(),
+  wiki: () => read(Wiki, "GET", "assay/wiki"),
+  refreshWiki: () => request("POST", "assay/wiki/refresh"),
+  wikiPage: (path: string) => read(WikiPage, "GET", `assay/wiki/${part(path)}`),
   uploads: () => read(Uploads, "GET", "assay/uploads"),
   upload: (file: File) => read(Uploaded, "PUT", `assay/uploads/${part(file.name)}`, { body: file }),
   removeUpload: (name: string) => request("DELETE", `assay/uploads/${part(name)}`),

@@ -6,6 +6,7 @@ export const Overview = z.object({
   user: z.string(),
   role: Role,
   sample: z.boolean(),
+  channels: z.array(z.object({ name: z.string(), messages: z.number() })),
   tables: z.array(
     z.object({ name: z.string(), label: z.string(), rows: z.number().nullish(), columns: z.array(z.string()) }),
   ),
@@ -13,6 +14,14 @@ export const Overview = z.object({
   suggestions: z.array(z.string()),
 });
 export type Overview = z.infer<typeof Overview>;
+
+export const Wiki = z.object({ pages: z.array(z.object({ path: z.string() })) });
+export const WikiPage = z.object({
+  path: z.string(),
+  title: z.string(),
+  markdown: z.string(),
+  refreshedAt: z.string(),
+});
 
 export const Thread = z.object({ id: z.string(), title: z.string().nullable(), outcome: z.string().nullable() });
 export type Thread = z.infer<typeof Thread>;

@@ -1,17 +1,21 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** What the address's fragment names. Without a thread, the empty page. */
+/** What the address's fragment names. With neither, the empty page. */
 export interface Route {
   thread?: string;
+  /** The path of a wiki page. Empty is the first. */
+  wiki?: string;
 }
 
-export const linkTo = (route: Route) => `#${new URLSearchParams(route.thread ? { thread: route.thread } : {})}`;
+export const linkTo = ({ thread, wiki }: Route) =>
+  `#${new URLSearchParams({ ...(thread && { thread }), ...(wiki !== undefined && { wiki }) })}`;
 
 export const go = (route: Route) => location.assign(linkTo(route));
 
-export const currentRoute = (): Route => ({
-  thread: new URLSearchParams(location.hash.slice(1)).get("thread") || undefined,
-});
+export function currentRoute(): Route {
+  const named = new URLSearchParams(location.hash.slice(1));
+  return { thread: named.get("thread") || undefined, wiki: named.get("wiki") ?? undefined };
+}
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);

@@ -15,6 +15,7 @@ import type { useThreads } from "./use-threads.js";
 
 interface Props {
   thread?: string;
+  inWiki: boolean;
   threads: ReturnType<typeof useThreads>;
   uploads: Loaded<Uploads>;
   overview?: Overview;
@@ -26,7 +27,7 @@ interface Props {
 const titleOf = ({ title }: Thread) => title ?? "Untitled";
 
 /** A column on a wide screen, and a drawer on a narrow one. */
-export function Sidebar({ thread, threads, uploads, overview, pickFile, filesChanged, onSignOut }: Props) {
+export function Sidebar({ thread, inWiki, threads, uploads, overview, pickFile, filesChanged, onSignOut }: Props) {
   const drawer = useRef<HTMLElement>(null);
   const start = useRef<HTMLAnchorElement>(null);
   const [removal, setRemoval] = useState<Removal>();
@@ -71,6 +72,11 @@ export function Sidebar({ thread, threads, uploads, overview, pickFile, filesCha
         <a ref={start} class="button new" href={linkTo({})} onClick={shut}>
           <Icon name="plus" /> New thread
         </a>
+        {overview && overview.channels.length > 0 && (
+          <a class="to-wiki" href={linkTo({ wiki: "" })} aria-current={inWiki && "page"} onClick={shut}>
+            <Icon name="book" /> Wiki
+          </a>
+        )}
         <section class="threads">
           <h2>Threads</h2>
           <Failure of={threads} />

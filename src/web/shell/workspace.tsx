@@ -7,6 +7,7 @@ import { Icon } from "../icon.js";
 import { Conversation } from "../thread/conversation.js";
 import { Welcome } from "../thread/welcome.js";
 import { useLoaded } from "../use-loaded.js";
+import { WikiView } from "../wiki/view.js";
 import { Brand } from "./brand.js";
 import { DropZone } from "./drop-zone.js";
 import { type Notice, NoticeBar, Notify } from "./notices.js";
@@ -16,7 +17,8 @@ import { uploadAll } from "./upload.js";
 import { useThreads } from "./use-threads.js";
 
 export function Workspace({ onSignOut }: { onSignOut(): void }) {
-  const { thread } = useRoute();
+  const { thread, wiki } = useRoute();
+  const inWiki = wiki !== undefined;
   const [notice, notify] = useState<Notice>();
   const [chosen, choose] = useState<Chosen>();
   const picker = useRef<HTMLInputElement>(null);
@@ -26,10 +28,10 @@ export function Workspace({ onSignOut }: { onSignOut(): void }) {
   const threads = useThreads();
   const title = threads.value?.list.find(({ id }) => id === thread)?.title;
 
-  useEffect(() => choose(undefined), [thread]);
+  useEffect(() => choose(undefined), [thread, wiki]);
   useEffect(() => {
-    document.title = title ? `${title} · Assay` : "Assay";
-  }, [title]);
+    if (!inWiki) document.title = title ? `${title} · Assay` : "Assay";
+  }, [title, inWiki]);
 
   function filesChanged() {
     uploads.reload();
@@ -46,31 +48,47 @@ export function Workspace({ onSignOut }: { onSignOut(): void }) {
     <Notify.Provider value={notify}>
       <Choice.Provider value={{ chosen, choose }}>
         <div class="workspace">
-          <button type="button" class="button skip" onClick={() => document.getElementById("question")?.focus()}>
-            Skip to the question box
+          <button
+            type="button"
+            class="button skip"
+            onClick={() => document.getElementById(inWiki ? "wiki" : "question")?.focus()}
+          >
+            Skip to the {inWiki ? "wiki page" : "question box"}
           </button>
-          <Sidebar {...{ thread, threads, uploads, pickFile, filesChanged, onSignOut }} overview={overview.value} />
+          <Sidebar
+            {...{ thread, inWiki, threads, uploads, pickFile, filesChanged, onSignOut }}
+            overview={overview.value}
+          />
           <main>
             <header class="bar">
               <button type="button" class="icon-button menu" popovertarget="sidebar" aria-label="Threads and files">
                 <Icon name="menu" />
               </button>
               <Brand />
-              {overview.value?.sample && <span class="badge">Sample data</span>}
+              {overview.value?.sample && !inWiki && <span class="badge">Sample data</span>}
             </header>
-            <Conversation
-              key={thread}
-              {...{ thread, pickFile }}
-              canWrite={overview.value?.role !== "read"}
-              onChange={threads.reload}
-              notice={<NoticeBar notice={notice} />}
-              empty={(ask) => (
-                <>
-                  <Failure of={overview} />
-                  <Welcome overview={overview.value} {...{ ask, pickFile }} />
-                </>
-              )}
-            />
+            {inWiki ? (
+              <WikiView
+                key={wiki}
+                path={wiki}
+                canWrite={overview.value?.role === "write"}
+                notice={<NoticeBar notice={notice} />}
+              />
+            ) : (
+              <Conversation
+                key={thread}
+                {...{ thread, pickFile }}
+                canWrite={overview.value?.role !== "read"}
+                onChange={threads.reload}
+                notice={<NoticeBar notice={notice} />}
+                empty={(ask) => (
+                  <>
+                    <Failure of={overview} />
+                    <Welcome overview={overview.value} {...{ ask, pickFile }} />
+                  </>
+                )}
+              />
+            )}
           </main>
           {chosen && <EvidencePanel chosen={chosen} onClose={() => choose(undefined)} />}
         </div>

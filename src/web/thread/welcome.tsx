@@ -30,6 +30,19 @@ export function Welcome({ overview, ask, pickFile }: Props) {
           to ask about your own.
         </p>
       )}
+      {overview && overview.channels.length > 0 && (
+        <details>
+          <summary>{counted(overview.channels.length, "chat channel")} to ask about</summary>
+          <dl class="catalogue">
+            {overview.channels.map(({ name, messages }) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{counted(messages, "message")}</dd>
+              </div>
+            ))}
+          </dl>
+        </details>
+      )}
       {overview && overview.tables.length > 0 && (
         <details>
           <summary>{counted(overview.tables.length, "table")} to ask about</summary>

@@ -27,6 +27,9 @@ describe("starting", () => {
     [["ada:write:short"], "16 characters"],
     [[`ada:admin:${KEYS.ada}`], "USER:read:KEY"],
     [[`ada:write:${KEYS.ada}`, `bo:read:${KEYS.ada}`], "listed twice"],
+    [[`ada:read@eng+:${KEYS.ada}`], "USER:ROLE@CHANNEL+CHANNEL:KEY"],
+    [[`ada:read@eng:${KEYS.ada}`, `ada:write:${KEYS.bo}`], "limited to different channels"],
+    [[`local:read@eng:${KEYS.ada}`], "Give that key another user"],
   ])("the keys %j are refused without being shown", async (serveKeys, cause) => {
     const { message } = await start({ serveKeys }).catch((error) => error);
     expect(message).toContain(cause);

@@ -1,0 +1,72 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import type { Runtime } from "../../services/runtime.js";
+import { checked } from "../../services/waste/tools/tool.js";
+import type { Channels } from "../../state/chat.js";
+import { AssayError } from "../../state/errors.js";
+import { callersByKey, demandWriter } from "./access.js";
+import { daily } from "./daily.js";
+import { queryOf } from "./request.js";
+import type { Env, Served } from "./served.js";
+
+const REFRESH_HOUR = 2;
+
+const Search = z.strictObject({
+  q: z.string().trim().min(1).max(2000),
+  channel: z.string().min(1).optional(),
+  limit: z.number().int().min(1).max(100).default(10),
+});
+
+/** It has no pages for someone who may read no message. */
+async function wikiFor(runtime: Runtime, channels: Channels, { refresh = false } = {}) {
+  if ((await runtime.chat.channels(channels)).length === 0) return { pages: [], refreshedAt: null };
+  const { wikiOf } = await import("../../services/chat/wiki/index.js");
+  return wikiOf(runtime, { channels, refresh });
+}
+
+/** Rebuilds the whole wiki daily, and that of each set of channels to which a key is limited. Gives what stops it. */
+export function keepWikiFresh(runtime: Runtime): () => Promise<unknown> {
+  const limits = [undefined, ...[...callersByKey(runtime.settings).values()].map(({ channels }) => channels)];
+  const distinct = new Map(limits.map((channels) => [JSON.stringify(channels), channels]));
+  return daily(REFRESH_HOUR, async (stopped) => {
+    for (const channels of distinct.values()) {
+      if (stopped.aborted) return;
+      await wikiFor(runtime, channels, { refresh: true }).catch((error) =>
+        runtime.telemetry.error("The wiki's daily refresh failed", error),
+      );
+    }
+  });
+}
+
+const listed = ({ pages, refreshedAt }: Awaited<ReturnType<typeof wikiFor>>) => ({
+  pages: pages.map(({ path, title }) => ({ path, title })),
+  refreshedAt,
+});
+
+/** A channel that the key may not read is as one that does not exist. */
+export function chatRoutes({ runtime }: Served): Hono<Env> {
+  return new Hono<Env>()
+    .get("/assay/search", async (context) => {
+      const { q: text, channel, limit } = checked(Search, queryOf(context.req, Search));
+      const readable = (await runtime.chat.channels(context.get("caller").channels)).map(({ name }) => name);
+      if (channel !== undefined && !readable.includes(channel)) {
+        throw new AssayError("not_found", `There is no channel "${channel}". Leave channel out to search them all.`);
+      }
+      if (readable.length === 0) return context.json({ hits: [], warnings: [] });
+      const { searchMessages } = await import("../../services/chat/search/index.js");
+      const channels = channel === undefined ? context.get("caller").channels : [channel];
+      return context.json(await searchMessages(runtime, { text, limit, channels, signal: context.req.raw.signal }));
+    })
+    .get("/assay/wiki", async (context) => context.json(listed(await wikiFor(runtime, context.get("caller").channels))))
+    .post("/assay/wiki/refresh", async (context) => {
+      demandWriter(context);
+      return context.json(listed(await wikiFor(runtime, context.get("caller").channels, { refresh: true })));
+    })
+    .get("/assay/wiki/:path{.+}", async (context) => {
+      const wanted = context.req.param("path");
+      const { pages, refreshedAt } = await wikiFor(runtime, context.get("caller").channels);
+      const page = pages.find(({ path }) => path === wanted);
+      if (!page) throw new AssayError("not_found", `The wiki has no page "${wanted}". Start from its overview.`);
+      return context.json({ path: page.path, title: page.title, markdown: page.markdown, refreshedAt });
+    });
+}
