@@ -50,6 +50,8 @@ export const Fact = z.object({
   quality: z.number(),
   importance: z.enum(["low", "medium", "high"]),
   source: MessageRef,
+  /** The ids of earlier messages of its channel whose words stand in it for a pronoun. It must not outlive them. */
+  borrowed: z.array(z.string()).optional(),
   author: z.string(),
   timestamp: z.string(),
 });

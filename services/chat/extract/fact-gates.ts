@@ -1,7 +1,6 @@
 import { type Fact, keyOf, type Message } from "../../../state/chat.js";
-import { withDates } from "./relative-days.js";
 
-export type Candidate = Pick<Fact, "text" | "kind" | "quality" | "importance">;
+export type Candidate = Pick<Fact, "text" | "kind" | "quality" | "importance" | "borrowed">;
 
 export const MOST_FACTS = 2;
 export const SHORTEST = 40;
@@ -12,42 +11,30 @@ const LEANING =
   /^\W*(?:(?:and|but|so|yes|yeah|no|ok|okay|well|also),? )?(?:it|he|she|they|(?:this|that|these|those)(?=['’]| (?:is|was|are|were|will|would|should|has|one|sounds|looks|seems|works|means)\b))\b|\bthe user (?:is|was|has|had|will|wants?|said|says|asked|asks|mentioned|thinks|prefers|decided)\b/i;
 const RANK = { low: 0, medium: 1, high: 2 };
 
-/** The gate that a text fails, if any. */
-export function faultOf(text: string, quality = 1): string | undefined {
-  if (text.length < SHORTEST) return `it is under ${SHORTEST} characters`;
-  if (text.length > LONGEST) return `it is over ${LONGEST} characters`;
-  if (quality < LEAST_QUALITY || quality > 1) return `its quality is not from ${LEAST_QUALITY} to 1`;
-  return LEANING.test(text) ? "it does not stand alone" : undefined;
-}
+export const standsAlone = (text: string): boolean =>
+  text.length >= SHORTEST && text.length <= LONGEST && !LEANING.test(text);
 
-/** All that a message says: its own words, then its attachments'. */
-export const textsOf = ({ content, attachments = [] }: Message): string[] => [
-  content,
-  ...attachments.flatMap(({ text }) => text ?? []),
-];
+export const isGoodEnough = (quality: number): boolean => quality >= LEAST_QUALITY && quality <= 1;
 
 const better = (a: Candidate, b: Candidate) =>
   Number(b.kind === "decision") - Number(a.kind === "decision") ||
   RANK[b.importance] - RANK[a.importance] ||
   b.quality - a.quality;
 
-/** The best of a message's candidates, which have passed the gates, in the order in which they were said. */
-export function factsOf(message: Message, candidates: Candidate[], timeZone: string): Fact[] {
+/** The best of a message's candidates, which have passed the gates, in the order given. */
+export function factsOf(message: Message, candidates: Candidate[]): Fact[] {
+  if (candidates.length === 0) return [];
   const best: Candidate[] = [];
-  for (const candidate of candidates.toSorted(better)) {
+  for (const candidate of candidates.length > 1 ? candidates.toSorted(better) : candidates) {
     if (best.length < MOST_FACTS && !best.some(({ text }) => text === candidate.text)) best.push(candidate);
   }
   const { channel, message_id, author, timestamp } = message;
+  const key = keyOf(message);
   return candidates
     .filter((candidate) => best.includes(candidate))
-    .map(({ text, kind, quality, importance }, place) => ({
-      id: `${keyOf(message)}#${place}`,
-      text: withDates(text, timestamp, timeZone),
-      kind,
-      quality,
-      importance,
-      source: { channel, message_id },
-      author,
-      timestamp,
-    }));
+    .map(({ text, kind, quality, importance, borrowed }, place) => {
+      const source = { channel, message_id };
+      const fact = { id: `${key}#${place}`, text, kind, quality, importance, source, author, timestamp };
+      return borrowed?.length ? { ...fact, borrowed } : fact;
+    });
 }

@@ -1,6 +1,7 @@
 import type { Fact, FactKind, Message } from "../../../state/chat.js";
-import { isDecision, isHypothetical, isQuestion } from "./decisions.js";
-import { type Candidate, factsOf, faultOf, SHORTEST, textsOf } from "./fact-gates.js";
+import { isDecision, isHypothetical, isQuestion, SARCASM } from "./decisions.js";
+import { type Candidate, factsOf, isGoodEnough, SHORTEST, standsAlone } from "./fact-gates.js";
+import { withDates } from "./relative-days.js";
 import { sentencesOf } from "./sentences.js";
 
 const OPINION =
@@ -35,16 +36,25 @@ function candidateOf(text: string): Candidate {
   return { text, kind, quality: tenths / 10, importance: high ? "high" : medium ? "medium" : "low" };
 }
 
-/** Sentences of the message itself, word for word but for the date beside a relative day. */
-export function factsByRule(message: Message, timeZone: string): Fact[] {
+/** A document was not written when it was shared, so a relative day gets its date only in the message's own words. */
+export function candidatesByRule({ content, attachments, timestamp }: Message, timeZone: string): Candidate[] {
   const candidates: Candidate[] = [];
-  for (const text of textsOf(message)) {
-    if (text.length < SHORTEST) continue;
+  const pickFrom = (text: string, own: boolean) => {
+    if (text.length < SHORTEST) return;
     for (const sentence of sentencesOf(text)) {
-      if (faultOf(sentence)) continue;
+      if (!standsAlone(sentence)) continue;
       const candidate = candidateOf(sentence);
-      if (!faultOf(sentence, candidate.quality)) candidates.push(candidate);
+      if (!isGoodEnough(candidate.quality)) continue;
+      if ((candidate.kind === "opinion" || candidate.kind === "question") && SARCASM.test(sentence)) continue;
+      if (own) candidate.text = withDates(sentence, timestamp, timeZone);
+      candidates.push(candidate);
     }
-  }
-  return candidates.length > 0 ? factsOf(message, candidates, timeZone) : [];
+  };
+  pickFrom(content, true);
+  for (const { text = "" } of attachments ?? []) pickFrom(text, false);
+  return candidates;
 }
+
+/** Sentences of the message itself, word for word but for the date beside a relative day. */
+export const factsByRule = (message: Message, timeZone: string): Fact[] =>
+  factsOf(message, candidatesByRule(message, timeZone));

@@ -19,12 +19,13 @@ const STEPS: Record<string, number> = { last: -1, this: 0, next: 1 };
 const COUNT = `(?:\\d{1,3}|an?|${COUNTS.join("|")})`;
 /** Not in a link, a file name or a longer span ("the last week of May"), and not where the date already follows. */
 const RELATIVE = new RegExp(
-  `(?<![\\w/.=#@\`-])(?:${Object.keys(OFFSETS).join("|")}` +
+  `(?<![\\w/.=#@\`-])(?:(?<!\\b(?:ago|from(?<=(?:day|week|month|year)s? from)) )(?:${Object.keys(OFFSETS).join("|")})` +
     `|(?<!\\b(?:the|our|my|his|her|their) )(?:last|this|next) (?:${WEEKDAYS.join("|")}|week|month|year)(?! of\\b)` +
-    `|(?<!\\b(?:half|\\w+ty|or|to|hundred) )${COUNT} (?:days?|weeks?) ago)(?:['’]s)?(?![\\w/\`-]|['’]s|\\.\\w| \\((?:week of )?\\d{4})`,
+    `|(?<!\\b(?:half|\\w+ty|or|to|hundred) )${COUNT} (?:days?|weeks?) ago(?! (?:today|yesterday|tomorrow)))(?:['’]s)?(?![\\w/\`-]|['’]s|\\.\\w| \\((?:week of )?\\d{4})`,
   "gi",
 );
-const HINT = /day|night|this |last |next | ago/i;
+const HINT =
+  /(?:yester|to)day|to(?:night|morrow)|(?:this|last|next) (?:night|morn|after|even|week|month|year|\w+day)| ago/i;
 
 const iso = (day: number) => new Date(day * DAY).toISOString().slice(0, 10);
 
