@@ -16,7 +16,7 @@ const CONDITION = /\b(?:if|unless|whether|suppose|supposing|imagine|hypothetical
 const DOUBT =
   /\b(?:maybe|perhaps|probably|possibly|might|i (?:think|guess|wonder|hope|wish|doubt)|not sure|propos(?:e|al)|suggest(?:ion)?|how about|what about)\b/i;
 export const SARCASM =
-  /(?<!\S)\/s(?![\w/-])|\b(?:just kidding|jk|yeah,? right|said no one)\b|🙄|🙃|:(?:upside_down_face|face_with_rolling_eyes):/i;
+  /(?<!\S)\/s(?![\w/-])|\b(?:just kidding|jk(?! \w)|yeah,? right|said no one)\b|🙄|🙃|:(?:upside_down_face|face_with_rolling_eyes):/i;
 const UNSURE = anyOf(CONDITION.source, DOUBT.source);
 /** Before the deciding words, these say that it has not happened. After them, they are part of what was decided. */
 const NOT_YET =

@@ -8,7 +8,7 @@ const LONGEST = 600;
 const LEAST_QUALITY = 0.5;
 /** Such a sentence means nothing away from its conversation. */
 const LEANING =
-  /^\W*(?:(?:and|but|so|yes|yeah|no|ok|okay|well|also),? )?(?:it|he|she|they|(?:this|that|these|those)(?=['’]| (?:is|was|are|were|will|would|should|has|one|sounds|looks|seems|works|means)\b))\b|\bthe user (?:is|was|has|had|will|wants?|said|says|asked|asks|mentioned|thinks|prefers|decided)\b/i;
+  /^\W*(?:(?:and|but|yet|then|so|yes|yeah|no|ok|okay|well|also),? )?(?:it|he|she|they|(?:this|that|these|those)(?=['’]| (?:is|was|are|were|will|would|should|must|could|can|may|might|did|does|had|have|has|one|sounds|looks|seems|works|means)\b))\b|\bthe user (?:is|was|has|had|will|wants?|said|says|asked|asks|mentioned|thinks|prefers|decided)\b/i;
 const RANK = { low: 0, medium: 1, high: 2 };
 
 export const standsAlone = (text: string): boolean =>

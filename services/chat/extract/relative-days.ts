@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import { readCount } from "../../units/counts.js";
 
 const DAY = 86_400_000;
 const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -21,7 +22,7 @@ const COUNT = `(?:\\d{1,3}|an?|${COUNTS.join("|")})`;
 const RELATIVE = new RegExp(
   `(?<![\\w/.=#@\`-])(?:(?<!\\b(?:ago|from(?<=(?:day|week|month|year)s? from)) )(?:${Object.keys(OFFSETS).join("|")})` +
     `|(?<!\\b(?:the|our|my|his|her|their) )(?:last|this|next) (?:${WEEKDAYS.join("|")}|week|month|year)(?! of\\b)` +
-    `|(?<!\\b(?:half|\\w+ty|or|to|hundred) )${COUNT} (?:days?|weeks?) ago(?! (?:today|yesterday|tomorrow)))(?:['’]s)?(?![\\w/\`-]|['’]s|\\.\\w| \\((?:week of )?\\d{4})`,
+    `|(?<!\\b(?:half|\\w+ty|or|to|hundred) )${COUNT} (?:day|week|month|year)s? ago(?! (?:today|yesterday|tomorrow)))(?:['’]s)?(?![\\w/\`-]|['’]s|\\.\\w| \\((?:week of )?\\d{4})`,
   "gi",
 );
 const HINT =
@@ -47,15 +48,13 @@ function localDay(time: number, timeZone: string): number {
 function dateOf(phrase: string, today: number): string {
   const offset = OFFSETS[phrase];
   if (offset !== undefined) return iso(today + offset);
-  const [first = "", unit = "", ago] = phrase.split(" ");
+  const [first = "", units = "", ago] = phrase.split(" ");
+  const unit = units.replace(/s$/, "");
   // 1 January 1970 was a Thursday.
   const weekday = (((today + 3) % 7) + 7) % 7;
   const week = (step: number) => `week of ${iso(today - weekday + 7 * step)}`;
-  if (ago) {
-    const count = /^\d/.test(first) ? Number(first) : COUNTS.indexOf(first) + 1 || 1;
-    return unit.startsWith("week") ? week(-count) : iso(today - count);
-  }
-  const step = STEPS[first] ?? 0;
+  const step = ago ? -(/^an?$/.test(first) ? 1 : readCount(first)) : (STEPS[first] ?? 0);
+  if (unit === "day") return iso(today + step);
   if (unit === "week") return week(step);
   const date = new Date(today * DAY);
   if (unit === "year") return String(date.getUTCFullYear() + step);

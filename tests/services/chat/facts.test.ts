@@ -43,6 +43,8 @@ describe("a relative day", () => {
     ["last Wednesday", "2025-04-02"],
     ["next Monday", "2025-04-14"],
     ["next Friday", "2025-04-11 or 2025-04-18"],
+    ["a year ago", "2024"],
+    ["five months ago", "2024-11"],
     ["last month", "2025-03"],
     ["next year", "2026"],
   ])("%s counts from the message's date", (phrase, date) => {
@@ -88,6 +90,7 @@ describe("a decision", () => {
     "No objections, we're going with Kafka.",
     "Decision: roll back if errors pass 2%.",
     "We agreed to page someone if the disk fills.",
+    "JK and Ann decided to drop the old importer.",
     "We chose Redis because it might be faster.",
     "We weren't sure at first, but we settled on Vue.",
   ])("is in: %s", (sentence) => expect(isDecision(sentence)).toBe(true));
@@ -118,6 +121,7 @@ describe("facts by rule", () => {
   it.each([
     "Deploys are green.",
     "It was much slower than the one that we had before.",
+    "That must have been hard on everyone who was on call.",
     "The user wants a bigger button on the first screen.",
     "Thanks everyone for all of the help over the weekend!",
     "https://example.com/a/very/long/address/with/no/words",
