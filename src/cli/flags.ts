@@ -19,6 +19,8 @@ export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLengt
   dryRun?: boolean;
   people?: boolean;
   replace?: boolean;
+  refresh?: boolean;
+  only?: string[];
   port?: number;
   host?: string;
 }
@@ -72,6 +74,8 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   dryRun: new Option("--dry-run", "say what would be removed, and remove nothing"),
   people: new Option("--people", "the file lists people, even if it has no manager column"),
   replace: new Option("--replace", "remove the people who are not in the file"),
+  refresh: new Option("--refresh", "find the wiki's topics afresh"),
+  only: option("--only <channel>", "write from this channel alone; repeat for more").argParser(repeated),
   json: new Option("--json", "print everything as JSON"),
   port: option("--port <number>", "the port to listen on; 0 takes a free one (default: 4000)").argParser(wholeNumber),
   host: option("--host <address>", "the address to listen on (default: 127.0.0.1)"),

@@ -55,6 +55,12 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/import.js")).importPath,
   },
   {
+    usage: "wiki [folder]",
+    description: "write the wiki of the ingested chat to a folder, as Markdown (default: wiki)",
+    options: ["refresh", "only", "home", "config", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/wiki.js")).wiki,
+  },
+  {
     usage: "mcp",
     description: "offer the waste, SQL, team, travel, search and dice tools to an MCP client, on stdin and stdout",
     options: ["data", "model", "home", "config", "now", "timeZone", "offline"],

@@ -1,0 +1,80 @@
+import { type Fact, keyOf, type MessageRef, type Relationship } from "../../../state/chat.js";
+import { clipped } from "../../text/clipped.js";
+import { escaped } from "../../text/markdown.js";
+import type { Content } from "./content.js";
+import type { Decision } from "./decisions.js";
+import { addressOf } from "./paths.js";
+import type { Subject, Subjects } from "./subjects.js";
+
+const STATEMENT_CHARACTERS = 600;
+const LABELS: Partial<Record<Fact["kind"], string>> = {
+  opinion: "Opinion",
+  question: "Asked",
+  "action item": "Action",
+};
+
+/** A message's link comes from the export, so only a web address is followed. */
+function webAddress(link = ""): string | undefined {
+  if (!/^https?:\/\//i.test(link) || !URL.canParse(link)) return undefined;
+  return new URL(link).href.replace(/[()\\`<>[\] ]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** Writes the lines of pages. All text from chat is escaped here, and a link is made only to a page that exists. */
+export class Statements {
+  private readonly pages: Map<string, Subject>;
+  private readonly names: Map<string, string>;
+  private readonly clock: Intl.DateTimeFormat;
+
+  constructor(
+    private readonly content: Content,
+    private readonly subjects: Subjects,
+    timeZone: string,
+  ) {
+    const { topics, decisions, projects, people } = subjects;
+    this.pages = new Map([topics, decisions, projects, people].flat().map((page) => [page.id, page]));
+    this.names = new Map(content.graph.entities.map(({ id, name }) => [id, name]));
+    this.clock = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" });
+  }
+
+  timeOf(timestamp: string): string {
+    return this.clock.format(Date.parse(timestamp));
+  }
+
+  /** `from` is the path of the page that it is on. */
+  link(id: string, from: string, text = this.pages.get(id)?.title ?? this.names.get(id) ?? ""): string {
+    const path = this.pages.get(id)?.path;
+    return path && path !== from ? `[${escaped(text)}](${addressOf(path, from)})` : escaped(text);
+  }
+
+  fact(fact: Fact, from: string): string[] {
+    const decision = this.content.decisionOf.get(fact.id);
+    const label = decision ? this.standingOf(decision, from) : LABELS[fact.kind];
+    return this.sourced(`${label ? `**${label}:** ` : ""}${quoted(fact.text)}`, fact.source, from);
+  }
+
+  /** How the graph read a message, with the words that it read. */
+  tie({ from: one, type, to: other, context, source, contradicted }: Relationship, from: string): string[] {
+    const verb = escaped(type.toLowerCase().replaceAll("_", " ").replace("blocked by", "is blocked by"));
+    const reading = `${this.link(one, from)} ${verb} ${this.link(other, from)}`;
+    const words = context.trim() ? `: “${quoted(context)}”` : ".";
+    return this.sourced(`${contradicted ? "**Contradicted later:** " : ""}${reading}${words}`, source, from);
+  }
+
+  private standingOf({ id, supersededBy }: Decision, from: string): string {
+    if (!supersededBy) return this.link(id, from, "Decision");
+    const day = this.timeOf(supersededBy.fact.timestamp).slice(0, 10);
+    return `${this.link(id, from, "Decision")}, superseded ${this.link(supersededBy.id, from, `on ${day}`)}`;
+  }
+
+  /** No line for a statement whose message is gone. */
+  private sourced(statement: string, source: MessageRef, from: string): string[] {
+    const message = this.subjects.messages.get(keyOf(source));
+    if (!message) return [];
+    const [time, address] = [this.timeOf(message.timestamp), webAddress(message.link)];
+    const author = this.link(this.subjects.authorOf(message), from, message.author);
+    const place = address ? `[${time}](${address})` : `${time}, message ${escaped(message.message_id)}`;
+    return [`${statement} — ${author} in #${escaped(message.channel)}, ${place}`];
+  }
+}
+
+const quoted = (text: string) => escaped(clipped(text, STATEMENT_CHARACTERS));

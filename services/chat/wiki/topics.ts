@@ -1,0 +1,107 @@
+import { z } from "zod";
+import type { Fact } from "../../../state/chat.js";
+import { AssayError, faultOf } from "../../../state/errors.js";
+import { digest } from "../../search/terms.js";
+import { fold } from "../../text/words.js";
+import { cluster, type Space } from "./cluster.js";
+import type { Content, WikiServices } from "./content.js";
+import { newestFirst } from "./decisions.js";
+import { grouped } from "./grouped.js";
+import { Wording } from "./wording.js";
+
+const MOST_TOPICS = 100;
+const KEY_FACTS = 10;
+const IMPORTANCE = { high: 0.6, medium: 0.2, low: 0 };
+
+/** What the next refresh starts from. A member is a digest of its fact, so an edited fact is placed anew. */
+export const Clusters = z.object({
+  by: z.enum(["words", "meaning"]),
+  topics: z.array(z.object({ title: z.string(), members: z.array(z.string()) })),
+});
+export type Clusters = z.infer<typeof Clusters>;
+
+export interface Topic {
+  title: string;
+  /** The most telling first. */
+  facts: Fact[];
+}
+
+export interface Clustering {
+  version: string;
+  earlier?: Clusters;
+  signal?: AbortSignal;
+}
+
+/** Of facts that have the most telling first, those that a page shows. What was said twice is there once. */
+export function keyFacts(facts: Fact[], most = KEY_FACTS): Fact[] {
+  const chosen = new Map<string, Fact>();
+  for (const fact of facts) {
+    if (chosen.size === most) break;
+    if (!chosen.has(fold(fact.text))) chosen.set(fold(fact.text), fact);
+  }
+  return [...chosen.values()];
+}
+
+/** A question states nothing, and a superseded decision gives way to one that stands. */
+export function worthOf(fact: Fact, { decisionOf }: Content): number {
+  const isPast = decisionOf.get(fact.id)?.supersededBy !== undefined;
+  return fact.quality + (isPast ? 0 : IMPORTANCE[fact.importance]) - (fact.kind === "question" ? 1 : 0);
+}
+
+async function byMeaning(services: WikiServices, texts: string[], { version, signal }: Clustering) {
+  const { vectorStore, embedder = vectorStore?.embeddings } = services.settings;
+  const found: { space?: Space; warnings: string[] } = { warnings: [] };
+  if (!embedder || texts.length === 0) return found;
+  try {
+    const { meaningSpace } = await import("./meaning.js");
+    return { ...found, space: await meaningSpace(services, embedder, { texts, version, signal }) };
+  } catch (cause) {
+    if (signal?.aborted) throw new AssayError("cancelled", "The wiki's refresh was cancelled.", { cause });
+    return { ...found, warnings: [`The wiki's topics were found by words alone. ${faultOf(cause).message}`] };
+  }
+}
+
+/** The largest first. With `earlier`, facts stay in their topics and topics keep their titles, while they still fit. */
+export async function findTopics(services: WikiServices, content: Content, clustering: Clustering) {
+  const { facts, channels, graph } = content;
+  const texts = facts.map(({ text }) => text);
+  const people = graph.entities.flatMap(({ kind, name }) => (kind === "Person" ? [name] : []));
+  const wording = new Wording(texts, [...new Set([...channels.flatMap(({ authors }) => authors), ...people])]);
+  const { space, warnings } = await byMeaning(services, texts, clustering);
+  const by = space ? "meaning" : "words";
+
+  const keys = facts.map(({ id, text }) => digest(id, text).slice(0, 12));
+  const places = new Map(keys.map((key, place) => [key, place]));
+  const earlier = (clustering.earlier?.by === by ? clustering.earlier.topics : []).map(({ title, members }) => ({
+    title,
+    members: members.flatMap((key) => places.get(key) ?? []),
+  }));
+  const found = await cluster(
+    space ?? wording.space(),
+    earlier.map(({ members }) => members),
+  );
+
+  const titled = found.slice(0, MOST_TOPICS).map((members) => {
+    const held = new Set(members);
+    const before = earlier.find((topic) => topic.members.filter((one) => held.has(one)).length > held.size / 2);
+    const title = before && wording.bears(before.title, members) ? before.title : wording.titleOf(members);
+    return { title: title || "Other", members };
+  });
+  // A reader could not tell two topics of one title apart.
+  const distinct = [...grouped(titled, ({ title }) => fold(title).split(" ").sort().join(" ")).values()]
+    .map((same) => ({ title: same[0]?.title ?? "", members: same.flatMap(({ members }) => members) }))
+    .sort((a, b) => b.members.length - a.members.length);
+
+  const topics = distinct.map(({ title, members }): Topic => {
+    const scored = members.flatMap((member, rank) => {
+      const fact = facts[member];
+      if (!fact) return [];
+      const [typical, recent] = [1 - rank / members.length, member / facts.length];
+      return [{ fact, score: worthOf(fact, content) + 0.2 * typical + 0.2 * recent }];
+    });
+    scored.sort((a, b) => b.score - a.score || newestFirst(a.fact, b.fact));
+    return { title, facts: scored.map(({ fact }) => fact) };
+  });
+  const kept = distinct.map(({ title, members }) => ({ title, members: members.flatMap((one) => keys[one] ?? []) }));
+  return { topics, clusters: { by, topics: kept } satisfies Clusters, warnings };
+}
