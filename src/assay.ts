@@ -1,14 +1,19 @@
+import type { FindOptions } from "../services/chat/find.js";
+import { onFirstUse } from "../services/on-first-use.js";
 import type { PeopleSummary } from "../services/people/import/index.js";
 import { checkedContext } from "../services/settings.js";
 import type { ImportSummary } from "../services/waste/contract.js";
 import type { Answer } from "../state/answer.js";
+import type { Message } from "../state/chat.js";
 import { AssayError } from "../state/errors.js";
+import type { Deletion, IngestSummary } from "../state/ingest.js";
 import type { Progress } from "../state/progress.js";
 import type { RunContext } from "../state/settings.js";
 import type { Table } from "../state/table.js";
 import { DEFAULT_USER } from "../state/user.js";
 import { openCore } from "./core.js";
 import type { AssayGraph } from "./graph.js";
+import type { IngestOptions } from "./ingest.js";
 import type { AssayOptions } from "./open-runtime.js";
 import {
   cancelledAnswer,
@@ -41,9 +46,20 @@ export interface Assay {
   importWaste(path: string, options?: Pick<RunOptions, "user" | "onProgress">): Promise<ImportSummary>;
   /** Adds and updates people from a CSV file or a workbook, if every row is good. `replace` removes all others. */
   importPeople(path: string, options?: { replace?: boolean }): Promise<PeopleSummary>;
+  /** Adds what is new in a chat export: a file, a folder or a zip. With no path, it finishes what an earlier one left. */
+  ingest(path?: string, options?: IngestOptions): Promise<IngestSummary>;
+  /** Chat messages, the best first. `onWarning` hears why some may be missing, as when the embedder is down. */
+  search(
+    query: string,
+    options?: FindOptions & { onWarning?: (warning: string) => void },
+  ): Promise<(Message & { score: number })[]>;
+  /** Removes a chat message or a whole channel, with all that came from it. */
+  deleteChat(what: { channel: string } | { channel: string; message_id: string }): Promise<Deletion>;
   /** Waits for runs under way. */
   close(): Promise<void>;
 }
+
+const finding = onFirstUse(() => import("../services/chat/find.js"));
 
 export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
   const core = await openCore(options);
@@ -76,6 +92,14 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
     return answer;
   }
 
+  /** Work that `close` waits for. */
+  async function whileOpen<T>(work: () => Promise<T>): Promise<T> {
+    if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+    const [id, result] = [runtime.newId(), work()];
+    busy.set(id, Promise.allSettled([result]));
+    return result.finally(() => busy.delete(id));
+  }
+
   return {
     graph,
     ask: (query, { thread = runtime.newId(), ...options } = {}) => run(thread, options, async () => ({ query })),
@@ -98,6 +122,14 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       const { importPeople } = await import("../services/people/import/index.js");
       return importPeople(path, { store: runtime.relationships, settings: runtime.settings, replace });
     },
+    ingest: (path, options = {}) => whileOpen(async () => (await import("./ingest.js")).ingest(runtime, path, options)),
+    search: (query, { onWarning, ...options } = {}) =>
+      whileOpen(async () => {
+        const { hits, warnings } = await (await finding.get()).findMessages(runtime, query, options);
+        for (const warning of warnings) onWarning?.(warning);
+        return hits;
+      }),
+    deleteChat: (what) => whileOpen(async () => (await import("../services/chat/delete.js")).deleteChat(runtime, what)),
     close() {
       closed ??= Promise.all(busy.values()).then(runtime.close);
       return closed;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export type ModelRole = "planner" | "writer" | "judge" | "tool";
+export type ModelRole = "planner" | "writer" | "judge" | "tool" | "vision";
 
 export const Usage = z.object({ calls: z.number(), input: z.number(), output: z.number() });
 export type Usage = z.infer<typeof Usage>;
@@ -8,6 +8,8 @@ export type Usage = z.infer<typeof Usage>;
 export interface ModelRequest {
   system: string;
   messages: { role: "user" | "assistant"; content: string }[];
+  /** Goes with the last message. */
+  image?: { mediaType: string; base64: string };
 }
 
 /** A reply that is not the JSON asked for is a value, so that the caller can ask for a repair. */

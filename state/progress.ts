@@ -17,7 +17,7 @@ export type Progress =
     }
   | {
       type: "model";
-      role: "planner" | "writer" | "judge" | "tool";
+      role: "planner" | "writer" | "judge" | "tool" | "vision";
       model: string;
       cached: boolean;
       duration_ms: number;

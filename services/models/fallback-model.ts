@@ -21,6 +21,8 @@ export interface ModelRun {
   user: string;
   signal?: AbortSignal;
   telemetry?: Telemetry;
+  /** No reply is kept or reused. */
+  uncached?: boolean;
   /** Fires once for each model tried, and for each reply from the cache. */
   onCall(event: Extract<Progress, { type: "model" }>): void;
 }
@@ -87,8 +89,9 @@ export class FallbackModel implements Model {
 
   private async reply<T>(link: Link, asked: Asked, read: Reader<T>, facts: Facts): Promise<Parsed<T>> {
     const { settings, cache } = this.shared;
-    const { temperature, maxTokens, cacheSeconds } = settings;
-    const { user, signal } = this.run;
+    const { temperature, maxTokens } = settings;
+    const { user, signal, uncached } = this.run;
+    const cacheSeconds = uncached ? 0 : settings.cacheSeconds;
     const wish = { ...asked, temperature, maxTokens };
     const key = createHash("sha256")
       .update(JSON.stringify([link.endpoint.identity, wish]))

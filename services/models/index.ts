@@ -33,7 +33,7 @@ export class Models {
   private readonly chains: Map<ModelRole, Link[]>;
 
   constructor(private readonly options: Options) {
-    const { modelName, plannerModel, writerModel, judgeModel } = options.settings;
+    const { modelName, plannerModel, writerModel, judgeModel, visionModel } = options.settings;
     const general = this.chain(modelName, "AGENT_MODEL_NAME (or --model)");
     const orGeneral = (own: Link[]) => (own.length > 0 ? own : general);
     this.chains = new Map([
@@ -41,6 +41,7 @@ export class Models {
       ["writer", orGeneral(this.chain(writerModel, "AGENT_WRITER_MODEL"))],
       ["judge", orGeneral(this.chain(judgeModel, "AGENT_JUDGE_MODEL"))],
       ["tool", general],
+      ["vision", this.chain(visionModel, "AGENT_VISION_MODEL")],
     ]);
   }
 

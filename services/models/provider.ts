@@ -38,9 +38,13 @@ export type Provider = (id: string, env: NodeJS.ProcessEnv) => Endpoint;
 /** The tag keeps unverified text out of LangGraph's `messages` stream, and retries belong to `Resilience` alone. */
 export const callOptions = ({ signal }: Call) => ({ signal, tags: ["nostream"], maxRetries: 0 });
 
-export const messagesOf = ({ request }: Call): BaseMessageLike[] => [
-  ...(request.system ? [{ role: "system", content: request.system }] : []),
-  ...request.messages,
+export const messagesOf = ({ request: { system, messages, image } }: Call): BaseMessageLike[] => [
+  ...(system ? [{ role: "system", content: system }] : []),
+  ...messages.map((message, index) => {
+    if (!image || index < messages.length - 1) return message;
+    const picture = { type: "image_url", image_url: { url: `data:${image.mediaType};base64,${image.base64}` } };
+    return { role: message.role, content: [{ type: "text", text: message.content }, picture] };
+  }),
 ];
 
 const TRUNCATED = /^(length|max_tokens|model_context_window_exceeded)$/i;

@@ -21,6 +21,9 @@ export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLengt
   replace?: boolean;
   refresh?: boolean;
   only?: string[];
+  restore?: boolean;
+  redo?: boolean;
+  channel?: string;
   port?: number;
   host?: string;
 }
@@ -67,7 +70,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "-o, --out <file>",
     "write a picture to .svg, an answer's rows to .csv or .xlsx, a report to .md or .html",
   ),
-  limit: option("--limit <count>", "how many entries to list (default: 50)").argParser(wholeNumber),
+  limit: option("--limit <count>", "how many entries to list (default: 50, or 10 for a search)").argParser(wholeNumber),
   olderThan: option("--older-than <days>", "remove what has not been used for this long")
     .argParser(days)
     .makeOptionMandatory(),
@@ -76,6 +79,9 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   replace: new Option("--replace", "remove the people who are not in the file"),
   refresh: new Option("--refresh", "find the wiki's topics afresh"),
   only: option("--only <channel>", "write from this channel alone; repeat for more").argParser(repeated),
+  restore: new Option("--restore", "take back messages that were deleted"),
+  redo: new Option("--redo", "extract from unchanged messages too, as after setting a model"),
+  channel: option("--channel <name>", "only this chat channel"),
   json: new Option("--json", "print everything as JSON"),
   port: option("--port <number>", "the port to listen on; 0 takes a free one (default: 4000)").argParser(wholeNumber),
   host: option("--host <address>", "the address to listen on (default: 127.0.0.1)"),

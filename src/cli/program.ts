@@ -61,6 +61,24 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/wiki.js")).wiki,
   },
   {
+    usage: "ingest [path]",
+    description: "add what is new in a Slack, Discord, Teams or JSON lines export; with no path, finish what is left",
+    options: ["restore", "redo", "model", "home", "config", "now", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/chat-ingest.js")).ingest,
+  },
+  {
+    usage: "search <words...>",
+    description: "find chat messages",
+    options: ["channel", "limit", "home", "config", "now", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/chat-search.js")).search,
+  },
+  {
+    usage: "delete-chat <channel> [message]",
+    description: "remove a chat message or a whole channel, with all that came from it",
+    options: ["home", "config", "timeZone", "offline", "json"],
+    load: async () => (await import("./commands/chat-delete.js")).deleteChat,
+  },
+  {
     usage: "mcp",
     description: "offer the waste, SQL, team, travel, search and dice tools to an MCP client, on stdin and stdout",
     options: ["data", "model", "home", "config", "now", "timeZone", "offline"],

@@ -1,17 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { AssayError } from "../../../state/errors.js";
+import type { Task } from "../../../state/ingest.js";
 import type { Settings } from "../../../state/settings.js";
+import { onFirstUse } from "../../on-first-use.js";
 import type { ChatReader } from "../contract.js";
+import type { Outbox } from "./outbox.js";
+import type { Arrival, Saved, SaveOptions } from "./save.js";
 
 export interface ChatStore extends ChatReader {
+  save(arrival: Arrival, options: SaveOptions): Promise<Saved>;
+  /** One message, or with no `message_id` a whole channel. Gives how many messages went. */
+  remove(what: { channel: string; message_id?: string }): Promise<number>;
+  /** What an ingest or a deletion has left undone. */
+  pending(): Promise<Task[]>;
+  /** Undefined while there is no store. */
+  outbox(): Promise<Outbox | undefined>;
   close(): Promise<void>;
 }
 
-export function chatStore(_settings: Settings): ChatStore {
-  const absent = () => Promise.reject(new Error("The chat store is not built yet."));
+/** Making it does no I/O, and only `save` creates its file. */
+export function chatStore({ home, databaseUrl }: Pick<Settings, "home" | "databaseUrl">): ChatStore {
+  const path = join(home, "chat.sqlite");
+  const opened = onFirstUse(async () => (await import("./open.js")).openStore(path, databaseUrl));
+  let closing: Promise<void> | undefined;
+
+  async function open() {
+    if (closing) throw new AssayError("storage", "The chat store is closed.");
+    return opened.get();
+  }
+  const existing = async () => (databaseUrl || (await opened.ifMade()) || existsSync(path) ? open() : undefined);
+
   return {
-    ...{ messages: absent, around: absent, list: absent, facts: absent, claims: absent },
-    ...{ members: absent, kept: absent, keep: absent },
-    version: async () => "",
-    channels: async () => [],
-    close: async () => {},
+    version: async () => (await existing())?.version() ?? "",
+    channels: async (channels) => (await existing())?.channels(channels) ?? [],
+    messages: async (refs) => (await existing())?.messages(refs) ?? [],
+    around: async (refs, each) => (await existing())?.around(refs, each) ?? refs.map(() => ({ before: [], after: [] })),
+    list: async (scope) => (await existing())?.list(scope) ?? [],
+    facts: async (scope) => (await existing())?.facts(scope) ?? [],
+    claims: async (channels) => (await existing())?.claims(channels) ?? [],
+    members: async () => (await existing())?.members() ?? [],
+    kept: async (key) => (await existing())?.kept(key),
+    keep: async (key, value) => (await existing())?.keep(key, value),
+    save: async (arrival, options) => (await open()).save(arrival, options),
+    remove: async (what) => (await existing())?.remove(what) ?? 0,
+    pending: async () => (await existing())?.outbox.pending() ?? [],
+    outbox: async () => (await existing())?.outbox,
+    close() {
+      closing ??= opened.ifMade().then((store) => store?.close());
+      return closing;
+    },
   };
 }

@@ -1,0 +1,36 @@
+import { CompiledQuery, sql } from "kysely";
+import { batches } from "../../batches.js";
+import { explained, openPostgres, SCHEMA } from "../../stores/postgres.js";
+import { postgresTurns, writeAlone } from "../../stores/postgres-turns.js";
+import { type Database, insertOf, migrations, type Statement } from "./schema.js";
+
+const ROWS_AT_ONCE = 1000;
+
+function queriesOf(statement: Statement): CompiledQuery[] {
+  if ("compile" in statement) return [statement.compile()];
+  return [...batches(statement.rows, ROWS_AT_ONCE)].map((rows) => {
+    const values = rows.map((row, index) => `(${row.map((_, place) => `$${index * row.length + place + 1}`)})`);
+    return CompiledQuery.raw(insertOf(statement, values.join(), `${SCHEMA}.`), rows.flat());
+  });
+}
+
+export async function postgresDatabase(url: string): Promise<Database> {
+  const { pool, db } = await openPostgres(url, { part: "chat", migrations: migrations(sql, "postgres") });
+  const turns = postgresTurns(db, "chat");
+  return {
+    db,
+    sql,
+    among: (column, values) => sql`${sql.ref(column)} = ANY(${values})`,
+    read: async (query) => (await explained(db.executeQuery(query.compile()))).rows,
+    write: (statements) =>
+      writeAlone(db, "chat", async (transaction) => {
+        for (const query of statements.flatMap(queriesOf)) await transaction.executeQuery(query);
+      }),
+    turn: turns.take,
+    scrub() {},
+    async close() {
+      await turns.close();
+      await pool.end();
+    },
+  };
+}
