@@ -102,7 +102,11 @@ export class Meaning {
       const floor = this.services.settings.minSimilarity ?? floorFor(query, model);
       near.sort((a, b) => b.similarity - a.similarity);
       const rows = near.filter(({ similarity }) => similarity >= floor).map(({ row }) => row);
-      return { rows, margins: near.map(({ row, similarity }) => ({ id: row.id, margin: similarity - floor })), warnings };
+      return {
+        rows,
+        margins: near.map(({ row, similarity }) => ({ id: row.id, margin: similarity - floor })),
+        warnings,
+      };
     });
   }
 

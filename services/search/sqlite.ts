@@ -43,6 +43,10 @@ export function sqliteStore(path: string): Store {
   const counting = (rows: string) =>
     sqlite.prepare<[string, number], number>(`SELECT count(*) FROM (SELECT 1 FROM ${rows} LIMIT ?)`).pluck();
   const [size, holding] = [counting("search_entries WHERE space = ?"), counting("search_words(?)")];
+  const changes = sqlite
+    .prepare<[], string>("SELECT data_version || ' ' || total_changes() FROM pragma_data_version")
+    .pluck();
+  const sizes = new LRUCache<string, number>({ max: 1000 });
   const span = sqlite.prepare<[string, number, number], { first: number | null; last: number | null }>(
     "SELECT min(key) first, max(key) last FROM search_entries WHERE space = ? AND at >= ? AND at < ?",
   );
@@ -100,6 +104,14 @@ export function sqliteStore(path: string): Store {
     return { first: BigInt(found?.first ?? 0), last: BigInt(found?.last ?? 0) };
   }
 
+  /** Counting a large space takes longer than finding a rare word, so the count is kept until any process writes. */
+  function sizeOf(space: string, most: number): number {
+    const key = `${changes.get()} ${space} ${most}`;
+    const entries = sizes.get(key) ?? size.get(space, most) ?? 0;
+    sizes.set(key, entries);
+    return entries;
+  }
+
   function match(scope: Scope, matches: Match[], limit: number): Row[] {
     const tokenOf = tokensIn(scope.space);
     const values = { ...valuesOf(scope), ...keysOf(scope), limit };
@@ -116,7 +128,7 @@ export function sqliteStore(path: string): Store {
     put: async (space, entries) => put.immediate(space, entries),
     remove,
     count: async (space, terms, most) => ({
-      entries: size.get(space, most.entries) ?? 0,
+      entries: sizeOf(space, most.entries),
       holding: terms.map(tokensIn(space)).map((token) => holding.get(`"${token}"`, most.holding) ?? 0),
     }),
     match: async (...request) => match(...request),

@@ -20,20 +20,43 @@ function inPairs(run: string): string {
   return ` ${pairs.join(" ") || run} `;
 }
 
-const stem = (word: string) =>
-  word.length > TERM_CHARACTERS ? [...word].slice(0, TERM_CHARACTERS).join("") : stemmer(word);
+const REMEMBERED_WORDS = 100_000;
+const known = new Map<string, string>();
+
+/** Empty for a stop word. Stemming is most of the cost of indexing, and words repeat. */
+function termOf(word: string): string {
+  let term = known.get(word);
+  if (term !== undefined) return term;
+  if (word.length > TERM_CHARACTERS) return [...word].slice(0, TERM_CHARACTERS).join("");
+  if (known.size >= REMEMBERED_WORDS) known.clear();
+  // A copy, since a slice would keep its whole text in memory.
+  const own = [...word].join("");
+  term = STOP_WORDS.has(own) ? "" : stemmer(own);
+  known.set(own, term);
+  return term;
+}
+
+const withoutGrouping = (text: string) => text.replace(/,(?<=\d,)(?=\d{3}\b)/g, "");
+
+function wordsIn(text: string): string[] {
+  // The same words as below, at a third of the cost.
+  if (!/\P{ASCII}/u.test(text))
+    return (
+      withoutGrouping(text)
+        .toLowerCase()
+        .match(/[a-z0-9]+/g) ?? []
+    );
+  return fold(withoutGrouping(text.normalize("NFKC")))
+    .replaceAll("ß", "ss")
+    .replace(UNSPACED, inPairs)
+    .split(" ");
+}
 
 /**
  * What a text is found by, on every back end. A term holds only letters and digits, so none is query syntax.
  * Stored entries hold these terms: changing them takes a migration.
  */
-export const termsOf = (text: string): string[] =>
-  fold(text.normalize("NFKC").replace(/(?<=\d),(?=\d{3}\b)/g, ""))
-    .replaceAll("ß", "ss")
-    .replace(UNSPACED, inPairs)
-    .split(" ")
-    .filter((word) => word && !STOP_WORDS.has(word))
-    .map(stem);
+export const termsOf = (text: string): string[] => wordsIn(text).map(termOf).filter(Boolean);
 
 export const digest = (...parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 

@@ -17,7 +17,9 @@ function entryOf(message: Message, facts: Fact[]): Entry {
   const attached = (message.attachments ?? []).flatMap(({ name, text }) => (text ? [name, text] : [name]));
   const own = [message.content, ...attached].join("\n");
   // A fact mostly repeats its message, whose words would then count twice.
-  const added = facts.flatMap(({ text }) => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !own.includes(word));
+  const added = facts
+    .flatMap(({ text }) => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])
+    .filter((word) => !own.includes(word));
   const text = [own, [...new Set(added)].join(" ")].join("\n").trim();
   return { id: keyOf(message), text, at: Date.parse(message.timestamp), group: message.channel };
 }

@@ -1,8 +1,9 @@
 import { type Channels, keyOf, type Message } from "../../../state/chat.js";
 import type { ChatServices } from "../contract.js";
+import { decayed } from "./decay.js";
 import { refOf, spaceOf } from "./entries.js";
 import { type Days, type Query, readQuery } from "./query.js";
-import { fitOf, rank, signalsOf, sumOf, WEIGHTS, widened } from "./rank.js";
+import { fitOf, type Hit, rank, signalsOf, sumOf, WEIGHTS, widened } from "./rank.js";
 
 export { embedMessages, indexMessages, unindex } from "./entries.js";
 
@@ -24,7 +25,7 @@ export interface ChatSearch {
 }
 
 export interface ChatHits {
-  hits: (Message & { score: number })[];
+  hits: Hit[];
   warnings: string[];
 }
 
@@ -55,20 +56,29 @@ async function ranked(services: Searching, search: ChatSearch, query: Query): Pr
   // A period is searched apart too, or the rest of a long history would crowd it out.
   const evidence = await Promise.all([
     space.evidence({ ...asked, ...boundsOf(search) }, near),
-    ...query.periods.slice(0, PERIODS).map((period) => space.evidence({ ...asked, ...boundsOf(search, widened(period)) }, near)),
+    ...query.periods
+      .slice(0, PERIODS)
+      .map((period) => space.evidence({ ...asked, ...boundsOf(search, widened(period)) }, near)),
   ]);
   const found = signalsOf(evidence, query);
   const related = await services.chat.messages([...found].flatMap(([id, { related }]) => (related ? [refOf(id)] : [])));
   const best = related
-    .map((message) => ({ message, score: sumOf(found.get(keyOf(message))?.signals ?? new Map()) * fitOf(message, query) }))
+    .map((message) => ({
+      message,
+      score: sumOf(found.get(keyOf(message))?.signals ?? new Map()) * fitOf(message, query),
+    }))
     .sort((a, b) => b.score - a.score)
     .slice(0, Math.max(PASSAGES, limit))
     .map(({ message }) => message);
   const around = query.subject.size && best.length ? await services.chat.around(best, WEIGHTS.forward.length) : [];
   const passages = best.map((message, index) => ({ message, before: [], after: [], ...around[index] }));
   const { from = -Infinity, to = Infinity } = search;
-  const hits = rank(passages, found, query).filter(({ timestamp }) => from <= Date.parse(timestamp) && Date.parse(timestamp) < to);
-  return { hits, warnings: [...new Set(evidence.flatMap(({ warnings }) => warnings))] };
+  const hits = rank(passages, found, query).filter(
+    ({ timestamp }) => from <= Date.parse(timestamp) && Date.parse(timestamp) < to,
+  );
+  const warnings = [...new Set(evidence.flatMap(({ warnings }) => warnings))];
+  if (!query.asksNow || !hits.length) return { hits, warnings };
+  return { hits: decayed(hits, await services.chat.facts({ sources: hits }), services.now()), warnings };
 }
 
 /** The best first. Each hit is related to the subject, or lies in the conversation round one that is. */

@@ -2,12 +2,22 @@ import { DateTime } from "luxon";
 import { termsOf } from "../../search/terms.js";
 import { fold } from "../../text/words.js";
 import { findPeriods } from "../../time/periods.js";
+import { formsOf } from "./forms.js";
 
 /** Words that ask about a conversation, and say nothing of its subject. */
 const FRAMING = new Set(
   termsOf(`say said saying tell told mention talk discuss write wrote written message chat conversation
-    kind type sort thing anything something anyone someone happen`),
+    kind type sort thing anything something anyone someone happen latest newest recently currently`),
 );
+
+/** After one of these, "bill" or "mark" is a thing, whoever is in the team. */
+const DETERMINER = /^(?:a|an|the|this|our|my|your|their|his|its|each|every|any)$/;
+const ASKS_WHEN =
+  /^\W*(?:(?:since |until |by )?when|how long|(?:on |in |at )?(?:what|which) (?:day|date|time|week|month|year))\b/i;
+const ASKS_NOW = /\b(?:latest|newest|current(?:ly)?|(?:most )?recent(?:ly)?|lately|right now|nowadays|these days)\b/i;
+
+/** Bounds the work of reading a search. */
+const MOST_CHARACTERS = 2000;
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
 
@@ -17,8 +27,8 @@ export interface Days {
 }
 
 export interface Query {
-  /** The terms of what it is about, without speakers, dates and framing. */
-  subject: Set<string>;
+  /** The terms of what it is about, without speakers, dates and framing. Each form of a word leads to the one asked. */
+  subject: Map<string, string>;
   /** What is looked up by keyword. */
   words: string;
   /** What is looked up by meaning. */
@@ -28,6 +38,9 @@ export interface Query {
   periods: Days[];
   /** It is a name or a date and no more. */
   alone: boolean;
+  asksWhen: boolean;
+  /** It asks how things stand now, so age counts against a message. */
+  asksNow: boolean;
 }
 
 /** "Alice Chen" is that Alice alone, and "Alice" is every one. A name that is a stop word needs its capital. */
@@ -44,7 +57,10 @@ function speakersIn(words: string[], authors: string[]) {
       length > 1
         ? whole.filter(({ parts }) => parts.length === length)
         : names.filter(({ parts }) => (capital ? parts : parts.slice(0, 1)).includes(folded[at] ?? ""));
-    if (!named.length || (length === 1 && !termsOf(folded[at] ?? "").length && (!capital || at === 0))) continue;
+    const plainWord = termsOf(folded[at] ?? "").length
+      ? !capital && DETERMINER.test(folded[at - 1] ?? "")
+      : !capital || at === 0;
+    if (!named.length || (length === 1 && plainWord)) continue;
     for (const { author } of named) if (!speakers.has(author)) speakers.set(author, order);
     for (let index = 0; index < length; index++) places.add(at + index);
     at += length - 1;
@@ -53,7 +69,8 @@ function speakersIn(words: string[], authors: string[]) {
   return { speakers, places };
 }
 
-export function readQuery(text: string, authors: string[], moment: { now: Date; timeZone: string }): Query {
+export function readQuery(whole: string, authors: string[], moment: { now: Date; timeZone: string }): Query {
+  const text = whole.slice(0, MOST_CHARACTERS);
   const instant = (time: string, days: number) =>
     DateTime.fromISO(time, { zone: moment.timeZone })
       .plus({ days: time.includes("T") ? 0 : days })
@@ -62,7 +79,10 @@ export function readQuery(text: string, authors: string[], moment: { now: Date; 
   let undated = text;
   for (const { value, start, end } of findPeriods(text, moment)) {
     if (!value) continue;
-    periods.push({ from: value.from ? instant(value.from, 0) : -Infinity, to: value.to ? instant(value.to, 1) : Infinity });
+    periods.push({
+      from: value.from ? instant(value.from, 0) : -Infinity,
+      to: value.to ? instant(value.to, 1) : Infinity,
+    });
     undated = undated.slice(0, start) + " ".repeat(end - start) + undated.slice(end);
   }
   const { speakers, places } = speakersIn(undated.match(WORD) ?? [], authors);
@@ -71,9 +91,16 @@ export function readQuery(text: string, authors: string[], moment: { now: Date; 
   const terms = termsOf(meaning);
   const subject = terms.filter((term) => !FRAMING.has(term));
   const framedOnly = !subject.length && !speakers.size && !periods.length;
+  const asked = framedOnly ? terms : subject;
+  const forms = asked.flatMap((term) => formsOf(term).map((word) => ({ word, term })));
   return {
-    subject: new Set(framedOnly ? terms : subject),
-    words: text,
+    subject: new Map([
+      ...forms.flatMap(({ word, term }) => termsOf(word).map((form) => [form, term] as const)),
+      ...asked.map((term) => [term, term] as const),
+    ]),
+    words: [text, ...forms.map(({ word }) => word)].join(" "),
+    asksWhen: ASKS_WHEN.test(text),
+    asksNow: ASKS_NOW.test(text),
     meaning: meaning.replace(/\s+/g, " ").trim(),
     speakers,
     periods,

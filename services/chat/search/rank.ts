@@ -8,31 +8,45 @@ const DAY = 86_400_000;
 export const WEIGHTS = {
   /** A speaker's name, a date or a framing word in the text, against a word of the subject. */
   aside: 0.2,
-  meaning: 0.6,
+  /** Another form of an irregular word, against the form asked. */
+  otherForm: 0.7,
+  meaning: 0.7,
   /** How far below the floor a similarity still adds to a message that was found otherwise. */
   slack: 0.1,
   /** What a message lends to those 1, 2, ... places after it, and before it. */
-  forward: [0.6, 0.45, 0.2],
+  forward: [0.6, 0.55, 0.25],
   backward: [0.4, 0.35, 0.2],
   /** What a question lends to the message after it. */
   answer: 0.8,
   /** What a neighbour adds by repeating a word that a message has already. */
   echo: 0.2,
-  firstSpeaker: 2,
+  firstSpeaker: 1.8,
   otherSpeaker: 1.4,
   inPeriod: 2.5,
   /** People tell of a day for some days after it. */
   soonAfter: 1.6,
-  length: 0.15,
+  /** A message that names a time, when the question is "when". */
+  timed: 1.4,
+  /** A message that ends by asking. */
+  asking: 0.85,
+  /** The power of a message's length. */
+  length: 0.2,
 };
 
 /** Messages further apart than this are no conversation, except in a thread. */
 const PAUSE = 6 * 3_600_000;
 const SOON = 7 * DAY;
 const MEANING = "";
+const ASKS = /[?？][^\p{L}\p{N}?？]*$|\?\s*\[/u;
+const TIMED = new RegExp(
+  String.raw`\b(?:yesterday|today|tonight|tomorrow|ago|since|(?:last|next|this) (?:night|morning|week|weekend|month|quarter|year)|
+  (?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|
+  (?:19|20)\d\d|\d\d?:\d\d|\d\d?(?:st|nd|rd|th)|(?:day|week|month|year)s)\b`.replace(/\n */g, ""),
+  "i",
+);
 
 /** What each term, and the meaning, says for one message. */
-export type Signals = Map<string, number>;
+type Signals = Map<string, number>;
 
 export interface Found {
   signals: Signals;
@@ -40,15 +54,34 @@ export interface Found {
   related: boolean;
 }
 
-export const sumOf = (signals: Signals): number => [...signals.values()].reduce((sum, value) => sum + value, 0);
+export type Hit = Message & { score: number };
+
+export const bestFirst = (a: Hit, b: Hit): number =>
+  b.score - a.score || Date.parse(b.timestamp) - Date.parse(a.timestamp);
+
+export function sumOf(signals: Signals): number {
+  let sum = 0;
+  for (const value of signals.values()) sum += value;
+  return sum;
+}
+
+function byWords(terms: Map<string, number>, { subject }: Query): Found {
+  const signals: Signals = new Map();
+  let related = !subject.size;
+  for (const [term, weight] of terms) {
+    const asked = subject.get(term);
+    const share = asked === undefined ? WEIGHTS.aside : asked === term ? 1 : WEIGHTS.otherForm;
+    signals.set(asked ?? term, Math.max(signals.get(asked ?? term) ?? 0, share * weight));
+    related ||= asked !== undefined;
+  }
+  return { signals, related };
+}
 
 /** By each message's key. The best by words has a sum of 1, so that words and meaning have a common scale. */
-export function signalsOf(evidence: Evidence[], { subject }: Query): Map<string, Found> {
+export function signalsOf(evidence: Evidence[], query: Query): Map<string, Found> {
   const found = new Map<string, Found>();
   for (const { id, terms } of evidence.flatMap(({ words }) => words)) {
-    const weighed = [...terms].map(([term, weight]) => [term, weight * (subject.has(term) ? 1 : WEIGHTS.aside)] as const);
-    const related = !subject.size || weighed.some(([term]) => subject.has(term));
-    if (!found.has(id)) found.set(id, { signals: new Map(weighed), related });
+    if (!found.has(id)) found.set(id, byWords(terms, query));
   }
   const best = Math.max(...[...found.values()].map(({ signals }) => sumOf(signals)));
   for (const { signals } of found.values()) for (const [term, weight] of signals) signals.set(term, weight / best);
@@ -66,11 +99,18 @@ export const widened = ({ from, to }: Days): Days => ({ from, to: to + SOON });
 
 /** What the speaker and the day of a message multiply its score by. */
 export function fitOf({ author, timestamp }: Message, { speakers, periods }: Query): number {
-  const at = Date.parse(timestamp);
-  const holds = ({ from, to }: Days) => from <= at && at < to;
   const order = speakers.get(author);
   const speaker = order === undefined ? 1 : order === 0 ? WEIGHTS.firstSpeaker : WEIGHTS.otherSpeaker;
+  if (!periods.length) return speaker;
+  const at = Date.parse(timestamp);
+  const holds = ({ from, to }: Days) => from <= at && at < to;
   return speaker * (periods.some(holds) ? WEIGHTS.inPeriod : periods.map(widened).some(holds) ? WEIGHTS.soonAfter : 1);
+}
+
+/** How likely a message is to hold an answer, whatever its subject. */
+function substanceOf({ content }: Message, { asksWhen }: Query): number {
+  const timed = asksWhen && TIMED.test(content) ? WEIGHTS.timed : 1;
+  return (Math.min(content.length, 400) + 20) ** WEIGHTS.length * timed * (ASKS.test(content) ? WEIGHTS.asking : 1);
 }
 
 export interface Passage {
@@ -80,26 +120,28 @@ export interface Passage {
 }
 
 function* lendingsOf({ message, before, after }: Passage) {
-  const asks = /\?\W*$|\?\s*\[/.test(message.content);
+  const at = Date.parse(message.timestamp);
   const sides = [
     { others: before.toReversed(), shares: WEIGHTS.backward },
-    { others: after, shares: asks ? WEIGHTS.forward.with(0, WEIGHTS.answer) : WEIGHTS.forward },
+    { others: after, shares: ASKS.test(message.content) ? WEIGHTS.forward.with(0, WEIGHTS.answer) : WEIGHTS.forward },
   ];
   for (const { others, shares } of sides) {
     for (const [index, other] of others.entries()) {
-      const apart = Math.abs(Date.parse(other.timestamp) - Date.parse(message.timestamp));
-      if (apart <= PAUSE || message.thread_id || other.thread_id) yield { other, share: shares[index] ?? 0 };
+      const together = message.thread_id || other.thread_id || Math.abs(Date.parse(other.timestamp) - at) <= PAUSE;
+      if (together) yield { other, share: shares[index] ?? 0 };
     }
   }
 }
 
 /** The related messages and those round them, the best first. A word counts most where it first fills a gap. */
-export function rank(passages: Passage[], found: Map<string, Found>, query: Query): (Message & { score: number })[] {
+export function rank(passages: Passage[], found: Map<string, Found>, query: Query): Hit[] {
   const candidates = new Map<string, { message: Message; most: Signals; all: number }>();
   function candidateOf(message: Message) {
     const key = keyOf(message);
-    const own = found.get(key)?.signals ?? new Map<string, number>();
-    const candidate = candidates.get(key) ?? { message, most: new Map(own), all: sumOf(own) };
+    const known = candidates.get(key);
+    if (known) return known;
+    const most: Signals = new Map(found.get(key)?.signals);
+    const candidate = { message, most, all: sumOf(most) };
     candidates.set(key, candidate);
     return candidate;
   }
@@ -116,9 +158,8 @@ export function rank(passages: Passage[], found: Map<string, Found>, query: Quer
   }
   return [...candidates.values()]
     .map(({ message, most, all }) => {
-      const substance = (Math.min(message.content.length, 400) + 20) ** WEIGHTS.length;
       const text = (1 - WEIGHTS.echo) * sumOf(most) + WEIGHTS.echo * all;
-      return { ...message, score: text * substance * fitOf(message, query) };
+      return { ...message, score: text * substanceOf(message, query) * fitOf(message, query) };
     })
-    .sort((a, b) => b.score - a.score || Date.parse(b.timestamp) - Date.parse(a.timestamp));
+    .sort(bestFirst);
 }
