@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { basename, dirname, join, posix } from "node:path";
-import { buffer } from "node:stream/consumers";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { AssayError } from "../../../state/errors.js";
-import { LIMITS } from "../../../state/limits.js";
+import { badFile, readStart } from "../../sources/files/paths.js";
+import { Unreadable } from "./batch.js";
 
 /** A file of an export, in a folder or an archive. */
 export interface ExportFile {
@@ -14,49 +14,84 @@ export interface ExportFile {
 }
 
 export interface Export {
-  /** In the order of their names. */
+  /** The name of the folder that its files lie in. */
+  folder: string;
+  /** Those that may hold messages, in the order of their names. */
   files: ExportFile[];
   /** The only way to an attachment, so none comes from outside the export. */
   find(name: string): Promise<ExportFile | undefined>;
+  close(): void;
 }
-
-const onDisk = (folder: string, name: string, bytes: number): ExportFile => ({
-  name,
-  bytes,
-  open: () => createReadStream(join(folder, name)),
-});
 
 const isHidden = (name: string) => /(^|\/)(\.[^/]|__MACOSX(\/|$))/.test(name);
+const MAY_HOLD_MESSAGES = /\.(json|jsonl|ndjson|zip)$/i;
+/** Where exporters save attachments. A Slack channel may be named "attachments", and then has files named for days. */
+const ATTACHED = /(^|\/)(__uploads\/|[^/]+_Files\/|attachments\/(?!\d{4}-\d\d-\d\d\.json$))/;
 
-export function exportOf(all: ExportFile[]): Export {
-  const files = all.filter(({ name }) => !isHidden(name)).sort((one, other) => (one.name < other.name ? -1 : 1));
-  const named = new Map(files.map((file) => [file.name, file]));
-  return { files, find: async (name) => named.get(posix.normalize(name)) };
+function cannotRead(path: string, cause: unknown): AssayError {
+  const isMissing = cause instanceof Error && "code" in cause && /^(ENOENT|ENOTDIR)$/.test(String(cause.code));
+  const fault = isMissing ? "does not exist. Check the path." : "cannot be read. Check its permissions.";
+  return new AssayError("bad_input", `${path} ${fault}`, { cause });
 }
 
-/** Symbolic links are not followed. */
-export async function filesUnder(root: string, folder = ""): Promise<ExportFile[]> {
-  const files: ExportFile[][] = [];
-  for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
+const onDisk = (path: string, name: string, bytes: number): ExportFile => ({
+  name: name.normalize(),
+  bytes,
+  async *open() {
+    try {
+      yield* createReadStream(path, { highWaterMark: 1 << 18 });
+    } catch (error) {
+      throw cannotRead(path, error);
+    }
+  },
+});
+
+export const symbolicLink = (name: string): ExportFile => ({
+  name,
+  bytes: 0,
+  open() {
+    throw new Unreadable("It is a symbolic link, which is not followed. Copy the file there.");
+  },
+});
+
+export function exportOf(folder: string, all: ExportFile[], close = () => {}): Export {
+  const named = new Map(all.filter(({ name }) => !isHidden(name)).map((file) => [file.name, file]));
+  const files = [...named.values()].filter(({ name }) => MAY_HOLD_MESSAGES.test(name) && !ATTACHED.test(name));
+  return {
+    folder: folder.normalize(),
+    files: files.sort((one, other) => (one.name < other.name ? -1 : 1)),
+    find: async (name) => named.get(posix.normalize(name).normalize()),
+    close,
+  };
+}
+
+async function filesUnder(root: string, folder = ""): Promise<ExportFile[]> {
+  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error) => {
+    throw cannotRead(join(root, folder), error);
+  });
+  const found = entries.map(async (entry) => {
     const name = posix.join(folder, entry.name);
-    if (isHidden(name)) continue;
-    if (entry.isDirectory()) files.push(await filesUnder(root, name));
-    else if (entry.isFile()) files.push([onDisk(root, name, (await stat(join(root, name))).size)]);
-  }
-  return files.flat();
+    const path = join(root, name);
+    if (isHidden(name)) return [];
+    if (entry.isDirectory()) return filesUnder(root, name);
+    if (entry.isSymbolicLink()) return [symbolicLink(name)];
+    return entry.isFile() ? [onDisk(path, name, (await stat(path)).size)] : [];
+  });
+  return (await Promise.all(found)).flat();
 }
 
 /** A file given alone may lie anywhere, so only a folder named after it, as Discord's exporter makes, belongs to it. */
-export function loneFile(path: string, bytes: number): Export {
-  const [folder, name] = [dirname(path), basename(path)];
+function loneFile(path: string, bytes: number): Export {
+  const [folder, name] = [dirname(resolve(path)), basename(path)];
   let beside: Promise<Export> | undefined;
   const list = async () => {
-    const entries = await readdir(folder, { withFileTypes: true });
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     const own = entries.find((entry) => entry.isDirectory() && entry.name === `${name}_Files`);
-    return exportOf(own ? await filesUnder(folder, own.name) : []);
+    return exportOf(folder, own ? await filesUnder(folder, own.name) : []);
   };
   return {
-    files: [onDisk(folder, name, bytes)],
+    ...exportOf(basename(folder), []),
+    files: [onDisk(path, name, bytes)],
     async find(wanted) {
       beside ??= list();
       return (await beside).find(wanted);
@@ -64,15 +99,20 @@ export function loneFile(path: string, bytes: number): Export {
   };
 }
 
-export async function headOf(file: ExportFile): Promise<Buffer> {
-  for await (const chunk of file.open()) return chunk;
-  return Buffer.alloc(0);
+/** A folder, an archive or one file. An archive is known by its content, since exports are often misnamed. */
+export async function openExport(path: string): Promise<Export> {
+  const found = await stat(path).catch((error) => {
+    throw cannotRead(path, error);
+  });
+  if (found.isDirectory()) return exportOf(basename(resolve(path)), await filesUnder(path));
+  if (!found.isFile()) throw badFile(path, "is not a regular file. Save the export to a file first.");
+  if ((await readStart(path, 2)).toString("latin1") !== "PK") return loneFile(path, found.size);
+  const { openArchive } = await import("./archive.js");
+  return openArchive(path, found.size);
 }
 
-export async function textOf(file: ExportFile): Promise<string> {
-  if (file.bytes > LIMITS.jsonBytes) {
-    const most = `${LIMITS.jsonBytes / 1024 ** 2} MB`;
-    throw new AssayError("bad_input", `${file.name} is over the limit of ${most} for JSON. Export it in parts.`);
-  }
-  return new TextDecoder().decode(await buffer(file.open()));
+export async function bytesOf(file: ExportFile): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of file.open()) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }

@@ -1,4 +1,4 @@
-import { type Batch, emptyBatch, reasonOf } from "./batch.js";
+import { type Batch, reasonOf } from "./batch.js";
 
 /** The line on which each item starts, in the array that `text` is, or that it has under `key`. `text` is valid JSON. */
 function startingLines(text: string, key: string | undefined): number[] {
@@ -22,29 +22,32 @@ function startingLines(text: string, key: string | undefined): number[] {
   return lines;
 }
 
-/** A JSON file and its array of messages. */
-export interface Listing {
-  file: string;
-  text: string;
-  key?: string;
-  records: unknown[];
-}
-
 /** Adds one record to the batch, or throws as a schema does. It may return more records, such as its replies. */
 export type ReadRecord = (record: unknown, batch: Batch) => unknown[] | undefined;
 
+/** The records in a JSON value: itself, its items, or the items under `key`. */
+export interface Listing {
+  key?: string;
+  records: unknown[];
+  read: ReadRecord;
+}
+
+/** Where a JSON value stands: alone on a line, or as the whole text of a file. */
+export type Place = { file: string; line: number } | { file: string; text: string };
+
 /** A malformed record is skipped, and costs no other. Lines are worked out only then. */
-export function readRecords({ file, text, key, records }: Listing, read: ReadRecord): Batch {
-  const batch = emptyBatch();
+export function readRecords({ key, records, read }: Listing, place: Place, batch: Batch): void {
   let lines: number[] | undefined;
-  const take = (record: unknown, index: number) => {
-    try {
-      for (const inner of read(record, batch) ?? []) take(inner, index);
-    } catch (error) {
-      lines ??= startingLines(text, key);
-      batch.skipped.push({ file, line: lines[index], reason: reasonOf(error) });
+  for (const [index, record] of records.entries()) {
+    const waiting = [record];
+    for (const next of waiting) {
+      try {
+        for (const inner of read(next, batch) ?? []) waiting.push(inner);
+      } catch (error) {
+        if ("text" in place) lines ??= startingLines(place.text, key);
+        const line = "line" in place ? place.line : (lines?.[index] ?? 1);
+        batch.skipped.push({ file: place.file, line, reason: reasonOf(error) });
+      }
     }
-  };
-  records.forEach(take);
-  return batch;
+  }
 }

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { createReadStream, createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Workspace } from "../part.js";
@@ -6,7 +6,7 @@ import { readStart, wideEncoding } from "../paths.js";
 
 /** Undefined for UTF-8. */
 export const encodingOf = async (path: string): Promise<string | undefined> =>
-  wideEncoding(await readStart(path, 4)) ?? legacyEncoding(path);
+  wideEncoding(await readStart(path, 4)) ?? encodingIn(createReadStream(path, { highWaterMark: 1 << 20 }));
 
 /** The path of the file's text as UTF-8: its own, or that of a copy. */
 export async function asUtf8(path: string, workspace: Workspace): Promise<string> {
@@ -18,17 +18,24 @@ export async function asUtf8(path: string, workspace: Workspace): Promise<string
   return copy;
 }
 
-async function legacyEncoding(path: string): Promise<string | undefined> {
+/** The same, for bytes from anywhere. */
+export async function encodingIn(chunks: AsyncIterable<Buffer> | Buffer[]): Promise<string | undefined> {
   let rest: Buffer = Buffer.alloc(0);
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
+  let [isFirst, isProven] = [true, false];
+  for await (const chunk of chunks) {
+    const wide = isFirst && wideEncoding(chunk);
+    if (wide) return wide;
+    isFirst = false;
     const bytes: Buffer = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
     // A chunk may end within a character, which then waits for the next.
     const last = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
     const end = last < 0 ? bytes.length : Math.max(bytes.length - 3, 0) + last;
     if (!isUtf8(bytes.subarray(0, end))) return guessEncoding(bytes);
+    isProven ||= !isAscii(bytes.subarray(0, end));
     rest = bytes.subarray(end);
   }
-  return isUtf8(rest) ? undefined : "windows-1252";
+  // UTF-8 that was cut off within a character is still UTF-8.
+  return isProven || isUtf8(rest) ? undefined : "windows-1252";
 }
 
 /** Only words with a byte beyond ASCII tell encodings apart. A few of them mislead, so a weak guess is not taken. */
