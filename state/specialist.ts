@@ -86,7 +86,7 @@ interface ToolBase<Input> {
   /** Throws an `AssayError` for input that cannot work. It runs before any step, unless the input has references. */
   check?(input: Input, context: CheckContext): void | Promise<void>;
   /** False keeps the tool out of the model planner's prompt. `topic` is the request and the two before it. */
-  suits?(topic: string, catalogue: Catalogue): boolean;
+  suits?(topic: string, catalogue: Catalogue): boolean | Promise<boolean>;
   /** The catalogue table that a call is about. The call runs in the node of that table's specialist. */
   tableOf?(params: Record<string, unknown>): string | undefined;
   /** Throw an `AssayError` to say how the call failed. Only `unavailable` and `timeout` reads are tried again. */

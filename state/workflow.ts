@@ -50,6 +50,10 @@ export interface ReadContext {
   previous?: unknown;
   /** The thread's last query. */
   query?: Query;
+  /** The chat channels that the caller may read, if not all. */
+  channels?: string[];
+  /** No other workflow and no table took the request, and no model plans. Only a `lastResort` workflow sees this. */
+  lastResort?: boolean;
   /** @internal */
   data: Data;
 }
@@ -141,6 +145,13 @@ export interface Workflow<Slots extends Record<string, Slot> = Record<string, Sl
    * left over is asked about or handed to a model.
    */
   confirms?(request: string, context: ReadContext): boolean | Promise<boolean>;
+  /**
+   * Cuts a request that nothing took whole into stretches of its text, each of which is then read on its own. The cut
+   * stands only if this workflow takes one of them.
+   */
+  split?(request: string): string[] | Promise<string[]>;
+  /** It is offered a request once more, before that is asked back for want of a model. */
+  lastResort?: boolean;
   /** Further words that may occur and change nothing. */
   words?: string[];
   /** Stands in for `words` in a follow-up, where a long list would take in new questions on other things. */

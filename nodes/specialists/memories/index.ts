@@ -2,16 +2,27 @@ import { ownTermOf } from "../../../services/memory/definition.js";
 import { memoryOf } from "../../../services/memory/index.js";
 import type { Services } from "../../../services/runtime.js";
 import type { Specialist } from "../../../state/specialist.js";
+import type { Workflow } from "../../../state/workflow.js";
 import { render } from "./render.js";
 import { readRequest } from "./request.js";
 import { memoryWorkflow } from "./workflow.js";
 
 const NAME = "memories";
 const STRAY_REPLY = /^\W*(?:yes|no|ok|okay)\W*$/i;
+const OUR_TALK = /\bwe (?:talk|discuss)/i;
+
+/** Once there is chat, "What did we discuss?" is about the team, and not about the user and Assay. */
+const besideChat = ({ chat }: Services): Workflow => ({
+  ...memoryWorkflow,
+  steps: async (slots, context) =>
+    OUR_TALK.test(context.request) && readRequest(context.request)?.kind === "recall" && (await chat.version())
+      ? undefined
+      : memoryWorkflow.steps(slots, context),
+});
 
 export function memories(services: Services): Specialist {
   const description = "Remembers a user's earlier questions and own definitions, across conversations.";
-  const declared = { name: NAME, description, tools: [], workflows: [memoryWorkflow] };
+  const declared = { name: NAME, description, tools: [], workflows: [besideChat(services)] };
   if (!services.settings.memory) return declared;
   const memory = memoryOf(services);
   return {

@@ -3,12 +3,12 @@ import { DateTime } from "luxon";
 import { z } from "zod";
 import { ownWords } from "../../../services/research/own-words.js";
 import { type Page, searchWeb } from "../../../services/research/tavily.js";
+import { namesData } from "../../../services/sources/catalogue/names-data.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import { AssayError } from "../../../state/errors.js";
 import type { Passage } from "../../../state/evidence.js";
 import { defineTool } from "../../../state/specialist.js";
 import type { Period } from "../../../state/workflow.js";
-import { namesData } from "./names-data.js";
 
 const QUERY_CHARACTERS = 400;
 const MOST_PAGES = 10;

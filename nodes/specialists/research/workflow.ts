@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { namesData } from "../../../services/sources/catalogue/names-data.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import { defineWorkflow, type ReadContext, type SlotReading } from "../../../state/workflow.js";
-import { namesData } from "./names-data.js";
 
 const Request = z.object({ query: z.string(), news: z.boolean(), period: z.string().optional() });
 type Request = z.infer<typeof Request>;

@@ -54,10 +54,11 @@ export async function plannerRequest(
   const [catalogue, { offers, problems }] = await Promise.all([run.data.catalogue(), run.registry.offers()]);
   const question = again?.course.question ?? turn.question;
   const topic = [...memory.history.slice(-2).map((past) => past.question), question].join("\n");
+  const suits = await Promise.all(offers.map(({ tool }) => tool.suits?.(topic, catalogue)));
   const suited = offers.filter(({ tool }, index) => {
     // Of two tools with one name, only the first can be called.
     const first = offers.findIndex((other) => other.tool.name === tool.name) === index;
-    return first && tool.suits?.(topic, catalogue) !== false;
+    return first && suits[index] !== false;
   });
   const tools = relevantTools(suited, topic).map(({ tool }) => {
     return `## ${tool.name}${tool.effect === "write" ? " (write)" : ""}\n${tool.description}\n${signatureOf(tool)}`;

@@ -37,18 +37,26 @@ export async function planByRules({ turn, memory }: State, run: Run): Promise<Ru
 
 async function planRequest(question: string, memory: ThreadMemory, run: Run): Promise<RulesPlan | RulesDoubt> {
   const whole = await planParts(question, [question], memory, run);
+  if ("plan" in whole || whole.indivisible) return whole;
+  const several = (parts: string[]) => parts.length > 1 && parts.length <= LIMITS.planSteps;
+  for (const workflow of run.registry.specialists.flatMap(({ workflows }) => workflows ?? [])) {
+    const [cut, takers] = [(await workflow.split?.(question)) ?? [], new Set<string | undefined>()];
+    const asCut = several(cut) && (await planParts(question, cut, memory, run, takers));
+    if (asCut && takers.has(workflow.name)) return asCut;
+  }
   const parts = question.split(BETWEEN_PARTS).filter((part) => part.trim());
-  if ("plan" in whole || whole.indivisible || parts.length < 2 || parts.length > LIMITS.planSteps) return whole;
+  if (!several(parts)) return whole;
   const inParts = await planParts(question, parts, memory, run);
   return "plan" in inParts || /\bthen\b|[;?]\s+\S/.test(question) ? inParts : whole;
 }
 
-/** Each part is read as a follow-up to the one before. */
+/** Each part is read as a follow-up to the one before. `takers` gains the workflows that took one. */
 async function planParts(
   question: string,
   parts: string[],
   memory: ThreadMemory,
   run: Run,
+  takers?: Set<string | undefined>,
 ): Promise<RulesPlan | RulesDoubt> {
   const plan: Plan = { steps: [], result: null, parts: [] };
   const planned: RulesPlan = { question, plan, notes: [], assumptions: [], subject: memory, jobs: [] };
@@ -61,6 +69,7 @@ async function planParts(
     const context = { firstId: nextStepId(plan.steps), previous, chained };
     const reading = await readPart(text, planned.subject, context, run);
     if ("doubt" in reading) return { ...inWhole(reading, question, offset, text.length), question };
+    takers?.add(reading.subject.workflow?.name);
     plan.steps.push(...reading.steps);
     plan.parts.push(...reading.parts);
     plan.result = reading.result;

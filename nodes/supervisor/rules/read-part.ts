@@ -24,7 +24,12 @@ export async function readPart(
   if (unreadable) throw new AssayError(unreadable.code, unreadable.message);
   const known = { ...clock, catalogue, previous: subject.query, chained };
   const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
-  if (reading.kind === "doubt") return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
+  if (reading.kind === "doubt") {
+    const unaided = run.settings.planner === "rules" || !run.models.has("planner");
+    const last = unaided ? await readAsWorkflow(text, subject, context, run, { lastResort: true }) : undefined;
+    if (last && "steps" in last) return last;
+    return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
+  }
   const notes = catalogue.problems.map(({ source, message }) => `${source} was left out. ${message}`);
   const id = context.firstId;
   if (reading.kind === "overview") {

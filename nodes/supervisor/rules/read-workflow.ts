@@ -38,11 +38,13 @@ export async function readAsWorkflow(
   text: string,
   subject: Subject,
   context: PartContext,
-  { data, settings, now, registry }: Run,
+  { data, settings, now, registry, channels }: Run,
+  { lastResort = false } = {},
 ): Promise<PartReading | PartDoubt | { nearMiss: Doubt } | undefined> {
-  const known = { data, settings, now: now(), timeZone: settings.timeZone, query: subject.query };
+  const known = { data, settings, now: now(), timeZone: settings.timeZone, query: subject.query, channels, lastResort };
   let nearMiss: Doubt | undefined;
   for (const workflow of registry.specialists.flatMap(({ workflows }) => workflows ?? [])) {
+    if (lastResort && !workflow.lastResort) continue;
     const previous = subject.workflow?.name === workflow.name ? subject.workflow.slots : undefined;
     const indivisible = Boolean(workflow.confirms);
     const asking = ({ doubt, forModel }: SlotDoubt, slots = (indivisible && previous) || {}): PartDoubt => {

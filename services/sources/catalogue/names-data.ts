@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { fold } from "../../../services/text/words.js";
+import { fold } from "../../text/words.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 
 const stemmed = (text: string) => ` ${fold(text).replace(/\S+/g, (word) => stemmer(word))} `;

@@ -1,0 +1,88 @@
+import { listOf } from "../../../services/text/words.js";
+import { type Change, CURRENT } from "./history.js";
+import type { Inquiry, Word } from "./inquiry.js";
+import { citationId, localTime } from "./passage.js";
+import { isAsking, type Support } from "./support.js";
+
+const quoted = (words: Word[]) => [...new Set(words.map(({ text }) => `"${text}"`))];
+const isDecision = ({ label }: Support) => label?.endsWith(" decision");
+
+function subjectIn({ words, scope }: Inquiry): string {
+  const subject = [...new Set(words.map(({ text }) => text))].join(" ");
+  return [subject && ` on "${subject}"`, scope && ` ${scope}`].join("");
+}
+
+export function interpretationOf(inquiry: Inquiry): string {
+  const { depth, route, onDecisions } = inquiry;
+  if (depth === "overview") return `An overview of the chat${subjectIn(inquiry)}`;
+  const means = { search: "search", graph: "its graph", both: "search and its graph" }[route];
+  return `${onDecisions ? "Decisions" : depth === "topic" ? "The topic" : "Messages"}${subjectIn(inquiry)} in the chat, by ${means}`;
+}
+
+function reach({ readable }: Inquiry, zone: string): string {
+  const times = readable.flatMap(({ first, last }) => [first, last]).sort();
+  const [from, to] = [times[0], times.at(-1)].map((time) => localTime(time ?? "", zone, "yyyy-MM-dd"));
+  return `The chat that I searched runs from ${from} to ${to}.`;
+}
+
+/** Says which words the nearest message had, so that the user knows what to ask instead. */
+export function nothingFound(inquiry: Inquiry, hits: Support[], zone: string): string {
+  const [nearest] = hits.toSorted((a, b) => a.lacking.length - b.lacking.length);
+  const held = inquiry.words.filter((word) => nearest && !nearest.lacking.includes(word));
+  const hint =
+    nearest && held.length > 0 && nearest.lacking.length > 0
+      ? ` There are messages on ${listOf(quoted(held))}, but they do not mention ${listOf(quoted(nearest.lacking), "disjunction")}.`
+      : "";
+  const what = inquiry.onDecisions ? "no decision" : "nothing";
+  return `I found ${what}${subjectIn(inquiry)} in the chat.${hint} ${reach(inquiry, zone)}`;
+}
+
+/** Each of these makes the answer partial. */
+export function missingFrom(found: Support[], inquiry: Inquiry): string[] {
+  const lacking = found[0]?.lacking ?? [];
+  const unanswered = inquiry.words.length > 0 && !inquiry.byThem && found.every(({ message }) => isAsking(message));
+  return [
+    lacking.length > 0 &&
+      `The closest message does not mention ${listOf(quoted(lacking), "disjunction")}, so it may not answer the question.`,
+    inquiry.onDecisions &&
+      !found.some(isDecision) &&
+      `I found messages${subjectIn(inquiry)}, but none that states a decision.`,
+    unanswered && "This was asked in the chat, but I found no answer to it.",
+  ].filter((sentence) => sentence !== false);
+}
+
+/** By the kind of support. It says how well the messages fit the question, and not whether they are right. */
+function confidenceIn(found: Support[], missing: string[]): string {
+  const basis = found[0]?.basis;
+  if (basis === "meaning") return "low, as the messages are only near it in meaning";
+  if (missing.length > 0) return "low, as part of the question has no support";
+  if (found.some(({ label }) => label?.startsWith("Contradicted"))) return "medium, as the messages disagree";
+  if (basis === "reply" || basis === "nearby") return "medium, as it rests on the conversation round a message";
+  return "high, as a message speaks of it directly";
+}
+
+/** What code says beside the messages, whoever words the answer. */
+export function notesOn(
+  found: Support[],
+  changes: Change[],
+  missing: string[],
+  inquiry: Inquiry,
+  zone: string,
+): string[] {
+  const { onChange, depth, speakers, readable, text } = inquiry;
+  const cited = (message: Change["to"]) =>
+    `${localTime(message.timestamp, zone, "yyyy-MM-dd")} [${citationId(message)}]`;
+  const stands = onChange && changes.length === 0 && found.some(({ label }) => label === CURRENT);
+  const namesakes =
+    speakers.length > 1 && !speakers.some((speaker) => text.includes(speaker)) && !/\b(?:and|or)\b/.test(text);
+  const messages = readable.reduce((sum, channel) => sum + channel.messages, 0).toLocaleString("en");
+  const channels = readable.length === 1 ? `#${readable[0]?.name}` : `${readable.length} channels`;
+  return [
+    ...changes.map(({ from, to }) => `The decision of ${cited(from)} is superseded: that of ${cited(to)} stands.`),
+    stands && "I found no later decision that changes it.",
+    namesakes && `The name fits ${listOf(speakers)}, so I looked at each. Give the whole name for one.`,
+    depth === "overview" && `This is a selection. Messages in ${channels} in all: ${messages}.`,
+    depth !== "overview" && `Confidence${subjectIn({ ...inquiry, scope: "" })}: ${confidenceIn(found, missing)}.`,
+    (stands || missing.length > 0 || depth === "overview") && reach(inquiry, zone),
+  ].filter((sentence) => sentence !== false);
+}

@@ -1,0 +1,118 @@
+import type { ChatServices } from "../../../services/chat/contract.js";
+import { readGraph } from "../../../services/chat/graph/index.js";
+import { readQuery } from "../../../services/chat/search/query.js";
+import { fold } from "../../../services/text/words.js";
+import { type Channels, keyOf } from "../../../state/chat.js";
+import { AssayError } from "../../../state/errors.js";
+import type { Result } from "../../../state/specialist.js";
+import { interpretationOf, missingFrom, notesOn, nothingFound } from "./account.js";
+import { decisionsOn, linksOf } from "./from-graph.js";
+import { fromSearch, nearInMeaning } from "./from-search.js";
+import { overviewOf, topicOf } from "./from-wiki.js";
+import { withHistory } from "./history.js";
+import { type Inquiry, inquiryOf } from "./inquiry.js";
+import { citationId, passageOf } from "./passage.js";
+import { BASES, isAsking, type Support, suffices } from "./support.js";
+import type { ChatQuestion } from "./tool.js";
+import { withoutPlaces } from "./wording.js";
+
+const MOST_MESSAGES = 6;
+const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search".';
+
+interface Caller {
+  channels: Channels;
+  signal?: AbortSignal;
+  /** A model will read the messages, and can tell a paraphrase from a chance match. */
+  lenient?: boolean;
+}
+
+/** Each message once, and only those that account for most of the subject. Statements go before questions. */
+function merged(all: Support[], inquiry: Inquiry, lenient?: boolean): Support[] {
+  const fitting = all.filter(({ lacking }) => suffices(lacking, inquiry, lenient));
+  const fewest = Math.min(...fitting.map(({ lacking }) => lacking.length));
+  const best = fitting.filter(({ lacking }) => lacking.length === fewest);
+  const direct = best.some(({ basis }) => basis !== "nearby") ? best.filter(({ basis }) => basis !== "nearby") : best;
+  const rank = ({ message, basis }: Support) => BASES.indexOf(basis) + (isAsking(message) ? BASES.length : 0);
+  const once = new Map<string, Support>();
+  for (const support of direct.toSorted((a, b) => rank(a) - rank(b)))
+    if (!once.has(keyOf(support.message))) once.set(keyOf(support.message), support);
+  return [...once.values()];
+}
+
+async function consult(services: ChatServices, inquiry: Inquiry, { channels, signal, lenient }: Caller) {
+  // A decision may be superseded in another channel than the one asked about.
+  const graph = await readGraph(services, channels);
+  if (inquiry.depth === "overview")
+    return { graph, found: merged(await overviewOf(services, inquiry), inquiry), hits: [], warnings: [] };
+  const { route, depth, onDecisions, words, readable } = inquiry;
+  const walked = route === "search" ? [] : await (onDecisions ? decisionsOn : linksOf)(services, graph, inquiry);
+  const linked = walked.filter(({ message }) => readable.some(({ name }) => name === message.channel));
+  const walkedEnough = route === "graph" && linked.some(({ lacking }) => lacking.length === 0);
+  const searches = !walkedEnough && (words.length > 0 || route === "search");
+  const { found: hits, warnings } = searches
+    ? await fromSearch(services, inquiry, signal)
+    : { found: [], warnings: [] };
+  const facts = depth === "topic" ? await topicOf(services, inquiry) : [];
+  const found = merged([...linked, ...facts, ...hits], inquiry, lenient);
+  if (found.length > 0 || hits.length === 0) return { graph, found, hits, warnings };
+  return { graph, found: await nearInMeaning(services, inquiry, hits, signal), hits, warnings };
+}
+
+/** Quotes the messages that answer one question, or declines. It never words an answer of its own. */
+export async function answerFromChat(services: ChatServices, asked: ChatQuestion, caller: Caller): Promise<Result> {
+  const inquiry = await inquiryOf(services, asked, caller.channels);
+  const { timeZone } = services.settings;
+  const { graph, found: all, hits, warnings } = await consult(services, inquiry, caller);
+  if (all.length === 0)
+    throw new AssayError("declined", [nothingFound(inquiry, hits, timeZone), ...warnings].join(" "));
+
+  const decided = new Set(graph.relationships.flatMap(({ type, source }) => (type === "DECIDED" ? keyOf(source) : [])));
+  const decisions = all.filter(({ message }) => decided.has(keyOf(message)));
+  const linked = all.filter(({ basis }) => basis === "graph");
+  // Where the graph has the very thing that was asked, talk round it would only bury it.
+  const exact = inquiry.depth !== "detail" ? [] : inquiry.onDecisions ? decisions : linked;
+  const chosen = exact.length > 0 ? exact : all;
+  const traced = await withHistory(
+    services,
+    graph,
+    chosen.slice(0, MOST_MESSAGES),
+    inquiry.onDecisions || inquiry.onChange,
+  );
+  const found = traced.found.slice(0, MOST_MESSAGES);
+  const passages = found.map((support) => passageOf(support, inquiry.words, timeZone));
+  const changes = traced.changes.filter(({ from }) => passages.some(({ id }) => id === citationId(from)));
+  const missing = missingFrom(found, inquiry);
+  const cut = inquiry.depth !== "overview" && Math.max(chosen.length, traced.found.length) > MOST_MESSAGES;
+  return {
+    passages,
+    citations: passages.map(({ text, ...source }) => ({ ...source, quote: text })),
+    source: "chat",
+    interpretation: interpretationOf(inquiry),
+    missing,
+    warnings: [...notesOn(found, changes, missing, inquiry, timeZone), ...(cut ? [MORE] : []), ...warnings],
+  };
+}
+
+/** Whether a message, a reply or the graph accounts for every word of a question that does not name the chat. */
+export async function isSupported(services: ChatServices, asked: ChatQuestion, channels: Channels): Promise<boolean> {
+  const inquiry = await inquiryOf(services, asked, channels).catch((error: unknown) => {
+    if (error instanceof AssayError && error.code === "declined") return undefined;
+    throw error;
+  });
+  if (!inquiry || inquiry.words.length === 0) return false;
+  const [best] = (await consult(services, inquiry, { channels })).found;
+  return best !== undefined && best.lacking.length === 0 && best.basis !== "nearby";
+}
+
+/** Whether the caller can read messages by that speaker, or a channel that the text names. */
+export async function knows(services: ChatServices, allowed: Channels, { speaker = "", place = "" }): Promise<boolean> {
+  const channels = await services.chat.channels(allowed);
+  const authors = [...new Set(channels.flatMap((channel) => channel.authors))];
+  const { speakers, subject } = readQuery(speaker, authors, {
+    now: services.now(),
+    timeZone: services.settings.timeZone,
+  });
+  const named = withoutPlaces(place).channels.map(fold);
+  // "Bob Dylan" is not the team's Bob.
+  return (speakers.size > 0 && subject.size === 0) || channels.some(({ name }) => named.includes(fold(name)));
+}

@@ -1,0 +1,49 @@
+import type { ChatServices } from "../../../services/chat/contract.js";
+import { historyOf } from "../../../services/chat/graph/walk.js";
+import { type ChatGraph, keyOf, type Message } from "../../../state/chat.js";
+import type { Support } from "./support.js";
+
+export const CURRENT = "Current decision";
+export const SUPERSEDED = "Superseded decision";
+
+/** A superseded message, and the one that states what holds now. */
+export interface Change {
+  from: Message;
+  to: Message;
+}
+
+/**
+ * Labels each message that states a decision, however it was found. A superseded one never comes without the decision
+ * that stands, which goes before it. With `whole`, a standing one brings those that it replaced too.
+ */
+export async function withHistory({ chat }: ChatServices, graph: ChatGraph, found: Support[], whole: boolean) {
+  const keys = new Set(found.map(({ message }) => keyOf(message)));
+  const stated = graph.relationships.filter(({ source }) => keys.has(keyOf(source)));
+  const ordered = new Map<string, Support>();
+  const changes = new Map<string, Change>();
+  for (const support of found) {
+    const key = keyOf(support.message);
+    const own = stated.filter(({ source }) => keyOf(source) === key);
+    for (const { to: id } of own.filter(({ type }) => type === "DECIDED")) {
+      const steps = historyOf(graph, id).toReversed();
+      const replaced = steps.find(({ decision }) => decision.id === id)?.supersededBy;
+      let standing: Message | undefined;
+      for (const { decision, decided, supersededBy } of steps) {
+        if (!whole && decision.id !== id && (supersededBy || !replaced)) continue;
+        const [message] =
+          decision.id === id ? [support.message] : await chat.messages(decided.slice(-1).map(({ source }) => source));
+        if (!message) continue;
+        if (!supersededBy) standing ??= message;
+        else if (standing) changes.set(keyOf(message), { from: message, to: standing });
+        const label = supersededBy ? SUPERSEDED : CURRENT;
+        const known = ordered.get(keyOf(message));
+        if (!known) ordered.set(keyOf(message), { ...support, message, label, focus: decision.name });
+        // One message may state several decisions, and none of them may pass for current by another's label.
+        else if (known.label !== label) known.label = "Partly superseded decision";
+      }
+    }
+    const label = own.some(({ contradicted }) => contradicted) ? "Contradicted by a later message" : support.label;
+    if (!ordered.has(key)) ordered.set(key, { ...support, label });
+  }
+  return { found: [...ordered.values()], changes: [...changes.values()] };
+}

@@ -1,0 +1,136 @@
+import type { Channel, ChatServices } from "../../../services/chat/contract.js";
+import { type Days, readQuery } from "../../../services/chat/search/query.js";
+import { termsOf } from "../../../services/search/terms.js";
+import { fold, listOf } from "../../../services/text/words.js";
+import { describePeriod } from "../../../services/time/describe.js";
+import { findPeriods } from "../../../services/time/periods.js";
+import type { Channels } from "../../../state/chat.js";
+import { AssayError } from "../../../state/errors.js";
+import type { ChatQuestion } from "./tool.js";
+import * as wording from "./wording.js";
+
+/** Words that shape a question and are no part of its subject, unless they follow "about". */
+const ASKING = new Set(
+  termsOf(`decide decision agree settle conclude choose chose chosen pick switch go going went made make finally ever
+    already actually recently recent exactly still now currently latest new status know think suggest propose promise
+    team people anybody everyone everything according search check find look show give list remind summarize summarise
+    summary sum up overview recap catch brief main topic thread post long many much far hi hey ok okay get got
+    say said tell mention talk discuss discussion write wrote chat conversation happen anything anyone someone
+    connected connection related linked relationship between`),
+);
+const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
+const CHANNELS_NAMED = 10;
+
+export const NO_CHAT =
+  'No chat has been ingested, so I cannot say. Export it from Slack, Discord or Teams, and run "assay ingest EXPORT".';
+
+export interface Word {
+  text: string;
+  term: string;
+  /** A name or a number, without which a message is about something else. */
+  needed: boolean;
+}
+
+/** One question, as it is put to the chat. */
+export interface Inquiry {
+  /** Its first clause, with what "it" stands for. */
+  text: string;
+  /** Its subject, speakers and period, without the words that only ask. */
+  search: string;
+  words: Word[];
+  speakers: string[];
+  /** It asks for the speakers' own words, and not for messages about them. */
+  byThem: boolean;
+  periods: Days[];
+  channels: Channels;
+  readable: Channel[];
+  onDecisions: boolean;
+  onChange: boolean;
+  route: NonNullable<ChatQuestion["route"]>;
+  depth: NonNullable<ChatQuestion["depth"]>;
+  /** The speakers, channels and period, in words. */
+  scope: string;
+}
+
+const firstClause = (question: string) => (wording.questionsIn(question)[0]?.first ?? "").replace(/\s+/g, " ").trim();
+
+function withoutAsking(text: string): string {
+  const topic = wording.TOPIC.exec(text)?.groups?.topic ?? "";
+  const lead = text.slice(0, text.length - topic.length).replace(/(?<=\bwe (?:\w+ )?)us(?:e|ing)\b/i, "");
+  // A capital within the sentence marks a name, as in "New York".
+  const asks = (word: string, at: number) =>
+    (at === 0 || !/^\p{Lu}/u.test(word)) && termsOf(word).some((term) => ASKING.has(term));
+  return lead.replace(WORD, (word, at: number) => (asks(word, at) ? "" : word)) + topic;
+}
+
+/** What "it" stands for after this question. */
+export function subjectOf(question: string): string {
+  const { rest } = wording.withoutPlaces(firstClause(question));
+  const named = wording.TOPIC.exec(rest)?.groups?.topic ?? withoutAsking(rest);
+  const bare = wording.RELATIONS.reduce((text, { words }) => text.replace(words, ""), named);
+  return (bare.match(WORD) ?? []).filter((word) => termsOf(word).length > 0).join(" ");
+}
+
+/** A channel that the caller may not read is refused in the same words as one that does not exist. */
+function channelsNamed(names: string[], readable: Channel[]): Channel[] {
+  return names.map((name) => {
+    const channel =
+      readable.find((each) => each.name === name) ?? readable.find((each) => fold(each.name) === fold(name));
+    if (channel) return channel;
+    const others = readable.slice(0, CHANNELS_NAMED).map((each) => `#${each.name}`);
+    throw new AssayError(
+      "declined",
+      `There is no channel #${name} that you can read. Try ${listOf(others, "disjunction")}.`,
+    );
+  });
+}
+
+export async function inquiryOf(services: ChatServices, asked: ChatQuestion, allowed: Channels): Promise<Inquiry> {
+  const all = await services.chat.channels(allowed);
+  if (all.length === 0)
+    throw new AssayError("declined", allowed ? "The channels that you can read hold no messages." : NO_CHAT);
+  const clauses = wording.questionsIn(asked.question).map(({ first }) => first.replace(/\s+/g, " ").trim());
+  const { rest, channels: names } = wording.withoutPlaces(clauses.join(" "));
+  const named = channelsNamed(names, all);
+  const moment = { now: services.now(), timeZone: services.settings.timeZone };
+  const { about } = asked;
+  const search = `${withoutAsking(rest)} ${about ?? ""}`.replace(/\s+/g, " ").trim();
+  const authors = [...new Set(all.flatMap((channel) => channel.authors))];
+  const { subject, speakers, periods } = readQuery(search, authors, moment);
+  const words = new Map<string, Word>();
+  for (const { 0: word, index } of search.matchAll(WORD)) {
+    const needed = /\p{N}/u.test(word) || (/^\p{Lu}/u.test(word) && (index > 0 || !rest.startsWith(word)));
+    const text = word.replace(/['’]s$/, "");
+    for (const term of termsOf(text)) if (subject.has(term)) words.set(term, { text, term, needed });
+  }
+
+  const text = about ? rest.replace(wording.PRONOUN, () => about) : rest;
+  const onDecisions = wording.ON_DECISIONS.test(rest);
+  const relates = wording.CONNECTS.test(rest) || wording.RELATIONS.some(({ words }) => words.test(rest));
+  const who = wording.SOMEONE_SAID.exec(rest)?.groups?.who ?? "";
+  const sayers = [...readQuery(who, authors, moment).speakers.keys()];
+  const broad = words.size + speakers.size === 0 && !onDecisions;
+  const sumsUp = wording.SUMS_UP.test(asked.question) && words.size > 0 && sayers.length === 0;
+  const dates = findPeriods(search, moment).flatMap(({ value }) => (value ? describePeriod(value) : []));
+  const scope = [
+    sayers.length > 0 && `by ${listOf(sayers, "disjunction")}`,
+    named.length > 0 && `in ${listOf(named.map(({ name }) => `#${name}`))}`,
+    dates.length > 0 && `(${dates.join("; ")})`,
+  ];
+  return {
+    text,
+    search,
+    words: [...words.values()],
+    speakers: sayers.length > 0 ? sayers : [...speakers.keys()],
+    byThem: sayers.length > 0,
+    periods,
+    channels: named.length > 0 ? named.map(({ name }) => name) : allowed,
+    readable: named.length > 0 ? named : all,
+    onDecisions,
+    onChange: wording.ON_CHANGE.test(asked.question),
+    route: asked.route ?? (onDecisions || relates || sumsUp ? "both" : "search"),
+    // A summary of whole channels does not answer a question that has a subject.
+    depth: broad ? "overview" : asked.depth === "overview" ? "topic" : (asked.depth ?? (sumsUp ? "topic" : "detail")),
+    scope: scope.filter(Boolean).join(" "),
+  };
+}

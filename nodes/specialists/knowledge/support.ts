@@ -1,0 +1,47 @@
+import { termsOf } from "../../../services/search/terms.js";
+import { fold } from "../../../services/text/words.js";
+import type { Message } from "../../../state/chat.js";
+import type { Inquiry, Word } from "./inquiry.js";
+
+/** What ties a message to the question, the strongest first. */
+export const BASES = ["graph", "message", "reply", "nearby", "meaning"] as const;
+
+export interface Support {
+  message: Message;
+  basis: (typeof BASES)[number];
+  /** The words of the subject that it does not account for. */
+  lacking: Word[];
+  /** What the message is to the answer, such as a current decision. */
+  label?: string;
+  /** The words to quote from a long message. */
+  focus?: string;
+}
+
+export const wholeText = ({ content, attachments = [] }: Message): string =>
+  [content, ...attachments.map(({ name, text }) => (text ? `(${name}) ${text}` : `(${name})`))].join("\n");
+
+export function lackingIn(words: Word[], ...texts: string[]): Word[] {
+  const held = new Set(texts.flatMap(termsOf));
+  return words.filter(({ term }) => !held.has(term));
+}
+
+/** More than half of the subject, and every name in it. A model that reads the messages may be shown a third. */
+export function suffices(lacking: Word[], { words }: Inquiry, lenient = false): boolean {
+  if (lacking.some(({ needed }) => needed)) return false;
+  const held = words.length - lacking.length;
+  return lacking.length === 0 || (lenient ? 3 * held >= words.length : 2 * held > words.length);
+}
+
+export function inPeriod({ timestamp }: { timestamp: string }, { periods }: Inquiry): boolean {
+  const at = Date.parse(timestamp);
+  return periods.length === 0 || periods.some(({ from, to }) => from <= at && at < to);
+}
+
+/** Whether one of the speakers wrote it or, unless their own words are asked for, is named in it. */
+export function fitsSpeakers(message: Message, { speakers, byThem }: Inquiry): boolean {
+  if (speakers.length === 0 || speakers.includes(message.author)) return true;
+  const text = ` ${fold(message.content)} `;
+  return !byThem && speakers.some((speaker) => text.includes(` ${fold(speaker)} `));
+}
+
+export const isAsking = ({ content }: Message): boolean => /[?？]\W*$/.test(content) && !/[.!]\s/.test(content);
