@@ -37,7 +37,7 @@ export function decisionsOf({ entities, relationships }: ChatGraph, facts: Fact[
   }
   for (const { type, from, to, source } of relationships) {
     const [later, decision] = [byId.get(from), byId.get(to)];
-    if (decision && type === "DECIDED") stated.push({ decision, source });
+    if (decision && (type === "DECIDED" || type === "REPORTED")) stated.push({ decision, source });
     if (!decision || !later || type !== "SUPERSEDES" || later.supersedes.includes(decision)) continue;
     later.supersedes.push(decision);
     if (!decision.supersededBy || newestFirst(later.fact, decision.supersededBy.fact) > 0)

@@ -3,10 +3,12 @@ import { clipped } from "../../text/clipped.js";
 import { escaped } from "../../text/markdown.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
+import { grouped } from "./grouped.js";
 import { addressOf } from "./paths.js";
 import type { Subject, Subjects } from "./subjects.js";
 
 const STATEMENT_CHARACTERS = 600;
+const CONTRADICTED = "Contradicted later";
 const LABELS: Partial<Record<Fact["kind"], string>> = {
   opinion: "Opinion",
   question: "Asked",
@@ -23,6 +25,7 @@ function webAddress(link = ""): string | undefined {
 export class Statements {
   private readonly pages: Map<string, Subject>;
   private readonly names: Map<string, string>;
+  private readonly contradicted: Map<string, Relationship[]>;
   private readonly clock: Intl.DateTimeFormat;
 
   constructor(
@@ -33,6 +36,8 @@ export class Statements {
     const { topics, decisions, projects, people } = subjects;
     this.pages = new Map([topics, decisions, projects, people].flat().map((page) => [page.id, page]));
     this.names = new Map(content.graph.entities.map(({ id, name }) => [id, name]));
+    const contradicted = content.graph.relationships.filter((tie) => tie.contradicted && tie.context);
+    this.contradicted = grouped(contradicted, ({ source }) => keyOf(source));
     this.clock = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" });
   }
 
@@ -43,21 +48,26 @@ export class Statements {
   /** `from` is the path of the page that it is on. */
   link(id: string, from: string, text = this.pages.get(id)?.title ?? this.names.get(id) ?? ""): string {
     const path = this.pages.get(id)?.path;
-    return path && path !== from ? `[${escaped(text)}](${addressOf(path, from)})` : escaped(text);
+    if (!path || path === from) return escaped(text);
+    // Some renderers undo the escape of a bracket in a link's text, and would find a second link there.
+    return `[${escaped(text.replaceAll("[", "(").replaceAll("]", ")"))}](${addressOf(path, from)})`;
   }
 
   fact(fact: Fact, from: string): string[] {
     const decision = this.content.decisionOf.get(fact.id);
-    const label = decision ? this.standingOf(decision, from) : LABELS[fact.kind];
+    const isPast = this.contradicted.get(keyOf(fact.source))?.some(({ context }) => fact.text.includes(context));
+    const label = decision ? this.standingOf(decision, from) : isPast ? CONTRADICTED : LABELS[fact.kind];
     return this.sourced(`${label ? `**${label}:** ` : ""}${quoted(fact.text)}`, fact.source, from);
   }
 
   /** How the graph read a message, with the words that it read. */
   tie({ from: one, type, to: other, context, source, contradicted }: Relationship, from: string): string[] {
     const verb = escaped(type.toLowerCase().replaceAll("_", " ").replace("blocked by", "is blocked by"));
-    const reading = `${this.link(one, from)} ${verb} ${this.link(other, from)}`;
+    const [subject, object] = [one, other].map((id) => this.link(id, from));
+    // A denial is left to its own words, which tell "never" from "no longer".
+    const reading = type.startsWith("NOT_") ? `${subject} and ${object}` : `${subject} ${verb} ${object}`;
     const words = context.trim() ? `: “${quoted(context)}”` : ".";
-    return this.sourced(`${contradicted ? "**Contradicted later:** " : ""}${reading}${words}`, source, from);
+    return this.sourced(`${contradicted ? `**${CONTRADICTED}:** ` : ""}${reading}${words}`, source, from);
   }
 
   private standingOf({ id, supersededBy }: Decision, from: string): string {

@@ -13,7 +13,7 @@ const MOST_PAGES = { decisions: 200, projects: 100, people: 200 };
 const MOST_TIES = 15;
 const TITLE_CHARACTERS = 100;
 /** A decision's page shows these, and a greeting says nothing of a person. */
-const NOT_TIES = new Set(["DECIDED", "SUPERSEDES", "ABOUT", "MENTIONS"]);
+const NOT_TIES = new Set(["DECIDED", "REPORTED", "SUPERSEDES", "ABOUT", "MENTIONS"]);
 
 /** What has a page. */
 export interface Subject {
@@ -86,7 +86,7 @@ export async function subjectsOf(chat: ChatReader, content: Content, topics: Top
     const names = [project.name, ...project.aliases].map((name) => ` ${fold(name)} `).filter((name) => name.trim());
     return { ...named(project), facts: facts.filter((_, at) => names.some((name) => folded[at]?.includes(name))) };
   });
-  const persons = ofKind("Person");
+  const persons = ofKind("Person").filter(({ properties }) => !properties.ambiguous);
   const known = busiest(persons, MOST_PAGES.people).map(named);
 
   const listed = [...paged, ...[...projects, ...known].flatMap(({ decisions }) => decisions)];

@@ -83,7 +83,9 @@ export async function findTopics(services: WikiServices, content: Content, clust
 
   const titled = found.slice(0, MOST_TOPICS).map((members) => {
     const held = new Set(members);
-    const before = earlier.find((topic) => topic.members.filter((one) => held.has(one)).length > held.size / 2);
+    const before = earlier.find(
+      (topic) => topic.members.filter((one) => held.has(one)).length > topic.members.length / 2,
+    );
     const title = before && wording.bears(before.title, members) ? before.title : wording.titleOf(members);
     return { title: title || "Other", members };
   });

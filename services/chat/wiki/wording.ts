@@ -26,7 +26,7 @@ const THRESHOLD = 0.11;
 /** A word that no other fact has says little of how near two facts are. */
 const LONE_WEIGHT = 0.5;
 const NAME_WEIGHT = 1.5;
-const TITLE_WORDS = 3;
+const TITLE = { words: 3, phrases: 2 };
 
 interface Word {
   term: string;
@@ -95,11 +95,13 @@ export class Wording {
     const least = [...counts.values()].some((count) => count > 1) ? 2 : 1;
     const ranked = [...counts]
       .filter(([, count]) => count >= least)
-      .map(([term, count]) => ({ term, score: count * this.weightOf(term) }))
+      .map(([term, count]) => ({ term, score: count * this.rarityOf(term) }))
       .sort((a, b) => b.score - a.score);
     const chosen = ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) / 2);
-    const terms = chosen.slice(0, TITLE_WORDS).map(({ term }) => term);
-    const title = phrasesOf(terms, texts)
+    const terms = chosen.slice(0, TITLE.words).map(({ term }) => term);
+    const phrases = phrasesOf(terms, texts);
+    const title = phrases
+      .slice(0, TITLE.phrases)
       .map((phrase) => phrase.map((term) => this.spellingOf(term, texts)).join(" "))
       .join(", ");
     return /^\p{Ll}+\p{Lu}/u.test(title) ? title : capitalize(title);
@@ -115,8 +117,12 @@ export class Wording {
     return this.upper.has(term) && !this.lower.has(term);
   }
 
+  private rarityOf(term: string): number {
+    return Math.log(1 + this.texts.length / (this.holding.get(term) ?? 1));
+  }
+
   private weightOf(term: string): number {
-    return Math.log(1 + this.texts.length / (this.holding.get(term) ?? 1)) * (this.isName(term) ? NAME_WEIGHT : 1);
+    return this.rarityOf(term) * (this.isName(term) ? NAME_WEIGHT : 1);
   }
 
   private spellingOf(term: string, texts: Word[][]): string {
