@@ -13,7 +13,13 @@ export const IngestOutput = z.object({ summary: IngestSummary.optional() });
 export const IngestState = z.object({
   ...IngestInput.shape,
   ...IngestOutput.shape,
-  read: IngestSummary.omit({ facts: true, entities: true, relationships: true, pending: true }).optional(),
+  read: IngestSummary.omit({
+    facts: true,
+    entities: true,
+    relationships: true,
+    pending: true,
+    warnings: true,
+  }).optional(),
   drawn: IngestSummary.pick({ facts: true, warnings: true }).optional(),
   claimed: IngestSummary.pick({ warnings: true }).optional(),
   embedded: IngestSummary.pick({ warnings: true }).optional(),

@@ -1,15 +1,13 @@
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { fanOut } from "../../services/chat/fan-out.js";
-import { type Batch, emptyBatch, sizeOf } from "../../services/chat/read/batch.js";
 import { readExport } from "../../services/chat/read/index.js";
 import { formatNumber } from "../../services/text/prose.js";
 import type { Message } from "../../state/chat.js";
 import { Counts, NO_COUNTS, type Problem } from "../../state/ingest.js";
-import { imageDescriber } from "./images.js";
+import { describingBy } from "./images.js";
 import type { IngestNode } from "./run.js";
 
-const SAVED_AT_ONCE = 5000;
 /** With a model, this is the most work that a kill can waste. */
 const MODEL_INTENT = 200;
 const PROBLEMS_LISTED = 1000;
@@ -19,35 +17,25 @@ const NAME_CHARACTERS = 300;
 const fits = ({ channel, message_id, thread_id = "" }: Message) =>
   channel.length + Math.max(message_id.length, thread_id.length) <= NAME_CHARACTERS;
 
-/** Joins small batches, since each is a transaction. The cuts depend on the export alone, so a rerun makes the same. */
-async function* gathered(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
-  let whole = emptyBatch();
-  for await (const batch of batches) {
-    for (const message of batch.messages) whole.messages.push(message);
-    for (const member of batch.members) whole.members.push(member);
-    for (const ref of batch.deleted) whole.deleted.push(ref);
-    for (const problem of batch.skipped) whole.skipped.push(problem);
-    if (sizeOf(whole) < SAVED_AT_ONCE) continue;
-    yield whole;
-    whole = emptyBatch();
-  }
-  if (sizeOf(whole) > 0) yield whole;
-}
-
 /** Streams each export into the store, which notes what is new in the outbox. */
 export const preprocess: IngestNode = async ({ restore, redo }, run) => {
   const { chat, signal } = run;
   const slow = run.models.has("tool");
-  const options = { restore, redo, indexFirst: slow, intentSize: slow ? MODEL_INTENT : SAVED_AT_ONCE };
+  const options = { restore, redo, indexFirst: slow, intentSize: slow ? MODEL_INTENT : Infinity };
   const counts = { ...NO_COUNTS };
   const problems: Problem[] = [];
-  const images = imageDescriber(run);
+  const vision = run.model("vision");
+  const reading = {
+    signal,
+    timeZone: run.settings.timeZone,
+    describeImage: vision && describingBy(vision),
+    stored: chat.messages,
+  };
   let seen = 0;
   for (const path of await run.exports()) {
     const file = basename(path);
     run.report(`reading ${file}`);
-    const batches = readExport(path, { signal, timeZone: run.settings.timeZone, describeImage: images.describe });
-    for await (const { skipped, ...batch } of gathered(batches)) {
+    for await (const { skipped, ...batch } of readExport(path, reading)) {
       await setImmediate(undefined, { signal });
       const messages = batch.messages.filter(fits);
       for (let long = batch.messages.length - messages.length; long > 0; long -= 1) {
@@ -68,5 +56,5 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
   }
   // Messages can be found while a model is still at work on them. A failure here is met again in `persist`.
   if (slow) await fanOut(run, ["index"], run.watch("indexing"));
-  return { read: { ...counts, problems, warnings: images.warnings() } };
+  return { read: { ...counts, problems } };
 };

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -65,6 +65,15 @@ test("the specialists are nodes of the graph", async () => {
     expect(nodes.map(({ id }) => id)).toContain(target);
     expect(edges).toContainEqual(expect.objectContaining({ source: "supervisor", target, conditional: true }));
   }
+});
+
+test("the ingest graph reads the home's exports folder, and no path that a request names", async () => {
+  const input = { path: "examples/chat" };
+  await expect(client.runs.wait(null, "ingest", { input })).rejects.toThrow("Put a chat export in");
+  cpSync("examples/chat", join(home, "exports/slack"), { recursive: true });
+  const { summary } = await client.runs.wait(null, "ingest", { input: {} });
+  expect(summary).toMatchObject({ skipped: 0, pending: [], warnings: [] });
+  expect(summary.added).toBeGreaterThan(20);
 });
 
 test("the schemas enable the Chat tab, list the run's settings, and take no internal state", async () => {

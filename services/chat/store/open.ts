@@ -3,7 +3,7 @@ import { readerOf } from "./reader.js";
 import { remove } from "./remove.js";
 import { type Arrival, type SaveOptions, save } from "./save.js";
 
-export async function openStore(path: string, databaseUrl: string | undefined) {
+export async function openStore(path: string, databaseUrl: string | null | undefined) {
   const database = databaseUrl
     ? await (await import("./postgres.js")).postgresDatabase(databaseUrl)
     : (await import("./sqlite.js")).sqliteDatabase(path);

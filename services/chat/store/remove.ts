@@ -1,4 +1,4 @@
-import { keyOf } from "../../../state/chat.js";
+import { keyOf, type MessageRef } from "../../../state/chat.js";
 import { batches } from "../../batches.js";
 import { dropBorrowers } from "./borrowed.js";
 import { type Change, changing } from "./change.js";
@@ -7,7 +7,7 @@ import type { Database } from "./schema.js";
 const KEYS_IN_AN_INTENT = 2000;
 
 /** Facts and claims go with their messages at once. The index and the graph follow by the outbox. */
-export async function removeMessages(
+async function removeMessages(
   database: Database,
   change: Change,
   which: ReturnType<Database["among"]>,
@@ -30,6 +30,27 @@ export async function removeMessages(
   change.intend("graph");
   change.intend("wiki");
   return keys.length;
+}
+
+/** Those that an export marks as deleted. One that was never here is kept out too, since an older export may hold it. */
+export async function removeMarked(database: Database, change: Change, marked: MessageRef[]): Promise<number> {
+  const { db, among, read } = database;
+  const refs = new Set(marked.map(keyOf));
+  for (const { ref } of await read(
+    db
+      .selectFrom("chat_deleted")
+      .select("ref")
+      .where(among("ref", [...refs])),
+  ))
+    refs.delete(ref);
+  if (refs.size === 0) return 0;
+  change.add({
+    table: "chat_deleted",
+    columns: ["ref", "key"],
+    unique: "ref",
+    rows: [...refs].map((ref) => [ref, null]),
+  });
+  return removeMessages(database, change, among("ref", [...refs]));
 }
 
 /** One message, or with no `message_id` a whole channel. The list of members goes with the last message. */

@@ -4,8 +4,7 @@ import { type Counts, NO_COUNTS } from "../../../state/ingest.js";
 import { batches } from "../../batches.js";
 import { dropBorrowers } from "./borrowed.js";
 import { type Change, changing } from "./change.js";
-import { removeMessages } from "./remove.js";
-import { isAnother, revised } from "./revise.js";
+import { removeMarked } from "./remove.js";
 import type { Database } from "./schema.js";
 
 export interface Arrival {
@@ -31,8 +30,13 @@ export interface Saved {
   clashes: MessageRef[];
 }
 
-/** Begins the key of something kept that no edit can outdate. */
-export const LASTING = "lasting ";
+const editedAt = ({ edited_at }: Message) => (edited_at ? Date.parse(edited_at) : -Infinity);
+
+/** An edit changes neither. A new name or time zone changes only one. */
+const isAnother = (stored: Message, given: Message) =>
+  stored.timestamp !== given.timestamp && (stored.author_id ?? stored.author) !== (given.author_id ?? given.author);
+
+const wordsOf = ({ content, attachments }: Message) => JSON.stringify([content, attachments]);
 
 const COLUMNS = ["key", "ref", "channel", "line", "author", "at", "body"];
 
@@ -62,7 +66,7 @@ async function saveMembers({ db, among, read }: Database, change: Change, member
 }
 
 async function saveMessages(database: Database, change: Change, arrival: Arrival, options: SaveOptions) {
-  const { db, sql, among, read } = database;
+  const { db, among, read } = database;
   const refs = arrival.messages.map(keyOf);
   const asked = among("ref", refs);
   const known = await read(db.selectFrom("chat_messages").select(["key", "ref", "body"]).where(asked));
@@ -77,34 +81,34 @@ async function saveMessages(database: Database, change: Change, arrival: Arrival
     if (withheld.has(ref)) return "withheld";
     const old = held.get(ref);
     const key = old?.key ?? change.newKey();
-    let [message, body] = [given, JSON.stringify(given)];
+    let body = JSON.stringify(given);
     if (old && old.body !== body) {
       const stored: Message = JSON.parse(old.body);
       if (isAnother(stored, given)) {
         saved.clashes.push({ channel: given.channel, message_id: given.message_id });
         return "skipped";
       }
-      message = revised(stored, given);
-      body = JSON.stringify(message);
-      if (isDeepStrictEqual(JSON.parse(body), stored)) body = old.body;
-      if (message.content !== stored.content) edited.set(key, ref);
+      // An older export undoes no edit.
+      if (editedAt(given) < editedAt(stored) || isDeepStrictEqual(JSON.parse(body), stored)) body = old.body;
+      else if (wordsOf(given) !== wordsOf(stored)) edited.set(key, ref);
     }
     if (options.redo || old?.body !== body) due.add(key);
     if (old?.body === body) return "unchanged";
     held.set(ref, { key, ref, body });
-    rows.set(key, rowOf(key, ref, message, body));
+    rows.set(key, rowOf(key, ref, given, body));
     return old ? "updated" : "added";
   }
   for (const [index, message] of arrival.messages.entries()) saved.counts[take(message, refs[index] ?? "")] += 1;
 
-  if (options.restore && graves.length) change.add(db.deleteFrom("chat_deleted").where(among("ref", graves)));
+  const restored = graves.filter((ref) => !withheld.has(ref));
+  if (restored.length) change.add(db.deleteFrom("chat_deleted").where(among("ref", restored)));
   if (rows.size) change.add({ table: "chat_messages", columns: COLUMNS, unique: "key", rows: [...rows.values()] });
   if (edited.size) {
     for (const key of await dropBorrowers(database, change, [...edited.values()])) due.add(key);
     change.add(
       db.deleteFrom("chat_facts").where(among("message", [...edited.keys()])),
       db.deleteFrom("chat_claims").where(among("message", [...edited.keys()])),
-      db.deleteFrom("chat_kept").where(sql<boolean>`key NOT LIKE ${`"${LASTING}%`}`),
+      db.deleteFrom("chat_kept"),
     );
   }
   if (options.indexFirst && rows.size) change.intend("index", [...rows.keys()]);
@@ -120,28 +124,7 @@ export function save(database: Database, arrival: Arrival, options: SaveOptions)
   return changing(database, async (change) => {
     await saveMembers(database, change, arrival.members);
     const saved = await saveMessages(database, change, arrival, options);
-    if (arrival.deleted.length === 0) return saved;
-    const refs = [...new Set(arrival.deleted.map(keyOf))];
-    saved.counts.deleted = await removeMessages(database, change, database.among("ref", refs));
-    // One that was never here is kept out too, since an older export may hold it.
-    const { db, read, among } = database;
-    const known = await read(
-      db
-        .selectFrom("chat_deleted")
-        .select("ref")
-        .where(among("ref", refs))
-        .union(db.selectFrom("chat_messages").select("ref").where(among("ref", refs))),
-    );
-    const buried = new Set(options.restore ? [] : known.map(({ ref }) => ref));
-    const rows = refs.filter((ref) => !buried.has(ref)).map((ref) => ({ ref, key: null }));
-    for (const some of batches(rows, 1000)) {
-      change.add(
-        db
-          .insertInto("chat_deleted")
-          .values(some)
-          .onConflict((conflict) => conflict.doNothing()),
-      );
-    }
+    if (arrival.deleted.length > 0) saved.counts.deleted = await removeMarked(database, change, arrival.deleted);
     return saved;
   });
 }

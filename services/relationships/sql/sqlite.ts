@@ -10,6 +10,7 @@ import { type Database, migrations } from "./schema.js";
 export function sqliteDatabase(path: string): Database {
   const { sql }: typeof import("kysely") = load("kysely");
   const { sqlite, db } = openSqlite(path, migrations(sql, "sqlite"));
+  sqlite.pragma("secure_delete = ON");
   const prepared = new LRUCache<string, Sqlite.Statement>({ max: 50, memoMethod: (text) => sqlite.prepare(text) });
   // Synchronous, so that no other connection of this process can come to wait for it.
   const writeAll = sqlite.transaction((queries: CompiledQuery[]) => {

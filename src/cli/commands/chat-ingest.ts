@@ -50,9 +50,7 @@ export const ingest: Run = ([path], flags, terminal) =>
       const summary = await terminal.cancellable((signal) => assay.ingest(path, { ...options, signal }));
       if (flags.json) terminal.printJson(summary);
       else terminal.print(summaryLines(summary, terminal.width));
-      const { added, updated, unchanged, deleted, withheld, skipped, pending } = summary;
-      if (skipped > 0 && added + updated + unchanged + deleted + withheld === 0) return EXIT.failed;
-      return pending.length > 0 ? EXIT.incomplete : 0;
+      return summary.pending.length > 0 ? EXIT.incomplete : 0;
     } catch (error) {
       if (!(error instanceof AssayError && error.code === "cancelled")) throw error;
       terminal.complain(error);

@@ -19,7 +19,13 @@ export function stageOf(event: Progress): Stage {
       return { phase: "executing", message: `Step ${event.id} (${event.tool}) ${outcome}` };
     }
     case "model": {
-      const phases = { planner: "planning", tool: "executing", writer: "writing", judge: "verifying" } as const;
+      const phases = {
+        planner: "planning",
+        tool: "executing",
+        vision: "executing",
+        writer: "writing",
+        judge: "verifying",
+      } as const;
       return { phase: phases[event.role], message: `${event.model} ${event.error ? "failed" : "replied"}` };
     }
     case "verdict":
