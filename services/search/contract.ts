@@ -6,6 +6,8 @@ export interface Entry {
   at?: number;
   /** What a search may be limited to, such as a kind or a channel. */
   group?: string;
+  /** What `evidence` by words may be limited to besides, such as an author. It is no word of the text. */
+  label?: string;
 }
 
 export interface Search {
@@ -25,6 +27,16 @@ export interface Hit extends Entry {
   by: "words" | "meaning";
 }
 
+/** A finer search by words. */
+export interface Wording {
+  /** Only entries with one of these. */
+  labels?: string[];
+  /** What a term, as `termsOf` gives it, counts for if not 1. One below `FINDS` adds to an entry, but finds none alone. */
+  weights?: Map<string, number>;
+}
+
+export const FINDS = 0.5;
+
 /** What a search is merged from, for a caller that ranks by more than the text. Each list has its best first. */
 export interface Evidence {
   /** What each term of the search, as `termsOf` gives it, adds to an entry's BM25 score. */
@@ -42,7 +54,7 @@ export interface SearchSpace {
   /** The best first, and none that is unrelated. `warnings` says so if the embedder failed and keywords alone served. */
   search(search: Search): Promise<{ hits: Hit[]; warnings: string[] }>;
   /** Up to `limit` entries by the words of `text`, and up to `near.limit` by the meaning of `near.text`. */
-  evidence(search: Search, near?: { text: string; limit: number }): Promise<Evidence>;
+  evidence(search: Search & Wording, near?: { text: string; limit: number }): Promise<Evidence>;
   /** Waits until every entry is embedded, which otherwise happens in the background. It fails if the embedder does. */
   embed(): Promise<void>;
 }

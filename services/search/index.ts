@@ -74,13 +74,13 @@ export function searchIndex(services: Services): SearchIndex {
           : byWords;
         return { hits: hitsOf(found.slice(0, wanted), text), warnings: near?.warnings ?? [] };
       },
-      async evidence({ text, limit, signal, ...bounds }, meant) {
+      async evidence({ text, limit, signal, labels, weights, ...bounds }, meant) {
         const index = bounds.groups?.length !== 0 && (await existing());
         if (!index) return { words: [], meaning: [], warnings: [] };
         const scope = { ...bounds, space };
         const near = meant && (await index.meaning?.search(scope, meant.text, meant.limit, signal));
-        const byWords = await byKeyword(index.store, scope, text, limit);
-        const words = byWords.map(({ row, weights }) => ({ id: row.id, terms: weights }));
+        const byWords = await byKeyword(index.store, scope, text, limit, { labels, weights });
+        const words = byWords.map(({ row, parts }) => ({ id: row.id, terms: parts }));
         return { words, meaning: near?.margins ?? [], warnings: near?.warnings ?? [] };
       },
       embed,

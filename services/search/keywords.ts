@@ -1,5 +1,6 @@
+import { FINDS, type Wording } from "./contract.js";
 import type { Match, Row, Scope, Store } from "./store.js";
-import { termsOf } from "./terms.js";
+import { labelTerm, termsOf } from "./terms.js";
 
 /** These bound the work of a search, however large the space and however common the words. */
 const COUNTED = { entries: 20_000, holding: 5000 };
@@ -42,32 +43,42 @@ function matchesFor(rarestFirst: Term[]): Match[] {
 }
 
 /** By BM25, the best first and of equals the newest. The back end finds candidates, so that all rank alike. */
-export async function byKeyword(store: Store, scope: Scope, text: string, limit: number) {
+export async function byKeyword(store: Store, scope: Scope, text: string, limit: number, wording: Wording = {}) {
+  const { labels, weights } = wording;
   const asked = [...new Set(termsOf(text))].slice(0, TERMS);
   const counts = await store.count(scope.space, asked, COUNTED);
   const terms = asked
-    .map((term, index) => ({ term, holding: counts.holding[index] ?? 0 }))
+    .map((term, index) => ({ term, holding: counts.holding[index] ?? 0, weight: weights?.get(term) ?? 1 }))
     .filter(({ holding }) => holding > 0)
     .sort((a, b) => a.holding - b.holding);
-  if (!terms.length) return [];
-  const found = await store.match(scope, matchesFor(terms), Math.max(2 * limit, LEAST_CANDIDATES));
+  const finding = terms.filter(({ weight }) => weight >= FINDS);
+  if (!finding.length || labels?.length === 0) return [];
+  const labelled = labels ? [labels.map(labelTerm)] : [];
+  const adding = terms.filter(({ weight }) => weight < FINDS);
+  const both: Match = { terms: [finding, adding].map((some) => some.map(({ term }) => term)), order: "newest" };
+  const matches = [...matchesFor(finding), ...(adding.length ? [both] : [])].map((match) => ({
+    ...match,
+    terms: [...match.terms, ...labelled],
+  }));
+  const found = await store.match(scope, matches, Math.max(2 * limit, LEAST_CANDIDATES));
   const rows = [...new Map(found.map((row) => [row.key, row])).values()];
   const candidates = rows.map((row) => ({ row, words: row.terms.split(" ") }));
   const usualLength = candidates.reduce((sum, { words }) => sum + words.length, 0) / candidates.length;
 
   function weigh(words: string[]) {
     const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * words.length) / usualLength);
-    const weights = new Map<string, number>();
+    const parts = new Map<string, number>();
     let score = 0;
-    for (const { term, holding } of terms) {
-      const times = words.filter((word) => word === term).length;
+    for (const { term, holding, weight } of terms) {
+      let times = 0;
+      for (const word of words) if (word === term) times++;
       if (!times) continue;
       const rarity = Math.log(1 + (Math.max(counts.entries - holding, 0) + 0.5) / (holding + 0.5));
-      const weight = (rarity * times * (SATURATION + 1)) / (times + damping);
-      weights.set(term, weight);
-      score += weight;
+      const part = (weight * rarity * times * (SATURATION + 1)) / (times + damping);
+      parts.set(term, part);
+      score += part;
     }
-    return { score, weights };
+    return { score, parts };
   }
 
   return candidates

@@ -5,7 +5,7 @@ import { pgvector } from "./pgvector.js";
 import { ENTRIES, valuesOf, WITHIN } from "./postgres-scope.js";
 import { besideEntries, statement } from "./schema.js";
 import type { Row, Store, Tables } from "./store.js";
-import { termsOf, tokensIn } from "./terms.js";
+import { termsOfEntry, tokensIn } from "./terms.js";
 
 const MIGRATIONS: Migrations<Tables> = [
   (db) => [
@@ -27,7 +27,8 @@ const GIVEN = `ROWS FROM (json_to_recordset($2) AS (id text, text text, at float
   WITH ORDINALITY given`;
 const DROP_CHANGED = `DELETE FROM ${ENTRIES} WHERE key = ANY (ARRAY (SELECT (SELECT key FROM ${ENTRIES} old
   WHERE space = $1 AND old.id = given.id
-  AND (old.text, old.at, old."group") IS DISTINCT FROM (given.text, given.at, given."group")) FROM ${GIVEN}))`;
+  AND (old.text, old.at, old."group", old.terms)
+  IS DISTINCT FROM (given.text, given.at, given."group", given.terms)) FROM ${GIVEN}))`;
 const ADD = `INSERT INTO ${ENTRIES} (space, id, text, at, "group", terms, tokens)
   SELECT $1, id, text, at, "group", terms, array_to_tsvector(string_to_array(tokens, ' ')) FROM ${GIVEN}
   ORDER BY ordinality ON CONFLICT DO NOTHING`;
@@ -54,8 +55,9 @@ export async function postgresStore(url: string): Promise<Store> {
     db,
     put(space, entries) {
       const tokenOf = tokensIn(space);
-      const given = entries.map(({ id, text, at, group }) => {
-        const terms = termsOf(text);
+      const given = entries.map((entry) => {
+        const { id, text, at, group } = entry;
+        const terms = termsOfEntry(entry);
         const tokens = [...new Set(terms)].slice(0, MOST_TOKENS).map(tokenOf).join(" ");
         return {
           id: storable(id),

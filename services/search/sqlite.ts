@@ -7,7 +7,7 @@ import { besideEntries, statement } from "./schema.js";
 import { valuesOf, WITHIN } from "./sqlite-scope.js";
 import { sqliteVectors } from "./sqlite-vectors.js";
 import type { Match, Row, Scope, Store, Tables } from "./store.js";
-import { digest, termsOf, tokensIn } from "./terms.js";
+import { digest, termsOfEntry, tokensIn } from "./terms.js";
 
 const MIGRATIONS: Migrations<Tables> = [
   (db) => [
@@ -68,14 +68,19 @@ export function sqliteStore(path: string): Store {
   const put = sqlite.transaction((space: string, entries: Entry[]) => {
     const tokenOf = tokensIn(space);
     const changed = entries
-      .map(({ id, text, at = null, group = null }) => ({ id, text, at, group, old: find.get(space, id) }))
-      .filter(({ text, at, group, old }) => old?.text !== text || old.at !== at || old.group !== group);
+      .map((entry) => {
+        const { id, text, at = null, group = null } = entry;
+        return { id, text, at, group, terms: termsOfEntry(entry), old: find.get(space, id) };
+      })
+      .filter(
+        ({ text, at, group, terms, old }) =>
+          old?.text !== text || old.at !== at || old.group !== group || old.terms !== terms.join(" "),
+      );
     dropAll(
       space,
       changed.flatMap(({ old }) => old ?? []),
     );
-    const added = changed.map(({ id, text, at, group }) => {
-      const terms = termsOf(text);
+    const added = changed.map(({ id, text, at, group, terms }) => {
       const tokens = tokensOf(terms, group, tokenOf);
       return { key: add.run(space, id, text, at, group, terms.join(" ")).lastInsertRowid, tokens };
     });

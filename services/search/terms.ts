@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import { fold } from "../text/words.js";
+import type { Entry } from "./contract.js";
 
 const STOP_WORDS = new Set(
   `a about after again all also am an and any are as at be because been before being both but by can could d did didn do
@@ -59,6 +61,14 @@ function wordsIn(text: string): string[] {
 export const termsOf = (text: string): string[] => wordsIn(text).map(termOf).filter(Boolean);
 
 export const digest = (...parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+
+const labels = new LRUCache<string, string>({ max: 10_000, memoMethod: (label) => `0${digest(label).slice(0, 10)}` });
+
+/** A label is kept as a term that nobody would type. */
+export const labelTerm = (label: string): string => labels.memo(label);
+
+export const termsOfEntry = ({ text, label }: Entry): string[] =>
+  label === undefined ? termsOf(text) : [labelTerm(label), ...termsOf(text)];
 
 /** Gives each space its own list of entries for a term, so that a search never reads through another's. */
 export function tokensIn(space: string): (term: string) => string {

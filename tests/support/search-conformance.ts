@@ -65,6 +65,23 @@ export function keywordConformance(place) {
       expect(await found(space, "what is the")).toEqual([]);
     });
 
+    test("gives evidence by label, and a light term adds to an entry but finds none", async () => {
+      const space = await newSpace();
+      const ids = async (text, more) => (await space.evidence({ text, limit: 5, ...more })).words.map(({ id }) => id);
+      await space.put([
+        { id: "a", text: "pump north", label: "Ada" },
+        { id: "b", text: "pump south", label: "Ben" },
+        { id: "c", text: "north", label: "Ada" },
+      ]);
+      expect(await ids("pump north", { weights: new Map([["north", 0.2]]) })).toEqual(["a", "b"]);
+      expect(await ids("pump", { labels: ["Ada"] })).toEqual(["a"]);
+      expect(await ids("pump", { labels: [] })).toEqual([]);
+      expect(await ids("Ada")).toEqual([]);
+      await space.put([{ id: "a", text: "pump north", label: "Cleo" }]);
+      expect(await ids("pump", { labels: ["Ada"] })).toEqual([]);
+      expect((await ids("pump", { labels: ["Ben", "Cleo"] })).sort()).toEqual(["a", "b"]);
+    });
+
     test("takes no text as syntax", async () => {
       const space = await newSpace();
       await space.put([{ id: "a", text: `pump\0 "valve' \ud800 ${"x".repeat(5000)}` }]);

@@ -21,7 +21,7 @@ function entryOf(message: Message, facts: Fact[]): Entry {
     .flatMap(({ text }) => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])
     .filter((word) => !own.includes(word));
   const text = [own, [...new Set(added)].join(" ")].join("\n").trim();
-  return { id: keyOf(message), text, at: Date.parse(message.timestamp), group: message.channel };
+  return { id: keyOf(message), text, at: Date.parse(message.timestamp), group: message.channel, label: message.author };
 }
 
 /** `facts` are all those of these messages. Doing it again changes nothing. */

@@ -1,7 +1,9 @@
+import { LRUCache } from "lru-cache";
 import { DateTime } from "luxon";
 import { termsOf } from "../../search/terms.js";
 import { fold } from "../../text/words.js";
 import { findPeriods } from "../../time/periods.js";
+import type { Channel } from "../contract.js";
 import { formsOf } from "./forms.js";
 
 /** Words that ask about a conversation, and say nothing of its subject. */
@@ -21,6 +23,11 @@ const MOST_CHARACTERS = 2000;
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
 
+const RELATIVE = /\b(?:last|next|this|past|ago|tonight|tomorrow|\w{2,6}day)\b/i;
+const IN_CHANNEL = /\b(?:in|on|from)[ :]#([\p{L}\p{M}\p{N}_-]+)/giu;
+
+const nameParts = new LRUCache<string, string[]>({ max: 50_000, memoMethod: (author) => fold(author).split(" ") });
+
 export interface Days {
   from: number;
   to: number;
@@ -36,6 +43,10 @@ export interface Query {
   /** The authors that it names, each with the place of the name among those named, from 0. */
   speakers: Map<string, number>;
   periods: Days[];
+  /** The terms of each period that has a name of its own, as "Q3" has and "last week" has not. */
+  periodNames: string[][];
+  /** The readable channels that it keeps to, as by "in #eng". */
+  channels: string[] | undefined;
   /** It is a name or a date and no more. */
   alone: boolean;
   asksWhen: boolean;
@@ -46,7 +57,7 @@ export interface Query {
 /** "Alice Chen" is that Alice alone, and "Alice" is every one. A name that is a stop word needs its capital. */
 function speakersIn(words: string[], authors: string[]) {
   const folded = words.map((word) => fold(word.replace(/['’]s$/, "")));
-  const names = authors.map((author) => ({ author, parts: fold(author).split(" ") }));
+  const names = authors.map((author) => ({ author, parts: nameParts.memo(author) }));
   const speakers = new Map<string, number>();
   const places = new Set<number>();
   for (let at = 0, order = 0; at < words.length; at++) {
@@ -69,13 +80,20 @@ function speakersIn(words: string[], authors: string[]) {
   return { speakers, places };
 }
 
-export function readQuery(whole: string, authors: string[], moment: { now: Date; timeZone: string }): Query {
-  const text = whole.slice(0, MOST_CHARACTERS);
+export function readQuery(whole: string, readable: Channel[], moment: { now: Date; timeZone: string }): Query {
+  const channels: string[] = [];
+  const text = whole.slice(0, MOST_CHARACTERS).replace(IN_CHANNEL, (phrase, wanted: string) => {
+    const named = readable.filter(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+    channels.push(...named.map(({ name }) => name));
+    return named.length ? " " : phrase;
+  });
+  const authors = [...new Set(readable.flatMap(({ authors }) => authors))];
   const instant = (time: string, days: number) =>
     DateTime.fromISO(time, { zone: moment.timeZone })
       .plus({ days: time.includes("T") ? 0 : days })
       .toMillis();
   const periods: Days[] = [];
+  const periodNames: string[][] = [];
   let undated = text;
   for (const { value, start, end } of findPeriods(text, moment)) {
     if (!value) continue;
@@ -83,6 +101,8 @@ export function readQuery(whole: string, authors: string[], moment: { now: Date;
       from: value.from ? instant(value.from, 0) : -Infinity,
       to: value.to ? instant(value.to, 1) : Infinity,
     });
+    const name = text.slice(start, end);
+    if (!RELATIVE.test(name) && termsOf(name).length) periodNames.push(termsOf(name));
     undated = undated.slice(0, start) + " ".repeat(end - start) + undated.slice(end);
   }
   const { speakers, places } = speakersIn(undated.match(WORD) ?? [], authors);
@@ -90,7 +110,7 @@ export function readQuery(whole: string, authors: string[], moment: { now: Date;
   const meaning = undated.replace(WORD, (word) => (places.has(place++) ? (/['’]s$/.test(word) ? "my" : "I") : word));
   const terms = termsOf(meaning);
   const subject = terms.filter((term) => !FRAMING.has(term));
-  const framedOnly = !subject.length && !speakers.size && !periods.length;
+  const framedOnly = !subject.length && !speakers.size && !periods.length && !channels.length;
   const asked = framedOnly ? terms : subject;
   const forms = asked.flatMap((term) => formsOf(term).map((word) => ({ word, term })));
   return {
@@ -104,6 +124,8 @@ export function readQuery(whole: string, authors: string[], moment: { now: Date;
     meaning: meaning.replace(/\s+/g, " ").trim(),
     speakers,
     periods,
+    periodNames,
+    channels: channels.length ? channels : undefined,
     alone: !terms.length && speakers.size * periods.length === 0,
   };
 }

@@ -1,5 +1,6 @@
 import { keyOf, type Message } from "../../../state/chat.js";
 import type { Evidence } from "../../search/contract.js";
+import { termsOf } from "../../search/terms.js";
 import type { Days, Query } from "./query.js";
 
 const DAY = 86_400_000;
@@ -65,16 +66,21 @@ export function sumOf(signals: Signals): number {
   return sum;
 }
 
+/** What each term of a search counts for. With no subject, a name or a date is all there is to find. */
+export function weightsOf({ words, subject }: Query): Map<string, number> {
+  const weightOf = (term: string) =>
+    !subject.size || subject.get(term) === term ? 1 : subject.has(term) ? WEIGHTS.otherForm : WEIGHTS.aside;
+  return new Map(termsOf(words).map((term) => [term, weightOf(term)]));
+}
+
+/** The forms of one word count once. */
 function byWords(terms: Map<string, number>, { subject }: Query): Found {
   const signals: Signals = new Map();
-  let related = !subject.size;
   for (const [term, weight] of terms) {
-    const asked = subject.get(term);
-    const share = asked === undefined ? WEIGHTS.aside : asked === term ? 1 : WEIGHTS.otherForm;
-    signals.set(asked ?? term, Math.max(signals.get(asked ?? term) ?? 0, share * weight));
-    related ||= asked !== undefined;
+    const asked = subject.get(term) ?? term;
+    signals.set(asked, Math.max(signals.get(asked) ?? 0, weight));
   }
-  return { signals, related };
+  return { signals, related: true };
 }
 
 /** By each message's key. The best by words has a sum of 1, so that words and meaning have a common scale. */
@@ -97,11 +103,13 @@ export function signalsOf(evidence: Evidence[], query: Query): Map<string, Found
 
 export const widened = ({ from, to }: Days): Days => ({ from, to: to + SOON });
 
-/** What the speaker and the day of a message multiply its score by. */
-export function fitOf({ author, timestamp }: Message, { speakers, periods }: Query): number {
+/** What the speaker and the day of a message multiply its score by. To name a period is as good as to lie in it. */
+export function fitOf({ author, timestamp }: Message, signals: Signals, query: Query): number {
+  const { speakers, periods, periodNames } = query;
   const order = speakers.get(author);
   const speaker = order === undefined ? 1 : order === 0 ? WEIGHTS.firstSpeaker : WEIGHTS.otherSpeaker;
   if (!periods.length) return speaker;
+  if (periodNames.some((name) => name.every((term) => signals.has(term)))) return speaker * WEIGHTS.inPeriod;
   const at = Date.parse(timestamp);
   const holds = ({ from, to }: Days) => from <= at && at < to;
   return speaker * (periods.some(holds) ? WEIGHTS.inPeriod : periods.map(widened).some(holds) ? WEIGHTS.soonAfter : 1);
@@ -159,7 +167,7 @@ export function rank(passages: Passage[], found: Map<string, Found>, query: Quer
   return [...candidates.values()]
     .map(({ message, most, all }) => {
       const text = (1 - WEIGHTS.echo) * sumOf(most) + WEIGHTS.echo * all;
-      return { ...message, score: text * substanceOf(message, query) * fitOf(message, query) };
+      return { ...message, score: text * substanceOf(message, query) * fitOf(message, most, query) };
     })
     .sort(bestFirst);
 }
