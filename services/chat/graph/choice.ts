@@ -13,7 +13,7 @@ export interface Choice {
   replaced: string[];
   /** The stem of what was to be done, and empty for taking something into use. */
   verb: string;
-  /** What sort of thing was chosen: `name`, `date`, or a figure's unit. Only two of a sort exclude each other. */
+  /** What sort of thing was chosen: `name`, `date`, a figure's unit, or mere `words`. Only two of a sort exclude each other. */
   sort?: string | undefined;
   /** The job of the technology chosen, and of the one replaced. */
   job?: string | undefined;
@@ -34,6 +34,9 @@ const FILLER =
   /,? \b(?:instead(?! of)|after all|from now on|going forward|for now|again|as well|too)\b|\b(?:also|now) /gi;
 const GIVING_UP =
   /^(?:not (?:to )?|against |no longer |stop |(?:drop|cancel|abandon|scrap|retir|remov|ditch|revers|revert(?! (?:back )?to))\w* |(?:mov|migrat|switch)\w* (?:off|away from) )/i;
+const TAKING_UP = / (?:in favou?r of|and (?:us(?:e|ing)|go(?:ing)? with|(?:switch|mov)\w* to)) /;
+/** "Move off X to Y" is "move from X to Y". */
+const MOVING_OFF = /(?<=^(?:mov|migrat|switch)\w* )(?:off(?: of)?|away from)(?= .+ to )/i;
 const USING =
   /^(?:us(?:e|ing)|adopt\w*|cho(?:ose|se|sen)|pick\w*|(?:go|going|went|stick\w*|stay\w*) with|standardi[sz]\w+ on|(?:switch|mov|migrat|go|revert|return)\w* (?:back |over )?to|on|for) /i;
 const REPLACING = [
@@ -58,6 +61,8 @@ function sortOf(chosen: string): string | undefined {
 
 /** "use X for S", or "verb S to X" where X is a name, a date or a figure. */
 function partsOf(text: string): { verb: string; subject: string; chosen: string } {
+  const [, subject, chosen] = /^on (?:an?|the) (.+?) of (\W?\d.*)/.exec(text) ?? [];
+  if (subject && chosen) return { verb: "set", subject, chosen };
   const using = USING.exec(text);
   if (using) {
     const [chosen = "", ...rest] = text.slice(using[0].length).split(/ (?:for|as|in|on|to|from) /);
@@ -67,8 +72,8 @@ function partsOf(text: string): { verb: string; subject: string; chosen: string 
   const rest = text.slice(verb.length);
   const joint = [...rest.matchAll(BEFORE_VALUE)].findLast((match) => sortOf(rest.slice(match.index + match[0].length)));
   if (!joint) return { verb, subject: rest, chosen: "" };
-  const [chosen = "", ...more] = rest.slice(joint.index + joint[0].length).split(/ (?:for|as) /);
-  return { verb, subject: [rest.slice(0, joint.index), ...more].join(" "), chosen };
+  const [value = "", ...more] = rest.slice(joint.index + joint[0].length).split(/ (?:for|as) /);
+  return { verb, subject: [rest.slice(0, joint.index), ...more].join(" "), chosen: value };
 }
 
 function wordsOf(sentence: string) {
@@ -77,12 +82,11 @@ function wordsOf(sentence: string) {
     .replace(DECIDING, "")
     .replace(WE, "")
     .replace(FILLER, "")
-    .replace(REASON, "");
+    .replace(REASON, "")
+    .replace(MOVING_OFF, "from");
   const givingUp = GIVING_UP.exec(text);
   if (givingUp) {
-    const [given = "", taken = ""] = text
-      .slice(givingUp[0].length)
-      .split(/ (?:in favou?r of|and (?:use|go with|(?:switch|move) to)) /);
+    const [given = "", taken = ""] = text.slice(givingUp[0].length).split(TAKING_UP);
     const { verb, subject, chosen } = partsOf(/^not /i.test(text) || USING.test(given) ? given : `use ${given}`);
     const next = partsOf(`use ${taken}`);
     return { verb, subject: `${chosen && subject} ${next.subject}`, chosen: next.chosen, replaced: chosen || subject };
@@ -109,7 +113,7 @@ export function choiceOf({ name, properties }: Mention): Choice {
     chosen: termsOf(chosen),
     replaced: termsOf(replaced),
     verb: stemmer(verb),
-    sort: sortOf(chosen),
+    sort: sortOf(chosen) ?? (verb === "" && chosen !== "" ? "words" : undefined),
     job: jobOf(chosen),
     replacedJob: jobOf(replaced),
     changes: CHANGING.test(said),

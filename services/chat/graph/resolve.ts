@@ -56,6 +56,10 @@ export function resolveGraph(
     }
   }
 
+  for (const name of [...new Set(authors)].sort()) {
+    const person = personOf({ kind: "Person", name });
+    if (person && !person.properties.ambiguous) entities.add(person);
+  }
   const linked = new Set(decisions.relationships.map(({ to }) => to));
   for (const thing of things.all()) if (linked.has(thing.id)) entities.add(thing);
   const names = new Map([...entities].map(({ id, name }) => [id, name]));

@@ -60,6 +60,8 @@ function differs(later: Choice, earlier: Choice, sameChannel: boolean): boolean 
   if (later.adds || !later.sort || later.sort !== earlier.sort || !(sameChannel || later.changes)) return false;
   if (within(later.chosen, earlier.chosen) || within(earlier.chosen, later.chosen)) return false;
   if (later.replaced.length > 0 || (later.job && earlier.job && later.job !== earlier.job)) return false;
+  if (later.sort === "words" && !later.changes) return false;
+  if (later.job && later.subject.length === 0) return later.changes && sameChannel && later.job === earlier.job;
   const subject = later.subject.length > 0 ? later.subject : withVerb(later);
   if (subject.length === 0 || !(same(subject, earlier.subject) || same(subject, withVerb(earlier)))) return false;
   return (
@@ -73,7 +75,9 @@ export function superseder(): (id: string, choice: Choice, channel: string) => s
   const byWords = new Map<string, Standing[]>();
   const keysOf = (choice: Choice) => {
     const wholes = [choice.subject, withVerb(choice), choice.replaced].map((terms) => terms.join(" "));
-    return new Set([...wholes, ...choice.chosen, ...choice.replaced].filter(Boolean));
+    return new Set(
+      [...wholes, ...choice.chosen, ...choice.replaced, choice.job ? `#${choice.job}` : ""].filter(Boolean),
+    );
   };
   return (id, choice, channel) => {
     const keys = keysOf(choice);
@@ -81,8 +85,9 @@ export function superseder(): (id: string, choice: Choice, channel: string) => s
     const meeting = (rule: typeof differs) =>
       [...rivals].filter((rival) => !rival.fallen && rule(choice, rival.choice, rival.channel === channel));
     const others = meeting(differs);
-    // "Move the beta to June" may mean its start or its end.
-    const unclear = choice.sort !== "name" && new Set(others.map((rival) => rival.choice.verb)).size > 1;
+    // "Move the beta to June" may mean its start or its end, and "switch to MySQL" either of two databases.
+    const readings = others.map(({ choice: { verb, subject } }) => `${choice.sort === "name" ? "" : verb} ${subject}`);
+    const unclear = new Set(readings).size > 1;
     const fallen = new Set([...meeting(givesUp), ...meeting(takesBack), ...(unclear ? [] : others)]);
     for (const rival of fallen) {
       rival.fallen = true;

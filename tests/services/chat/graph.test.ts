@@ -247,6 +247,11 @@ describe("a later decision", () => {
     ["to use Redis for sessions", "not to use Redis after all"],
     ["to use Redis for sessions", "to drop Redis in favour of Memcached"],
     ["on Kafka for the queue", "We chose RabbitMQ over Kafka for the queue."],
+    ["to use MongoDB for orders", "We are reversing the MongoDB decision and going with PostgreSQL."],
+    ["to use MongoDB for orders", "to switch to PostgreSQL"],
+    ["We picked Heroku for hosting.", "We decided to migrate off Heroku to AWS."],
+    ["on a price of $20 per seat", "to raise the price to $25 per seat"],
+    ["to use tabs for indentation", "to use spaces for indentation instead"],
     ["not to use GraphQL", "to use GraphQL after all"],
     ["to use Acme for payroll", "We agreed to go with Paywell for payroll."],
     ["to cap the offsite budget at 18,000 euros", "to raise the offsite budget to 20000 euros"],
@@ -297,6 +302,14 @@ describe("a later decision", () => {
     expect(await elsewhere("We decided to switch the frontend to React.")).toEqual(["superseded", "current"]);
   });
 
+  it("supersedes nothing when it could mean either of two", async () => {
+    for (const turns of [
+      ["to use MongoDB for orders", "to use SQLite for tests", "to switch to MySQL"],
+      ["to start the beta on 2 June", "to end the beta on 9 July", "to move the beta to 16 June"],
+    ])
+      expect(await statusesOf(turns.map(decided))).toEqual(["current", "current", "current"]);
+  });
+
   it("can be reversed in turn, and takes a restated one with it", async () => {
     const turns = ["to use MongoDB", "to use MongoDB", "to move from MongoDB to MySQL", "to go back to MongoDB"];
     const graph = await graphOf(turns.map(decided));
@@ -341,6 +354,11 @@ describe("contradictions", () => {
   ])("%s", async (said, flags) => {
     expect(statedIn(await graphOf(said)).map((line) => line.endsWith("!"))).toEqual(flags);
   });
+});
+
+it("knows someone who only chats", async () => {
+  const graph = await readGraph({ chat: readerOf(messagesOf(["Morning all."]), []) }, undefined);
+  expect(namesOf(findEntities(graph, "What did Carla say?"))).toEqual(["Carla Duarte"]);
 });
 
 describe("a reader of some channels", () => {
