@@ -1,11 +1,14 @@
 import { listOf } from "../../../services/text/words.js";
 import { type Change, CURRENT } from "./history.js";
-import type { Inquiry, Word } from "./inquiry.js";
+import { type Inquiry, subjectOf, type Word } from "./inquiry.js";
 import { citationId, localTime } from "./passage.js";
 import { isAsking, type Support } from "./support.js";
 
 const quoted = (words: Word[]) => [...new Set(words.map(({ text }) => `"${text}"`))];
 const isDecision = ({ label }: Support) => label?.endsWith(" decision");
+
+const unlinked = (found: Support[], { relations, onDecisions }: Inquiry) =>
+  relations.length > 0 && !onDecisions && !found.some(({ basis }) => basis === "graph");
 
 function subjectIn({ words, scope }: Inquiry): string {
   const subject = [...new Set(words.map(({ text }) => text))].join(" ");
@@ -47,17 +50,21 @@ export function missingFrom(found: Support[], inquiry: Inquiry): string[] {
     inquiry.onDecisions &&
       !found.some(isDecision) &&
       `I found messages${subjectIn(inquiry)}, but none that states a decision.`,
+    unlinked(found, inquiry) &&
+      inquiry.relations.some(({ directed }) => directed) &&
+      "I found no message that states this link. These only hold its words, and may say the reverse.",
     unanswered && "This was asked in the chat, but I found no answer to it.",
   ].filter((sentence) => sentence !== false);
 }
 
 /** By the kind of support. It says how well the messages fit the question, and not whether they are right. */
-function confidenceIn(found: Support[], missing: string[]): string {
+function confidenceIn(found: Support[], missing: string[], inquiry: Inquiry): string {
   const basis = found[0]?.basis;
   if (basis === "meaning") return "low, as the messages are only near it in meaning";
   if (missing.length > 0) return "low, as part of the question has no support";
   if (found.some(({ label }) => label?.startsWith("Contradicted"))) return "medium, as the messages disagree";
   if (basis === "reply" || basis === "nearby") return "medium, as it rests on the conversation round a message";
+  if (unlinked(found, inquiry)) return "medium, as the messages hold its words but state no link that I know";
   return "high, as a message speaks of it directly";
 }
 
@@ -75,6 +82,7 @@ export function notesOn(
   const stands = onChange && changes.length === 0 && found.some(({ label }) => label === CURRENT);
   const namesakes =
     speakers.length > 1 && !speakers.some((speaker) => text.includes(speaker)) && !/\b(?:and|or)\b/.test(text);
+  const subject = subjectOf(text);
   const messages = readable.reduce((sum, channel) => sum + channel.messages, 0).toLocaleString("en");
   const channels = readable.length === 1 ? `#${readable[0]?.name}` : `${readable.length} channels`;
   return [
@@ -82,7 +90,7 @@ export function notesOn(
     stands && "I found no later decision that changes it.",
     namesakes && `The name fits ${listOf(speakers)}, so I looked at each. Give the whole name for one.`,
     depth === "overview" && `This is a selection. Messages in ${channels} in all: ${messages}.`,
-    depth !== "overview" && `Confidence${subjectIn({ ...inquiry, scope: "" })}: ${confidenceIn(found, missing)}.`,
+    depth !== "overview" && `Confidence${subject && ` on "${subject}"`}: ${confidenceIn(found, missing, inquiry)}.`,
     (stands || missing.length > 0 || depth === "overview") && reach(inquiry, zone),
   ].filter((sentence) => sentence !== false);
 }

@@ -1,5 +1,6 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
 import { readGraph } from "../../../services/chat/graph/index.js";
+import { findEntities } from "../../../services/chat/graph/walk.js";
 import { readQuery } from "../../../services/chat/search/query.js";
 import { fold } from "../../../services/text/words.js";
 import { type Channels, keyOf } from "../../../state/chat.js";
@@ -12,7 +13,7 @@ import { overviewOf, topicOf } from "./from-wiki.js";
 import { withHistory } from "./history.js";
 import { type Inquiry, inquiryOf } from "./inquiry.js";
 import { citationId, passageOf } from "./passage.js";
-import { BASES, isAsking, type Support, suffices } from "./support.js";
+import { BASES, isAsking, type Support, statesDecision, suffices } from "./support.js";
 import type { ChatQuestion } from "./tool.js";
 import { withoutPlaces } from "./wording.js";
 
@@ -66,12 +67,13 @@ export async function answerFromChat(services: ChatServices, asked: ChatQuestion
   if (all.length === 0)
     throw new AssayError("declined", [nothingFound(inquiry, hits, timeZone), ...warnings].join(" "));
 
-  const decided = new Set(graph.relationships.flatMap(({ type, source }) => (type === "DECIDED" ? keyOf(source) : [])));
+  const decided = new Set(graph.relationships.filter(statesDecision).map(({ source }) => keyOf(source)));
   const decisions = all.filter(({ message }) => decided.has(keyOf(message)));
   const linked = all.filter(({ basis }) => basis === "graph");
   // Where the graph has the very thing that was asked, talk round it would only bury it.
   const exact = inquiry.depth !== "detail" ? [] : inquiry.onDecisions ? decisions : linked;
   const chosen = exact.length > 0 ? exact : all;
+  if (inquiry.newestFirst) chosen.sort((a, b) => Date.parse(b.message.timestamp) - Date.parse(a.message.timestamp));
   const traced = await withHistory(
     services,
     graph,
@@ -100,15 +102,18 @@ export async function isSupported(services: ChatServices, asked: ChatQuestion, c
     throw error;
   });
   if (!inquiry || inquiry.words.length === 0) return false;
-  const [best] = (await consult(services, inquiry, { channels })).found;
+  const { graph, found } = await consult(services, inquiry, { channels });
+  const [best] = found;
+  // "Who owns Kafka?" is the chat's to decline, if the chat knows Kafka.
+  const known = (kind: string) => kind === "Project" || kind === "Technology";
+  if (inquiry.relations.length > 0 && findEntities(graph, inquiry.text).some(({ kind }) => known(kind))) return true;
   return best !== undefined && best.lacking.length === 0 && best.basis !== "nearby";
 }
 
 /** Whether the caller can read messages by that speaker, or a channel that the text names. */
 export async function knows(services: ChatServices, allowed: Channels, { speaker = "", place = "" }): Promise<boolean> {
   const channels = await services.chat.channels(allowed);
-  const authors = [...new Set(channels.flatMap((channel) => channel.authors))];
-  const { speakers, subject } = readQuery(speaker, authors, {
+  const { speakers, subject } = readQuery(speaker, channels, {
     now: services.now(),
     timeZone: services.settings.timeZone,
   });

@@ -2,15 +2,19 @@ import type { ChatServices } from "../../../services/chat/contract.js";
 import { findEntities, neighbours } from "../../../services/chat/graph/walk.js";
 import { type ChatEntity, type ChatGraph, keyOf, type Relationship } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
-import { fitsSpeakers, inPeriod, lackingIn, type Support, suffices, wholeText } from "./support.js";
+import { fitsSpeakers, inPeriod, lackingIn, type Support, statesDecision, suffices, wholeText } from "./support.js";
 import { CONNECTS, RELATIONS } from "./wording.js";
 
 const MOST_LINKS = 50;
 const MOST_STARTS = 4;
-const OF_DECISIONS = ["DECIDED", "SUPERSEDES", "ABOUT", "MENTIONS"];
+const OF_DECISIONS = ["DECIDED", "REPORTED", "SUPERSEDES", "ABOUT", "MENTIONS"];
 /** Words that stand for what lies between the two hops: "Bob's project". */
 const BETWEEN = /\b(?:projects?|services?|technolog(?:y|ies)|tools?|things?|something|indirectly)\b/gi;
 
+const DENIAL = /^NOT_/;
+
+/** No chain runs through a link that was denied. */
+const holds = ({ type, contradicted }: Relationship) => !contradicted && !DENIAL.test(type);
 const touches = ({ from, to }: Relationship, id: string) => from === id || to === id;
 const otherEnd = ({ from, to }: Relationship, id: string) => (from === id ? to : from);
 const namesOf = ({ name, aliases }: ChatEntity) => [name, ...aliases].join(" ");
@@ -41,8 +45,8 @@ export async function decisionsOn(services: ChatServices, graph: ChatGraph, inqu
     lackingIn(rest.get(about.get(to) ?? "") ?? inquiry.words, sentences.get(to) ?? "");
   const { byThem, speakers } = inquiry;
   const decided = graph.relationships
-    .filter(({ type, valid_from }) => type === "DECIDED" && inPeriod({ timestamp: valid_from }, inquiry))
-    .filter(({ from }) => !byThem || speakers.includes(sentences.get(from) ?? ""))
+    .filter((link) => statesDecision(link) && inPeriod({ timestamp: link.valid_from }, inquiry))
+    .filter(({ type, from }) => !byThem || (type === "DECIDED" && speakers.includes(sentences.get(from) ?? "")))
     .map((link) => ({ link, lacking: lackingOf(link) }))
     .filter(({ lacking }) => suffices(lacking, inquiry))
     .sort((a, b) => a.lacking.length - b.lacking.length || b.link.valid_from.localeCompare(a.link.valid_from));
@@ -52,7 +56,7 @@ export async function decisionsOn(services: ChatServices, graph: ChatGraph, inqu
       decided.map(({ link }) => link),
     )
   )
-    .filter(({ message }) => fitsSpeakers(message, inquiry))
+    .filter(({ message }) => byThem || fitsSpeakers(message, inquiry))
     .map(({ link, message }) => ({ message, basis: "graph", lacking: lackingOf(link), focus: sentences.get(link.to) }));
 }
 
@@ -62,12 +66,14 @@ function linksFrom(graph: ChatGraph, start: ChatEntity, others: ChatEntity[], te
   const direct = near.filter((link) => touches(link, start.id));
   const asked = RELATIONS.filter(({ words }) => words.test(text));
   const chains = (first: (link: Relationship) => boolean, second: (link: Relationship, via: string) => boolean) =>
-    direct.filter(first).flatMap((link) => {
-      const via = otherEnd(link, start.id);
-      const next = near.filter((each) => touches(each, via) && !touches(each, start.id) && second(each, via));
-      return next.length > 0 ? [...next, link] : [];
-    });
-  const ofType = (link: Relationship) => asked.filter(({ type, also }) => link.type === type || link.type === also);
+    direct
+      .filter((link) => holds(link) && first(link))
+      .flatMap((link) => {
+        const via = otherEnd(link, start.id);
+        const next = near.filter((each) => touches(each, via) && !touches(each, start.id) && second(each, via));
+        return next.length > 0 ? [...next, link] : [];
+      });
+  const ofType = (link: Relationship) => asked.filter(({ types }) => types.includes(link.type.replace(DENIAL, "")));
   const points = (link: Relationship, id: string) =>
     ofType(link).some(({ words, directed, reversed = false }) => {
       const leads = thingsIn(graph, text.slice(0, words.exec(text)?.index)).includes(start);
@@ -80,7 +86,7 @@ function linksFrom(graph: ChatGraph, start: ChatEntity, others: ChatEntity[], te
     return between.length > 0 || !CONNECTS.test(text) ? between : chains(() => true, reaches);
   }
   if (asked.length === 0) return direct;
-  if (new Set(asked.map(({ type }) => type)).size > 1)
+  if (new Set(asked.map(({ types }) => types[0])).size > 1)
     return chains(
       (link) => points(link, start.id),
       (link) => ofType(link).length > 0,
@@ -117,9 +123,9 @@ export async function linksOf(services: ChatServices, graph: ChatGraph, inquiry:
       message,
       basis: "graph",
       lacking: lackingIn(rest, wholeText(message)),
-      label: [byId.get(link.from)?.name, link.type.toLowerCase().replaceAll("_", " "), byId.get(link.to)?.name].join(
-        " ",
-      ),
+      label: DENIAL.test(link.type)
+        ? undefined
+        : [byId.get(link.from)?.name, link.type.toLowerCase().replaceAll("_", " "), byId.get(link.to)?.name].join(" "),
       focus: link.context,
     }));
 }

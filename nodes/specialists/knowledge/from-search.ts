@@ -1,12 +1,18 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
 import { spaceOf } from "../../../services/chat/search/entries.js";
 import { searchMessages } from "../../../services/chat/search/index.js";
+import { readQuery } from "../../../services/chat/search/query.js";
+import { termsOf } from "../../../services/search/terms.js";
+import { fold } from "../../../services/text/words.js";
 import { keyOf, type Message } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
 import { fitsSpeakers, inPeriod, isAsking, lackingIn, type Support, wholeText } from "./support.js";
 
 const HITS = 40;
 const CONTEXT = 2;
+const READ_FOR_DATES = 2000;
+/** A reply with fewer terms, such as "Thanks!", says nothing unless it answers a question. */
+const SUBSTANCE = 3;
 /** Outside a thread, messages further apart than this are not one exchange. */
 const PAUSE = 3_600_000;
 /** How far above the embedder's floor a message must be to count with none of the question's words. */
@@ -19,7 +25,9 @@ function supportOf(
 ): Support {
   const own = lackingIn(inquiry.words, wholeText(message));
   const close = (other: Message) => Math.abs(Date.parse(other.timestamp) - Date.parse(message.timestamp)) <= PAUSE;
-  const answered = message.thread_id ? before : before.slice(-1).filter((other) => close(other) && isAsking(other));
+  const question = before.slice(-1).filter((other) => isAsking(other) && (message.thread_id || close(other)));
+  const follows = message.thread_id && termsOf(message.content).length >= SUBSTANCE ? before : question;
+  const answered = isAsking(message) ? [] : follows;
   const asReply = lackingIn(own, ...answered.map(wholeText));
   const onSubject = own.length < inquiry.words.length;
   const nearby = lackingIn(
@@ -30,13 +38,20 @@ function supportOf(
   return { message, basis: asReply.length < own.length ? "reply" : "message", lacking: asReply };
 }
 
+/** "Yesterday" in a message of the 9th speaks of the 8th, and "the Q3 plan" of Q3 whenever it was written. */
+function speaksOfPeriod({ content, timestamp }: Message, { periods, dates }: Inquiry, timeZone: string): boolean {
+  if (dates.some((date) => ` ${fold(content)} `.includes(` ${date} `))) return true;
+  const spoken = readQuery(content.slice(0, READ_FOR_DATES), [], { now: new Date(timestamp), timeZone }).periods;
+  return spoken.some(({ from, to }) => periods.some((period) => period.from <= from && to <= period.to));
+}
+
 /** Hybrid search, with how much of the subject each hit and the exchange round it account for. */
 export async function fromSearch(services: ChatServices, inquiry: Inquiry, signal?: AbortSignal) {
-  const { search: text, channels, periods } = inquiry;
-  const [from, to] = [Math.min(...periods.map(({ from }) => from)), Math.max(...periods.map(({ to }) => to))];
-  const bounds = { ...(Number.isFinite(from) && { from }), ...(Number.isFinite(to) && { to }) };
-  const { hits, warnings } = await searchMessages(services, { text, limit: HITS, channels, signal, ...bounds });
-  const fitting = hits.filter((hit) => fitsSpeakers(hit, inquiry) && inPeriod(hit, inquiry));
+  const { search: text, channels, byThem } = inquiry;
+  const { hits, warnings } = await searchMessages(services, { text, limit: HITS, channels, signal });
+  const timely = (hit: Message) =>
+    inPeriod(hit, inquiry) || (!byThem && speaksOfPeriod(hit, inquiry, services.settings.timeZone));
+  const fitting = hits.filter((hit) => fitsSpeakers(hit, inquiry) && timely(hit));
   const around = await services.chat.around(fitting, CONTEXT);
   const found = fitting.map((hit, index) => supportOf(hit, around[index] ?? { before: [], after: [] }, inquiry));
   return { found, warnings };

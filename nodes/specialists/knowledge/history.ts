@@ -1,15 +1,22 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
 import { historyOf } from "../../../services/chat/graph/walk.js";
 import { type ChatGraph, keyOf, type Message } from "../../../state/chat.js";
-import type { Support } from "./support.js";
+import { type Support, statesDecision } from "./support.js";
 
 export const CURRENT = "Current decision";
-export const SUPERSEDED = "Superseded decision";
+const SUPERSEDED = "Superseded decision";
 
 /** A superseded message, and the one that states what holds now. */
 export interface Change {
   from: Message;
   to: Message;
+}
+
+/** The end of a decision's line of successors. A set visits each once, so a loop would end too. */
+function lastOf(id: string, successors: Map<string, string | undefined>): string {
+  const line = new Set([id]);
+  for (const each of line) line.add(successors.get(each) ?? each);
+  return [...line].at(-1) ?? id;
 }
 
 /**
@@ -24,17 +31,18 @@ export async function withHistory({ chat }: ChatServices, graph: ChatGraph, foun
   for (const support of found) {
     const key = keyOf(support.message);
     const own = stated.filter(({ source }) => keyOf(source) === key);
-    for (const { to: id } of own.filter(({ type }) => type === "DECIDED")) {
+    for (const { to: id } of own.filter(statesDecision)) {
       const steps = historyOf(graph, id).toReversed();
-      const replaced = steps.find(({ decision }) => decision.id === id)?.supersededBy;
-      let standing: Message | undefined;
+      const successors = new Map(steps.map(({ decision, supersededBy }) => [decision.id, supersededBy?.id]));
+      const messages = new Map<string, Message>();
       for (const { decision, decided, supersededBy } of steps) {
-        if (!whole && decision.id !== id && (supersededBy || !replaced)) continue;
-        const [message] =
-          decision.id === id ? [support.message] : await chat.messages(decided.slice(-1).map(({ source }) => source));
+        if (!whole && decision.id !== id && decision.id !== lastOf(id, successors)) continue;
+        const sources = decided.slice(-1).map(({ source }) => source);
+        const [message] = decision.id === id ? [support.message] : await chat.messages(sources);
         if (!message) continue;
-        if (!supersededBy) standing ??= message;
-        else if (standing) changes.set(keyOf(message), { from: message, to: standing });
+        messages.set(decision.id, message);
+        const standing = supersededBy && messages.get(lastOf(decision.id, successors));
+        if (standing) changes.set(keyOf(message), { from: message, to: standing });
         const label = supersededBy ? SUPERSEDED : CURRENT;
         const known = ordered.get(keyOf(message));
         if (!known) ordered.set(keyOf(message), { ...support, message, label, focus: decision.name });

@@ -42,10 +42,15 @@ export interface Inquiry {
   /** It asks for the speakers' own words, and not for messages about them. */
   byThem: boolean;
   periods: Days[];
+  /** The periods that are named outright, such as "q3", folded. */
+  dates: string[];
   channels: Channels;
   readable: Channel[];
   onDecisions: boolean;
   onChange: boolean;
+  newestFirst: boolean;
+  /** The kinds of link that its verbs ask for. */
+  relations: typeof wording.RELATIONS;
   route: NonNullable<ChatQuestion["route"]>;
   depth: NonNullable<ChatQuestion["depth"]>;
   /** The speakers, channels and period, in words. */
@@ -95,8 +100,7 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
   const moment = { now: services.now(), timeZone: services.settings.timeZone };
   const { about } = asked;
   const search = `${withoutAsking(rest)} ${about ?? ""}`.replace(/\s+/g, " ").trim();
-  const authors = [...new Set(all.flatMap((channel) => channel.authors))];
-  const { subject, speakers, periods } = readQuery(search, authors, moment);
+  const { subject, speakers, periods } = readQuery(search, all, moment);
   const words = new Map<string, Word>();
   for (const { 0: word, index } of search.matchAll(WORD)) {
     const needed = /\p{N}/u.test(word) || (/^\p{Lu}/u.test(word) && (index > 0 || !rest.startsWith(word)));
@@ -106,16 +110,19 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
 
   const text = about ? rest.replace(wording.PRONOUN, () => about) : rest;
   const onDecisions = wording.ON_DECISIONS.test(rest);
-  const relates = wording.CONNECTS.test(rest) || wording.RELATIONS.some(({ words }) => words.test(rest));
+  const relations = wording.RELATIONS.filter(({ words }) => words.test(rest.replace(wording.TOPIC, "")));
+  const relates = wording.CONNECTS.test(rest) || relations.length > 0;
   const who = wording.SOMEONE_SAID.exec(rest)?.groups?.who ?? "";
-  const sayers = [...readQuery(who, authors, moment).speakers.keys()];
+  const sayers = [...readQuery(who, all, moment).speakers.keys()];
   const broad = words.size + speakers.size === 0 && !onDecisions;
   const sumsUp = wording.SUMS_UP.test(asked.question) && words.size > 0 && sayers.length === 0;
-  const dates = findPeriods(search, moment).flatMap(({ value }) => (value ? describePeriod(value) : []));
+  const dated = findPeriods(search, moment);
+  const described = dated.flatMap(({ value }) => (value ? describePeriod(value) : []));
+  const typed = dated.map(({ start, end }) => fold(search.slice(start, end)).replace(/^(?:in|on|for|during) /, ""));
   const scope = [
     sayers.length > 0 && `by ${listOf(sayers, "disjunction")}`,
     named.length > 0 && `in ${listOf(named.map(({ name }) => `#${name}`))}`,
-    dates.length > 0 && `(${dates.join("; ")})`,
+    described.length > 0 && listOf(described, "disjunction"),
   ];
   return {
     text,
@@ -124,10 +131,13 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     speakers: sayers.length > 0 ? sayers : [...speakers.keys()],
     byThem: sayers.length > 0,
     periods,
+    dates: typed.filter((date) => /\d/.test(date) && !/\b(?:ago|past|last)\b/.test(date)),
     channels: named.length > 0 ? named.map(({ name }) => name) : allowed,
     readable: named.length > 0 ? named : all,
     onDecisions,
     onChange: wording.ON_CHANGE.test(asked.question),
+    newestFirst: wording.LATEST.test(rest),
+    relations,
     route: asked.route ?? (onDecisions || relates || sumsUp ? "both" : "search"),
     // A summary of whole channels does not answer a question that has a subject.
     depth: broad ? "overview" : asked.depth === "overview" ? "topic" : (asked.depth ?? (sumsUp ? "topic" : "detail")),

@@ -1,6 +1,6 @@
 import { termsOf } from "../../../services/search/terms.js";
 import { fold } from "../../../services/text/words.js";
-import type { Message } from "../../../state/chat.js";
+import type { Message, Relationship } from "../../../state/chat.js";
 import type { Inquiry, Word } from "./inquiry.js";
 
 /** What ties a message to the question, the strongest first. */
@@ -16,6 +16,9 @@ export interface Support {
   /** The words to quote from a long message. */
   focus?: string;
 }
+
+/** Whether its message states a decision, be it the author's own or one that they tell of. */
+export const statesDecision = ({ type }: Relationship): boolean => type === "DECIDED" || type === "REPORTED";
 
 export const wholeText = ({ content, attachments = [] }: Message): string =>
   [content, ...attachments.map(({ name, text }) => (text ? `(${name}) ${text}` : `(${name})`))].join("\n");

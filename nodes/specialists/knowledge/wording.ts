@@ -124,18 +124,19 @@ export const ON_DECISIONS = pattern(
   `\\b${AUXILIARY} we (?:still |now |currently )?(?:use|using|pick(?:ed)?)\\b`,
 );
 export const ON_CHANGE = /\b(?:changed?|still|reversed|superseded|revisited|overturned)\b/i;
+export const LATEST = /\b(?:latest|newest|most recent(?:ly)?|status of|going on|happening)\b/i;
 export const SUMS_UP = pattern(
   `\\b${any(SUM_UP, "tell me about, know about, the latest, going on, happening, status of")}\\b`,
 );
 
 /** A `directed` one is between two things of a kind, so the side on which the question names one matters. */
 export const RELATIONS = [
-  { type: "OWNS", words: /\b(?:own(?:s|ed|ers?)?|leads?|responsible|in charge|maintains?)\b/i },
-  { type: "WORKS_ON", words: /\b(?:work(?:s|ed|ing)? on|involved)\b/i, also: "OWNS" },
-  { type: "USES", words: /\b(?:uses?|used|using|built (?:on|with))\b/i, also: "DEPENDS_ON" },
-  { type: "DEPENDS_ON", words: /\b(?:depend(?:s|ing)?|rel(?:y|ies))\b/i, directed: true },
-  { type: "BLOCKED_BY", words: /\bblocked\b/i, directed: true },
-  { type: "BLOCKED_BY", words: /\bblock(?:s|ing)?\b/i, directed: true, reversed: true },
-  { type: "REPORTS_TO", words: /\breports? to\b/i, directed: true },
+  { types: ["OWNS", "LEADS"], words: /\b(?:own(?:s|ed|ers?)?|leads?|responsible|in charge|maintains?)\b/i },
+  { types: ["WORKS_ON", "OWNS", "LEADS"], words: /\b(?:work(?:s|ed|ing)? on|involved)\b/i },
+  { types: ["USES", "DEPENDS_ON"], words: /\b(?:uses?|used|using|built (?:on|with))\b/i },
+  { types: ["DEPENDS_ON"], words: /\b(?:depend(?:s|ing)?|rel(?:y|ies))\b/i, directed: true },
+  { types: ["BLOCKED_BY"], words: /\bblocked\b/i, directed: true },
+  { types: ["BLOCKED_BY"], words: /\bblock(?:s|ing)?\b/i, directed: true, reversed: true },
+  { types: ["REPORTS_TO"], words: /\breports? to\b/i, directed: true },
 ];
 export const CONNECTS = /\b(?:connect(?:ed|ion)|related|linked|relationship|between|to do with)\b/i;
