@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
 import { parse } from "node:path";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
@@ -8,6 +9,8 @@ import { badFile } from "../../sources/files/paths.js";
 import { type Export, type ExportFile, exportOf, symbolicLink } from "./files.js";
 import { READ_LIMITS } from "./limits.js";
 
+/** An archive of many small files is read much faster from memory. */
+const HELD_BYTES = 64 * 1024 ** 2;
 const UNPACK = "Unpack it and ingest the folder.";
 const gigabytes = (bytes: number) => `${bytes / 1024 ** 3} GB`;
 const isLink = (entry: Entry) => entry.externalFileAttributes >>> 28 === 0o12;
@@ -72,7 +75,10 @@ export async function openArchive(path: string, bytes: number): Promise<Export> 
   if (bytes > LIMITS.fileBytes) {
     throw badFile(path, `is over the limit of ${gigabytes(LIMITS.fileBytes)} for an archive. ${UNPACK}`);
   }
-  const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false }).catch((error) => {
+  const options = { autoClose: false, decodeStrings: false };
+  const opening =
+    bytes > HELD_BYTES ? yauzl.openPromise(path, options) : yauzl.fromBufferPromise(await readFile(path), options);
+  const zip = await opening.catch((error) => {
     throw damaged(path, error);
   });
   try {

@@ -5,6 +5,7 @@ import type { Attachment } from "../../../state/chat.js";
 import type { Reading } from "./batch.js";
 import {
   aliasesOf,
+  Count,
   fileAddress,
   Id,
   instantOf,
@@ -35,7 +36,10 @@ const Posted = Said.extend({
   timestampEdited: Text,
   author: User,
   mentions: z.array(User).nullish(),
-  reactions: z.array(z.object({ emoji: z.object({ name: Text, code: Text }), count: z.number() })).nullish(),
+  reactions: z
+    .array(z.object({ emoji: z.object({ name: Text, code: Text }), count: Count }))
+    .nullish()
+    .catch(undefined),
   reference: z.object({ messageId: Snowflake.nullish() }).nullish(),
   forwardedMessage: Said.nullish(),
 });

@@ -8,6 +8,8 @@ export const Id = z.union([z.string().trim().min(1).max(READ_LIMITS.nameCharacte
 export const Name = z.string().trim().min(1).max(READ_LIMITS.nameCharacters);
 export const Words = z.string().max(READ_LIMITS.messageCharacters);
 export const Text = z.string().nullish();
+/** Of reactions, which are never worth a message. */
+export const Count = z.coerce.number().int().positive().catch(1);
 
 /** Tells the formats apart before any schema is tried. */
 export const has = <Key extends string>(record: unknown, key: Key): record is Record<Key, unknown> =>

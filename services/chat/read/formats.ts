@@ -20,10 +20,10 @@ const rootOf = (dayFile: string) => posix.join(dayFile, "../..");
 
 /** Each record is known by its fields, so one export may mix the formats. */
 function recordReader(plain: ReadRecord, teams: ReadRecord, slack: ReadRecord | undefined): ReadRecord {
-  return (record, batch) => {
-    if (isPlain(record)) return plain(record, batch);
-    if (isFromTeams(record)) return teams(record, batch);
-    return (slack && !has(record, "deleted") ? slack : plain)(record, batch);
+  return (record, batch, next) => {
+    if (isPlain(record)) return plain(record, batch, next);
+    if (isFromTeams(record)) return teams(record, batch, next);
+    return (slack && !has(record, "deleted") ? slack : plain)(record, batch, next);
   };
 }
 

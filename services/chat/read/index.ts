@@ -10,6 +10,9 @@ export type { Batch, DescribeImage, ReadOptions, Skipped } from "./batch.js";
 
 const BATCH_MESSAGES = 2000;
 
+/** One spelling for a name, on one line, however it was typed. */
+const tidy = (name: string) => (/[^!-~ ]| {2}/.test(name) ? name.normalize().replace(/\s+/g, " ").trim() : name);
+
 /** Batches of an even size, whatever the sizes of the files, and without the messages that were deleted so far. */
 async function* evened(found: AsyncIterable<Batch>, signal?: AbortSignal): AsyncGenerator<Batch> {
   const deleted = new Set<string>();
@@ -22,13 +25,16 @@ async function* evened(found: AsyncIterable<Batch>, signal?: AbortSignal): Async
   };
   for await (const part of found) {
     signal?.throwIfAborted();
-    for (const member of part.members) batch.members.push(member);
+    for (const member of part.members) batch.members.push({ ...member, name: tidy(member.name) });
     for (const skipped of part.skipped) batch.skipped.push(skipped);
     for (const ref of part.deleted) {
       batch.deleted.push(ref);
       deleted.add(keyOf(ref));
     }
-    for (const message of part.messages) if (batch.messages.push(message) === BATCH_MESSAGES) yield take();
+    for (const message of part.messages) {
+      message.author = tidy(message.author);
+      if (batch.messages.push(message) === BATCH_MESSAGES) yield take();
+    }
     if (batch.skipped.length + batch.deleted.length >= BATCH_MESSAGES) yield take();
   }
   yield take();

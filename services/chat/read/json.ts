@@ -10,12 +10,12 @@ const NOT_JSON: [RegExp, string][] = [
   [/^$/, "It is empty. Export it again."],
   [/^PK/, "It is an archive within the export. Ingest it by itself."],
   [/^</, "It is HTML or XML. Export it as JSON."],
-  [/^[^[{]/, "It is not JSON. Export it as JSON, and unpack anything but a zip first."],
+  [/^[^[{]/, "It is not JSON, which starts with [ or {. Export it as JSON, and unpack anything but a zip first."],
 ];
 
 /** By content first, since exports are often misnamed. A damaged first line does not hide the rest. */
 function isLines(name: string, start: string): boolean {
-  const [first = "", second = ""] = start.split(/\n+/, 2);
+  const [first = "", second = ""] = start.split(/[\r\n]+/, 2);
   if (/^\[\s*($|\{)|[[{]\s*$/.test(first)) return false;
   return WHOLE_LINE.test(second) || /\.(jsonl|ndjson)$/i.test(name) || (WHOLE_LINE.test(first) && second !== "");
 }
@@ -23,8 +23,10 @@ function isLines(name: string, start: string): boolean {
 /** Many lines at a time, as a promise for each line would cost more than parsing it. */
 async function* linesOf(name: string, pieces: AsyncIterable<string>): AsyncGenerator<string[]> {
   let rest = "";
+  let ending: string | undefined;
   for await (const piece of pieces) {
-    const lines = piece.split("\n");
+    ending ??= piece.includes("\r") && !piece.includes("\n") ? "\r" : "\n";
+    const lines = piece.split(ending);
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     checkSize({ name: `A line of ${name}`, bytes: rest.length });
@@ -40,7 +42,8 @@ async function* readLines(file: string, pieces: AsyncIterable<string>, listingOf
     for (const padded of lines) {
       line += 1;
       // A byte order mark counts as white space.
-      const text = padded.trim();
+      const trimmed = padded.trim();
+      const text = trimmed.endsWith(",") ? trimmed.slice(0, -1) : trimmed;
       try {
         if (text) readRecords(listingOf(parseJson(text)), { file, line }, batch);
       } catch (error) {
@@ -79,7 +82,7 @@ export async function* readJson(file: ExportFile, listingOf: ListingOf): AsyncGe
       yield head;
       yield* rest;
     })();
-    const start = head.trimStart().replaceAll("\r", "");
+    const start = head.trimStart();
     if (start && isLines(file.name, start)) return yield* readLines(file.name, pieces, listingOf);
     const fault = NOT_JSON.find(([pattern]) => pattern.test(start));
     if (fault) throw new Unreadable(fault[1]);

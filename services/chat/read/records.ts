@@ -22,8 +22,8 @@ function startingLines(text: string, key: string | undefined): number[] {
   return lines;
 }
 
-/** Adds one record to the batch, or throws as a schema does. It may return more records, such as its replies. */
-export type ReadRecord = (record: unknown, batch: Batch) => unknown[] | undefined;
+/** Adds one record to the batch, or throws as a schema does. It adds those within it, such as replies, to `next`. */
+export type ReadRecord = (record: unknown, batch: Batch, next: unknown[]) => void;
 
 /** The records in a JSON value: itself, its items, or the items under `key`. */
 export interface Listing {
@@ -42,7 +42,7 @@ export function readRecords({ key, records, read }: Listing, place: Place, batch
     const waiting = [record];
     for (const next of waiting) {
       try {
-        for (const inner of read(next, batch) ?? []) waiting.push(inner);
+        read(next, batch, waiting);
       } catch (error) {
         if ("text" in place) lines ??= startingLines(place.text, key);
         const line = "line" in place ? place.line : (lines?.[index] ?? 1);

@@ -4,6 +4,7 @@ import type { Attachment } from "../../../state/chat.js";
 import type { Reading } from "./batch.js";
 import {
   aliasesOf,
+  Count,
   fileAddress,
   instantOf,
   Name,
@@ -38,7 +39,10 @@ const Posted = z.object({
   edited: z.object({ ts: Stamp }).nullish(),
   files: z.array(File).nullish(),
   attachments: z.array(z.object({ is_share: z.boolean().nullish(), text: Words.nullish() })).nullish(),
-  reactions: z.array(z.object({ name: z.string(), count: z.number().default(1) })).nullish(),
+  reactions: z
+    .array(z.object({ name: z.string(), count: Count }))
+    .nullish()
+    .catch(undefined),
 });
 
 /** Every other subtype is written by Slack or by a bot. */
@@ -74,14 +78,14 @@ export function slackReader(reading: Reading, workspace: Workspace, name: string
     );
     return [attachment];
   };
-  return (record, batch) => {
+  return (record, batch, next) => {
     const { subtype, bot_id, user } = Kind.parse(record);
     if (subtype === "message_deleted" || subtype === "tombstone") {
       const { ts, deleted_ts, original_ts, original } = Change.parse(record);
       batch.deleted.push({ channel, message_id: deleted_ts ?? original_ts ?? original?.ts ?? ts });
     }
     if (bot_id || bots.has(user ?? "")) return;
-    if (subtype === "message_changed") return [changed(record)];
+    if (subtype === "message_changed") next.push(changed(record));
     if (subtype && !SPOKEN.has(subtype)) return;
     const posted = Posted.parse(record);
     const { ts, thread_ts, edited, user_profile: profile } = posted;

@@ -40,7 +40,10 @@ const Posted = z.object({
   webUrl: Text,
   mentions: z.array(Mentioned).nullish(),
   attachments: z.array(z.object({ name: Text, contentUrl: Text })).nullish(),
-  reactions: z.array(z.object({ reactionType: z.string() })).nullish(),
+  reactions: z
+    .array(z.object({ reactionType: z.string() }))
+    .nullish()
+    .catch(undefined),
 });
 
 /** Microsoft Graph's lists of conversations, which alone hold their names. */
@@ -76,29 +79,27 @@ export function teamsReader(reading: Reading, names: Map<string, string>, folder
     return attachment;
   };
   const listed = new Set<string>();
-  return (record, batch) => {
+  return (record, batch, next) => {
     if (!has(record, "body") && ["displayName", "chatType"].some((key) => has(record, key))) {
       const { id, displayName, topic } = Conversation.parse(record);
       names.set(id, reading.channelOf(displayName || topic || id, id));
       return;
     }
-    const { id, messageType, deletedDateTime, channelIdentity, chatId, ...key } = Key.parse(record);
+    const { id, messageType, deletedDateTime, channelIdentity, chatId, replies } = Key.parse(record);
     const conversation = channelIdentity?.channelId ?? chatId;
     if (!conversation) throw new Unreadable('It has neither "channelIdentity" nor "chatId".');
     const channel = names.get(conversation) ?? conversation;
-    // Replies stand or fall on their own, so the message comes back without them.
-    if (key.replies?.length && has(record, "replies")) {
-      const replies = key.replies.map((reply) => Object.assign({ channelIdentity, chatId, replyToId: id }, reply));
-      return [{ ...record, replies: null, replyToId: id }, ...replies];
-    }
+    // Replies stand or fall on their own.
+    for (const reply of replies ?? []) next.push(Object.assign({ channelIdentity, chatId, replyToId: id }, reply));
     if (deletedDateTime) batch.deleted.push({ channel, message_id: id });
     if (deletedDateTime || (messageType ?? "message") !== "message") return;
     const { from, body, lastEditedDateTime: edited, ...posted } = Posted.parse(record);
     const user = from?.user;
     if (!user) return;
     const people = new Map(posted.mentions?.map((entry) => [String(entry.id), entry.mentioned?.user?.id]));
-    const said =
-      body.contentType?.toLowerCase() === "html" ? fromTeams(body.content ?? "", (at) => people.get(at)) : body.content;
+    const said = /html/i.test(body.contentType ?? "")
+      ? fromTeams(body.content ?? "", (at) => people.get(at))
+      : body.content;
     const content = withoutTokens(paragraphs(posted.subject?.trim(), said));
     const attachments = unlessEmpty(
       posted.attachments?.flatMap(({ name, contentUrl }) => (name && contentUrl ? attachmentOf(name, contentUrl) : [])),

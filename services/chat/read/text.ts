@@ -29,10 +29,10 @@ export async function textOf(file: ExportFile, pieces: AsyncIterable<string> = p
   return text.replace(/^\uFEFF+/, "");
 }
 
-/** An escaped backslash and a whole surrogate pair are matched only to be passed over. */
-const ESCAPES = /\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\u0000|\\ud[89a-f]\w\w)/gi;
+/** An escaped backslash and a whole surrogate pair are matched only to be kept. */
+const ESCAPES =
+  /(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w|\\u001b\[[\d;]*[a-z]|\\u00(?:0[0-8bcef]|1[\da-f])/gi;
 
-/** A database refuses or alters a NUL or half a surrogate pair, so each becomes U+FFFD. */
-export function parseJson(text: string): unknown {
-  return JSON.parse(text.includes("\\u") ? text.replace(ESCAPES, (whole, bad) => (bad ? "\uFFFD" : whole)) : text);
-}
+/** Without what a database refuses or a terminal obeys: control characters, colour codes and half surrogate pairs. */
+export const parseJson = (text: string): unknown =>
+  JSON.parse(text.includes("\\u") ? text.replace(ESCAPES, "$1") : text);

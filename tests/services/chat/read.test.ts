@@ -107,6 +107,10 @@ describe("Slack", () => {
       "a misnamed zip of its folder, from a Mac",
       () => fileOf("export", zipOf({ ...files("Acme/"), "__MACOSX/Acme/eng/._2025-03-03.json": "x" })),
     ],
+    [
+      "a zip too large to hold",
+      () => fileOf("export.zip", zipOf({ ...files(), "talk.mp4": new Uint8Array(65 << 20) }, { level: 0 })),
+    ],
     ["a zip with backslashes", () => fileOf("export.zip", zipOf(files("Acme\\")))],
     [
       "a folder with Slack's logs",
@@ -171,6 +175,12 @@ describe("Slack", () => {
       { file: "eng/2025-03-04.json", line: 5, reason: "It is not a message." },
       { file: "eng/2025-03-05.json", reason: expect.stringContaining("not valid JSON near line 3") },
     ]);
+  });
+
+  test("a malformed reaction costs no message", async () => {
+    const day = [said(0, { reactions: [{ name: "ok", count: "2" }] }), said(1, { reactions: "none" })];
+    const { messages } = await read(folderOf(slack(day)));
+    expect(messages.map(({ reactions }) => reactions)).toEqual([[{ name: "ok", count: 2 }], undefined]);
   });
 
   test("no file's token is kept, and a shared message is a quotation", async () => {
@@ -264,7 +274,6 @@ describe("Teams", () => {
         content: "Vans\n\nWe decided to lease **two** electric vans. @Mira Osei has the quotes.",
         mentions: [{ name: "Mira Osei", id: "b2" }],
         reactions: [{ name: "like", count: 2 }],
-        thread_id: "1741082400000",
       },
       { author: "Mira Osei", thread_id: "1741082400000", edited_at: "2025-03-04T10:12:00.000Z" },
     ]);
@@ -322,6 +331,10 @@ describe("JSON lines", () => {
 
   test.each([
     ["a byte order mark, CRLF and blank lines", "a.jsonl", `\uFEFF\r\n${text.replaceAll("\n", "\r\n\r\n")}`],
+    ["CR alone", "a.json", text.replaceAll("\n", "\r")],
+    ["a comma after each line", "a.jsonl", text.replaceAll("\n", ",\n")],
+    ["colour codes", "a.jsonl", text.replace("decided", "\\u001b[32mdecided\\u001b[0m\\u0000")],
+    ["a name typed another way", "a.jsonl", text.replace("Zoë Marchand", "Zoe\u0308\u00a0Marchand")],
     ["UTF-16", "a.jsonl", iconv.encode(text, "utf-16")],
     ["Windows-1252", "a.jsonl", iconv.encode(text, "windows-1252")],
     ["another extension", "a.txt", text],
@@ -405,7 +418,7 @@ describe("JSON lines", () => {
           /[^ -~]/g,
           (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
         );
-        expect(parseJson(escaped)).toBe(words.replace(/[\0\p{Cs}]/gu, "\uFFFD"));
+        expect(parseJson(escaped)).toBe(words.replace(/[\0\p{Cs}]/gu, ""));
       }),
       { ...SEEDED, numRuns: 300 },
     );
