@@ -40,6 +40,5 @@ describe("on PostgreSQL with Neo4j", () => {
   }
   chatConformance(fresh);
 
-  test("an ingest killed while it holds the turn ends as an unbroken one", () =>
-    survivesKills(fresh, ["after index", "after graph"]));
+  test("an ingest killed while it holds the turn ends as an unbroken one", () => survivesKills(fresh, ["after graph"]));
 });

@@ -40,8 +40,12 @@ test("facts go on when entities fail", async () => {
   const failing = watchWrites(runtime, (moment) => {
     if (moment === "before claims") throw new Error("Broken.");
   });
-  expect(await ingest(failing, exportOf(...TALK), {})).toMatchObject({ facts: 3, entities: 0, pending: ["claims"] });
-  expect((await ingest(runtime, undefined, {})).entities).toBeGreaterThan(0);
+  expect(await ingest(failing, exportOf(...TALK), {})).toMatchObject({
+    facts: 3,
+    relationships: 0,
+    pending: ["claims"],
+  });
+  expect((await ingest(runtime, undefined, {})).relationships).toBeGreaterThan(0);
 });
 
 test("an export of several batches loses no message, and reports each stage and each bad line", async () => {
@@ -172,9 +176,7 @@ test("the commands ingest, search and delete", async () => {
   ]);
   expect(ingested).toMatchObject({ code: 0, err: expect.stringContaining("extracting facts") });
   expect(ingested.out).toMatch(/^Messages: 4 added, 1 skipped\..*chat\.jsonl, line 4: /s);
-  expect((await run(["search", "walrus", ...home])).out).toBe(
-    "Ida Berg · #ops · 2025-03-03 10:04 · 4\nwalrus \ufffd[2J\n",
-  );
+  expect((await run(["search", "walrus", ...home])).out).toBe("Ida Berg · #ops · 2025-03-03 10:04 · 4\nwalrus\n");
   const json = await run(["search", "decided", "--channel", "leads", "--json", ...home]);
   expect(ids(JSON.parse(json.out))).toEqual(["3"]);
   expect(await run(["delete-chat", "eng", "", ...home])).toMatchObject({ code: 1 });

@@ -2,7 +2,6 @@ import { type Claims, type Fact, keyOf, type Message, type MessageRef } from "..
 import { Task } from "../../../state/ingest.js";
 import { lendersOf } from "./borrowed.js";
 import { changing } from "./change.js";
-import { bodiesOf } from "./reader.js";
 import type { Database } from "./schema.js";
 
 /** Work that is owed. It names messages and holds none, so doing it late or twice does no harm. */
@@ -33,7 +32,7 @@ export interface Outbox {
 const DRAWN = ["message", "place", "channel", "at", "kind", "lenders", "body"];
 
 export function outboxOf(database: Database): Outbox {
-  const { db, among, read, write, turn } = database;
+  const { db, among, read, bodies, write, turn } = database;
   const byId = (intents: Intent[]) =>
     among(
       "id",
@@ -42,7 +41,21 @@ export function outboxOf(database: Database): Outbox {
   const done = (intents: Intent[]) => db.deleteFrom("chat_outbox").where(byId(intents));
   const owed = async (intents: Intent[]) =>
     (await read(db.selectFrom("chat_outbox").select("id").where(byId(intents)).limit(1))).length > 0;
-  const messagesIn = ({ keys }: Intent) => db.selectFrom("chat_messages").where(among("key", keys));
+
+  async function rowsOf(intent: Intent, drawn: (Fact | Claims)[]) {
+    const items = drawn.map((item) => ({ item, ref: keyOf(item.source), lenders: lendersOf(item) }));
+    const named = [...items.map(({ ref }) => ref), ...items.flatMap(({ lenders }) => lenders)];
+    const present = await read(db.selectFrom("chat_messages").select(["ref", "key"]).where(among("ref", named)));
+    const keys = new Map(present.map(({ ref, key }) => [ref, key]));
+    const own = new Set(intent.keys);
+    return items.flatMap(({ item, ref, lenders }, place) => {
+      const key = keys.get(ref);
+      if (key === undefined || !own.has(key) || lenders.some((lender) => !keys.has(lender))) return [];
+      const [channel, kind] = [JSON.stringify(item.source.channel), "kind" in item ? item.kind : ""];
+      const borrowed = lenders.length ? JSON.stringify(lenders) : null;
+      return [[key, place, channel, Date.parse(item.timestamp), kind, borrowed, JSON.stringify(item)]];
+    });
+  }
 
   return {
     async pending() {
@@ -53,9 +66,9 @@ export function outboxOf(database: Database): Outbox {
       const rows = await read(db.selectFrom("chat_outbox").selectAll().where("task", "=", task).orderBy("id"));
       return rows.map(({ id, keys }) => ({ id, task, keys: JSON.parse(keys) }));
     },
-    messagesOf: async (intent) => bodiesOf(await read(messagesIn(intent).select("body").orderBy("key"))),
-    factsOf: async ({ keys }) =>
-      bodiesOf(await read(db.selectFrom("chat_facts").select("body").where(among("message", keys)))),
+    messagesOf: ({ keys }) =>
+      bodies(db.selectFrom("chat_messages").select("body").where(among("key", keys)).orderBy("key")),
+    factsOf: ({ keys }) => bodies(db.selectFrom("chat_facts").select("body").where(among("message", keys))),
     async deletedOf({ keys }) {
       const rows = await read(db.selectFrom("chat_deleted").select("ref").where(among("key", keys)));
       return rows.map(({ ref }) => {
@@ -67,23 +80,7 @@ export function outboxOf(database: Database): Outbox {
       changing(database, async (change) => {
         if (!(await owed([intent]))) return 0;
         const table = intent.task === "facts" ? "chat_facts" : "chat_claims";
-        const present = drawn.length ? await read(messagesIn(intent).select(["ref", "key"])) : [];
-        const keys = new Map(present.map(({ ref, key }) => [ref, key]));
-        const lent = await read(
-          db
-            .selectFrom("chat_messages")
-            .select("ref")
-            .where(among("ref", drawn.flatMap(lendersOf))),
-        );
-        const standing = new Set(lent.map(({ ref }) => ref));
-        const rows = drawn.flatMap((item, place) => {
-          const key = keys.get(keyOf(item.source));
-          const lenders = lendersOf(item);
-          if (key === undefined || lenders.some((ref) => !standing.has(ref))) return [];
-          const borrowed = lenders.length ? JSON.stringify(lenders) : null;
-          const [channel, kind] = [JSON.stringify(item.source.channel), "kind" in item ? item.kind : ""];
-          return [[key, place, channel, Date.parse(item.timestamp), kind, borrowed, JSON.stringify(item)]];
-        });
+        const rows = await rowsOf(intent, drawn);
         change.add(db.deleteFrom(table).where(among("message", intent.keys)), { table, columns: DRAWN, rows });
         change.add(done([intent]));
         if (intent.task === "facts") change.intend("index", intent.keys);

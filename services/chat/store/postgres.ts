@@ -17,11 +17,13 @@ function queriesOf(statement: Statement): CompiledQuery[] {
 export async function postgresDatabase(url: string): Promise<Database> {
   const { pool, db } = await openPostgres(url, { part: "chat", migrations: migrations(sql, "postgres") });
   const turns = postgresTurns(db, "chat");
+  const read: Database["read"] = async (query) => (await explained(db.executeQuery(query.compile()))).rows;
   return {
     db,
     sql,
     among: (column, values) => sql`${sql.ref(column)} = ANY(${values})`,
-    read: async (query) => (await explained(db.executeQuery(query.compile()))).rows,
+    read,
+    bodies: async (query) => (await read(query)).map(({ body }) => JSON.parse(body)),
     write: (statements) =>
       writeAlone(db, "chat", async (transaction) => {
         for (const query of statements.flatMap(queriesOf)) await transaction.executeQuery(query);

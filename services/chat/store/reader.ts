@@ -3,13 +3,11 @@ import type { Channel, ChatReader, Scope } from "../contract.js";
 import { aroundIn } from "./around.js";
 import type { Database } from "./schema.js";
 
-export const bodiesOf = <Body>(rows: { body: string }[]): Body[] => rows.map(({ body }) => JSON.parse(body));
-
 const asJson = (names: string[]) => names.map((name) => JSON.stringify(name));
 const asLimit = (limit: number) => Math.max(0, Math.floor(Math.min(limit, Number.MAX_SAFE_INTEGER)));
 
 export function readerOf(database: Database): ChatReader {
-  const { db, sql, among, read, write } = database;
+  const { db, sql, among, read, bodies, write } = database;
   const versionQuery = db.selectFrom("chat_state").select("version").compile();
   const version = async () => (await read({ compile: () => versionQuery }))[0]?.version ?? "";
   let known: { version: string; channels: Channel[] } | undefined;
@@ -56,15 +54,15 @@ export function readerOf(database: Database): ChatReader {
     },
     async messages(refs) {
       const asked = refs.map(keyOf);
-      const rows = await read(db.selectFrom("chat_messages").select(["ref", "body"]).where(among("ref", asked)));
-      const found = new Map(rows.map((row) => [row.ref, row]));
-      return bodiesOf<Message>(asked.flatMap((ref) => found.get(ref) ?? []));
+      const stored = await bodies<Message>(db.selectFrom("chat_messages").select("body").where(among("ref", asked)));
+      const found = new Map(stored.map((message) => [keyOf(message), message]));
+      return asked.flatMap((ref) => found.get(ref) ?? []);
     },
     around: aroundIn(database),
     async list({ authors, limit, ...scope }) {
       const query = db.selectFrom("chat_messages").select("body");
       const found = query.where(within(scope, authors && among("author", asJson(authors))));
-      return bodiesOf<Message>(await read(found.orderBy("at", "desc").orderBy("key", "desc").limit(asLimit(limit))));
+      return bodies<Message>(found.orderBy("at", "desc").orderBy("key", "desc").limit(asLimit(limit)));
     },
     async facts({ kinds, sources, limit = Infinity, ...scope }) {
       const keys = (refs: string[]) => db.selectFrom("chat_messages").select("key").where(among("ref", refs));
@@ -72,15 +70,15 @@ export function readerOf(database: Database): ChatReader {
       const query = db.selectFrom("chat_facts").select("body");
       const found = query.where(within(scope, kinds && among("kind", kinds), drawnFrom));
       const ordered = found.orderBy("at", "desc").orderBy("message", "desc").orderBy("place");
-      return bodiesOf<Fact>(await read(ordered.limit(asLimit(limit))));
+      return bodies<Fact>(ordered.limit(asLimit(limit)));
     },
     async claims(channels) {
       const found = db.selectFrom("chat_claims").select("body").where(within({ channels }));
-      return bodiesOf<Claims>(await read(found.orderBy("at").orderBy("message").orderBy("place")));
+      return bodies<Claims>(found.orderBy("at").orderBy("message").orderBy("place"));
     },
-    members: async () => bodiesOf(await read(db.selectFrom("chat_members").select("body").orderBy("id"))),
+    members: () => bodies(db.selectFrom("chat_members").select("body").orderBy("id")),
     async kept(key) {
-      return bodiesOf(await read(db.selectFrom("chat_kept").select("body").where("key", "=", JSON.stringify(key))))[0];
+      return (await bodies(db.selectFrom("chat_kept").select("body").where("key", "=", JSON.stringify(key))))[0];
     },
     keep(key, value) {
       const rows = [[JSON.stringify(key), JSON.stringify(value ?? null)]];

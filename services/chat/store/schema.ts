@@ -62,6 +62,8 @@ export interface Database {
   /** Holds for a list of any length. */
   among(column: string, values: string[] | number[]): Expression<SqlBool>;
   read<Row>(query: Compilable<Row>): Promise<Row[]>;
+  /** The parsed `body` of each row, which is the only column asked for. */
+  bodies<Body>(query: Compilable<{ body: string }>): Promise<Body[]>;
   /** In one transaction. */
   write(statements: Statement[]): Promise<void>;
   /** One at a time, among all processes. */

@@ -10,6 +10,8 @@ export function sqliteDatabase(path: string): Database {
   const { sql }: typeof import("kysely") = load("kysely");
   const { sqlite, db } = openSqlite(path, migrations(sql, "sqlite"));
   sqlite.pragma("secure_delete = ON");
+  // An ingest comes back to the same pages of each index in every transaction, so they are copied out less often.
+  sqlite.pragma("wal_autocheckpoint = 10000");
   const prepared = new LRUCache<string, Sqlite.Statement>({ max: 50, memoMethod: (text) => sqlite.prepare(text) });
   let turns: Turns | undefined;
   // Synchronous, so that no reader of this process sees half of it.
@@ -33,6 +35,18 @@ export function sqliteDatabase(path: string): Database {
     sql,
     among: (column, values) => sql`${sql.ref(column)} IN (SELECT value FROM json_each(${JSON.stringify(values)}))`,
     read: (query) => db.executeQuery(query.compile()).then(({ rows }) => rows, explain),
+    async bodies(query) {
+      const { sql: text, parameters } = query.compile();
+      try {
+        return prepared
+          .memo(text)
+          .pluck()
+          .all(parameters)
+          .map((body) => JSON.parse(String(body)));
+      } catch (error) {
+        return explain(error);
+      }
+    },
     async write(statements) {
       try {
         writeAll.immediate(statements);
