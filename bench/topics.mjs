@@ -85,7 +85,7 @@ const labelled = [
 const pairsIn = (items) => items.flatMap((one, index) => items.slice(0, index).map((other) => [one, other]));
 const alike = (items) => pairsIn(items).filter(([one, other]) => one.label === other.label).length;
 
-export async function measure(embedder) {
+async function measure(embedder) {
   const home = mkdtempSync(join(tmpdir(), "assay-topics-"));
   const lines = labelled.map(({ text }, id) => {
     const timestamp = new Date(Date.UTC(2025, 0, 1, id)).toISOString();

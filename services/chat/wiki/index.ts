@@ -102,7 +102,7 @@ export async function wikiOf(services: WikiServices, options: WikiOptions = {}):
   return { pages, refreshedAt, warnings };
 }
 
-/** The largest first, each with its most telling facts first. */
+/** The most discussed first, each with its most telling facts first. */
 export async function topicsOf(services: WikiServices, channels: Channels): Promise<Topic[]> {
   return (await editionOf(services, { channels })).topics;
 }

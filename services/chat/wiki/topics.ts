@@ -11,6 +11,7 @@ import { Wording } from "./wording.js";
 
 const MOST_TOPICS = 100;
 const KEY_FACTS = 10;
+const CONVERSATION_MS = 3_600_000;
 const IMPORTANCE = { high: 0.6, medium: 0.2, low: 0 };
 
 /** What the next refresh starts from. A member is a digest of its fact, so an edited fact is placed anew. */
@@ -48,6 +49,22 @@ export function worthOf(fact: Fact, { decisionOf }: Content): number {
   return fact.quality + (isPast ? 0 : IMPORTANCE[fact.importance]) - (fact.kind === "question" ? 1 : 0);
 }
 
+/** People take up a subject from each other, while a turn of phrase merely recurs. */
+function prominenceOf(members: number[], facts: Fact[]): number {
+  const last = new Map<string, Fact>();
+  let prominence = 0;
+  for (const fact of members.toSorted((a, b) => a - b).flatMap((member) => facts[member] ?? [])) {
+    const before = last.get(fact.source.channel);
+    const isTakenUp =
+      before !== undefined &&
+      before.source.message_id !== fact.source.message_id &&
+      Date.parse(fact.timestamp) - Date.parse(before.timestamp) < CONVERSATION_MS;
+    prominence += 0.1 + Number(isTakenUp) + IMPORTANCE[fact.importance];
+    last.set(fact.source.channel, fact);
+  }
+  return prominence;
+}
+
 async function byMeaning(services: WikiServices, texts: string[], { version, signal }: Clustering) {
   const { vectorStore, embedder = vectorStore?.embeddings } = services.settings;
   const found: { space?: Space; warnings: string[] } = { warnings: [] };
@@ -61,7 +78,7 @@ async function byMeaning(services: WikiServices, texts: string[], { version, sig
   }
 }
 
-/** The largest first. With `earlier`, facts stay in their topics and topics keep their titles, while they still fit. */
+/** The most discussed first. With `earlier`, facts stay in their topics and topics keep their titles, while they still fit. */
 export async function findTopics(services: WikiServices, content: Content, clustering: Clustering) {
   const { facts, channels, graph } = content;
   const texts = facts.map(({ text }) => text);
@@ -81,7 +98,12 @@ export async function findTopics(services: WikiServices, content: Content, clust
     earlier.map(({ members }) => members),
   );
 
-  const titled = found.slice(0, MOST_TOPICS).map((members) => {
+  const leading = <Item extends { members: number[] }>(items: Item[]) =>
+    items
+      .map((item) => ({ ...item, prominence: prominenceOf(item.members, facts) }))
+      .sort((a, b) => b.prominence - a.prominence)
+      .slice(0, MOST_TOPICS);
+  const titled = leading(found.map((members) => ({ members }))).map(({ members }) => {
     const held = new Set(members);
     const before = earlier.find(
       (topic) => topic.members.filter((one) => held.has(one)).length > topic.members.length / 2,
@@ -90,9 +112,10 @@ export async function findTopics(services: WikiServices, content: Content, clust
     return { title: title || "Other", members };
   });
   // A reader could not tell two topics of one title apart.
-  const distinct = [...grouped(titled, ({ title }) => fold(title).split(" ").sort().join(" ")).values()]
-    .map((same) => ({ title: same[0]?.title ?? "", members: same.flatMap(({ members }) => members) }))
-    .sort((a, b) => b.members.length - a.members.length);
+  const namesakes = [...grouped(titled, ({ title }) => fold(title).split(" ").sort().join(" ")).values()];
+  const distinct = leading(
+    namesakes.map((same) => ({ title: same[0]?.title ?? "", members: same.flatMap(({ members }) => members) })),
+  );
 
   const topics = distinct.map(({ title, members }): Topic => {
     const scored = members.flatMap((member, rank) => {

@@ -148,6 +148,15 @@ test("what a later message contradicts is marked on every page", async () => {
   for (const line of stating) expect(line).toMatch(/^- \*\*Contradicted later/);
 });
 
+test("a topic that people took up comes before a larger one that merely recurs", async () => {
+  const daily = [1, 2, 3, 4, 5].map((day) => ({
+    text: `The canteen is serving lentil soup at counter ${day} again.`,
+    timestamp: `2024-12-0${day}T12:00:00Z`,
+  }));
+  const topics = await topicsOf(await open(exportOf([...daily, ...CRANE])), undefined);
+  expect(topics.map(({ facts }) => facts.length)).toEqual([3, 5]);
+});
+
 test("two people of one name have a page each", async () => {
   const workspace = scratchFolder();
   const write = (name, value) => writeFileSync(join(workspace, name), JSON.stringify(value));
