@@ -4,12 +4,9 @@ import type { Runtime } from "../../services/runtime.js";
 import { checked } from "../../services/waste/tools/tool.js";
 import type { Channels } from "../../state/chat.js";
 import { AssayError } from "../../state/errors.js";
-import { callersByKey, demandWriter } from "./access.js";
-import { daily } from "./daily.js";
+import { demandWriter } from "./access.js";
 import { queryOf } from "./request.js";
 import type { Env, Served } from "./served.js";
-
-const REFRESH_HOUR = 2;
 
 const Search = z.strictObject({
   q: z.string().trim().min(1).max(2000),
@@ -18,24 +15,10 @@ const Search = z.strictObject({
 });
 
 /** It has no pages for someone who may read no message. */
-async function wikiFor(runtime: Runtime, channels: Channels, { refresh = false } = {}) {
+export async function wikiFor(runtime: Runtime, channels: Channels, { refresh = false } = {}) {
   if ((await runtime.chat.channels(channels)).length === 0) return { pages: [], refreshedAt: null };
   const { wikiOf } = await import("../../services/chat/wiki/index.js");
   return wikiOf(runtime, { channels, refresh });
-}
-
-/** Rebuilds the whole wiki daily, and that of each set of channels to which a key is limited. Gives what stops it. */
-export function keepWikiFresh(runtime: Runtime): () => Promise<unknown> {
-  const limits = [undefined, ...[...callersByKey(runtime.settings).values()].map(({ channels }) => channels)];
-  const distinct = new Map(limits.map((channels) => [JSON.stringify(channels), channels]));
-  return daily(REFRESH_HOUR, async (stopped) => {
-    for (const channels of distinct.values()) {
-      if (stopped.aborted) return;
-      await wikiFor(runtime, channels, { refresh: true }).catch((error) =>
-        runtime.telemetry.error("The wiki's daily refresh failed", error),
-      );
-    }
-  });
 }
 
 const listed = ({ pages, refreshedAt }: Awaited<ReturnType<typeof wikiFor>>) => ({

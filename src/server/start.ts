@@ -14,7 +14,7 @@ import type { AssayOptions } from "../open-runtime.js";
 import { Runs } from "../runs/index.js";
 import { hasKeys } from "./access.js";
 import { createApp } from "./app.js";
-import { keepWikiFresh } from "./chat.js";
+import { keepChatFresh } from "./chat-upkeep.js";
 import type { Env, Served } from "./served.js";
 
 /** How long replies may take to be sent once the runs have drained. */
@@ -56,7 +56,7 @@ export async function startServer(options: AssayOptions, { host, port }: Address
     });
     const address = server.address();
     const pruner = keepPruned(core.runtime);
-    const stopRefreshing = keepWikiFresh(core.runtime);
+    const stopRefreshing = keepChatFresh(core.runtime);
     let closing: Promise<void> | undefined;
     async function close() {
       clearInterval(pruner);

@@ -11,7 +11,7 @@ import { HARVEST, openAssay, openWithModel, plan, resultOf, scratchFile } from "
 import { partsServer } from "../support/mcp.js";
 import { many, openRecords, READS, USUAL } from "../support/waste-tools.js";
 
-const OTHERS = "overview sql team_members team_manager travel_guide country_facts web_search roll".split(" ");
+const OTHERS = "overview sql team_members team_manager ask_chat travel_guide country_facts web_search roll".split(" ");
 const records = await openRecords();
 const flags = ["--home", records.home, "--now", "2025-06-15T12:00", "--time-zone", "Europe/Brussels"];
 const server = { command: process.execPath, args: ["--import", "tsx", "src/cli/main.ts", "mcp", ...flags] };

@@ -1,10 +1,18 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { SAMPLE_NOTE } from "../../nodes/summarizer/notes.js";
-import { HARVEST, MODEL_NAMES, plan, scratchFolder, scriptedServer, specialist } from "../support/assay.js";
+import {
+  HARVEST,
+  MODEL_NAMES,
+  plan,
+  scratchFile,
+  scratchFolder,
+  scriptedServer,
+  specialist,
+} from "../support/assay.js";
 import { eventually, openPage, shows, startBrowser } from "../support/browser.js";
 import { ledgerIn } from "../support/ledger.js";
-import { KEYS, openServer, TEAM } from "../support/server.js";
+import { CHANNEL_KEYS, KEYS, openChatServer, openServer, TEAM } from "../support/server.js";
 
 let browser;
 beforeAll(async () => {
@@ -299,4 +307,81 @@ test("serves only the page's own files, and none twice", async () => {
   expect(again.status).toBe(304);
   for (const name of ["absent.js", "..%2F..%2Fpackage.json"])
     expect((await send(`GET /page/${name}`)).status).toBe(404);
+});
+
+async function visitChat(as, path, options) {
+  const server = await openChatServer({ serveKeys: CHANNEL_KEYS }, path);
+  const visitor = await openPage(browser, server.url, options);
+  await visitor.page.getByLabel("Your key").fill(KEYS[as]);
+  await visitor.page.keyboard.press("Enter");
+  await visitor.page.getByRole("link", { name: "Wiki", exact: true }).click();
+  const wiki = visitor.page.locator("#wiki");
+  await wiki.getByRole("heading", { level: 1 }).waitFor();
+  return { ...visitor, wiki, server };
+}
+
+/** Follows every link within the wiki, and gives each page's text by its address. */
+async function readWiki({ page, wiki }) {
+  const texts = new Map();
+  const addresses = new Set(["#wiki="]);
+  for (const address of addresses) {
+    const before = await wiki.elementHandle();
+    if (new URL(page.url()).hash !== address) {
+      await page.evaluate((hash) => location.assign(hash), address);
+      await before.waitForElementState("hidden");
+    }
+    await wiki.locator("footer, .failure").waitFor();
+    expect([
+      address,
+      await wiki.locator(".failure, img, script, [id=made], a:not([href^='#wiki='], [href^=http])").count(),
+    ]).toEqual([address, 0]);
+    texts.set(address, await wiki.innerText());
+    const links = await wiki.locator("a[href^='#']").evaluateAll((all) => all.map(({ hash }) => hash));
+    for (const link of links) addresses.add(link);
+  }
+  return texts;
+}
+
+test("reads the wiki of a key's channels by its links, refreshes it, and asks about the chat", async () => {
+  const visitor = await visitChat("bo");
+  const { page, wiki, button, server, ask } = visitor;
+  await hasFocus(wiki);
+  const overview = await page.title();
+  await wiki.locator("a[href^='#wiki=']").first().click();
+  await eventually(() => page.title()).not.toMatch(new RegExp(`^(Wiki ·|${overview})`));
+  await page.goBack();
+  await eventually(() => page.title()).toBe(overview);
+
+  const texts = await readWiki(visitor);
+  const { pages } = await (await server.send("GET /assay/wiki", undefined, { as: "bo" })).json();
+  const reached = [...texts.keys()].map(
+    (address) => new URLSearchParams(address.slice(1)).get("wiki") || pages[0].path,
+  );
+  expect(new Set(reached)).toEqual(new Set(pages.map(({ path }) => path)));
+  const all = [...texts.values()].join("\n");
+  expect(all).toMatch(/superseded.*MongoDB/);
+  expect(all).not.toMatch(/Lisbon|\]\(|\\[^\w\s]|&\w+;/);
+
+  const [reply] = await Promise.all([page.waitForResponse("**/wiki/refresh"), button("Refresh").click()]);
+  expect(reply.status()).toBe(200);
+  await page.goto(`${server.url}/#wiki=absent.md`);
+  await shows(wiki, "has no page", "Go to the overview");
+  await page.getByRole("link", { name: "New thread" }).click();
+  await shows(page.getByRole("main"), "2 chat channels to ask about");
+  const turn = await ask("What did we decide about the database?");
+  await shows(turn, "Cited", "#eng");
+  expect(await turn.innerText()).not.toContain("https://");
+  expect(await turn.locator("a[href^='https://']").count()).toBeGreaterThan(0);
+});
+
+test("markup in a chat message, a name and a channel stays text in the wiki", async () => {
+  const markup = "<img src=x id=made> and [this](javascript:void0) and ![that](/made.png) &amp; *so*";
+  const line = (text, id) => {
+    const from = { channel: "<i id=made>", author: "<b id=made>Ada", link: "javascript:void0" };
+    return JSON.stringify({ id: `${id}`, ...from, timestamp: `2025-03-0${id + 1}T10:00:00Z`, text });
+  };
+  const lines = [`We decided to use Redis for the cache of ${markup}`, "The Redis cache holds 40 GB of sessions."];
+  const texts = await readWiki(await visitChat("ada", scratchFile("chat.jsonl", lines.map(line).join("\n"))));
+  const all = [...texts.values()].join("\n");
+  for (const text of ["<img src=x id=made>", "<i id=made>", "<b id=made>Ada"]) expect(all).toContain(text);
 });

@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { startServer } from "../../src/server/start.js";
-import { HARVEST, scratchFile, scratchFolder } from "./assay.js";
+import { HARVEST, openAssay, scratchFile, scratchFolder } from "./assay.js";
 
 export const KEYS = { ada: "ada-0123456789abcdef", bo: "bo-0123456789abcdef", cy: "cy-0123456789abcdef" };
 /** Two who may write, and one who may only read. */
 export const TEAM = [`ada:write:${KEYS.ada}`, `bo:write:${KEYS.bo}`, `cy:read:${KEYS.cy}`];
+/** Ada reads every channel, Bo two of the sample workspace's three, and Cy none. */
+export const CHANNEL_KEYS = [`ada:write:${KEYS.ada}`, `bo:write@product+eng:${KEYS.bo}`, `cy:read@:${KEYS.cy}`];
 
 /** `send("POST /ask", { question }, { as: "ada" })` gives the response. A body that is a plain object goes as JSON. */
 export function clientOf(url) {
@@ -34,6 +36,15 @@ export async function openServer(options = {}) {
   const server = await startServer(own, { host: "127.0.0.1", port: 0 });
   onTestFinished(server.close);
   return { ...server, send: clientOf(server.url) };
+}
+
+/** The same, on a home into which an export was ingested. */
+export async function openChatServer(options = {}, path = "examples/chat") {
+  const home = scratchFolder();
+  const assay = await openAssay({ home });
+  await assay.ingest(path);
+  await assay.close();
+  return openServer({ home, ...options });
 }
 
 /** `assay serve` as a process of its own. Killed when the test ends. */

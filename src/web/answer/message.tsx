@@ -20,6 +20,13 @@ export function Message({ answer, question, ask }: Props & { ask(question: strin
   const isNoted = followsOffers || [...warnings, "\nAssumed "].some((note) => message.includes(note, lastBreak));
   const caveatsStart = lastBreak > 0 && isNoted ? lastBreak : message.length;
 
+  /** The list of citations has the link, so the prose need not spell its address out. */
+  const prose = (from: number, to: number) =>
+    answer.citations.reduce(
+      (text, { id, url }) => text.replaceAll(`[${id}] ${url}`, () => `[${id}]`),
+      message.slice(from, to),
+    );
+
   function marked(from: number, to: number): ComponentChildren[] {
     const pieces: ComponentChildren[] = [];
     let at = from;
@@ -32,7 +39,7 @@ export function Message({ answer, question, ask }: Props & { ask(question: strin
       const unit = rest.slice(0, unitAfter(answer, figure).length);
       const after = unit + (/^[)",.;:]*/.exec(rest.slice(unit.length))?.[0] ?? "");
       pieces.push(
-        message.slice(at, start - before.length),
+        prose(at, start - before.length),
         <span class="together">
           {before}
           <FigureButton {...{ answer, question, figure }} text={message.slice(start, end)} />
@@ -41,7 +48,7 @@ export function Message({ answer, question, ask }: Props & { ask(question: strin
       );
       at = end + after.length;
     }
-    return [...pieces, message.slice(at, to)];
+    return [...pieces, prose(at, to)];
   }
 
   const lines = [...message.matchAll(/[^\n]+/g)].filter(([line]) => !suggestions.includes(line.replace(/^- /, "")));

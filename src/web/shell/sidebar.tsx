@@ -72,7 +72,7 @@ export function Sidebar({ thread, inWiki, threads, uploads, overview, pickFile, 
         <a ref={start} class="button new" href={linkTo({})} onClick={shut}>
           <Icon name="plus" /> New thread
         </a>
-        {overview && overview.channels.length > 0 && (
+        {(inWiki || Boolean(overview?.channels.length)) && (
           <a class="to-wiki" href={linkTo({ wiki: "" })} aria-current={inWiki && "page"} onClick={shut}>
             <Icon name="book" /> Wiki
           </a>
