@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import pg from "pg";
 import { connectionTo, openPostgres, SCHEMA } from "./postgres.js";
+import { writeAlone } from "./postgres-turns.js";
 import type { Presence } from "./presence.js";
 import { MIGRATIONS } from "./schema.js";
 import type { Storage } from "./storage.js";
@@ -15,7 +16,8 @@ export async function postgresStorage(url: string): Promise<Storage> {
     db,
     checkpointer: saverOn(pool),
     enter: (onLost) => enter(url, pool, onLost),
-    openQueue: async () => (await import("./queue.js")).openQueue(pool),
+    // Two processes that both find the queue missing would deadlock in making it.
+    openQueue: () => writeAlone(db, "queue", async () => (await import("./queue.js")).openQueue(pool)),
     close: () => pool.end(),
   };
 }

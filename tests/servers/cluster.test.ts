@@ -182,6 +182,14 @@ test("a background run goes to a server with room, even if its job was lost", as
   openGate();
 });
 
+test("servers that start together on an empty database all come up", async () => {
+  const { open } = await cluster();
+  const servers = await Promise.all(range(5).map(() => open()));
+  expect(await Promise.all(servers.map(async ({ send }) => (await send("GET /ready")).status))).toEqual(
+    range(5).map(() => 200),
+  );
+});
+
 test("of runs that race for an idle thread on two servers, one gets in", async () => {
   const { open } = await cluster();
   const servers = await Promise.all([open({ drainMs: 1 }), open({ drainMs: 1 })]);
