@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { KEYS, openServer, TEAM } from "../../support/server.js";
+import { CHANNEL_KEYS, KEYS, openChatServer, openServer, TEAM } from "../../support/server.js";
 
 const OPEN = ["GET /", "GET /page/:name", "GET /ok", "GET /health", "GET /ready"];
 
@@ -11,7 +11,7 @@ function routesOf(app) {
   return [...new Set(handled.flatMap(({ method, path }) => methodsOf(method).map((each) => `${each} ${path}`)))];
 }
 
-const filled = (route, values) => route.replace(/:(\w+)\??|\*/g, (_, name) => values[name] ?? "x");
+const filled = (route, values) => route.replace(/:(\w+)(?:\{.*\})?\??|\*/g, (_, name) => values[name] ?? "x");
 const bodyFor = (route, body) => (route.startsWith("GET") ? undefined : body);
 
 test("every route but health and the page refuses a request without a key", async () => {
@@ -92,4 +92,62 @@ test("on no route does a second user see or change anything of the first's", asy
       "POST /mcp",
     ]),
   );
+});
+
+test("on no route does a limited key see anything of another channel", async () => {
+  const { app, send } = await openChatServer({ serveKeys: CHANNEL_KEYS, requestsPerMinute: 0 });
+  // No request holds any of these, so a reply that does has read them.
+  const LEADS = /Lisbon|1[48],?000 euros|[#"]leads\b|G01LEADS/i;
+  const question = "What did we decide about the offsite budget?";
+  const headers = { accept: "application/json, text/event-stream" };
+  const mcp = (name, input) => ({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } });
+  const bodies = [
+    {},
+    { question },
+    { assistant_id: "assay", input: { query: question }, config: { configurable: { assay_channels: null } } },
+    { query: `mutation { executeQuery(query: "${question}") { message data } }` },
+    { query: `mutation { planQuery(query: "${question}") { message steps { params } } }` },
+    mcp("ask", { question }),
+    mcp("ask_chat", { question: "What is the chat about?", depth: "overview" }),
+    mcp("ask_chat", { question, route: "both", depth: "topic" }),
+  ];
+  const { pages } = await (await send("GET /assay/wiki", undefined, { as: "ada" })).json();
+
+  async function seenBy(as) {
+    const thread = randomUUID();
+    const answer = await (await send("POST /ask", { question, thread }, { as })).json();
+    expect(answer.status, answer.message).toMatch(as === "ada" ? "answered" : /^(?!failed)/);
+    const ids = { thread, run: answer.metadata.request_id, id: answer.result ?? undefined, assistant: "assay" };
+    const seeing = new Set();
+    const routes = routesOf(app).filter((route) => /^(GET|POST) (?!\/api)/.test(route) && !OPEN.includes(route));
+    for (const route of routes) {
+      const paths = route.includes(":path") ? pages.map(({ path }) => encodeURIComponent(path)) : [undefined];
+      const query = route === "GET /assay/search" ? "?q=offsite+budget" : "";
+      for (const request of paths.map((path) => filled(route, { ...ids, path }) + query)) {
+        for (const body of route.startsWith("POST") ? bodies : [undefined]) {
+          const reply = await send(request, body, { as, ...(route.includes("/mcp") && { headers }) });
+          const text = await reply.text();
+          // A 404 repeats the path that was asked for.
+          if (reply.status !== 404 && LEADS.test(text)) seeing.add(route);
+          expect.soft([route, reply.status < 500]).toEqual([route, true]);
+        }
+      }
+    }
+    return [...seeing];
+  }
+
+  // Ada goes first, so that whatever is cached holds every channel.
+  expect(await seenBy("ada")).toEqual(
+    expect.arrayContaining([
+      "POST /ask",
+      "GET /assay/overview",
+      "GET /assay/search",
+      "GET /assay/wiki/:path{.+}",
+      "GET /assay/runs/:run",
+      "POST /threads/:thread/runs/wait",
+      "POST /graphql",
+      "POST /mcp",
+    ]),
+  );
+  expect({ bo: await seenBy("bo"), cy: await seenBy("cy") }).toEqual({ bo: [], cy: [] });
 });
