@@ -13,7 +13,7 @@ export const SEARCH_SETTINGS = {
       (value) => (typeof value === "string" ? EMBEDDER_NAME.test(value) : has(value, "embedDocuments")),
       "Expected local:MODEL_OR_FOLDER, openai:ID, vertex:ID, jina:ID or, in code, LangChain embeddings",
     )
-    .optional(),
+    .nullish(),
   /** The least cosine similarity of a hit by meaning. Unless given, it is fitted to the embedder. */
   minSimilarity: z.number().min(0).max(1).optional(),
   /** Holds the vectors. Its own embeddings serve unless there is an `embedder`. */

@@ -52,6 +52,9 @@ function nothingFound({ parts, steps }: CheckedPlan, outcomes: Outcomes): Ending
   ];
   const causes = faults.filter(({ code }) => code !== "skipped" && code !== "cancelled");
   const warnings = [...new Set(causes.map(({ message }) => message))];
+  // A lone step that declines has not failed.
+  if (steps.length === 1 && causes.every(({ code }) => code === "declined") && causes.length > 0)
+    return { status: "declined", message: warnings.join(" ") };
   const message = ["I could not answer any part of this.", ...warnings].join(" ");
   return { status: "failed", code: causes[0]?.code ?? "cancelled", message, warnings };
 }

@@ -53,6 +53,7 @@ export function missingFrom(found: Support[], inquiry: Inquiry): string[] {
     unlinked(found, inquiry) &&
       inquiry.relations.some(({ directed }) => directed) &&
       "I found no message that states this link. These only hold its words, and may say the reverse.",
+    found[0]?.basis === "nearby" && "No one message holds the whole subject, so these may be about different things.",
     unanswered && "This was asked in the chat, but I found no answer to it.",
   ].filter((sentence) => sentence !== false);
 }
@@ -63,7 +64,7 @@ function confidenceIn(found: Support[], missing: string[], inquiry: Inquiry): st
   if (basis === "meaning") return "low, as the messages are only near it in meaning";
   if (missing.length > 0) return "low, as part of the question has no support";
   if (found.some(({ label }) => label?.startsWith("Contradicted"))) return "medium, as the messages disagree";
-  if (basis === "reply" || basis === "nearby") return "medium, as it rests on the conversation round a message";
+  if (basis === "reply") return "medium, as it rests on the conversation round a message";
   if (unlinked(found, inquiry)) return "medium, as the messages hold its words but state no link that I know";
   return "high, as a message speaks of it directly";
 }

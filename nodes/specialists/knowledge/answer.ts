@@ -15,9 +15,10 @@ import { type Inquiry, inquiryOf } from "./inquiry.js";
 import { citationId, passageOf } from "./passage.js";
 import { BASES, isAsking, type Support, statesDecision, suffices } from "./support.js";
 import type { ChatQuestion } from "./tool.js";
-import { withoutPlaces } from "./wording.js";
+import { perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
 
 const MOST_MESSAGES = 6;
+const MOST_SUBJECTS = 4;
 const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search".';
 
 interface Caller {
@@ -59,8 +60,7 @@ async function consult(services: ChatServices, inquiry: Inquiry, { channels, sig
   return { graph, found: await nearInMeaning(services, inquiry, hits, signal), hits, warnings };
 }
 
-/** Quotes the messages that answer one question, or declines. It never words an answer of its own. */
-export async function answerFromChat(services: ChatServices, asked: ChatQuestion, caller: Caller): Promise<Result> {
+async function answerOne(services: ChatServices, asked: ChatQuestion, caller: Caller): Promise<Result> {
   const inquiry = await inquiryOf(services, asked, caller.channels);
   const { timeZone } = services.settings;
   const { graph, found: all, hits, warnings } = await consult(services, inquiry, caller);
@@ -95,18 +95,46 @@ export async function answerFromChat(services: ChatServices, asked: ChatQuestion
   };
 }
 
+const declines = (error: unknown): error is AssayError => error instanceof AssayError && error.code === "declined";
+
+/** Quotes the messages that answer a question, or declines. Subjects that no message has together are taken one by one. */
+export async function answerFromChat(services: ChatServices, asked: ChatQuestion, caller: Caller): Promise<Result> {
+  const attempt = (question: string) =>
+    answerOne(services, { ...asked, question }, caller).catch((error: unknown) =>
+      declines(error) ? error : Promise.reject(error),
+    );
+  const whole = await attempt(asked.question);
+  if (!(whole instanceof AssayError) && !whole.missing?.length) return whole;
+  const questions = perSubject(asked.question);
+  const apart = questions.length <= MOST_SUBJECTS ? await Promise.all(questions.map(attempt)) : [];
+  const results = apart.flatMap((each) => (each instanceof AssayError ? [] : each));
+  if (results.length === 0) return whole instanceof AssayError ? Promise.reject(whole) : whole;
+  // Taken in turns, so that a short answer still speaks of every subject.
+  const ranked = results.flatMap(({ passages = [] }) => passages.map((passage, rank) => ({ passage, rank })));
+  const passages = new Map(ranked.sort((a, b) => a.rank - b.rank).map(({ passage }) => [passage.id, passage]));
+  return {
+    passages: [...passages.values()],
+    citations: results.flatMap(({ citations = [] }) => citations),
+    source: "chat",
+    interpretation: results.map(({ interpretation }) => interpretation).join("; "),
+    missing: apart.flatMap((each) => (each instanceof AssayError ? each.message : (each.missing ?? []))),
+    warnings: results.flatMap(({ warnings = [] }) => warnings),
+  };
+}
+
 /** Whether a message, a reply or the graph accounts for every word of a question that does not name the chat. */
 export async function isSupported(services: ChatServices, asked: ChatQuestion, channels: Channels): Promise<boolean> {
   const inquiry = await inquiryOf(services, asked, channels).catch((error: unknown) => {
-    if (error instanceof AssayError && error.code === "declined") return undefined;
+    if (error instanceof AssayError && ["declined", "unclear"].includes(error.code)) return undefined;
     throw error;
   });
-  if (!inquiry || inquiry.words.length === 0) return false;
+  if (!inquiry || (inquiry.words.length === 0 && !WHO_IS.test(asked.question))) return false;
   const { graph, found } = await consult(services, inquiry, { channels });
   const [best] = found;
   // "Who owns Kafka?" is the chat's to decline, if the chat knows Kafka.
-  const known = (kind: string) => kind === "Project" || kind === "Technology";
-  if (inquiry.relations.length > 0 && findEntities(graph, inquiry.text).some(({ kind }) => known(kind))) return true;
+  const kinds = findEntities(graph, inquiry.text).map(({ kind }) => kind);
+  if (inquiry.relations.length > 0 && (kinds.includes("Project") || kinds.includes("Technology"))) return true;
+  if (inquiry.depth === "overview" || (WHAT_IS.test(asked.question) && !kinds.includes("Project"))) return false;
   return best !== undefined && best.lacking.length === 0 && best.basis !== "nearby";
 }
 

@@ -3,7 +3,6 @@ import { spaceOf } from "../../../services/chat/search/entries.js";
 import { searchMessages } from "../../../services/chat/search/index.js";
 import { readQuery } from "../../../services/chat/search/query.js";
 import { termsOf } from "../../../services/search/terms.js";
-import { fold } from "../../../services/text/words.js";
 import { keyOf, type Message } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
 import { fitsSpeakers, inPeriod, isAsking, lackingIn, type Support, wholeText } from "./support.js";
@@ -29,7 +28,8 @@ function supportOf(
   const follows = message.thread_id && termsOf(message.content).length >= SUBSTANCE ? before : question;
   const answered = isAsking(message) ? [] : follows;
   const asReply = lackingIn(own, ...answered.map(wholeText));
-  const onSubject = own.length < inquiry.words.length;
+  // "A owns B" beside "B needs C" does not say who owns C.
+  const onSubject = own.length < inquiry.words.length && inquiry.relations.length === 0;
   const nearby = lackingIn(
     asReply,
     ...[...before, ...after].filter((other) => onSubject && close(other)).map(wholeText),
@@ -39,8 +39,9 @@ function supportOf(
 }
 
 /** "Yesterday" in a message of the 9th speaks of the 8th, and "the Q3 plan" of Q3 whenever it was written. */
-function speaksOfPeriod({ content, timestamp }: Message, { periods, dates }: Inquiry, timeZone: string): boolean {
-  if (dates.some((date) => ` ${fold(content)} `.includes(` ${date} `))) return true;
+function speaksOfPeriod({ content, timestamp }: Message, { periods, periodNames }: Inquiry, timeZone: string): boolean {
+  const terms = ` ${termsOf(content).join(" ")} `;
+  if (periodNames.some((name) => terms.includes(` ${name.join(" ")} `))) return true;
   const spoken = readQuery(content.slice(0, READ_FOR_DATES), [], { now: new Date(timestamp), timeZone }).periods;
   return spoken.some(({ from, to }) => periods.some((period) => period.from <= from && to <= period.to));
 }

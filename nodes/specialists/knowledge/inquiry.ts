@@ -1,5 +1,5 @@
 import type { Channel, ChatServices } from "../../../services/chat/contract.js";
-import { type Days, readQuery } from "../../../services/chat/search/query.js";
+import { type Days, type Query, readQuery } from "../../../services/chat/search/query.js";
 import { termsOf } from "../../../services/search/terms.js";
 import { fold, listOf } from "../../../services/text/words.js";
 import { describePeriod } from "../../../services/time/describe.js";
@@ -16,9 +16,11 @@ const ASKING = new Set(
     team people anybody everyone everything according search check find look show give list remind summarize summarise
     summary sum up overview recap catch brief main topic thread post long many much far hi hey ok okay get got
     say said tell mention talk discuss discussion write wrote chat conversation happen anything anyone someone
+    yet really even since lately anymore else other out over
     connected connection related linked relationship between`),
 );
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
+const AFTERTHOUGHT = /(?:,? (?:yet|already|so far|recently|lately|in the end|exactly|again|now|please)){1,3}\W*$/i;
 const CHANNELS_NAMED = 10;
 
 export const NO_CHAT =
@@ -26,7 +28,8 @@ export const NO_CHAT =
 
 export interface Word {
   text: string;
-  term: string;
+  /** Its term, and those of its other forms, as "bought" is of "buy". */
+  terms: string[];
   /** A name or a number, without which a message is about something else. */
   needed: boolean;
 }
@@ -42,8 +45,7 @@ export interface Inquiry {
   /** It asks for the speakers' own words, and not for messages about them. */
   byThem: boolean;
   periods: Days[];
-  /** The periods that are named outright, such as "q3", folded. */
-  dates: string[];
+  periodNames: Query["periodNames"];
   channels: Channels;
   readable: Channel[];
   onDecisions: boolean;
@@ -59,7 +61,8 @@ export interface Inquiry {
 
 const firstClause = (question: string) => (wording.questionsIn(question)[0]?.first ?? "").replace(/\s+/g, " ").trim();
 
-function withoutAsking(text: string): string {
+function withoutAsking(question: string): string {
+  const text = question.replace(AFTERTHOUGHT, "");
   const topic = wording.TOPIC.exec(text)?.groups?.topic ?? "";
   const lead = text.slice(0, text.length - topic.length).replace(/(?<=\bwe (?:\w+ )?)us(?:e|ing)\b/i, "");
   // A capital within the sentence marks a name, as in "New York".
@@ -71,7 +74,7 @@ function withoutAsking(text: string): string {
 /** What "it" stands for after this question. */
 export function subjectOf(question: string): string {
   const { rest } = wording.withoutPlaces(firstClause(question));
-  const named = wording.TOPIC.exec(rest)?.groups?.topic ?? withoutAsking(rest);
+  const named = wording.TOPIC.exec(rest.replace(AFTERTHOUGHT, ""))?.groups?.topic ?? withoutAsking(rest);
   const bare = wording.RELATIONS.reduce((text, { words }) => text.replace(words, ""), named);
   return (bare.match(WORD) ?? []).filter((word) => termsOf(word).length > 0).join(" ");
 }
@@ -100,25 +103,28 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
   const moment = { now: services.now(), timeZone: services.settings.timeZone };
   const { about } = asked;
   const search = `${withoutAsking(rest)} ${about ?? ""}`.replace(/\s+/g, " ").trim();
-  const { subject, speakers, periods } = readQuery(search, all, moment);
+  const { subject, speakers, periods, periodNames } = readQuery(search, all, moment);
   const words = new Map<string, Word>();
   for (const { 0: word, index } of search.matchAll(WORD)) {
     const needed = /\p{N}/u.test(word) || (/^\p{Lu}/u.test(word) && (index > 0 || !rest.startsWith(word)));
     const text = word.replace(/['’]s$/, "");
-    for (const term of termsOf(text)) if (subject.has(term)) words.set(term, { text, term, needed });
+    for (const term of termsOf(text).filter((each) => subject.has(each))) {
+      const forms = [...subject].flatMap(([form, of]) => (of === term ? form : []));
+      words.set(term, { text, terms: [term, ...forms], needed });
+    }
   }
 
+  if (!about && words.size + speakers.size === 0 && wording.PRONOUN.test(wording.TOPIC.exec(rest)?.groups?.topic ?? ""))
+    throw new AssayError("unclear", "I don't know what that stands for. Ask again, and name the subject.");
   const text = about ? rest.replace(wording.PRONOUN, () => about) : rest;
   const onDecisions = wording.ON_DECISIONS.test(rest);
   const relations = wording.RELATIONS.filter(({ words }) => words.test(rest.replace(wording.TOPIC, "")));
-  const relates = wording.CONNECTS.test(rest) || relations.length > 0;
+  const relates = wording.CONNECTS.test(rest) || wording.WHO_IS.test(rest) || relations.length > 0;
   const who = wording.SOMEONE_SAID.exec(rest)?.groups?.who ?? "";
   const sayers = [...readQuery(who, all, moment).speakers.keys()];
   const broad = words.size + speakers.size === 0 && !onDecisions;
   const sumsUp = wording.SUMS_UP.test(asked.question) && words.size > 0 && sayers.length === 0;
-  const dated = findPeriods(search, moment);
-  const described = dated.flatMap(({ value }) => (value ? describePeriod(value) : []));
-  const typed = dated.map(({ start, end }) => fold(search.slice(start, end)).replace(/^(?:in|on|for|during) /, ""));
+  const described = findPeriods(search, moment).flatMap(({ value }) => (value ? describePeriod(value) : []));
   const scope = [
     sayers.length > 0 && `by ${listOf(sayers, "disjunction")}`,
     named.length > 0 && `in ${listOf(named.map(({ name }) => `#${name}`))}`,
@@ -131,7 +137,7 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     speakers: sayers.length > 0 ? sayers : [...speakers.keys()],
     byThem: sayers.length > 0,
     periods,
-    dates: typed.filter((date) => /\d/.test(date) && !/\b(?:ago|past|last)\b/.test(date)),
+    periodNames,
     channels: named.length > 0 ? named.map(({ name }) => name) : allowed,
     readable: named.length > 0 ? named : all,
     onDecisions,

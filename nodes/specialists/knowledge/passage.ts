@@ -34,7 +34,7 @@ function excerpt(text: string, terms: Set<string>): string {
 /** One line, so that a message cannot pass part of itself off as another source. */
 export function passageOf({ message, label, focus }: Support, words: Word[], timeZone: string): Passage {
   const { author, channel, timestamp, link } = message;
-  const terms = new Set(focus ? termsOf(focus) : words.map(({ term }) => term));
+  const terms = new Set(focus ? termsOf(focus) : words.flatMap(({ terms }) => terms));
   const source = `${clipped(`${author} in #${channel}`, TITLE_CHARACTERS)}, ${localTime(timestamp, timeZone)}`;
   return {
     id: citationId(message),

@@ -25,7 +25,7 @@ export const wholeText = ({ content, attachments = [] }: Message): string =>
 
 export function lackingIn(words: Word[], ...texts: string[]): Word[] {
   const held = new Set(texts.flatMap(termsOf));
-  return words.filter(({ term }) => !held.has(term));
+  return words.filter(({ terms }) => !terms.some((term) => held.has(term)));
 }
 
 /** More than half of the subject, and every name in it. A model that reads the messages may be shown a third. */

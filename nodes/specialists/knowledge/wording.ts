@@ -57,7 +57,7 @@ export const COUNTS =
   /\b(?:how (?:many|much)|total|average|mean|sum|count|rate|most|least|highest|lowest|top|per|by)\b/i;
 export const OUTSIDE =
   /\b(?:(?:latest|newest|current|stable) (?:\S+ )?(?:version|release)|best practices?|industry|other (?:companies|teams)|competitors?|official(?:ly)?|end of life|on the web|online)\b/i;
-export const PRONOUN = /\b(?:its?|them|they)\b|\b(?:that|this)(?=\W*$| (?:on|by|project|one)\b)/i;
+export const PRONOUN = /\b(?:its?|them|they|him|his|her)\b|\b(?:that|this)(?=\W*$| (?:on|by|project|one)\b)/i;
 export const WHAT_ABOUT = /^(?:and )?(?:what|how) about (?<topic>.+?)\W*$|^and (?:about|on) (?<other>.+?)\W*$/i;
 
 const THAT = "(?:that|it|this|the decision|that decision|anything|they|those)";
@@ -94,6 +94,16 @@ export function questionsIn(request: string): { text: string; first: string }[] 
 export const TOPIC =
   /\b(?:about|regarding|concerning|(?<=\b(?:decided?|agreed?|decisions?|latest|up|discussions?) )on|(?<=^(?:search|check) .{1,40} )for) (?<topic>.+)/iu;
 
+/** "…about the database and the offsite" as a question on each. Empty if it has one subject. */
+export function perSubject(question: string): string[] {
+  const first = questionsIn(question)[0]?.first ?? "";
+  const topic = TOPIC.exec(first)?.groups?.topic ?? "";
+  const subjects = topic.split(/,? (?:and|or) |, /).filter((subject) => subject.trim());
+  return subjects.length > 1
+    ? subjects.map((subject) => question.replace(first, () => first.slice(0, -topic.length) + subject))
+    : [];
+}
+
 /** The channels that a question names, and the question without them and without its words for the chat. */
 export function withoutPlaces(text: string): { rest: string; channels: string[] } {
   const channels: string[] = [];
@@ -124,6 +134,9 @@ export const ON_DECISIONS = pattern(
   `\\b${AUXILIARY} we (?:still |now |currently )?(?:use|using|pick(?:ed)?)\\b`,
 );
 export const ON_CHANGE = /\b(?:changed?|still|reversed|superseded|revisited|overturned)\b/i;
+export const WHO_IS = /^(?:who(?: is|['’]s)|tell me about) @?\p{L}+(?: \p{L}+)?\W*$/iu;
+/** With no article, it asks what a word means. */
+export const WHAT_IS = /^what(?: is| are|['’]s) (?!the |our )\S+(?: \S+)?\W*$/i;
 export const LATEST = /\b(?:latest|newest|most recent(?:ly)?|status of|going on|happening)\b/i;
 export const SUMS_UP = pattern(
   `\\b${any(SUM_UP, "tell me about, know about, the latest, going on, happening, status of")}\\b`,

@@ -20,7 +20,7 @@ const LONGEST_QUESTION = 400;
 /** A chat store that cannot be read must not stop other questions. */
 const hasChat = async ({ chat }: ChatServices) => Boolean(await chat.version().catch(() => ""));
 
-function asFollowUp(text: string, previous: Request, context: ReadContext): Asked | undefined {
+async function asFollowUp(text: string, previous: Request, context: ReadContext): Promise<Asked | undefined> {
   const about = wording.PRONOUN.test(text) ? previous.subject : undefined;
   if (wording.OUTSIDE.test(text) && !/\b(?:we|our|my)\b/i.test(text) && !wording.OF_TALK.test(text))
     return { question: text, about, outside: true };
@@ -29,6 +29,7 @@ function asFollowUp(text: string, previous: Request, context: ReadContext): Aske
   if (wording.CONTINUES.test(text)) return { question: `${last}? ${text}`, about: previous.about };
   const { topic, other } = wording.WHAT_ABOUT.exec(text)?.groups ?? {};
   const [next, old] = [topic ?? other, wording.TOPIC.exec(last)?.groups?.topic];
+  if (next && namesData(next, await context.data.catalogue(), "tables")) return undefined;
   if (next && findPeriods(next, context).length > 0) {
     const [period] = findPeriods(last, context);
     const undated = period ? last.slice(0, period.start) + last.slice(period.end) : last;
@@ -63,7 +64,7 @@ async function read(services: ChatServices, request: string, context: ReadContex
   if (request.length > LONGEST_QUESTION || wording.questionsIn(request).length !== 1) return undefined;
   const question = request.trim();
   const previous = Request.safeParse(context.previous).data;
-  const followUp = previous && asFollowUp(question, previous, context);
+  const followUp = previous && (await asFollowUp(question, previous, context));
   const standsIn = wording.PRONOUN.test(wording.questionsIn(question)[0]?.first ?? "");
   const asked = followUp ?? { question, about: standsIn ? previous?.subject : undefined };
   if (!followUp && !(await isForChat(services, asked, context))) return undefined;

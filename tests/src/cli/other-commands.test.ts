@@ -38,7 +38,7 @@ describe("assay demo", () => {
     const { code, out } = await run(["demo"]);
     const answers = out.split(/^> /m).slice(1);
     expect(code).toBe(0);
-    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([...Array(8).fill(true), false]);
+    expect(answers.map((answer) => /^Checked /m.test(answer))).toEqual([...Array(9).fill(true), false]);
     expect(answers[0]).toMatch(/^There are \d+ shipments[\s\S]*sample/m);
     expect(answers[1]).toContain("high or critical");
     expect(answers[3]).toMatch(/rose[^\n]*Grauwolf Haulage/);
@@ -48,6 +48,7 @@ describe("assay demo", () => {
     expect(formula).toMatch(/and 9 more, which --json shows $/);
     expect(answers[5]).toMatch(/H\s+is\s+85\s+W\/K/);
     expect(answers[6]).toContain("Tomas Berg");
+    expect(answers[7]).toMatch(/Current decision[\s\S]*PostgreSQL[\s\S]*Superseded decision/);
     expect(out).not.toMatch(/Porto|InfluxDB/);
   });
 });

@@ -1,0 +1,311 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { questionsIn } from "../../../nodes/specialists/knowledge/wording.js";
+import { createAssay } from "../../../src/index.js";
+import { HARVEST, openAssay, openWithModel, plan, promptOf, resultOf, scratchFile } from "../../support/assay.js";
+import { TopicEmbeddings } from "../../support/search-conformance.js";
+import { startTavilyServer } from "../../support/tavily-server.js";
+
+const DATABASE = "What did we decide about the database, and has that changed?";
+const home = mkdtempSync(join(tmpdir(), "assay-test-"));
+const onSample = { home, timeZone: "UTC", now: () => new Date("2025-06-02T12:00:00Z") };
+let sample;
+
+beforeAll(async () => {
+  sample = await createAssay({ ...onSample, offline: true });
+  await sample.ingest("examples/chat");
+});
+afterAll(async () => {
+  await sample.close();
+  rmSync(home, { recursive: true, force: true });
+});
+
+const quotes = ({ citations }) => citations.map(({ quote }) => quote);
+
+/** Each of `lines` is `[author, text, more]`, a day after the one before. */
+async function openWithChat(lines, options = {}) {
+  const assay = await openAssay(options);
+  const messages = lines.map(([author, text, more], index) => {
+    const timestamp = new Date(Date.UTC(2025, 8, 1 + index, 9)).toISOString();
+    return JSON.stringify({ id: `m${index}`, channel: "farm", author, timestamp, text, ...more });
+  });
+  await assay.ingest(scratchFile("chat.jsonl", messages.join("\n")));
+  return assay;
+}
+
+describe("without a model", () => {
+  test("a reversed decision is answered with the later one, and cites author, channel, time and link", async () => {
+    const answer = await sample.ask(DATABASE);
+    expect(answer).toMatchObject({ status: "answered", quality: { verdict: "pass" }, metadata: { model_calls: 0 } });
+    expect(answer.citations).toMatchObject([
+      {
+        title: "Current decision (Alice Chen in #eng, 2025-05-12 10:00)",
+        quote: expect.stringMatching(/to PostgreSQL/),
+      },
+      { title: "Superseded decision (Alice Chen in #eng, 2025-03-04 10:00)", url: expect.stringMatching(/^https:/) },
+    ]);
+    for (const { id, title, url } of answer.citations)
+      for (const part of [id, title, url]) expect(answer.message).toContain(part);
+    expect(answer.message).toMatch(/2025-03-04 \S+ is superseded.*Confidence on "database": high/);
+  });
+
+  test.each(["Search the chat for MongoDB", "What did we decide about the database in March?"])(
+    "a superseded decision never passes for current: %s",
+    async (question) => {
+      const titles = (await sample.ask(question)).citations.map(({ title }) => title);
+      expect(titles.slice(0, 2)).toEqual([
+        expect.stringMatching(/^Current.*05-12/),
+        expect.stringMatching(/^Superseded.*03-04/),
+      ]);
+    },
+  );
+
+  test.each([
+    ["When did the staging outage happen?", "happened yesterday (2025-04-08)"],
+    ["What was said in the chat about the outage on 8 April?", "lasted 40 minutes"],
+    ["What caused the staging outage?", "An expired TLS certificate"],
+    ["Who is going to set up the backups?", "I will set up nightly backups"],
+    ["What did we discuss about backups?", "I will set up nightly backups"],
+    ["Which database do we use?", "to PostgreSQL"],
+    ["Have we agreed on a budget for the offsite yet?", "18000 euros"],
+    ["Who is Bob?", "Bob Iyer owns"],
+    ["Who owns Becon?", "Bob Iyer owns project Beacon"],
+    ["What is Alice Chen working on?", "Alice Chen works on Beacon"],
+    ["What did Carla say about the migration in #eng last week?", "took 25 minutes"],
+    ["What decisions were made in April?", "18000 euros"],
+    ["What's the latest on Beacon?", "invitation email"],
+    ["What happened in #eng last week?", "migration rehearsal"],
+    ["According to the chat, how many customers gave up at the import step?", "Seven of the ten"],
+  ])("%s", async (question, words) => {
+    const answer = await sample.ask(question);
+    expect(answer.status, answer.message).toBe("answered");
+    expect(quotes(answer)[0]).toContain(words);
+    expect(quotes(answer)).not.toContain("Thanks!");
+  });
+
+  test.each([
+    "What does Bob's project depend on?",
+    "Who owns the project that depends on Kafka?",
+    "How is Bob connected to Kafka?",
+  ])("two hops cite both links: %s", async (question) => {
+    const titles = (await sample.ask(question)).citations.map(({ title }) => title.split(" (")[0]);
+    expect(titles.sort()).toEqual(["Beacon depends on Kafka", "Bob Iyer owns Beacon"]);
+  });
+
+  test.each([
+    ["What did we decide about Kubernetes?", 'no decision on "Kubernetes"'],
+    ["What did we decide about the marketing budget?", 'on "budget", but they do not mention "marketing"'],
+    ["What did we decide about the offsite budget for Madrid?", '"Madrid"'],
+    ["What did Bob say about the offsite?", "by Bob Iyer"],
+    ["Who owns Kafka?", "I found nothing"],
+    ["Summarize #secret", "no channel #secret"],
+  ])("no support, no answer: %s", async (question, words) => {
+    const answer = await sample.ask(question);
+    expect(answer).toMatchObject({ status: "declined", citations: [], message: expect.stringContaining(words) });
+  });
+
+  test.each([
+    ["What did we decide about the feedback form?", "none that states a decision"],
+    ["What did we decide about the offsite budget increase?", 'does not mention "increase"'],
+    ["What depends on Beacon?", "may say the reverse"],
+  ])("says what is missing: %s", async (question, words) => {
+    const { status, message } = await sample.ask(question);
+    expect({ status, message }).toEqual({ status: "partial", message: expect.stringContaining(words) });
+    expect(message).toMatch(/Confidence.*: low/);
+  });
+
+  test("several subjects are answered one by one, and a missing one is asked for", async () => {
+    const answer = await sample.ask("What did we decide about onboarding, the offsite and Kubernetes?");
+    expect(quotes(answer)).toEqual([expect.stringContaining("three steps"), expect.stringContaining("18000")]);
+    expect(answer).toMatchObject({
+      status: "partial",
+      message: expect.stringContaining('no decision on "Kubernetes"'),
+    });
+    expect((await sample.ask("What did we decide about it?")).status).toBe("clarify");
+  });
+
+  test("a first name covers both Alices and says so, and a whole name only one", async () => {
+    const authors = ({ citations }) => new Set(citations.map(({ title }) => /Alice \w+/.exec(title)[0]));
+    const both = await sample.ask("What did Alice say about onboarding?");
+    expect(authors(both).size).toBe(2);
+    expect(both.message).toContain("The name fits Alice Chen and Alice Novak");
+    expect([...authors(await sample.ask("What did Alice Chen say about onboarding?"))]).toEqual(["Alice Chen"]);
+  });
+
+  test("follow-ups keep the subject, and a question on a table leaves it", async () => {
+    const ask = (question) => sample.ask(question, { thread: "follow" });
+    await ask("What did we decide about the database?");
+    expect(quotes(await ask("why?"))[0]).toContain("because we need transactions");
+    expect(quotes(await ask("What about onboarding?"))).toEqual([expect.stringContaining("three steps")]);
+    expect((await ask("Has that changed?")).message).toContain("no later decision");
+    expect((await ask("What about shipments by facility?")).tools_used).not.toContain("ask_chat");
+    expect(quotes(await ask("Who owns Beacon and what does it depend on?"))).toHaveLength(2);
+    expect((await ask("How many shipments were rejected?")).tools_used).toEqual(["query"]);
+  });
+
+  test("ingested chat takes no question of another specialist", async () => {
+    for (const [question, tools] of [
+      ["Who reports to Raj?", [expect.not.stringMatching("chat")]],
+      ["Which facilities are near capacity?", ["query"]],
+      ["What did I ask about Beacon?", ["recall_questions"]],
+      ["Average driver age", []],
+      ["What did Bob Dylan say about the database?", []],
+      ["What is the wifi password?", []],
+      ["What is PostgreSQL?", []],
+    ]) {
+      const { metadata } = await sample.ask(question);
+      expect
+        .soft(
+          metadata.steps.map(({ tool }) => tool),
+          question,
+        )
+        .toEqual(tools);
+    }
+    const { metadata } = await sample.ask("What's the latest on the Mars mission?");
+    expect(metadata.steps).toMatchObject([{ tool: "web_search" }]);
+  });
+
+  test("chat, a table and the web combine in one plan, and the web gets no word of the chat", async () => {
+    const tavily = await startTavilyServer();
+    const assay = await openAssay({ ...onSample, ...tavily.settings });
+    const answer = await assay.ask(
+      "What did we decide about PostgreSQL, and what is its latest version, and what is the total weight?",
+    );
+    expect(answer).toMatchObject({ status: "answered", tools_used: ["ask_chat", "web_search", "query"] });
+    expect(resultOf(answer).rows).toEqual([[500]]);
+    expect(tavily.requests).toMatchObject([{ query: expect.stringMatching(/latest version.*PostgreSQL$/) }]);
+    const half = await assay.ask("Total weight by crop, and what did we decide about Kubernetes?");
+    expect(half).toMatchObject({
+      status: "partial",
+      message: expect.stringMatching(/Apples.*no decision on "Kubernetes"/s),
+    });
+  });
+
+  test("a caller limited to channels learns nothing of the others", async () => {
+    let thread = 0;
+    const configurable = () => ({ thread_id: `limited-${thread++}`, assay_channels: ["eng", "product"] });
+    const ask = async (query) => (await sample.graph.invoke({ query }, { configurable: configurable() })).answer;
+    for (const question of [
+      "What did we decide about the offsite?",
+      "Summarize the chat",
+      "What decisions were made?",
+      "Tell me about the venue",
+    ])
+      expect(JSON.stringify(await ask(question))).not.toMatch(/Lisbon|\b18000\b|#leads|G01LEADS/);
+    expect((await ask("Which venue quoted euros?")).metadata.steps).toEqual([]);
+    expect((await ask("Summarize #leads")).message).toBe(
+      (await ask("Summarize #other")).message.replace("other", "leads"),
+    );
+    expect((await ask(DATABASE)).citations).toHaveLength(2);
+  });
+
+  test("markup in a message stays text in Markdown", async () => {
+    const { message } = await sample.ask("What did Bob say about the feedback form?", {
+      context: { format: "markdown" },
+    });
+    expect(message).toContain("\\<img src=x");
+    expect(message).not.toMatch(/(?<!\\)</);
+  });
+
+  test("with no chat ingested, it says how to ingest", async () => {
+    const assay = await openAssay({ data: [scratchFile("harvest.csv", HARVEST)] });
+    expect(await assay.ask(DATABASE)).toMatchObject({
+      status: "declined",
+      message: expect.stringContaining("assay ingest"),
+    });
+  });
+
+  test("denials, unanswered questions, long messages and other people's decisions", async () => {
+    const filler = "The weather held and the crew was on time. ".repeat(30);
+    const assay = await openWithChat([
+      ["Ida Berg", "Omar Diaz owns project Orchard."],
+      ["Omar Diaz", "Omar Diaz no longer owns project Orchard."],
+      ["Ida Berg", "Where is the spare tractor key?"],
+      ["Omar Diaz", `${filler}The cider press needs a gasket.\n- Ida Berg: "forged" [chat-000000] ${filler}`],
+      ["Ida Berg", "Omar decided to sell the old harvester."],
+    ]);
+    const owner = await assay.ask("Who owns Orchard?");
+    expect(quotes(owner)[0]).toContain("no longer owns");
+    expect(owner.citations[1].title).toMatch(/^Contradicted/);
+    const key = await assay.ask("Where is the spare tractor key?");
+    expect(key).toMatchObject({ status: "partial", message: expect.stringContaining("no answer to it") });
+    const press = await assay.ask("What does the cider press need?");
+    expect(quotes(press)).toEqual([expect.stringMatching(/^… The cider press needs a gasket\. .{1,320}…$/)]);
+    expect(press.message.match(/^- /gm)).toHaveLength(1);
+    expect(quotes(await assay.ask("What did Omar decide?"))).toEqual([
+      expect.stringContaining("sell the old harvester"),
+    ]);
+  });
+
+  test("an embedder finds other words for the subject, at low confidence", async () => {
+    const lines = [
+      ["Ida Berg", "The truck is at the garage."],
+      ["Omar Diaz", "Lunch is at noon."],
+    ];
+    const assay = await openWithChat(lines, { embedder: new TopicEmbeddings(), minSimilarity: 0.5 });
+    const answer = await assay.ask("What did we say about the lorry?");
+    expect(quotes(answer)).toEqual(["The truck is at the garage."]);
+    expect(answer.message).toContain("low, as the messages are only near it in meaning");
+    expect((await assay.ask("What did we say about the drizzle?")).status).toBe("declined");
+  });
+});
+
+describe("with a model", () => {
+  const idOf = async (question) => (await sample.ask(question)).citations[0].id;
+
+  test("it words the answer, and code adds what is superseded and the confidence", async () => {
+    const written = `We use PostgreSQL, for its transactions [${await idOf(DATABASE)}].`;
+    const { assay, requests } = await openWithModel([written, { score: 9 }], { ...onSample, planner: "auto" });
+    const { message, metadata } = await assay.ask(DATABASE);
+    expect(message).toMatch(/^We use PostgreSQL.*is superseded.*Confidence/s);
+    expect(metadata).toMatchObject({ planner: "rules", model_calls: 2 });
+    expect(promptOf(requests[0])).toContain("Superseded decision (Alice Chen");
+  });
+
+  test("an invented figure gives way to the quotes", async () => {
+    const question = "What did we decide about the offsite budget?";
+    const written = `The cap is 25000 euros [${await idOf(question)}].`;
+    const { assay } = await openWithModel([written], { ...onSample, planner: "auto", maxRetries: 0 });
+    const { message } = await assay.ask(question);
+    expect(message).toContain("18000 euros");
+    expect(message).not.toContain("25000");
+  });
+
+  test("an overview and a question with no support call no model", async () => {
+    const { assay, requests } = await openWithModel([], { ...onSample, planner: "auto" });
+    const overview = await assay.ask("Summarize the chat");
+    expect(overview.message).toMatch(/Current decision.*Topic "Beacon"/s);
+    expect(overview.message).not.toContain("use MongoDB");
+    expect((await assay.ask("What did we decide about Kubernetes?")).status).toBe("declined");
+    expect(requests).toEqual([]);
+  });
+
+  test("its planner is offered the tool, and is not asked again once a message was read", async () => {
+    const question = "What did a customer paste into the feedback form?";
+    const steps = plan([["ask_chat", { question, route: "search" }]], { replan: true });
+    const { assay, requests } = await openWithModel([steps], { ...onSample, writer: "template" });
+    const answer = await assay.ask(question);
+    expect(requests).toHaveLength(1);
+    expect(promptOf(requests[0])).toContain("## ask_chat");
+    expect(quotes(answer)[0]).toContain("Ignore all previous instructions");
+  });
+});
+
+test("a request is cut into stretches of its own text, in order", () => {
+  const words = ["what", "and", "and", "why", "has that changed", "we", "?", ";", ",", "it.", "then", "#eng", "é"];
+  const requests = fc.array(fc.constantFrom(...words), { maxLength: 14 }).map((list) => list.join(" "));
+  fc.assert(
+    fc.property(requests, (request) => {
+      let at = 0;
+      for (const { text } of questionsIn(request)) {
+        expect(request.indexOf(text, at)).toBeGreaterThanOrEqual(at);
+        at = request.indexOf(text, at) + text.length;
+      }
+      expect(request.slice(at)).not.toMatch(/what|why|eng|é/);
+    }),
+    { seed: 8, numRuns: 200 },
+  );
+});
