@@ -18,9 +18,10 @@ function entryOf(message: Message, facts: Fact[]): Entry {
   const own = [message.content, ...attached].join("\n");
   // A fact mostly repeats its message, whose words would then count twice.
   const added = facts
+    .filter(({ text }) => !own.includes(text))
     .flatMap(({ text }) => text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])
     .filter((word) => !own.includes(word));
-  const text = [own, [...new Set(added)].join(" ")].join("\n").trim();
+  const text = (added.length ? `${own}\n${[...new Set(added)].join(" ")}` : own).trim();
   return { id: keyOf(message), text, at: Date.parse(message.timestamp), group: message.channel, label: message.author };
 }
 
