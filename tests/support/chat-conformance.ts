@@ -194,6 +194,20 @@ export function chatConformance(fresh: () => Promise<object>) {
     expect(JSON.stringify(await contentsOf(runtime))).not.toMatch(/zanzibar/i);
   });
 
+  test("what another process edits or deletes during an ingest is not indexed as it was", async () => {
+    const settings = { home: scratchFolder(), ...(await fresh()) };
+    const [runtime, other] = [await openChat(settings), await openChat(settings)];
+    async function at(moment) {
+      if (moment !== "after messages") return;
+      const [message] = await other.chat.messages([ref(2)]);
+      const edit = { ...message, content: "walrus", edited_at: "2025-03-04T00:00:00.000Z" };
+      await other.chat.save({ messages: [edit], members: [], deleted: [ref(3, "leads")] }, { intentSize: 9 });
+    }
+    await ingest(watchWrites(runtime, at), exportOf(...TALK), {});
+    expect(JSON.stringify(await contentsOf(runtime))).not.toMatch(/zanzibar|backup/i);
+    expect(await search(runtime, "walrus")).toContain("2");
+  });
+
   test("a fact that repeats another message's words goes with that message", async () => {
     const runtime = await filled(
       said(1, "Zanzibar"),

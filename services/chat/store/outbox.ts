@@ -32,7 +32,7 @@ export interface Outbox {
 const DRAWN = ["message", "place", "channel", "at", "kind", "lenders", "body"];
 
 export function outboxOf(database: Database): Outbox {
-  const { db, among, read, bodies, write, turn } = database;
+  const { db, among, read, bodies, write, turn, fresh } = database;
   const byId = (intents: Intent[]) =>
     among(
       "id",
@@ -41,8 +41,13 @@ export function outboxOf(database: Database): Outbox {
   const done = (intents: Intent[]) => db.deleteFrom("chat_outbox").where(byId(intents));
   const owed = async (intents: Intent[]) =>
     (await read(db.selectFrom("chat_outbox").select("id").where(byId(intents)).limit(1))).length > 0;
+  const heldOf = async (keys: number[]) =>
+    fresh.all(
+      (await read(db.selectFrom("chat_state").select("version")))[0]?.version,
+      keys.toSorted((a, b) => a - b),
+    );
 
-  async function rowsOf(intent: Intent, drawn: (Fact | Claims)[]) {
+  async function placed(intent: Intent, drawn: (Fact | Claims)[]) {
     const items = drawn.map((item) => ({ item, ref: keyOf(item.source), lenders: lendersOf(item) }));
     const named = [...items.map(({ ref }) => ref), ...items.flatMap(({ lenders }) => lenders)];
     const present = await read(db.selectFrom("chat_messages").select(["ref", "key"]).where(among("ref", named)));
@@ -53,7 +58,11 @@ export function outboxOf(database: Database): Outbox {
       if (key === undefined || !own.has(key) || lenders.some((lender) => !keys.has(lender))) return [];
       const [channel, kind] = [JSON.stringify(item.source.channel), "kind" in item ? item.kind : ""];
       const borrowed = lenders.length ? JSON.stringify(lenders) : null;
-      return [[key, place, channel, Date.parse(item.timestamp), kind, borrowed, JSON.stringify(item)]];
+      return {
+        key,
+        item,
+        row: [key, place, channel, Date.parse(item.timestamp), kind, borrowed, JSON.stringify(item)],
+      };
     });
   }
 
@@ -66,9 +75,15 @@ export function outboxOf(database: Database): Outbox {
       const rows = await read(db.selectFrom("chat_outbox").selectAll().where("task", "=", task).orderBy("id"));
       return rows.map(({ id, keys }) => ({ id, task, keys: JSON.parse(keys) }));
     },
-    messagesOf: ({ keys }) =>
-      bodies(db.selectFrom("chat_messages").select("body").where(among("key", keys)).orderBy("key")),
-    factsOf: ({ keys }) => bodies(db.selectFrom("chat_facts").select("body").where(among("message", keys))),
+    async messagesOf({ keys }) {
+      const held = (await heldOf(keys))?.map(({ message }) => message);
+      return held ?? bodies(db.selectFrom("chat_messages").select("body").where(among("key", keys)).orderBy("key"));
+    },
+    async factsOf({ keys }) {
+      const held = await heldOf(keys);
+      if (held?.every(({ facts }) => facts)) return held.flatMap(({ facts = [] }) => facts);
+      return bodies(db.selectFrom("chat_facts").select("body").where(among("message", keys)));
+    },
     async deletedOf({ keys }) {
       const rows = await read(db.selectFrom("chat_deleted").select("ref").where(among("key", keys)));
       return rows.map(({ ref }) => {
@@ -80,7 +95,10 @@ export function outboxOf(database: Database): Outbox {
       changing(database, async (change) => {
         if (!(await owed([intent]))) return 0;
         const table = intent.task === "facts" ? "chat_facts" : "chat_claims";
-        const rows = await rowsOf(intent, drawn);
+        const kept = await placed(intent, drawn);
+        const rows = kept.map(({ row }) => row);
+        const facts = kept.flatMap(({ key, item }) => ("kind" in item ? { key, fact: item } : []));
+        if (intent.task === "facts") change.afterwards(() => fresh.holdFacts(intent.keys, facts));
         change.add(db.deleteFrom(table).where(among("message", intent.keys)), { table, columns: DRAWN, rows });
         change.add(done([intent]));
         if (intent.task === "facts") change.intend("index", intent.keys);
@@ -93,6 +111,7 @@ export function outboxOf(database: Database): Outbox {
         if (!(await owed(intents))) return;
         await work();
         await write([done(intents)]);
+        for (const { keys } of intents) fresh.release(keys);
       }),
   };
 }

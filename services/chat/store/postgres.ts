@@ -2,6 +2,7 @@ import { CompiledQuery, sql } from "kysely";
 import { batches } from "../../batches.js";
 import { explained, openPostgres, SCHEMA } from "../../stores/postgres.js";
 import { postgresTurns, writeAlone } from "../../stores/postgres-turns.js";
+import { Fresh } from "./fresh.js";
 import { type Database, insertOf, migrations, type Statement } from "./schema.js";
 
 const ROWS_AT_ONCE = 1000;
@@ -21,6 +22,7 @@ export async function postgresDatabase(url: string): Promise<Database> {
   return {
     db,
     sql,
+    fresh: new Fresh(),
     among: (column, values) => sql`${sql.ref(column)} = ANY(${values})`,
     read,
     bodies: async (query) => (await read(query)).map(({ body }) => JSON.parse(body)),

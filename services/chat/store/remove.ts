@@ -15,6 +15,7 @@ async function removeMessages(
   const { db, among, read } = database;
   const found = await read(db.selectFrom("chat_messages").select(["ref", "key"]).where(which).orderBy("key"));
   if (found.length === 0) return 0;
+  database.fresh.clear();
   const keys = found.map(({ key }) => key);
   change.add(
     db.deleteFrom("chat_messages").where(among("key", keys)),

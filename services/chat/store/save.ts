@@ -77,6 +77,8 @@ async function saveMessages(database: Database, change: Change, arrival: Arrival
   const rows = new Map<number, ReturnType<typeof rowOf>>();
   const [due, edited] = [new Set<number>(), new Map<number, string>()];
 
+  const added: [key: number, message: Message, characters: number][] = [];
+
   function take(given: Message, ref: string): keyof Counts {
     if (withheld.has(ref)) return "withheld";
     const old = held.get(ref);
@@ -96,6 +98,7 @@ async function saveMessages(database: Database, change: Change, arrival: Arrival
     if (old?.body === body) return "unchanged";
     held.set(ref, { key, ref, body });
     rows.set(key, rowOf(key, ref, given, body));
+    if (!old) added.push([key, given, body.length]);
     return old ? "updated" : "added";
   }
   for (const [index, message] of arrival.messages.entries()) saved.counts[take(message, refs[index] ?? "")] += 1;
@@ -111,6 +114,10 @@ async function saveMessages(database: Database, change: Change, arrival: Arrival
       db.deleteFrom("chat_kept"),
     );
   }
+  change.afterwards(() => {
+    if (saved.counts.updated > 0) database.fresh.clear();
+    else for (const entry of added) database.fresh.hold(...entry);
+  });
   if (options.indexFirst && rows.size) change.intend("index", [...rows.keys()]);
   for (const keys of batches([...due], options.intentSize)) {
     change.intend("facts", keys);

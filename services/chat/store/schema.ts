@@ -1,6 +1,7 @@
 import type { Compilable, Expression, Kysely, SqlBool } from "kysely";
 import type { Task } from "../../../state/ingest.js";
 import type { Migrations } from "../../stores/database.js";
+import type { Fresh } from "./fresh.js";
 
 /** A fact or a message's claims. It goes with its message. */
 interface Drawn {
@@ -59,6 +60,7 @@ export function insertOf({ table, columns, unique }: Rows, values: string, schem
 export interface Database {
   db: Kysely<Tables>;
   sql: typeof import("kysely").sql;
+  fresh: Fresh;
   /** Holds for a list of any length. */
   among(column: string, values: string[] | number[]): Expression<SqlBool>;
   read<Row>(query: Compilable<Row>): Promise<Row[]>;

@@ -4,6 +4,7 @@ import { AssayError } from "../../../state/errors.js";
 import { load } from "../../package.js";
 import { openSqlite } from "../../stores/database.js";
 import { Turns } from "../../stores/turns.js";
+import { Fresh } from "./fresh.js";
 import { type Database, insertOf, migrations, type Statement } from "./schema.js";
 
 export function sqliteDatabase(path: string): Database {
@@ -33,6 +34,7 @@ export function sqliteDatabase(path: string): Database {
   return {
     db,
     sql,
+    fresh: new Fresh(),
     among: (column, values) => sql`${sql.ref(column)} IN (SELECT value FROM json_each(${JSON.stringify(values)}))`,
     read: (query) => db.executeQuery(query.compile()).then(({ rows }) => rows, explain),
     async bodies(query) {
