@@ -1,3 +1,5 @@
+import type { Embedder } from "../embedders/index.js";
+
 export interface Entry {
   /** Unique within its space. */
   id: string;
@@ -62,5 +64,7 @@ export interface SearchSpace {
 /** Keyword search, joined by search by meaning once an embedder is set. Making it does no I/O. */
 export interface SearchIndex {
   space(name: string): SearchSpace;
+  /** The one that the index uses, if one is set, so that a local model is loaded once. */
+  embedder(): Promise<Embedder | undefined>;
   close(): Promise<void>;
 }

@@ -90,6 +90,7 @@ export function searchIndex(services: Services): SearchIndex {
   return {
     // Any name becomes one that every back end takes, and that tells a vector store nothing.
     space: (name) => spaceOf(digest(name).slice(0, 24)),
+    embedder: async () => (embedder ? (await open()).meaning?.embedder() : undefined),
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();

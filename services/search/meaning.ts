@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
-import { openEmbedder } from "../embedders/index.js";
+import { type Embedder, openEmbedder } from "../embedders/index.js";
 import { onFirstUse } from "../on-first-use.js";
 import type { Resilience } from "../resilience.js";
 import { checked, type Embedding, embedRows, ModelChanged, workOff } from "./backlog.js";
@@ -38,6 +38,7 @@ async function within<T>(milliseconds: number, work: Promise<T>, signal?: AbortS
 export class Meaning {
   private readonly working = new Map<string, Promise<void>>();
   private readonly ready = onFirstUse(() => this.prepare());
+  private opened?: Embedder;
 
   constructor(
     private readonly store: Store,
@@ -45,6 +46,11 @@ export class Meaning {
     private readonly services: Services,
     private readonly closing: AbortSignal,
   ) {}
+
+  embedder(): Embedder {
+    this.opened ??= openEmbedder(this.chosen, { env: process.env, ...this.services });
+    return this.opened;
+  }
 
   /** Ends when every entry that the space now has is embedded. Turns of one space run one after another. */
   catchUp(space: string): Promise<void> {
@@ -120,7 +126,7 @@ export class Meaning {
   private async prepare(): Promise<{ embedding: Embedding; vectors: Vectors }> {
     const { store, closing: signal } = this;
     const { vectorStore } = this.services.settings;
-    const embedder = openEmbedder(this.chosen, { env: process.env, ...this.services });
+    const embedder = this.embedder();
     const name = vectorStore ? `${embedder.name} in ${vectorStore.constructor.name}` : embedder.name;
     const own = vectorStore ? this.outside(vectorStore, (rows) => embedRows(embedding, rows)) : await store.vectors();
     const embedding: Embedding = {

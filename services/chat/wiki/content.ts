@@ -1,10 +1,7 @@
 import { type Channels, type ChatGraph, type Fact, keyOf, type Message, type MessageRef } from "../../../state/chat.js";
-import type { Resilience } from "../../resilience.js";
 import type { Channel, ChatReader, ChatServices } from "../contract.js";
 import { readGraph } from "../graph/index.js";
 import { type Decision, decisionsOf, newestFirst } from "./decisions.js";
-
-export type WikiServices = ChatServices & { resilience?: Resilience };
 
 /** These bound the work of a refresh, however much chat there is. */
 const NEWEST_FACTS = 2000;
@@ -25,7 +22,7 @@ export interface Content {
   decisionOf: Map<string, Decision>;
 }
 
-export async function contentOf(services: WikiServices, scope: Channels): Promise<Content> {
+export async function contentOf(services: ChatServices, scope: Channels): Promise<Content> {
   const { chat } = services;
   const channels = (await chat.channels(scope)).toSorted((a, b) => b.messages - a.messages);
   const newest = await chat.facts({ channels: scope, limit: NEWEST_FACTS + 1 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Channels, Fact } from "../../../state/chat.js";
 import { digest } from "../../search/terms.js";
-import type { Channel, ChatReader } from "../contract.js";
-import { contentOf, type WikiServices } from "./content.js";
+import type { Channel, ChatReader, ChatServices } from "../contract.js";
+import { contentOf } from "./content.js";
 import { keepAt } from "./keep.js";
 import { type Page, pagesOf } from "./pages.js";
 import { subjectsOf } from "./subjects.js";
@@ -55,7 +55,7 @@ function inTurn<T>(chat: ChatReader, key: string, work: () => Promise<T>): Promi
 }
 
 /** Each set of channels has a wiki of its own, made from those alone: filtering a wider one would leak its titles. */
-async function editionOf(services: WikiServices, { channels, refresh, signal }: WikiOptions): Promise<Edition> {
+async function editionOf(services: ChatServices, { channels, refresh, signal }: WikiOptions): Promise<Edition> {
   const { chat, settings, now } = services;
   const readable = (await chat.channels(channels)).map(({ name }) => name).sort();
   if (readable.length === 0) {
@@ -97,19 +97,19 @@ async function editionOf(services: WikiServices, { channels, refresh, signal }: 
 }
 
 /** Brought up to date if the chat has changed, and otherwise read as it was kept. */
-export async function wikiOf(services: WikiServices, options: WikiOptions = {}): Promise<Wiki> {
+export async function wikiOf(services: ChatServices, options: WikiOptions = {}): Promise<Wiki> {
   const { pages, refreshedAt, warnings } = await editionOf(services, options);
   return { pages, refreshedAt, warnings };
 }
 
 /** The most discussed first, each with its most telling facts first. */
-export async function topicsOf(services: WikiServices, channels: Channels): Promise<Topic[]> {
+export async function topicsOf(services: ChatServices, channels: Channels): Promise<Topic[]> {
   return (await editionOf(services, { channels })).topics;
 }
 
 /** `decisions` are the newest of those that stand. */
 export async function summaryOf(
-  services: WikiServices,
+  services: ChatServices,
   channels: Channels,
 ): Promise<{ channels: Channel[]; topics: Topic[]; decisions: Fact[] }> {
   const { topics, decisions } = await editionOf(services, { channels });

@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
-import type { Settings } from "../../../state/settings.js";
 import { batches } from "../../batches.js";
-import { type Embedder, openEmbedder } from "../../embedders/index.js";
-import { Resilience } from "../../resilience.js";
+import type { Embedder } from "../../embedders/index.js";
 import { floorFor, PROBES, similarityOf } from "../../search/model.js";
 import { digest } from "../../search/terms.js";
+import type { ChatReader } from "../contract.js";
 import type { Space } from "./cluster.js";
-import type { WikiServices } from "./content.js";
 import { keepAt } from "./keep.js";
 
 const KEY = "wiki/vectors";
@@ -32,17 +30,14 @@ function unpacked(text: string): Float32Array {
   return Float32Array.from(bytes, (value) => value / length);
 }
 
-const opened = new WeakMap<Settings, Embedder>();
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /** Embeds only the texts that it has not seen. It fails if the embedder does. */
 export async function meaningSpace(
-  { settings, chat, resilience = new Resilience(settings) }: WikiServices,
-  chosen: NonNullable<Settings["embedder"]>,
+  chat: ChatReader,
+  embedder: Embedder,
   { texts, version, signal }: { texts: string[]; version: string; signal?: AbortSignal },
 ): Promise<Space> {
-  const embedder = opened.get(settings) ?? openEmbedder(chosen, { settings, resilience, env: process.env });
-  opened.set(settings, embedder);
   const probes: number[][] = [];
   for (const batch of batches(PROBES, embedder.batch))
     probes.push(...(await embedder.embed(batch, "document", signal)));

@@ -1,6 +1,7 @@
 import { type Fact, keyOf, type MessageRef, type Relationship } from "../../../state/chat.js";
 import { clipped } from "../../text/clipped.js";
 import { escaped } from "../../text/markdown.js";
+import { webAddress } from "../read/fields.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
 import { grouped } from "./grouped.js";
@@ -16,9 +17,8 @@ const LABELS: Partial<Record<Fact["kind"], string>> = {
 };
 
 /** A message's link comes from the export, so only a web address is followed. */
-function webAddress(link = ""): string | undefined {
-  if (!/^https?:\/\//i.test(link) || !URL.canParse(link)) return undefined;
-  return new URL(link).href.replace(/[()\\`<>[\] ]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
+function targetOf(link: string | undefined): string | undefined {
+  return webAddress(link)?.replace(/[()\\`<>[\] ]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 /** Writes the lines of pages. All text from chat is escaped here, and a link is made only to a page that exists. */
@@ -80,7 +80,7 @@ export class Statements {
   private sourced(statement: string, source: MessageRef, from: string): string[] {
     const message = this.subjects.messages.get(keyOf(source));
     if (!message) return [];
-    const [time, address] = [this.timeOf(message.timestamp), webAddress(message.link)];
+    const [time, address] = [this.timeOf(message.timestamp), targetOf(message.link)];
     const author = this.link(this.subjects.authorOf(message), from, message.author);
     const place = address ? `[${time}](${address})` : `${time}, message ${escaped(message.message_id)}`;
     return [`${statement} — ${author} in #${escaped(message.channel)}, ${place}`];

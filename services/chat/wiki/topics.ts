@@ -3,8 +3,9 @@ import type { Fact } from "../../../state/chat.js";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import { digest } from "../../search/terms.js";
 import { fold } from "../../text/words.js";
+import type { ChatServices } from "../contract.js";
 import { cluster, type Space } from "./cluster.js";
-import type { Content, WikiServices } from "./content.js";
+import type { Content } from "./content.js";
 import { newestFirst } from "./decisions.js";
 import { grouped } from "./grouped.js";
 import { Wording } from "./wording.js";
@@ -65,13 +66,13 @@ function prominenceOf(members: number[], facts: Fact[]): number {
   return prominence;
 }
 
-async function byMeaning(services: WikiServices, texts: string[], { version, signal }: Clustering) {
-  const { vectorStore, embedder = vectorStore?.embeddings } = services.settings;
+async function byMeaning(services: ChatServices, texts: string[], { version, signal }: Clustering) {
   const found: { space?: Space; warnings: string[] } = { warnings: [] };
-  if (!embedder || texts.length === 0) return found;
   try {
+    const embedder = texts.length > 0 && (await services.search.embedder());
+    if (!embedder) return found;
     const { meaningSpace } = await import("./meaning.js");
-    return { ...found, space: await meaningSpace(services, embedder, { texts, version, signal }) };
+    return { ...found, space: await meaningSpace(services.chat, embedder, { texts, version, signal }) };
   } catch (cause) {
     if (signal?.aborted) throw new AssayError("cancelled", "The wiki's refresh was cancelled.", { cause });
     return { ...found, warnings: [`The wiki's topics were found by words alone. ${faultOf(cause).message}`] };
@@ -79,7 +80,7 @@ async function byMeaning(services: WikiServices, texts: string[], { version, sig
 }
 
 /** The most discussed first. With `earlier`, facts stay in their topics and topics keep their titles, while they still fit. */
-export async function findTopics(services: WikiServices, content: Content, clustering: Clustering) {
+export async function findTopics(services: ChatServices, content: Content, clustering: Clustering) {
   const { facts, channels, graph } = content;
   const texts = facts.map(({ text }) => text);
   const people = graph.entities.flatMap(({ kind, name }) => (kind === "Person" ? [name] : []));

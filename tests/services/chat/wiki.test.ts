@@ -261,6 +261,7 @@ describe("refreshing", () => {
       "Holiday pay accrues at 12 percent for casual staff.",
     ];
     const runtime = await open(exportOf(texts), { embedder });
+    const shared = vi.spyOn(await runtime.search.embedder(), "embed");
     embedder.seen = [];
     await wikiOf(runtime, { refresh: true });
     expect(idsOf(await topicsOf(runtime, ["yard"]))).toEqual([
@@ -268,6 +269,7 @@ describe("refreshing", () => {
       ["m1", "m3", "m5"],
     ]);
     expect(embedder.seen.filter((text) => texts.includes(text))).toEqual([]);
+    expect(shared).toHaveBeenCalled();
     embedder.isDown = true;
     const { pages, warnings } = await wikiOf(runtime, { refresh: true });
     expect(warnings).toEqual([expect.stringMatching(/by words alone.*connection refused/)]);
