@@ -109,3 +109,6 @@ export interface ChatGraph {
 
 /** The channels that a caller may read. Undefined is all of them. */
 export type Channels = string[] | undefined;
+
+/** For each channel name, the platform's id of the first channel that had it. */
+export type ChannelOwners = Map<string, string>;

@@ -30,6 +30,7 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
     timeZone: run.settings.timeZone,
     describeImage: vision && describingBy(vision),
     stored: chat.messages,
+    owners: await chat.owners(),
   };
   let seen = 0;
   for (const path of await run.exports()) {
@@ -43,7 +44,7 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
       }
       counts.skipped += skipped.length;
       if (messages.length + batch.members.length + batch.deleted.length > 0) {
-        const saved = await chat.save({ ...batch, messages }, options);
+        const saved = await chat.save({ ...batch, messages, owners: reading.owners }, options);
         for (const name of Counts.keyof().options) counts[name] += saved.counts[name];
         for (const { channel, message_id } of saved.clashes) {
           skipped.push({ file, reason: `Another message in "${channel}" has the id "${message_id}".` });

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { batches } from "../batches.js";
-import { type Migrations, openSqlite } from "../stores/database.js";
+import { type Migrations, openSqlite, scrubJournal } from "../stores/database.js";
 import type { Entry } from "./contract.js";
 import { besideEntries, statement } from "./schema.js";
 import { valuesOf, WITHIN } from "./sqlite-scope.js";
@@ -96,10 +96,12 @@ export function sqliteStore(path: string): Store {
 
   /** Erasing words is slow, so other work gets its turn in between. */
   async function remove(space: string, ids: string[] | "all"): Promise<void> {
+    const before = changes.get();
     for (const batch of batches(ids === "all" ? idsIn.all(space) : [...new Set(ids)], REMOVED_AT_ONCE)) {
       removeSome.immediate(space, batch);
       await setImmediate();
     }
+    if (changes.get() !== before) scrubJournal(sqlite);
   }
 
   /** The keys between which a period lies, which FTS5 can seek to. They are integers to it only as BigInt. */

@@ -7,6 +7,9 @@ import { AssayError, faultOf } from "../../state/errors.js";
 import { load } from "../package.js";
 import { MIGRATIONS, type Schema } from "./schema.js";
 
+const BUSY_MS = 30_000;
+const SCRUB_MS = 1000;
+
 export interface Opened<Tables> {
   sqlite: Sqlite.Database;
   db: Kysely<Tables>;
@@ -23,7 +26,7 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
   let sqlite: Sqlite.Database | undefined;
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    sqlite = new Sqlite(path, { timeout: 30_000 });
+    sqlite = new Sqlite(path, { timeout: BUSY_MS });
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     const kysely: typeof import("kysely") = load("kysely");
@@ -37,6 +40,16 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
     const cause = `${faultOf(error).message} (${basename(path)})`;
     const message = `Cannot use the home folder ${home}: ${cause}. Choose another with --home.`;
     throw new AssayError("storage", message, { cause: error });
+  }
+}
+
+/** Clears what was deleted out of the journal. If another process is in the way, the last one to close does it. */
+export function scrubJournal(sqlite: Sqlite.Database): void {
+  sqlite.pragma(`busy_timeout = ${SCRUB_MS}`);
+  try {
+    sqlite.pragma("wal_checkpoint(TRUNCATE)");
+  } finally {
+    sqlite.pragma(`busy_timeout = ${BUSY_MS}`);
   }
 }
 

@@ -71,13 +71,17 @@ test("a cancelled ingest says so, and a search warns until it is finished", asyn
   expect(await assay.ingest(path)).toMatchObject({ unchanged: 3, pending: [] });
 });
 
-test("no file of the home holds a word of a deleted channel", async () => {
+test.each([
+  ["a deleted channel", (runtime) => deleteChat(runtime, { channel: "leads" })],
+  ["a message that an export deletes", (runtime) => ingest(runtime, exportOf({ ...TALK[2], deleted: true }), {})],
+])("no file of the home holds a word of %s, even while it is open", async (_, remove) => {
   const home = scratchFolder();
   const runtime = await openChat({ home });
   await ingest(runtime, exportOf(...TALK), {});
-  await deleteChat(runtime, { channel: "leads" });
-  await runtime.close();
+  await remove(runtime);
   const holding = (word) => readdirSync(home).filter((name) => word.test(readFileSync(join(home, name), "latin1")));
+  expect(holding(/zanzibar|quentin/i)).toEqual([]);
+  await runtime.close();
   expect(holding(/billing/)).toEqual(["chat.sqlite", "relationships.sqlite", "search.sqlite"]);
   expect(holding(/zanzibar|quentin/i)).toEqual([]);
 });

@@ -156,6 +156,37 @@ export function chatConformance(fresh: () => Promise<object>) {
     expect(await search(runtime, "Redis")).toEqual(["3"]);
   });
 
+  test("a message is not replaced by a later one of its author that reuses its id", async () => {
+    const runtime = await filled(TALK[0]);
+    const reused = { ...said(9, "Lunch?"), id: "1" };
+    expect(await ingest(runtime, exportOf(reused), {})).toMatchObject({ updated: 0, skipped: 1 });
+    expect(await runtime.chat.messages([ref(1)])).toMatchObject([{ content: TALK[0].text }]);
+    const moved = { ...TALK[0], timestamp: reused.timestamp };
+    expect(await ingest(runtime, exportOf(moved), {})).toMatchObject({ updated: 1, skipped: 0 });
+  });
+
+  test("channels of one name stay apart across imports", async () => {
+    const runtime = await open();
+    const teamOf = (channelId) =>
+      exportOf(
+        { id: channelId, displayName: "General", membershipType: "standard" },
+        {
+          id: "1",
+          messageType: "message",
+          createdDateTime: "2025-03-03T09:00:00Z",
+          channelIdentity: { channelId },
+          from: { user: { id: "u", displayName: "Ida Berg" } },
+          body: { contentType: "text", content: `Notes of the ${channelId}` },
+        },
+      );
+    for (const team of ["depot", "board", "board", "depot"]) await ingest(runtime, teamOf(team), {});
+    const messages = await runtime.chat.list({ limit: 9 });
+    expect(messages.map(({ channel, content }) => [channel, content])).toEqual([
+      ["General (board)", "Notes of the board"],
+      ["General", "Notes of the depot"],
+    ]);
+  });
+
   test.each([
     ["message", ref(3, "leads")],
     ["channel", { channel: "#leads" }],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Attachment, Member, Message, MessageRef } from "../../../state/chat.js";
+import type { Attachment, ChannelOwners, Member, Message, MessageRef } from "../../../state/chat.js";
 
 /** A message, or with no `line` a whole file or an attachment. */
 export interface Skipped {
@@ -25,6 +25,8 @@ export interface ReadOptions {
   describeImage?: DescribeImage;
   /** The messages of earlier imports, whose attachments are then not read or described again. */
   stored?: (refs: MessageRef[]) => Promise<Message[]>;
+  /** Those of earlier imports. Reading adds this export's. */
+  owners?: ChannelOwners;
 }
 
 export const emptyBatch = (): Batch => ({ messages: [], members: [], deleted: [], skipped: [] });
@@ -41,8 +43,7 @@ export interface Reading {
   places: WeakMap<Attachment, string[]>;
 }
 
-export function startReading(timeZone: string): Reading {
-  const owners = new Map<string, string>();
+export function startReading({ timeZone, owners = new Map() }: ReadOptions): Reading {
   return {
     timeZone,
     places: new WeakMap(),

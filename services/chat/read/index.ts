@@ -56,7 +56,7 @@ export async function* readExport(path: string, options: ReadOptions): AsyncGene
   try {
     if (source.files.length === 0) throw nothingRead(path, undefined);
     for (const file of source.files) if (/\.json$/i.test(file.name)) checkSize(file);
-    const reading = startReading(options.timeZone);
+    const reading = startReading(options);
     const readAttachments = attachmentReader(source, reading, options);
     let hasRead = false;
     let firstFault: Skipped | undefined;

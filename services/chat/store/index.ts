@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { ChannelOwners } from "../../../state/chat.js";
 import { AssayError } from "../../../state/errors.js";
 import type { Task } from "../../../state/ingest.js";
 import type { Settings } from "../../../state/settings.js";
@@ -9,6 +10,7 @@ import type { Outbox } from "./outbox.js";
 import type { Arrival, Saved, SaveOptions } from "./save.js";
 
 export interface ChatStore extends ChatReader {
+  owners(): Promise<ChannelOwners>;
   save(arrival: Arrival, options: SaveOptions): Promise<Saved>;
   /** One message, or with no `message_id` a whole channel. Gives how many messages went. */
   remove(what: { channel: string; message_id?: string }): Promise<number>;
@@ -43,6 +45,7 @@ export function chatStore({ home, databaseUrl }: Pick<Settings, "home" | "databa
     kept: async (key) => (await existing())?.kept(key),
     keep: async (key, value) => (await existing())?.keep(key, value),
     save: async (arrival, options) => (await open()).save(arrival, options),
+    owners: async () => (await existing())?.owners() ?? new Map(),
     remove: async (what) => (await existing())?.remove(what) ?? 0,
     pending: async () => (await existing())?.outbox.pending() ?? [],
     outbox: async () => (await existing())?.outbox,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { keyOf, type Member, type Message, type MessageRef } from "../../../state/chat.js";
+import { type ChannelOwners, keyOf, type Member, type Message, type MessageRef } from "../../../state/chat.js";
 import { type Counts, NO_COUNTS } from "../../../state/ingest.js";
 import { batches } from "../../batches.js";
 import { dropBorrowers } from "./borrowed.js";
@@ -11,6 +11,7 @@ export interface Arrival {
   messages: Message[];
   members: Member[];
   deleted: MessageRef[];
+  owners?: ChannelOwners;
 }
 
 export interface SaveOptions {
@@ -32,9 +33,11 @@ export interface Saved {
 
 const editedAt = ({ edited_at }: Message) => (edited_at ? Date.parse(edited_at) : -Infinity);
 
-/** An edit changes neither. A new name or time zone changes only one. */
+/** An edit or a new name leaves the time as it was, and a new time zone leaves the author and the words. */
 const isAnother = (stored: Message, given: Message) =>
-  stored.timestamp !== given.timestamp && (stored.author_id ?? stored.author) !== (given.author_id ?? given.author);
+  stored.timestamp !== given.timestamp &&
+  ((stored.author_id ?? stored.author) !== (given.author_id ?? given.author) ||
+    (stored.content !== given.content && editedAt(stored) === editedAt(given)));
 
 const wordsOf = ({ content, attachments }: Message) => JSON.stringify([content, attachments]);
 
@@ -45,6 +48,11 @@ function rowOf(key: number, ref: string, message: Message, body: string) {
   const name = JSON.stringify(channel);
   const line = thread_id && thread_id !== message_id ? keyOf({ channel, message_id: thread_id }) : name;
   return [key, ref, name, line, JSON.stringify(author), Date.parse(timestamp), body];
+}
+
+export async function ownersIn({ db, read }: Database): Promise<ChannelOwners> {
+  const rows = await read(db.selectFrom("chat_owners").selectAll());
+  return new Map(rows.map(({ name, id }) => [JSON.parse(name), JSON.parse(id)]));
 }
 
 async function saveMembers({ db, among, read }: Database, change: Change, members: Member[]): Promise<void> {
@@ -63,6 +71,15 @@ async function saveMembers({ db, among, read }: Database, change: Change, member
   change.add({ table: "chat_members", columns: ["id", "body"], unique: "id", rows: changed });
   change.intend("graph");
   change.intend("wiki");
+}
+
+async function saveOwners(database: Database, change: Change, owners?: ChannelOwners): Promise<void> {
+  if (!owners?.size) return;
+  const known = await ownersIn(database);
+  const rows = [...owners]
+    .filter(([name]) => !known.has(name))
+    .map((owner) => owner.map((part) => JSON.stringify(part)));
+  if (rows.length > 0) change.add({ table: "chat_owners", columns: ["name", "id"], rows });
 }
 
 async function saveMessages(database: Database, change: Change, arrival: Arrival, options: SaveOptions) {
@@ -130,8 +147,10 @@ async function saveMessages(database: Database, change: Change, arrival: Arrival
 export function save(database: Database, arrival: Arrival, options: SaveOptions): Promise<Saved> {
   return changing(database, async (change) => {
     await saveMembers(database, change, arrival.members);
+    await saveOwners(database, change, arrival.owners);
     const saved = await saveMessages(database, change, arrival, options);
     if (arrival.deleted.length > 0) saved.counts.deleted = await removeMarked(database, change, arrival.deleted);
+    if (saved.counts.deleted > 0) change.afterwards(database.scrub);
     return saved;
   });
 }

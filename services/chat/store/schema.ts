@@ -38,6 +38,8 @@ export interface Tables {
   /** `keys` lists the messages that the task is for. */
   chat_outbox: { id: number; task: Task; keys: string };
   chat_kept: { key: string; body: string };
+  /** It outlasts the channel, or a namesake would take over the keys and the deletions that go by its name. */
+  chat_owners: { name: string; id: string };
 }
 
 /** Many rows for one table, each in the order of `columns`. Those whose `unique` column is taken replace that row. */
@@ -131,6 +133,12 @@ export const migrations = (sql: Database["sql"], dialect: "sqlite" | "postgres")
         .createTable("chat_kept")
         .addColumn("key", text, (column) => column.primaryKey())
         .addColumn("body", text),
+    ],
+    ({ schema }) => [
+      schema
+        .createTable("chat_owners")
+        .addColumn("name", text, (column) => column.primaryKey())
+        .addColumn("id", text),
     ],
   ];
 };

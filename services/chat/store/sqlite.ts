@@ -2,7 +2,7 @@ import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import { AssayError } from "../../../state/errors.js";
 import { load } from "../../package.js";
-import { openSqlite } from "../../stores/database.js";
+import { openSqlite, scrubJournal } from "../../stores/database.js";
 import { Turns } from "../../stores/turns.js";
 import { Fresh } from "./fresh.js";
 import { type Database, insertOf, migrations, type Statement } from "./schema.js";
@@ -60,7 +60,7 @@ export function sqliteDatabase(path: string): Database {
       turns ??= new Turns(new Sqlite(`${path}.lock`));
       return turns.take(work);
     },
-    scrub: () => void sqlite.pragma("wal_checkpoint(TRUNCATE)"),
+    scrub: () => scrubJournal(sqlite),
     async close() {
       await turns?.close();
       sqlite.close();

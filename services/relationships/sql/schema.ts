@@ -25,6 +25,8 @@ export interface Database {
   read<Row>(query: Compilable<Row>): Promise<Row[]>;
   /** In one transaction. */
   write(statements: Compilable[]): Promise<void>;
+  /** Clears what was removed out of the journal, where that can be done. */
+  scrub?(): void;
   close(): Promise<void>;
 }
 

@@ -23,6 +23,8 @@ export function sqlSpace({ open, exists }: Access, space: string): Space {
       if (!changes.entities?.length && !changes.links?.length && !exists()) return;
       const database = await open();
       await database.write(statementsOf(database, space, changes));
+      const { remove } = changes;
+      if (remove && ("kind" in remove || remove.ids.length > 0)) database.scrub?.();
     },
 
     async find({ kind, ids, words = [], from, to, limit }) {

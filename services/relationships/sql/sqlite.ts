@@ -3,7 +3,7 @@ import type { CompiledQuery } from "kysely";
 import { LRUCache } from "lru-cache";
 import { AssayError } from "../../../state/errors.js";
 import { load } from "../../package.js";
-import { openSqlite } from "../../stores/database.js";
+import { openSqlite, scrubJournal } from "../../stores/database.js";
 import { looseLink } from "../changes.js";
 import { type Database, migrations } from "./schema.js";
 
@@ -32,6 +32,7 @@ export function sqliteDatabase(path: string): Database {
         explain(error);
       }
     },
+    scrub: () => scrubJournal(sqlite),
     close: async () => void sqlite.close(),
   };
 }
