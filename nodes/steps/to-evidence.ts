@@ -39,6 +39,9 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
   const assumed = assumptions.some(({ from }) => from === "model") || earlier.some(({ table }) => table?.assumed);
   const complete = result.complete !== false && earlier.every((input) => input.complete);
   const origin = { tool: tool.name, source, query, ...(!complete && { complete }), ...(assumed && { assumed }) };
+  const cited = new Map<string, Citation>();
+  for (const citation of [...citations, ...passages.map(({ id, title, url }) => ({ id, title, url }))])
+    if (!cited.has(citation.id)) cited.set(citation.id, citation);
   return {
     tool: tool.name,
     params,
@@ -50,7 +53,7 @@ export function toEvidence(id: string, call: Call, result: Result, userWords?: s
       ...origin,
     },
     passages,
-    citations: [...citations, ...passages.map(({ id, title, url }) => ({ id, title, url }))],
+    citations: [...cited.values()],
     assumptions,
     warnings,
     interpretation: result.interpretation ?? describeCall(tool.name, params),

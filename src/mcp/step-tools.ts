@@ -81,8 +81,6 @@ async function callAsStep(tool: string, params: Record<string, unknown>, run: Ru
   const sample = specialist.sources && (await run.data.catalogue()).sample;
   return Output.parse({
     ...evidence,
-    // A passage is cited of itself, and the tool may have cited it too.
-    citations: evidence.citations.filter(({ id }, at, all) => all.findIndex((other) => other.id === id) === at),
     table: table && { ...table, rows: table.rows.slice(0, MOST_ROWS) },
     warnings: [
       ...warnings,

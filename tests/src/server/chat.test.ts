@@ -182,3 +182,12 @@ describe("daily", () => {
     await stop();
   });
 });
+
+test("a message that a tool both quotes and cites is one citation, with its quote", async () => {
+  const { send } = await openChatServer();
+  const params = { name: "ask_chat", arguments: { question: "What did we decide about the database?" } };
+  const reply = await send("POST /mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params }, { headers: MCP });
+  const { citations, passages } = JSON.parse(/\{.*\}/.exec(await reply.text())[0]).result.structuredContent;
+  expect(passages.length).toBeGreaterThan(0);
+  expect(citations).toMatchObject(passages.map(({ id, text }) => ({ id, quote: text })));
+});
