@@ -1,6 +1,7 @@
 import { listOf } from "../../../services/text/words.js";
 import { type Change, CURRENT } from "./history.js";
 import { type Inquiry, subjectOf, type Word } from "./inquiry.js";
+import { LATER } from "./later.js";
 import { citationId, localTime } from "./passage.js";
 import { isAsking, type Support } from "./support.js";
 
@@ -64,6 +65,7 @@ function confidenceIn(found: Support[], missing: string[], inquiry: Inquiry): st
   if (basis === "meaning") return "low, as the messages are only near it in meaning";
   if (missing.length > 0) return "low, as part of the question has no support";
   if (found.some(({ label }) => label?.startsWith("Contradicted"))) return "medium, as the messages disagree";
+  if (found.some(({ label }) => label === LATER)) return "medium, as a later message may change it";
   if (basis === "reply") return "medium, as it rests on the conversation round a message";
   if (unlinked(found, inquiry)) return "medium, as the messages hold its words but state no link that I know";
   return "high, as a message speaks of it directly";
@@ -80,14 +82,18 @@ export function notesOn(
   const { onChange, depth, speakers, readable, text } = inquiry;
   const cited = (message: Change["to"]) =>
     `${localTime(message.timestamp, zone, "yyyy-MM-dd")} [${citationId(message)}]`;
-  const stands = onChange && changes.length === 0 && found.some(({ label }) => label === CURRENT);
+  const doubted = found.some(({ label }) => label === LATER);
+  const stands = onChange && changes.length === 0 && !doubted && found.some(({ label }) => label === CURRENT);
   const namesakes =
     speakers.length > 1 && !speakers.some((speaker) => text.includes(speaker)) && !/\b(?:and|or)\b/.test(text);
   const subject = subjectOf(text);
   const messages = readable.reduce((sum, channel) => sum + channel.messages, 0).toLocaleString("en");
   const channels = readable.length === 1 ? `#${readable[0]?.name}` : `${readable.length} channels`;
   return [
-    ...changes.map(({ from, to }) => `The decision of ${cited(from)} is superseded: that of ${cited(to)} stands.`),
+    ...changes.map(
+      ({ from, to }) =>
+        `The decision of ${cited(from)} is superseded${doubted ? ` by that of ${cited(to)}` : `: that of ${cited(to)} stands`}.`,
+    ),
     stands && "I found no later decision that changes it.",
     namesakes && `The name fits ${listOf(speakers)}, so I looked at each. Give the whole name for one.`,
     depth === "overview" && `This is a selection. Messages in ${channels} in all: ${messages}.`,

@@ -12,12 +12,14 @@ import { fromSearch, nearInMeaning } from "./from-search.js";
 import { overviewOf, topicOf } from "./from-wiki.js";
 import { withHistory } from "./history.js";
 import { type Inquiry, inquiryOf } from "./inquiry.js";
+import { withLater } from "./later.js";
 import { citationId, passageOf } from "./passage.js";
 import { BASES, isAsking, type Support, statesDecision, suffices } from "./support.js";
 import type { ChatQuestion } from "./tool.js";
-import { perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
+import { PRESENT, perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
 
 const MOST_MESSAGES = 6;
+const MOST_RIVALS = 3;
 const MOST_SUBJECTS = 4;
 const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search".';
 
@@ -73,18 +75,24 @@ async function answerOne(services: ChatServices, asked: ChatQuestion, caller: Ca
   // Where the graph has the very thing that was asked, talk round it would only bury it.
   const exact = inquiry.depth !== "detail" ? [] : inquiry.onDecisions ? decisions : linked;
   const chosen = exact.length > 0 ? exact : all;
-  if (inquiry.newestFirst) chosen.sort((a, b) => Date.parse(b.message.timestamp) - Date.parse(a.message.timestamp));
+  // Of a few statements on how things are, the last is the one that holds.
+  const rivals =
+    chosen.length <= MOST_RIVALS && chosen.every(({ basis, message }) => basis === "message" && !isAsking(message));
+  if (inquiry.newestFirst || (rivals && PRESENT.test(inquiry.text)))
+    chosen.sort((a, b) => Date.parse(b.message.timestamp) - Date.parse(a.message.timestamp));
   const traced = await withHistory(
     services,
     graph,
     chosen.slice(0, MOST_MESSAGES),
     inquiry.onDecisions || inquiry.onChange,
   );
-  const found = traced.found.slice(0, MOST_MESSAGES);
+  const checked = await withLater(services, traced.found.slice(0, MOST_MESSAGES), inquiry, { ...caller, decided });
+  const found = checked.slice(0, MOST_MESSAGES);
   const passages = found.map((support) => passageOf(support, inquiry.words, timeZone));
   const changes = traced.changes.filter(({ from }) => passages.some(({ id }) => id === citationId(from)));
   const missing = missingFrom(found, inquiry);
-  const cut = inquiry.depth !== "overview" && Math.max(chosen.length, traced.found.length) > MOST_MESSAGES;
+  const cut =
+    inquiry.depth !== "overview" && Math.max(chosen.length, traced.found.length, checked.length) > MOST_MESSAGES;
   return {
     passages,
     citations: passages.map(({ text, ...source }) => ({ ...source, quote: text })),

@@ -4,6 +4,7 @@ import { type ChatGraph, keyOf, type Message } from "../../../state/chat.js";
 import { type Support, statesDecision } from "./support.js";
 
 export const CURRENT = "Current decision";
+export const REPORTED = "Reported decision";
 const SUPERSEDED = "Superseded decision";
 
 /** A superseded message, and the one that states what holds now. */
@@ -31,7 +32,7 @@ export async function withHistory({ chat }: ChatServices, graph: ChatGraph, foun
   for (const support of found) {
     const key = keyOf(support.message);
     const own = stated.filter(({ source }) => keyOf(source) === key);
-    for (const { to: id } of own.filter(statesDecision)) {
+    for (const { to: id, type } of own.filter(statesDecision)) {
       const steps = historyOf(graph, id).toReversed();
       const successors = new Map(steps.map(({ decision, supersededBy }) => [decision.id, supersededBy?.id]));
       const messages = new Map<string, Message>();
@@ -43,11 +44,11 @@ export async function withHistory({ chat }: ChatServices, graph: ChatGraph, foun
         messages.set(decision.id, message);
         const standing = supersededBy && messages.get(lastOf(decision.id, successors));
         if (standing) changes.set(keyOf(message), { from: message, to: standing });
-        const label = supersededBy ? SUPERSEDED : CURRENT;
+        const label = supersededBy ? SUPERSEDED : type === "REPORTED" && decision.id === id ? REPORTED : CURRENT;
         const known = ordered.get(keyOf(message));
         if (!known) ordered.set(keyOf(message), { ...support, message, label, focus: decision.name });
         // One message may state several decisions, and none of them may pass for current by another's label.
-        else if (known.label !== label) known.label = "Partly superseded decision";
+        else if ((known.label === SUPERSEDED) !== (label === SUPERSEDED)) known.label = "Partly superseded decision";
       }
     }
     const label = own.some(({ contradicted }) => contradicted) ? "Contradicted by a later message" : support.label;

@@ -19,6 +19,8 @@ const ASKING = new Set(
     yet really even since lately anymore else other out over
     connected connection related linked relationship between`),
 );
+/** After "the" these name something, as in "the search service". */
+const ALSO_NOUNS = /^(?:search|check|show|post|brief)$/i;
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
 const AFTERTHOUGHT = /(?:,? (?:yet|already|so far|recently|lately|in the end|exactly|again|now|please)){1,3}\W*$/i;
 const CHANNELS_NAMED = 10;
@@ -67,7 +69,9 @@ function withoutAsking(question: string): string {
   const lead = text.slice(0, text.length - topic.length).replace(/(?<=\bwe (?:\w+ )?)us(?:e|ing)\b/i, "");
   // A capital within the sentence marks a name, as in "New York".
   const asks = (word: string, at: number) =>
-    (at === 0 || !/^\p{Lu}/u.test(word)) && termsOf(word).some((term) => ASKING.has(term));
+    !(ALSO_NOUNS.test(word) && /\b(?:the|our) $/i.test(lead.slice(0, at))) &&
+    (at === 0 || !/^\p{Lu}/u.test(word)) &&
+    termsOf(word).some((term) => ASKING.has(term));
   return lead.replace(WORD, (word, at: number) => (asks(word, at) ? "" : word)) + topic;
 }
 

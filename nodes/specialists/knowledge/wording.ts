@@ -138,6 +138,7 @@ export const WHO_IS = /^(?:who(?: is|['’]s)|tell me about) @?\p{L}+(?: \p{L}+)
 /** With no article, it asks what a word means. */
 export const WHAT_IS = /^what(?: is| are|['’]s) (?!the |our )\S+(?: \S+)?\W*$/i;
 export const LATEST = /\b(?:latest|newest|most recent(?:ly)?|status of|going on|happening)\b/i;
+export const PRESENT = /^(?:(?:what|when|where|who|how \w+(?: \w+)?)(?:['’]s| is| are| have| has)|is|are)\b/i;
 export const SUMS_UP = pattern(
   `\\b${any(SUM_UP, "tell me about, know about, the latest, going on, happening, status of")}\\b`,
 );

@@ -14,7 +14,7 @@ const VERBS: { type: string; from: End; to: End; words: string; turned?: string 
     turned: "owned by",
   },
   { type: "LEADS", from: "person", to: "thing", words: "leads?|leading|the lead (?:of|on|for)", turned: "led by" },
-  { type: "WORKS_ON", from: "person", to: "thing", words: "work(?:s|ing)? on" },
+  { type: "WORKS_ON", from: "person", to: "thing", words: "work(?:s|ing)? on|picking up" },
   { type: "REPORTS_TO", from: "person", to: "person", words: "report(?:s|ing)? to" },
   { type: "USES", from: "thing", to: "thing", words: "uses?|using|runs? on|running on|built (?:on|with)|written in" },
   { type: "DEPENDS_ON", from: "thing", to: "thing", words: "depends? on|dependent on|rel(?:ies|y) on" },

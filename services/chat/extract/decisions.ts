@@ -1,9 +1,19 @@
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 
 /** Far cheaper than `DECIDING`, and true whenever that is. */
-const HINT = /deci|agreed|settled on|opted|voted|signed off|final call|change of plan|\bwe\b|the team/i;
+const HINT =
+  /deci|agreed|settled on|opted|voted|signed off|final (?:call|answer)|change of plan|\bwe\b|the team|let['’]s/i;
+/** Takes back what was just said. */
+export const RETRACTING =
+  /\b(?:scrap|scratch|forget|ignore|disregard|cancel) that(?=\s*(?:[,;:.!—–-]|$))|\bI take that back\b/i;
 const WE = "\\b(?:we|the team)(?:['’](?:ve|re|ll)| have| has| are| is| will)?(?: all| now| finally| also| just)?";
 const DECIDING = anyOf(
+  "\\blet['’]s (?:go|stick) with\\b",
+  ", final (?:answer|decision)(?:[.!]|\\W*$)",
+  "(?<=^|[.!?]\\s)agreed with [^:]{1,40}:",
+  "\\bwe(?:['’](?:re|ll)| are| will) (?!not\\b|never\\b)(?=.{1,120}\\binstead(?:[.!]|\\W*$))",
+  "(?<=^|[.!?]\\s)from (?:now on|today|tomorrow|next \\w+),? we (?!should|could|might|may|would|need)",
+  `(?:${RETRACTING.source})\\W+we(?:['’](?:re|ll)| are| will)\\b`,
   "\\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|voted (?:for|to)|signed off on)\\b",
   "\\b(?:decision|final call|agreed|change of plans?)[*_]*(?: made)?:",
   "\\b(?:the|our|final) decision (?:is|was) (?:to|that)\\b",
@@ -16,7 +26,7 @@ const CONDITION = /\b(?:if|unless|whether|suppose|supposing|imagine|hypothetical
 const DOUBT =
   /\b(?:maybe|perhaps|probably|possibly|might|i (?:think|guess|wonder|hope|wish|doubt)|not sure|propos(?:e|al)|suggest(?:ion)?|how about|what about)\b/i;
 export const SARCASM =
-  /(?<!\S)\/s(?![\w/-])|\b(?:just kidding|jk(?! \w)|yeah,? right|said no one)\b|🙄|🙃|:(?:upside_down_face|face_with_rolling_eyes):/i;
+  /(?<!\S)\/s(?![\w/-])|\b(?:just kidding|jk(?! \w)|yeah,? right|said no one|april fool['’]?s?(?!['’]?s?['’]? day)|what could (?:possibly )?go wrong)\b|🙄|🙃|:(?:upside_down_face|face_with_rolling_eyes):/i;
 const UNSURE = anyOf(CONDITION.source, DOUBT.source);
 /** Before the deciding words, these say that it has not happened. After them, they are part of what was decided. */
 const NOT_YET =

@@ -26,6 +26,8 @@ export interface Choice {
 
 const DECIDING =
   /^.*?\b(?:(?:decided|agreed|settled|opted|voted|decision (?:is|was))\b:?|(?:decision|final call|change of plans?)(?: made)?:)\s*(?:that )?/i;
+const LETS = /^(?:(?:ok|okay|so|right|fine),? )*let['’]s /i;
+const FROM_THEN = /^from (?:now on|today|tomorrow|next \w+)(?: \([^)]*\))?,? /i;
 const WE =
   /^(?:(?:[^,]*, |\S+ )?(?:we|the team)(?:['’](?:ll|re|ve)| will| are| is| have| has)? (?:now |all |finally |just )?)?(?:to )?/i;
 const REASON =
@@ -47,10 +49,11 @@ const REPLACING = [
 const CHANGING =
   /\b(?:switch|mov(?:e|ing)|migrat|chang|rais|lower|increas|reduc|cut|extend|shorten|postpon|push|delay|reschedul|revers|revert|replac|back to|instead|after all|from now on)/i;
 const ADDING = /\b(?:also|too|as well|alongside|in addition|second|another)\b/i;
-const DATE =
-  /\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|q[1-4]|\d{4}-\d\d)\b/i;
-const FIGURE = /\d[\d.,]*k?|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty|fifty)\b/gi;
-const BEFORE_VALUE = / (?:(?:back |over )?to|at|on|in|for|until|by|is|will be) /gi;
+export const DATE =
+  /\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|q[1-4]|\d{4}-\d\d)\b/i;
+export const FIGURE =
+  /\d[\d.,]*k?|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty|fifty)\b/gi;
+const BEFORE_VALUE = / (?:(?:back |over )?to|at|on|in|for|until|by|every|is|will be) /gi;
 
 function sortOf(chosen: string): string | undefined {
   if (DATE.test(chosen)) return "date";
@@ -80,6 +83,8 @@ function wordsOf(sentence: string) {
   const text = sentence
     .replace(/[*`]/g, "")
     .replace(DECIDING, "")
+    .replace(LETS, "")
+    .replace(FROM_THEN, "")
     .replace(WE, "")
     .replace(FILLER, "")
     .replace(REASON, "")

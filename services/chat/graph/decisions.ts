@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type ChatEntity, type Claims, keyOf, type Mention, type Relationship } from "../../../state/chat.js";
 import { type Choice, choiceOf, declinesOnly } from "./choice.js";
+import { reviser } from "./revisions.js";
 import { reaches, superseder } from "./supersede.js";
 import { termsOf, within } from "./terms.js";
 
@@ -11,6 +12,7 @@ export function decisionLog(thingsIn: (text: string) => ChatEntity[]) {
   const entities = new Map<string, ChatEntity>();
   const relationships: Relationship[] = [];
   const supersedes = superseder();
+  const revises = reviser((id) => entities.get(id)?.properties.status === "current");
   const read = new Map<string, { choice: Choice; things: ChatEntity[] }>();
   /** For each technology, the latest decision to give it up for each subject. */
   const givenUp = new Map<string, Map<string, { choice: Choice; at: string }>>();
@@ -45,7 +47,8 @@ export function decisionLog(thingsIn: (text: string) => ChatEntity[]) {
         (givenUp.get(thing.id) ?? new Map()).set(choice.subject.join(" "), { choice, at: timestamp }),
       );
     }
-    for (const earlier of supersedes(id, choice, source.channel)) {
+    const [plainly, loosely] = [supersedes(id, choice, source.channel), revises(id, name, source.channel)];
+    for (const earlier of plainly.length > 0 ? plainly : loosely) {
       link("SUPERSEDES", earlier);
       Object.assign(entities.get(earlier)?.properties ?? {}, { status: "superseded" });
     }

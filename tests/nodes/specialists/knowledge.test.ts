@@ -37,6 +37,42 @@ async function openWithChat(lines, options = {}) {
 }
 
 describe("without a model", () => {
+  test("what a later message may undo, a joke and an outsider's decision do not pass for current", async () => {
+    const assay = await openWithChat([
+      ["Ines Roth", "We decided to hold the fair in Ghent."],
+      ["Ines Roth", "Omar Haddad owns the search service."],
+      ["Ines Roth", "We chose Paywell for payroll.", { thread_id: "m2" }],
+      ["Ines Roth", "Hm, scratch that.", { thread_id: "m2" }],
+      ["Ines Roth", "Sorry all, the Ghent fair is off."],
+      ["Omar Haddad", "I'm handing the search service over to Ines."],
+      ["Omar Haddad", "We decided to sell the tractor. April fools!"],
+      ["Omar Haddad", "Our neighbour decided to plant hops."],
+      ["Omar Haddad", "We decided to buy a baler."],
+      ["Ines Roth", "What if the baler is cancelled?"],
+      ["Ines Roth", "The barley price is 180 a tonne."],
+      ["Ines Roth", "After a long and rather dull call with the mill, barley price down to 165."],
+      ["Ines Roth", "We agreed to shear the ewes in June."],
+      ["Ines Roth", "We agreed to paint the barn door red."],
+      ["Ines Roth", "Shearing the ewes slips to July."],
+      ["Ines Roth", "The barn door will be black, not red."],
+      ["Ines Roth", "Omar is taking over the baler."],
+      ["Ines Roth", "We picked Agrimix for calf feed."],
+      ["Ines Roth", "Agrimix went bust, calf feed comes from Nutra."],
+    ]);
+    const cited = async (question) =>
+      (await assay.ask(question)).citations.map(({ title, quote }) => `${title.split(" (")[0]}: ${quote}`).join("\n");
+    expect(await cited("What did we decide about the fair?")).toMatch(/^Later.*is off.\nPossibly changed/);
+    expect(await cited("What did we decide about payroll?")).toMatch(/^Later.*scratch that.\nPossibly changed/);
+    expect(await cited("Who owns the search service?")).toMatch(/^Later.*over to Ines.\nPossibly out of date/);
+    expect(await cited("What did we decide about the tractor?")).not.toContain("decision");
+    expect(await cited("What did we decide about hops?")).toMatch(/^Reported decision/);
+    expect(await cited("What did we decide about the baler?")).toBe("Current decision: We decided to buy a baler.");
+    expect(await cited("What did we decide about the ewes?")).toMatch(/^Later.*July/);
+    expect(await cited("What did we decide about the barn door?")).toMatch(/^Later.*black/);
+    expect(await cited("What did we decide about calf feed?")).toMatch(/^Later.*Nutra/);
+    expect(await cited("What is the barley price?")).toMatch(/165.*\n.*180/);
+  });
+
   test("a reversed decision is answered with the later one, and cites author, channel, time and link", async () => {
     const answer = await sample.ask(DATABASE);
     expect(answer).toMatchObject({ status: "answered", quality: { verdict: "pass" }, metadata: { model_calls: 0 } });

@@ -262,6 +262,12 @@ describe("a later decision", () => {
     ["to hold the retro on Monday", "to move the retro from Monday to Thursday"],
     ["to shorten the onboarding flow to three steps", "not to shorten the onboarding flow"],
     ["that the deadline is 3 May", "that the deadline is now 10 May"],
+    ["to hold the fair at the Corn Exchange", "We'll do the fair at the Town Hall instead."],
+    ["Decision: we deliver every Friday.", "From next week we deliver on Mondays instead."],
+    ["We're going with Paywell for payroll", "Scratch that, we'll keep payroll in house"],
+    ["to order wooden crates for the market", "Actually forget the wooden crates, we'll use sacks"],
+    ["that the shop opens six days a week", "We're dropping to five days a week at the shop"],
+    ["For the vans let's go with Hertz, they are close", "Change of plan: Hertz is out, we're moving to Sixt"],
   ])("supersedes: %s / %s", async (...pair) => {
     expect(await statusesOf(pair.map(decided))).toEqual(["superseded", "current"]);
   });
@@ -281,6 +287,8 @@ describe("a later decision", () => {
     ["to hold the retro on Monday", "to move the demo from Monday to Thursday"],
     ["to cap the offsite budget at 18000 euros", "to cap the hiring budget at 90000 euros"],
     ["to use Redis for sessions", "not to drop Redis"],
+    ["We're going with Paywell for payroll", "Scratch that, we'll meet at noon"],
+    ["that the shop opens six days a week", "We're dropping to two deliveries a week"],
     ["not to drop Redis", "to use Redis"],
     ["to use Redis", "against dropping Redis"],
     ["to use Redis", "to drop Kafka, not Redis"],
