@@ -27,8 +27,18 @@ export async function templateBodies(
   // A question that used no table does not wait for the data to load.
   const catalogue = offers.some(({ specialist }) => specialist.sources) ? await run.data.catalogue() : NO_TABLES;
 
-  function worded(result: Gathered, context: RenderContext): Prose[] {
-    const owner = offers[spoken.indexOf(result)]?.specialist;
+  /** Two steps of one tool may find the same passage, which is quoted by the first. */
+  function unquoted(result: Gathered) {
+    const earlier = shown.slice(0, Math.max(0, shown.indexOf(result))).filter(({ tool }) => tool === result.tool);
+    const quoted = earlier.flatMap(({ passages }) => passages);
+    return result.passages.filter(({ id, text }) => !quoted.some((each) => each.id === id && each.text === text));
+  }
+
+  function worded(whole: Gathered, context: RenderContext): Prose[] {
+    const passages = unquoted(whole);
+    if (passages.length === 0 && whole.passages.length > 0) return [];
+    const result = { ...whole, passages };
+    const owner = offers[spoken.indexOf(whole)]?.specialist;
     const routed = run.registry.specialists.find(({ name }) => name === result.step.specialist);
     const render = () => routed?.render?.(result, context) ?? owner?.render?.(result, context);
     return (general ? undefined : optionally(result.step.specialist, render)) ?? generalTemplate(result, context);
@@ -49,7 +59,7 @@ export async function templateBodies(
   return (items) => {
     const context = { catalogue, tone: run.style.tone, items };
     return [...subjects].flatMap((subject) =>
-      "workflow" in subject ? report(subject, context) : [worded(subject, context)],
+      "workflow" in subject ? report(subject, context) : [worded(subject, context)].filter(({ length }) => length > 0),
     );
   };
 }

@@ -149,8 +149,13 @@ export const RELATIONS = [
   { types: ["WORKS_ON", "OWNS", "LEADS"], words: /\b(?:work(?:s|ed|ing)? on|involved)\b/i },
   { types: ["USES", "DEPENDS_ON"], words: /\b(?:uses?|used|using|built (?:on|with))\b/i },
   { types: ["DEPENDS_ON"], words: /\b(?:depend(?:s|ing)?|rel(?:y|ies))\b/i, directed: true },
-  { types: ["BLOCKED_BY"], words: /\bblocked\b/i, directed: true },
-  { types: ["BLOCKED_BY"], words: /\bblock(?:s|ing)?\b/i, directed: true, reversed: true },
+  { types: ["BLOCKED_BY"], words: /\b(?:blocked|stuck|stalled|held up|waiting (?:on|for))\b/i, directed: true },
+  {
+    types: ["BLOCKED_BY"],
+    words: /\b(?:block(?:s|ing)?|hold(?:s|ing)(?=(?: \S+){0,4} up\b)|(?:standing )?in the way)\b/i,
+    directed: true,
+    reversed: true,
+  },
   { types: ["REPORTS_TO"], words: /\breports? to\b/i, directed: true },
 ];
 export const CONNECTS = /\b(?:connect(?:ed|ion)|related|linked|relationship|between|to do with)\b/i;

@@ -37,6 +37,21 @@ async function openWithChat(lines, options = {}) {
 }
 
 describe("without a model", () => {
+  test("a blocker is found in everyday words, and a message that two questions find is quoted once", async () => {
+    const assay = await openWithChat([["Ines Roth", "Project Orchard is blocked by Project Pond."]]);
+    for (const question of [
+      "What is holding Orchard up?",
+      "What is Orchard waiting on?",
+      "Why is Orchard stuck?",
+      "What is in the way of Orchard?",
+      "What is Pond holding up?",
+    ])
+      expect((await assay.ask(question)).citations[0]?.title, question).toMatch(/^Orchard blocked by Pond/);
+    expect((await assay.ask("What is holding Pond up?")).status).not.toBe("answered");
+    const { message } = await assay.ask("What did Ines say about Orchard, and what did Ines say about Pond?");
+    expect(message.match(/is blocked by/g)).toHaveLength(1);
+  });
+
   test("what a later message may undo, a joke and an outsider's decision do not pass for current", async () => {
     const assay = await openWithChat([
       ["Ines Roth", "We decided to hold the fair in Ghent."],
