@@ -10,8 +10,12 @@ export const LIMITS = {
   /** JSON is parsed whole, in memory. */
   jsonBytes: 256 * 1024 ** 2,
   requestBytes: 1024 ** 2,
-  reportBytes: 1024 ** 2,
+  /** A report's or an evaluation's file of questions. */
+  questionFileBytes: 1024 ** 2,
   reportQuestions: 200,
+  evalQuestions: 1_000,
+  /** Rows that one question of an evaluation may list. */
+  evalRows: 1_000,
 };
 
 /** Rows of each table that an answer carries. `assay.table` gives the rest. */

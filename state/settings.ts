@@ -120,8 +120,8 @@ export const Settings = z.strictObject({
   tavilyUrl: address.default("https://api.tavily.com"),
   tavilyKey: secret,
 
-  /** False keeps nothing beyond a thread. */
-  memory: z.boolean().default(true),
+  /** False keeps nothing beyond a thread. `read` uses the definitions that are kept, and changes nothing. */
+  memory: z.union([z.boolean(), z.literal("read")], "Expected true, false or read").default(true),
   /** The most earlier questions that one recall gives. */
   memoryItems: count(5),
   ...SEARCH_SETTINGS,

@@ -7,7 +7,7 @@ export const EXIT = {
   clarify: 2,
   declined: 3,
   needs_approval: 4,
-  /** A report was written, with a question unanswered. */
+  /** A report was written with a question unanswered, or an evaluation missed its mark. */
   incomplete: 2,
   cancelled: 130,
 } satisfies Record<Status | "incomplete" | "cancelled", number>;

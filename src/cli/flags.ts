@@ -1,11 +1,15 @@
 import { InvalidArgumentError, Option } from "commander";
-import type { Style } from "../../state/settings.js";
+import type { Settings, Style } from "../../state/settings.js";
 
 export interface Flags extends Partial<Pick<Style, "format" | "tone" | "maxLength">> {
   data?: string[];
   home?: string;
   config?: string;
   model?: string;
+  models?: string[];
+  planner?: Settings["planner"];
+  min?: number;
+  maxWrong?: number;
   specialist?: string[];
   now?: string;
   timeZone?: string;
@@ -47,6 +51,12 @@ function days(value: string): number {
   return Number(value);
 }
 
+function percent(value: string): number {
+  const share = /^\d+(\.\d+)?%?$/.test(value) ? Number.parseFloat(value) : Number.NaN;
+  if (!(share <= 100)) throw new InvalidArgumentError("Give a percentage from 0 to 100.");
+  return share;
+}
+
 const option = (flags: string, description: string) => new Option(flags, description).argParser(filled);
 
 export const OPTIONS: Record<keyof Flags, Option> = {
@@ -57,6 +67,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   home: option("--home <folder>", "where threads and results are kept (default: .assay)"),
   config: option("--config <file>", "a JSON file of settings (default: assay.config.json)"),
   model: option("-m, --model <chain>", "models to try in order, as provider:id,provider:id"),
+  models: option("--models <list>", "models to compare, as none,provider:id,provider:id").argParser(repeated),
+  planner: option("--planner <planner>", "model sends every question to the model").choices(["auto", "rules", "model"]),
+  min: option("--min <percent>", "the share of right answers that passes (default: 100)").argParser(percent),
+  maxWrong: option("--max-wrong <count>", "the most wrong answers that pass (default: 0)").argParser(wholeNumber),
   specialist: option("--specialist <file>", "a module that exports a specialist; repeat for more").argParser(repeated),
   now: option("--now <time>", "the moment to take as now, such as 2025-06-30T12:00"),
   timeZone: option("--time-zone <zone>", "such as Europe/Berlin (default: this machine's)"),

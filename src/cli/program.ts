@@ -49,6 +49,12 @@ const COMMANDS: Declaration[] = [
     load: async () => (await import("./commands/report.js")).report,
   },
   {
+    usage: "eval <file>",
+    description: "check a file of your own questions against the values you expect, and compare models",
+    options: [...ENGINE_OPTIONS, "models", "planner", "min", "maxWrong", "json"],
+    load: async () => (await import("./commands/eval.js")).evaluate,
+  },
+  {
     usage: "import <path>",
     description: "import people from a file, or waste records from CSV files, a workbook or a home's waste.sqlite",
     options: ["people", "replace", "home", "config", "now", "timeZone", "offline", "json"],

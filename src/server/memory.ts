@@ -42,7 +42,7 @@ export function memoryRoutes({ runtime }: Served): Hono<Env> {
 }
 
 export async function forgetThread({ runtime }: Pick<Served, "runtime">, { user }: Caller, thread: string) {
-  if (runtime.settings.memory) await memoryOf(runtime).forget(user, { what: "thread", thread });
+  if (runtime.settings.memory === true) await memoryOf(runtime).forget(user, { what: "thread", thread });
 }
 
 /** Its episodes go even if the thread has already gone, so that a request which failed halfway can be repeated. */

@@ -25,11 +25,13 @@ export function memories(services: Services): Specialist {
   const declared = { name: NAME, description, tools: [], workflows: [besideChat(services)] };
   if (!services.settings.memory) return declared;
   const memory = memoryOf(services);
+  const vocabularyOf = async (user: string) => (await memory.definitions(user)).map(ownTermOf);
+  if (services.settings.memory === "read") return { ...declared, vocabularyOf };
   return {
     ...declared,
     tools: async () => (await import("./tools.js")).memoryTools(memory),
     render,
-    vocabularyOf: async (user) => (await memory.definitions(user)).map(ownTermOf),
+    vocabularyOf,
     async remember(turn) {
       // A request about memory that was asked back has no step to know it by, and a stray yes is no question.
       const isOwn =

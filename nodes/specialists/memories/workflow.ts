@@ -66,7 +66,7 @@ export const memoryWorkflow = defineWorkflow({
     // "What does X mean?" is a general question, unless the user has said what it means.
     if (request.kind === "explain" && request.ifDefined && !hasOwnTerm(await data.catalogue(), request.phrase))
       return undefined;
-    if (!settings.memory) return { doubt: { message: OFF } };
+    if (settings.memory !== true) return { doubt: { message: OFF } };
     const call = callFor(request);
     if ("doubt" in call) return call;
     const steps = [{ id: firstId, ...call }];
