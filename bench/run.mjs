@@ -1,4 +1,4 @@
-// Each figure is a ratio of two measurements made in this run. Usage: npm run bench [-- speed load prompt waste influx server tree recall chat]
+// Each figure is a ratio of two measurements made in this run. Usage: npm run bench [-- start overhead speed load prompt waste influx server tree recall chat peers]
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,7 +7,7 @@ import { createAssay } from "../dist/src/index.js";
 const chosen =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ["speed", "load", "prompt", "waste", "influx", "server", "tree", "recall", "chat"];
+    : ["start", "overhead", "speed", "load", "prompt", "waste", "influx", "server", "tree", "recall", "chat", "peers"];
 for (const name of Object.keys(process.env)) if (name.startsWith("AGENT_")) delete process.env[name];
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}\n`);
 

@@ -1,6 +1,7 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import type { Run, Runtime } from "../services/runtime.js";
 import { withOwnTerms } from "../services/sources/catalogue/own-terms.js";
+import type { Recheck } from "../services/uploads/user-data.js";
 import { AssayError } from "../state/errors.js";
 import { addUsage, NO_USAGE, type Update } from "../state/graph-state.js";
 import type { Progress } from "../state/progress.js";
@@ -10,12 +11,29 @@ import { DEFAULT_USER } from "../state/user.js";
 import { observeNode } from "./observe-node.js";
 import { withTermsStated } from "./recall/state-terms.js";
 
+/** Work that ignores its signal must not hold up a cancellation. */
+function unlessStopped<T>(work: T | Promise<T>, signal?: AbortSignal): T | Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const stop = () =>
+      reject(signal.reason instanceof Error ? signal.reason : new DOMException("Stopped", "AbortError"));
+    if (signal.aborted) stop();
+    else signal.addEventListener("abort", stop, { once: true });
+    const forget = () => signal.removeEventListener("abort", stop);
+    Promise.resolve(work).finally(forget).then(resolve, reject);
+  });
+}
+
 /** Turns a plain function of state and `Run` into a graph node that is observed, and reports the model calls that it made. */
 export function bindNodes(open: () => Promise<Runtime>) {
   return <Input extends { turn?: Turn; userWords?: string }>(
     work: (input: Input, run: Run) => Update | Promise<Update>,
+    recheck?: Recheck,
   ) =>
     async (input: Input, config: LangGraphRunnableConfig): Promise<Update> => {
+      const given: unknown = config.configurable?.assay_signal;
+      const stop = given instanceof AbortSignal ? given : undefined;
+      stop?.throwIfAborted();
       const runtime = await open();
       const { langgraph_auth_user_id, user_id, role, assay_run_id, thread, thread_id } = config.configurable ?? {};
       const user = String(langgraph_auth_user_id ?? user_id ?? DEFAULT_USER);
@@ -30,17 +48,17 @@ export function bindNodes(open: () => Promise<Runtime>) {
       let usage = NO_USAGE;
       const run: Run = {
         ...runtime,
-        data: withOwnTerms(runtime.dataOf(user), terms),
+        data: withOwnTerms(runtime.dataOf(user, recheck), terms),
         user,
         role: role === "read" ? "read" : "write",
         channels: config.configurable?.assay_channels,
         requestId: assay_run_id,
         thread: thread ?? thread_id ?? null,
-        style: Style.parse({ ...runtime.settings, ...Object.fromEntries(context) }),
+        style: { ...Style.parse(runtime.settings), ...Object.fromEntries(context) },
         lengthPerPart: runtime.settings.lengthPerPart && !context.some(([name]) => name === "maxLength"),
-        signal: config.signal,
+        signal: stop ?? config.signal,
         progress,
-        model: (role, signal = config.signal) =>
+        model: (role, signal = run.signal) =>
           runtime.models.for(role, {
             user,
             signal,
@@ -60,7 +78,9 @@ export function bindNodes(open: () => Promise<Runtime>) {
       };
       // A number that the user gave in a definition is their own, and no assumption of a model's.
       const vouched = input.userWords && { userWords: [input.userWords, ...terms.map(({ note }) => note)].join("\n") };
-      const update = await observeNode(runtime.telemetry, call, async () => work({ ...input, ...vouched }, run));
+      const update = await observeNode(runtime.telemetry, call, async () =>
+        unlessStopped(work({ ...input, ...vouched }, run), stop),
+      );
       if (update.course && terms.length > 0) update.course = withTermsStated(update.course, terms);
       return usage === NO_USAGE ? update : { ...update, usage };
     };

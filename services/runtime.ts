@@ -18,6 +18,7 @@ import type { Records } from "./stores/records.js";
 import type { Storage } from "./stores/storage.js";
 import type { Telemetry } from "./telemetry/index.js";
 import type { Uploads } from "./uploads/index.js";
+import type { Recheck } from "./uploads/user-data.js";
 import type { WasteService } from "./waste/contract.js";
 
 /** What the nodes stand on, shared by all runs. */
@@ -29,7 +30,7 @@ export interface Runtime {
   /** The tables that everyone shares. */
   data: Data;
   /** Those, and the uploads that the user has when it is first used. */
-  dataOf(user: string): Data;
+  dataOf(user: string, recheck?: Recheck): Data;
   uploads: Uploads;
   storage: Storage;
   telemetry: Telemetry;

@@ -72,7 +72,7 @@ export async function openRuntime(options: AssayOptions = {}): Promise<Runtime> 
     newId: () => randomBytes(8).toString("hex"),
     registry,
     data,
-    dataOf: (user) => userData.of(user),
+    dataOf: (user, recheck) => userData.of(user, recheck),
     uploads: new Uploads(uploaded, userData, context),
     storage,
     telemetry,

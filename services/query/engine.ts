@@ -33,7 +33,10 @@ export class DuckEngine implements Engine {
       for (const [name, select] of Object.entries(views))
         await connection.run(`CREATE TEMP VIEW ${quoteName(name)} AS ${select}`);
       if (readOnly) await connection.run("BEGIN TRANSACTION READ ONLY");
-      const reader = await connection.streamAndReadUntil(sql, maxRows + 1, params);
+      // A stream can be left early, but takes longer to start. Of several statements, only it gives the last one's rows.
+      const reader = await (maxRows === Infinity && !sql.includes(";")
+        ? connection.runAndReadAll(sql, params)
+        : connection.streamAndReadUntil(sql, maxRows + 1, params));
       // An interrupted stream ends quietly, and must not pass for a whole result.
       signal?.throwIfAborted();
       const rows = reader.convertRows(plainCells(this.options.timeZone));

@@ -63,6 +63,11 @@ export class Warehouse implements Data {
     return (await this.refresh()).catalogue;
   }
 
+  /** The catalogue as it was last read, with no look at whether a source has changed since. */
+  async lastCatalogue(): Promise<Catalogue> {
+    return (await this.current()).catalogue;
+  }
+
   async findValues(phrases: string[], within?: Within): Promise<ValueMatch[]> {
     return this.reading(({ values }) => values.find(phrases, within));
   }

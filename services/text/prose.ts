@@ -8,13 +8,29 @@ export const SMALL_SAMPLE = 20;
 
 const CURRENCY_SIGNS: Record<string, string> = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" };
 
+/** Making a format takes far longer than using one. */
+function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let made: Intl.NumberFormat | undefined;
+  return (value) => {
+    made ??= new Intl.NumberFormat("en-US", options);
+    return made.format(value);
+  };
+}
+
+const FORMATS = {
+  exact: numberFormat({ maximumFractionDigits: 6 }),
+  small: numberFormat({ maximumSignificantDigits: 3 }),
+  usual: numberFormat({ maximumFractionDigits: 2 }),
+  large: numberFormat({ maximumFractionDigits: 0 }),
+  cents: numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 }),
+};
+
 /** Rounded as a colleague would: two decimals, fewer for large numbers, three significant digits for small ones. */
 export function formatNumber(value: number, { exact = false } = {}): string {
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-6 || size >= 1e21)) return value.toExponential(exact ? 6 : 2).replace(/\.?0+e/, "e");
-  if (exact) return (value + 0).toLocaleString("en-US", { maximumFractionDigits: 6 });
-  const digits = size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: size < 10_000 ? 2 : 0 };
-  return (value + 0).toLocaleString("en-US", digits);
+  if (exact) return FORMATS.exact(value + 0);
+  return FORMATS[size < 1 ? "small" : size < 10_000 ? "usual" : "large"](value + 0);
 }
 
 /** "25 K" also reads as 25,000. */
@@ -30,9 +46,7 @@ export function figure(
 ): Prose {
   const sign = unit && CURRENCY_SIGNS[unit];
   const cents = sign && !exact && !Number.isInteger(value) && Math.abs(value) >= 1;
-  const text = cents
-    ? value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 })
-    : formatNumber(whole ? Math.round(value) : value, { exact });
+  const text = cents ? FORMATS.cents(value) : formatNumber(whole ? Math.round(value) : value, { exact });
   if (sign && value < 0) return { text: `-${sign}${text.slice(1)}`, source: { ...source, value } };
   const claim = { text, source: { ...source, value } };
   if (sign) return [sign, claim];

@@ -17,8 +17,11 @@ export function wordsOf(name: string): string[] {
 /** The name by which queries know a table or column. */
 export const snakeCase = (name: string): string => wordsOf(name).join("_");
 
-export function listOf(items: string[], type: "conjunction" | "disjunction" = "conjunction"): string {
-  return new Intl.ListFormat("en-GB", { type }).format(items);
+const lists: { conjunction?: Intl.ListFormat; disjunction?: Intl.ListFormat } = {};
+
+export function listOf(items: string[], type: keyof typeof lists = "conjunction"): string {
+  lists[type] ??= new Intl.ListFormat("en-GB", { type });
+  return lists[type].format(items);
 }
 
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -13,6 +13,8 @@ const Upload = z.object({
 });
 export type Upload = z.infer<typeof Upload>;
 
+const Listed = Upload.array();
+
 const [LIST, CHUNK] = ["uploads", "upload_chunk"];
 const CHUNK_BYTES = 512 * 1024;
 /** Bytes that no list has taken up after this long were left by a process that died. */
@@ -32,7 +34,7 @@ export class UploadStore {
   }
 
   async list(user: string): Promise<Upload[]> {
-    return Upload.array().parse((await this.lists.get({ user }, LIST)) ?? []);
+    return Listed.parse((await this.lists.get({ user }, LIST)) ?? []);
   }
 
   /** Changes the list, unless another process has changed it since it was `before`. */

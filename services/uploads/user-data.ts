@@ -7,6 +7,9 @@ import { Superseded, type Upload, type UploadStore } from "./store.js";
 /** How much one process keeps loaded. The user who asked longest ago makes room. */
 export const KEPT = { users: 64, fileBytes: 512 * 1024 ** 2, idleMs: 30 * 60_000 };
 
+/** How often a piece of work has `catalogue` ask every source whether it has changed. */
+export type Recheck = "always" | "once" | "never";
+
 export const bytesIn = (uploads: Upload[]): number => uploads.reduce((sum, { bytes }) => sum + bytes, 0);
 const idsOf = (uploads: Upload[]) => uploads.map(({ id }) => id).join();
 
@@ -30,7 +33,14 @@ export class UserData {
   ) {}
 
   /** Looks up the user's uploads once, on first use, so take a new one for each piece of work. */
-  of(user: string): Data {
+  of(user: string, recheck: Recheck = "always"): Data {
+    let checked = recheck === "never";
+    const catalogue = async (data: Warehouse) => {
+      if (checked) return data.lastCatalogue();
+      const read = await data.catalogue();
+      checked = recheck === "once";
+      return read;
+    };
     let found: Promise<OpenUploads | undefined> | undefined;
     const using = async <T>(work: (data: Warehouse) => Promise<T>): Promise<T> => {
       found ??= this.find(user);
@@ -45,7 +55,7 @@ export class UserData {
       return using(work);
     };
     return {
-      catalogue: () => using((data) => data.catalogue()),
+      catalogue: () => using(catalogue),
       findValues: (...given) => using((data) => data.findValues(...given)),
       nearestValues: (...given) => using((data) => data.nearestValues(...given)),
       pushDown: (...given) => using((data) => data.pushDown(...given)),

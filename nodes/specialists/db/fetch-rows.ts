@@ -16,6 +16,9 @@ import { missingCells, outliers, type Probe } from "./caveats/probes.js";
 import { doubtfulSums } from "./caveats/sums.js";
 import { cutAtLimit, ROWS_PAST_LIMIT } from "./caveats/ties.js";
 
+/** So few rows are cheaper to fetch whole than under a limit. */
+const FEW_ROWS = 10_000;
+
 interface Fetched {
   rows: Cell[][];
   complete: boolean;
@@ -41,7 +44,9 @@ export async function fetchRows(
     const { data, signal, settings } = context;
     const limits = { signal, maxRows: settings.maxRows };
     const pushed = await data.pushDown(wider, tables, { ...limits, columns: plan.columns });
-    const { rows, complete = true } = pushed ?? (await data.select(toSql(plan), tables, limits));
+    // A join is many-to-one, so a query gives no more rows than its table has.
+    const fits = (plan.table.rowCount ?? Infinity) <= Math.min(FEW_ROWS, settings.maxRows);
+    const { rows, complete = true } = pushed ?? (await data.select(toSql(plan), tables, fits ? { signal } : limits));
     const signatures = outputsOf(plan).map(signatureOfOutput);
     const indexOf = (output: Output) => signatures.indexOf(signatureOfOutput(output));
     const read = ({ measures }: Probe, from: Cell[][]) => {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import { fold } from "../../../services/text/words.js";
 import type { Assumption } from "../../../state/evidence.js";
@@ -5,6 +6,9 @@ import type { Found, SlotDoubt, Workflow } from "../../../state/workflow.js";
 import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
 
 const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
+
+/** Every question is held against every trigger, so each is stemmed once. */
+const phrases = new LRUCache<string, string>({ max: 2000, memoMethod: (phrase) => ` ${stemsOf(phrase).join(" ")} ` });
 
 /** Words that never change what a workflow should do. */
 const FILLER = new Set(
@@ -35,8 +39,8 @@ export async function matchWorkflow(
   last?: Record<string, unknown>,
 ): Promise<WorkflowMatch | SlotDoubt | undefined> {
   const previous = workflow.repeatable === false ? undefined : last;
-  const stems = stemsOf(text);
-  const named = workflow.triggers.some((phrase) => ` ${stems.join(" ")} `.includes(` ${stemsOf(phrase).join(" ")} `));
+  const stems = ` ${stemsOf(text).join(" ")} `;
+  const named = workflow.triggers.some((phrase) => stems.includes(phrases.memo(phrase)));
   const asNew = { ...given, request: text, followUp: false };
   const triggered = named && ((await workflow.confirms?.(text, asNew)) ?? true);
   const context = { ...asNew, followUp: !triggered && previous !== undefined };

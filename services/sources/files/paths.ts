@@ -1,4 +1,5 @@
-import { open, readdir, realpath, stat } from "node:fs/promises";
+import { existsSync, realpathSync } from "node:fs";
+import { open, readdir, stat } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import { AssayError } from "../../../state/errors.js";
 import { LIMITS } from "../../../state/limits.js";
@@ -34,7 +35,9 @@ export async function listFiles(paths: string[]): Promise<DataFile[]> {
   const files = new Map<string, DataFile>();
   const seen = new Set<string>();
   async function visit(path: string, named: boolean): Promise<number> {
-    const [facts, real] = await Promise.all([stat(path), realpath(path)]);
+    const facts = await stat(path);
+    // The disk has just answered for this path, so a second trip to the thread pool would cost more than the call.
+    const real = realpathSync.native(path);
     if (facts.isDirectory()) {
       if (seen.has(real)) return Number(named);
       seen.add(real);
@@ -53,7 +56,7 @@ export async function listFiles(paths: string[]): Promise<DataFile[]> {
       throw badFile(path, `is over the limit of ${LIMITS.fileBytes / 1024 ** 3} GB for a file. Split it into several.`);
     }
     // SQLite writes to a log beside the database, and leaves the file itself as it was.
-    const log = await stat(`${real}-wal`).catch(() => undefined);
+    const log = existsSync(`${real}-wal`) ? await stat(`${real}-wal`).catch(() => undefined) : undefined;
     const stamp = [facts.size, facts.mtimeMs, facts.ctimeMs, log?.size ? [log.size, log.mtimeMs] : ""].join();
     if (named || !files.has(real)) files.set(real, { path, stamp, bytes: facts.size, named });
     return 1;

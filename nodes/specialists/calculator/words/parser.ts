@@ -23,8 +23,10 @@ const patterns = new Map<string, RegExp>();
 
 /** A space in `source` is optional beside a sign, since a word must end where its letters do. */
 function patternFor(source: string): RegExp {
+  const known = patterns.get(source);
+  if (known) return known;
   const spaced = source.replaceAll(/ (?![?-])/g, "(?: |(?<![a-z ])|(?![a-z ]))");
-  const pattern = patterns.get(source) ?? new RegExp(`(?:${spaced})(?:(?<![a-z])|(?![a-z]))`, "iy");
+  const pattern = new RegExp(`(?:${spaced})(?:(?<![a-z])|(?![a-z]))`, "iy");
   patterns.set(source, pattern);
   return pattern;
 }
