@@ -8,6 +8,8 @@ export type Usage = z.infer<typeof Usage>;
 export interface ModelRequest {
   system: string;
   messages: { role: "user" | "assistant"; content: string }[];
+  /** @internal `system` spells out the JSON that is wanted, so its schema is not added. */
+  describesReply?: boolean;
   /** Goes with the last message. */
   image?: { mediaType: string; base64: string };
 }

@@ -55,7 +55,8 @@ export class FallbackModel implements Model {
   json<T>(request: ModelRequest, schema: z.ZodType<T>, name: string): Promise<Parsed<T>> {
     const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
     // Some servers enforce the schema without showing it to the model, and some do neither.
-    const system = `${request.system}\n\nReply with JSON only, in this JSON Schema:\n${JSON.stringify(jsonSchema)}`;
+    const shape = request.describesReply ? "." : `, in this JSON Schema:\n${JSON.stringify(jsonSchema)}`;
+    const system = `${request.system}\n\nReply with JSON only${shape}`;
     const format = jsonSchema.type === "object" ? { name, schema: portableSchema(jsonSchema) } : undefined;
     const wish = { request: { ...request, system }, format };
     return this.firstOf((link) => this.ask(link, wish, (reply) => readJson(reply, schema, jsonSchema)));

@@ -29,7 +29,7 @@ export async function planByModel(
   again?: { course: Course; reason: Reason },
 ): Promise<Planned | { fault: Fault }> {
   const start: Course = { ...(again?.course ?? newCourse("model", state.turn.question)), planner: "model" };
-  const request = await plannerRequest(state, run, again);
+  const { request, heldBack } = await plannerRequest(state, run, again);
   for (const last of [false, true]) {
     let fault: Fault;
     let text = "";
@@ -37,6 +37,7 @@ export async function planByModel(
       const reply = await model.json(request, PlannerReply, "plan");
       text = reply.text;
       if (reply.ok) {
+        if (!last) requireDescribed(reply.value, heldBack);
         return await adopt(reply.value, start, again !== undefined, run).catch(async (error: unknown) => {
           await reply.forget?.();
           throw error;
@@ -58,6 +59,12 @@ export async function planByModel(
     );
   }
   return { fault: { code: "internal", message: "The model's reply was not a valid plan, even after a repair." } };
+}
+
+/** A guessed param that a tool ignores would give a wrong answer, so the planner first reads what it had only by name. */
+function requireDescribed({ steps }: PlannerReply, heldBack: Map<string, string>): void {
+  const unread = [...new Set(steps.flatMap(({ tool }) => heldBack.get(tool) ?? []))];
+  if (unread.length > 0) throw new AssayError("bad_query", `Check it against these tools.\n\n${unread.join("\n\n")}\n`);
 }
 
 async function adopt(reply: PlannerReply, start: Course, again: boolean, run: Run): Promise<Planned> {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { Data, ValueMatch } from "../../../state/source.js";
@@ -14,7 +15,10 @@ const LONGEST_PHRASE = 6;
 const FILLER = wordSet(`a an the of in on at by for to from with and or not no is are was were be do does did have has
   how many much what which who when where why me my we our all any each per there it its that this than show list id`);
 
-const stemsOf = (text: string) => wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : stemmer(word)));
+const stemsIn = (text: string) => wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : stemmer(word)));
+/** Of the catalogue's names, all of which every question is held against. */
+const known = new LRUCache<string, string[]>({ max: 20_000, memoMethod: stemsIn });
+const stemsOf = (name: string) => known.memo(name);
 
 /** Data is quoted and cut short, so that a cell reads as a value and never as an instruction. */
 const quoted = (text: string) => JSON.stringify(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
@@ -24,7 +28,7 @@ const commentOn = ({ comment }: { name: string; comment?: string }) =>
   comment ? `described as ${JSON.stringify(comment)}` : "";
 
 /** As many of `items` as fit, then the number of those that did not. */
-function fitting(items: string[], budget: number): string[] {
+export function fitting(items: string[], budget: number): string[] {
   let used = 0;
   const kept = items.filter((item) => {
     used += item.length + 2;
@@ -40,7 +44,7 @@ export async function describeForModel(
   data: Pick<Data, "findValues">,
 ): Promise<string> {
   if (catalogue.tables.length === 0) return "There are no tables.";
-  const asked = new Set(stemsOf(question));
+  const asked = new Set(stemsIn(question));
   /** 1 when the question holds all of one name's words, less for some of them. */
   const fit = (names: string[]) =>
     Math.max(
@@ -48,7 +52,12 @@ export async function describeForModel(
     );
   const columnFit = (column: ColumnInfo) => fit([column.label, ...column.synonyms]);
   const mentions = (await data.findValues(phrasesOf(question))).sort((a, b) => b.phrase.length - a.phrase.length);
-  const fittest = (phrases: string[]) => phrases.toSorted((a, b) => fit([b]) - fit([a])).slice(0, 3);
+  const fittest = (phrases: string[]) =>
+    phrases
+      .map((phrase) => ({ phrase, fit: fit([phrase]) }))
+      .sort((a, b) => b.fit - a.fit)
+      .slice(0, 3)
+      .map(({ phrase }) => phrase);
   const definitions = [
     ...catalogue.measures.map(({ name, synonyms = [], table, measure }) => ({
       table,
