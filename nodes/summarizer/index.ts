@@ -1,4 +1,5 @@
 import type { Run } from "../../services/runtime.js";
+import { rowLabel } from "../../services/text/prose.js";
 import type { Draft } from "../../state/draft.js";
 import { AssayError } from "../../state/errors.js";
 import type { State, Update } from "../../state/graph-state.js";
@@ -40,5 +41,22 @@ function needsWriter(state: State, dossier: Dossier, { settings }: Run): boolean
   if (course?.jobs?.length) return Boolean(commentaryOf(state, dossier));
   if (shown.every(({ step }) => step.effect === "once")) return false;
   if (settings.writer === "model") return true;
-  return shown.some(({ passages }) => passages.length > 0) || (course?.planner === "model" && shown.length > 1);
+  if (shown.some(({ passages }) => passages.length > 0)) return true;
+  return course?.planner === "model" && shown.length > 1 && !areRowsOfOneTable(dossier);
+}
+
+/** Each was asked for on its own, of one tool, and is one row whose label holds all that sets its call apart. */
+function areRowsOfOneTable({ shown, parts }: Dossier): boolean {
+  const labels = shown.map(({ table }) => (table?.row_count === 1 ? rowLabel(table, 0) : ""));
+  const names = new Set(shown.flatMap(({ params }) => Object.keys(params)));
+  const varying = [...names].filter(
+    (name) => new Set(shown.map(({ params }) => JSON.stringify(params[name]))).size > 1,
+  );
+  const isNamed = (value: unknown, label: string) => typeof value === "string" && label.split(", ").includes(value);
+  return (
+    parts.every(({ results }) => results.length <= 1) &&
+    new Set(shown.map(({ tool }) => tool)).size === 1 &&
+    varying.length > 0 &&
+    shown.every(({ params }, index) => varying.every((name) => isNamed(params[name], labels[index] ?? "")))
+  );
 }

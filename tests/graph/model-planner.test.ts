@@ -1,5 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { MODEL_NAMES, openAssay, openWithModel, plan, promptOf, resultOf, scriptedServer } from "../support/assay.js";
+import {
+  MODEL_NAMES,
+  openAssay,
+  openWithModel,
+  plan,
+  promptOf,
+  resultOf,
+  scriptedServer,
+  specialist,
+  table,
+} from "../support/assay.js";
 import { truncated } from "../support/model-server.js";
 
 const total = { table: "harvest", measures: [{ fn: "sum", column: "weight_kg" }] };
@@ -134,4 +144,48 @@ test("the planner is shown no row of a table", async () => {
   await assay.ask(VAGUE);
   expect(promptOf(requests[0])).toContain("weight_kg");
   expect(requests[0].messages[0].content).not.toMatch(/\b(120|80|65)\b/);
+});
+
+describe("of many tools", () => {
+  const many = (count, description) =>
+    Array.from({ length: count }, (_, index) => specialist(`link${index}`, () => table(["n"], [7]), { description }));
+
+  test("small ones are all shown, though they share no word with the request", async () => {
+    const { assay, requests } = await openWithModel([TOTAL], { specialists: many(20, "Follows a link.") });
+    await assay.ask(VAGUE);
+    expect(requests[0].system.match(/^## link/gm)).toHaveLength(20);
+  });
+
+  test("one that was only named is described before it runs", async () => {
+    const specialists = many(30, "Follows a link. ".repeat(40));
+    const replies = [plan([["link29", { guess: 1 }]]), plan([["link29"]])];
+    const { assay, requests } = await openWithModel(replies, { specialists });
+    expect((await assay.ask(VAGUE)).status).toBe("answered");
+    expect(requests[0].system).toMatch(/^Other tools.*link29/m);
+    expect(requests.map((request) => promptOf(request).includes("## link29"))).toEqual([false, true]);
+    expect(specialists[29].spy.mock.calls.map(([input]) => input)).toEqual([{}]);
+  });
+});
+
+describe("several look-ups by one tool", () => {
+  const STOCK = { gloves: 120, masks: 45 };
+  const steps = Object.keys(STOCK).map((item) => ["stock", { item }]);
+  const apart = Object.keys(STOCK).map((text, id) => ({ text, steps: [id] }));
+  const labelled = ({ item }) => table(["item", "stock"], [item, STOCK[item]]);
+
+  test("are worded by template", async () => {
+    const specialists = [specialist("stock", labelled)];
+    const { assay } = await openWithModel([plan(steps, { parts: apart })], { specialists });
+    expect((await assay.ask("Gloves and masks?")).message).toMatch(/gloves, the stock is 120\.\s+For masks.* 45\./);
+  });
+
+  test.each([
+    ["one part needs them both", labelled, [{ text: "gloves and masks", steps: [0, 1] }]],
+    ["their rows do not say which is which", ({ item }) => table(["bin", "stock"], ["Top", STOCK[item]]), apart],
+  ])("are worded by the model if %s", async (_, run, parts) => {
+    const options = { specialists: [specialist("stock", run)], maxRetries: 0 };
+    const { assay, requests } = await openWithModel([plan(steps, { parts }), "Gloves: 120. Masks: 45."], options);
+    await assay.ask("Gloves and masks?");
+    expect(requests[1].system).toContain("You word the answer");
+  });
 });
