@@ -1,4 +1,5 @@
-import { type Kysely, sql } from "kysely";
+import type { Kysely } from "kysely";
+import { load } from "../package.js";
 import type { Tables } from "./store.js";
 
 /** The first migration's share that is the same on both back ends. */
@@ -19,4 +20,7 @@ export const besideEntries = (db: Kysely<Tables>) => [
   db.schema.createIndex("search_outside_by_key").on("search_outside").column("key"),
 ];
 
-export const statement = (db: Kysely<Tables>, text: string) => ({ compile: () => sql.raw(text).compile(db) });
+export function statement(db: Kysely<Tables>, text: string) {
+  const { sql }: typeof import("kysely") = load("kysely");
+  return { compile: () => sql.raw(text).compile(db) };
+}
