@@ -64,11 +64,18 @@ export class Unsettled extends AssayError {
 export const Fault = z.object({ code: ErrorCode, message: z.string(), alternatives: Alternatives.optional() });
 export type Fault = z.infer<typeof Fault>;
 
+export const isDiskFull = (error: unknown): boolean =>
+  error instanceof Error && "code" in error && /^(SQLITE_FULL|ENOSPC|EDQUOT|EFBIG)$/.test(String(error.code));
+
 /** The one way from an error to an answer, a log or a prompt, so it hides secrets. */
 export function faultOf(error: unknown): Fault {
   if (error instanceof Unsettled)
     return { code: error.code, message: redact(error.message), alternatives: error.alternatives };
   if (error instanceof AssayError) return { code: error.code, message: redact(error.message) };
+  if (isDiskFull(error)) {
+    const places = "the home folder and the temporary folder (TMPDIR)";
+    return { code: "storage", message: `The disk is full. Free some space for ${places}, and try again.` };
+  }
   const message = error instanceof Error ? error.message : String(error);
   return { code: "internal", message: redact(message).replace(/\s+/g, " ").trim().slice(0, 500) };
 }

@@ -76,7 +76,7 @@ async function callTool(step: CheckedStep, assignment: Assignment, run: Run, rep
     return { ...ended(), evidence: id, ...(table && { row_count: table.row_count, preview: previewRows(table) }) };
   } catch (error) {
     const fault = toolFault(error);
-    const unsure = ["timeout", "cancelled", "unavailable", "internal"].includes(fault.code);
+    const unsure = ["timeout", "cancelled", "unavailable", "storage", "internal"].includes(fault.code);
     if (step.effect === "write" && (ran || unsure)) fault.message += ran ? " The change was made." : ` ${MAYBE_MADE}`;
     if (step.effect === "once" && ["timeout", "unavailable"].includes(fault.code)) fault.message += ` ${MAYBE_DONE}`;
     return { ...ended(), fault };

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Compilable, Kysely, SqliteDatabase } from "kysely";
@@ -6,6 +6,7 @@ import { LRUCache } from "lru-cache";
 import { AssayError, faultOf } from "../../state/errors.js";
 import { load } from "../package.js";
 import { MIGRATIONS, type Schema } from "./schema.js";
+import { damaged, explainedFault, explainingFaults } from "./sqlite-faults.js";
 
 const BUSY_MS = 30_000;
 const SCRUB_MS = 1000;
@@ -26,7 +27,9 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
   let sqlite: Sqlite.Database | undefined;
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    sqlite = new Sqlite(path, { timeout: BUSY_MS });
+    // SQLite would take it for a new file, and delete the journal that may be all that is left.
+    if (sizeOf(`${path}-wal`) && sizeOf(path) === 0) throw damaged(path, "it is empty, although its -wal file is not");
+    sqlite = explainingFaults(new Sqlite(path, { timeout: BUSY_MS }));
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     const kysely: typeof import("kysely") = load("kysely");
@@ -37,11 +40,15 @@ export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>)
     return { sqlite, db };
   } catch (error) {
     sqlite?.close();
-    const cause = `${faultOf(error).message} (${basename(path)})`;
+    const explained = explainedFault(error, path);
+    if (explained instanceof AssayError) throw explained;
+    const cause = `${faultOf(error).message.replace(/\.$/, "")} (${basename(path)})`;
     const message = `Cannot use the home folder ${home}: ${cause}. Choose another with --home.`;
     throw new AssayError("storage", message, { cause: error });
   }
 }
+
+const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
 
 /** Clears what was deleted out of the journal. If another process is in the way, the last one to close does it. */
 export function scrubJournal(sqlite: Sqlite.Database): void {
@@ -66,7 +73,10 @@ function reusingStatements(sqlite: Sqlite.Database): SqliteDatabase {
 function migrate<Tables>(sqlite: Sqlite.Database, db: Kysely<Tables>, migrations: Migrations<Tables>): void {
   const version = () => Number(sqlite.pragma("user_version", { simple: true }));
   const upgrade = sqlite.transaction(() => {
-    if (version() > migrations.length) throw new Error("a newer version of Assay wrote it");
+    if (version() > migrations.length) {
+      const advice = "Upgrade Assay, or choose another folder with --home.";
+      throw new AssayError("storage", `Cannot use ${sqlite.name}: a newer version of Assay wrote it. ${advice}`);
+    }
     for (const statement of migrations.slice(version()).flatMap((migration) => migration(db))) {
       sqlite.exec(statement.compile().sql);
     }

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { explainingFaults } from "./sqlite-faults.js";
 
 /** A lock that a process holds for as long as it lives. Unlike a heartbeat, it does not lapse while the process is busy. */
 export interface Presence {
@@ -16,7 +17,7 @@ export function filePresence(home: string): Presence {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 
   function lock(id: string): (() => void) | undefined {
-    const file = new Sqlite(join(folder, id), { timeout: 0 });
+    const file = explainingFaults(new Sqlite(join(folder, id), { timeout: 0 }));
     try {
       file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
     } catch (error) {
@@ -36,6 +37,8 @@ export function filePresence(home: string): Presence {
     id,
     async isAlive(other) {
       if (!existsSync(join(folder, other))) return false;
+      // A live process keeps its file empty, and SQLite would refuse a damaged one.
+      if (statSync(join(folder, other), { throwIfNoEntry: false })?.size) return false;
       const taken = lock(other);
       taken?.();
       return !taken;

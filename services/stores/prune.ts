@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { OPEN } from "../../state/run.js";
 import type { Storage } from "./storage.js";
 import { idleThreads, isIdle, prepareCheckpointer } from "./thread-use.js";
 
@@ -12,14 +13,21 @@ export interface Pruned {
   cacheEntries: number;
 }
 
-/** Removes a thread with its checkpoints, runs and results. `key` is the checkpointer's name for it. */
-export async function removeThread(storage: Storage, user: string, thread: string, key?: string): Promise<void> {
+/**
+ * Removes a thread with its checkpoints, runs and results. `key` is the checkpointer's name for it. Gives false if a run
+ * is under way or began meanwhile. That run and the thread then stay, so that what it writes is never left ownerless.
+ */
+export async function removeThread(storage: Storage, user: string, thread: string, key?: string): Promise<boolean> {
   const { db, checkpointer } = storage;
   await prepareCheckpointer(storage);
+  const runs = db.selectFrom("runs").select("id").where("owner", "=", user).where("thread", "=", thread);
+  await db.deleteFrom("runs").where("id", "in", runs).where("status", "not in", OPEN).execute();
+  if (await runs.executeTakeFirst()) return false;
   if (key !== undefined) await checkpointer.deleteThread(key);
   await db.deleteFrom("records").where("owner", "=", user).where("thread", "=", thread).execute();
-  await db.deleteFrom("runs").where("owner", "=", user).where("thread", "=", thread).execute();
-  await db.deleteFrom("threads").where("owner", "=", user).where("id", "=", thread).execute();
+  const listed = db.deleteFrom("threads").where("owner", "=", user).where("id", "=", thread);
+  await listed.where(({ not, exists }) => not(exists(runs))).execute();
+  return !(await runs.executeTakeFirst());
 }
 
 /**
@@ -37,7 +45,7 @@ export async function prune(
     // SQLite answers at once, so without this a server would answer nobody meanwhile.
     await breathe();
     if (!dryRun && !(await isIdle(storage, idle, before))) continue;
-    if (!dryRun) await removeThread(storage, idle.user, idle.thread, idle.key);
+    if (!dryRun && !(await removeThread(storage, idle.user, idle.thread, idle.key))) continue;
     pruned.threads++;
     pruned.runs += idle.runs;
     pruned.results += idle.results;

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { basename, dirname, extname, resolve, sep } from "node:path";
 import { EXPORTS, exporterFor } from "../../services/output/export.js";
+import { replaceFile, whyNotWritten } from "../../services/output/replace-file.js";
 import { listFiles } from "../../services/sources/files/paths.js";
 import { pathsOf } from "../../services/sources/postgres/address.js";
 import type { Answer } from "../../state/answer.js";
-import { AssayError, faultOf } from "../../state/errors.js";
+import { AssayError } from "../../state/errors.js";
 import type { Session } from "./session.js";
 import type { Terminal } from "./terminal.js";
 import { counted } from "./view/text.js";
@@ -42,10 +42,9 @@ export async function checkPlace(path: string, data: string[]): Promise<void> {
     throw refusal(path, "it is one of the data files. Choose another name");
 }
 
-export async function save(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
-  await writeFile(path, content).catch((error: unknown) => {
-    const cause = faultOf(error).message.replace(/^ENOENT.*/, "its folder does not exist");
-    throw refusal(path, `${cause.replace(/^E\w+: |, \w+ '.*/g, "")}. Choose another place`);
+export async function save(path: string, content: Parameters<typeof replaceFile>[1]): Promise<void> {
+  await replaceFile(path, content).catch((error: unknown) => {
+    throw refusal(path, `${whyNotWritten(error)}. Choose another place`);
   });
 }
 

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { AssayError } from "../../../state/errors.js";
 import { load } from "../../package.js";
 import { openSqlite, scrubJournal } from "../../stores/database.js";
+import { explainingFaults } from "../../stores/sqlite-faults.js";
 import { Turns } from "../../stores/turns.js";
 import { Fresh } from "./fresh.js";
 import { type Database, insertOf, migrations, type Statement } from "./schema.js";
@@ -57,7 +58,7 @@ export function sqliteDatabase(path: string): Database {
       }
     },
     turn(work) {
-      turns ??= new Turns(new Sqlite(`${path}.lock`));
+      turns ??= new Turns(explainingFaults(new Sqlite(`${path}.lock`)));
       return turns.take(work);
     },
     scrub: () => scrubJournal(sqlite),

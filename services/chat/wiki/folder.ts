@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { lstatSync, statSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { AssayError, faultOf } from "../../../state/errors.js";
+import { AssayError } from "../../../state/errors.js";
+import { replaceFile, whyNotWritten } from "../../output/replace-file.js";
 import { digest } from "../../search/terms.js";
 import type { Page } from "./pages.js";
 import { FOLDERS, OVERVIEW } from "./paths.js";
@@ -31,13 +31,9 @@ async function look(
   return { is: text === sealed(path, text.slice(0, seal.index)) ? "ours" : "edited", text };
 }
 
-/** Whole or not at all. */
 async function replace(file: string, text: string): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
-  const draft = join(dirname(file), `.${randomUUID()}.tmp`);
-  await writeFile(draft, text, { flag: "wx" })
-    .then(() => rename(draft, file))
-    .finally(() => rm(draft, { force: true }));
+  await replaceFile(file, text);
 }
 
 export interface Written {
@@ -84,7 +80,7 @@ async function write(folder: string, pages: Page[]): Promise<Written> {
 export function writeWiki(folder: string, pages: Page[]): Promise<Written> {
   return write(folder, pages).catch((cause: unknown) => {
     if (cause instanceof AssayError) throw cause;
-    const reason = faultOf(cause).message.replace(/^E\w+: |, \w+ '.*/g, "");
+    const reason = whyNotWritten(cause);
     throw new AssayError("bad_input", `Cannot write the wiki to ${folder}: ${reason}. Name another folder.`, { cause });
   });
 }
