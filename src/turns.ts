@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { Command, type LangGraphRunnableConfig } from "@langchain/langgraph";
 import { MAYBE_MADE } from "../nodes/approval/index.js";
 import { bareAnswer } from "../nodes/respond/answer.js";
@@ -67,7 +68,27 @@ interface Drive extends Pick<LangGraphRunnableConfig, "configurable" | "signal" 
   onChunk?(mode: StreamMode, chunk: unknown): void;
 }
 
-export async function drive(graph: AssayGraph, input: GraphInput, options: Drive): Promise<Answer> {
+/**
+ * The nodes get the signal, and LangGraph does not: it would end the stream before the last checkpoint is written, and
+ * it never removes its listener. So a cancelled run has done with its thread when this returns.
+ */
+export async function drive(graph: AssayGraph, input: GraphInput, { signal, ...options }: Drive): Promise<Answer> {
+  signal?.throwIfAborted();
+  // Adds no listener to the caller's signal, which any number of runs may share.
+  const assay_signal = signal && AbortSignal.any([signal]);
+  if (assay_signal) setMaxListeners(0, assay_signal);
+  try {
+    return await follow(graph, input, { ...options, configurable: { ...options.configurable, assay_signal } });
+  } catch (cause) {
+    // The thread may have failed to be stored after its change was made.
+    const { code, message } = faultOf(cause);
+    throw code === "storage" && !isQuestion(input)
+      ? new AssayError(code, `${message} ${MAYBE_MADE}`, { cause })
+      : cause;
+  }
+}
+
+async function follow(graph: AssayGraph, input: GraphInput, options: Drive): Promise<Answer> {
   // A question changes nothing until it is resumed, so one checkpoint at its end is enough.
   const { onProgress, modes = [], onChunk, durability = "exit", ...config } = options;
   const streamMode = [...new Set<StreamMode>(["custom", "values", ...modes])];

@@ -20,6 +20,8 @@ const POLL_MS = 100;
 const HELD_POLL_MS = 1000;
 /** How long someone who waits for a run is kept waiting while the storage does not answer. */
 const OUTAGE_MS = 30_000;
+/** How often the removal of a thread starts again because a run began meanwhile. */
+const REMOVAL_ROUNDS = 5;
 /** For each user, in all processes together. */
 export const MOST_UNFINISHED = 500;
 
@@ -124,10 +126,13 @@ export class Runs {
   async removeThread(caller: Caller, thread: string): Promise<void> {
     const { user } = caller;
     await this.threads.get(user, thread);
-    const open = await this.store.open(user, thread);
-    for (const { id } of open.toReversed()) await this.cancel(caller, id);
-    for (const { id } of open) await this.follow(caller, id);
-    await removeThread(this.core.runtime.storage, user, thread, identity(thread, user).thread_id);
+    for (let round = 0; round < REMOVAL_ROUNDS; round++) {
+      const open = await this.store.open(user, thread);
+      for (const { id } of open.toReversed()) await this.cancel(caller, id);
+      for (const { id } of open) await this.follow(caller, id);
+      if (await removeThread(this.core.runtime.storage, user, thread, identity(thread, user).thread_id)) return;
+    }
+    throw new AssayError("conflict", "New runs keep starting on the thread. Stop sending them, and delete it again.");
   }
 
   close(): Promise<void> {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { ClaimStore } from "../../services/stores/claims.js";
 import { RunStore } from "../../services/stores/runs.js";
@@ -74,6 +75,30 @@ describe("a thread", () => {
     await runs.removeThread(ADA, "t");
     await end(ask("tally jobb", { thread: "other" }));
     expect(await runtime.storage.checkpointer.getTuple({ configurable: identity("t", "ada") })).toBeUndefined();
+  });
+
+  test("takes with it a run that starts while it is being removed", async () => {
+    const { runs, runtime, hold, end, ask, openGate } = await opened();
+    const { checkpointer, db } = runtime.storage;
+    await end(ask("tally joba"));
+    vi.spyOn(checkpointer, "deleteThread").mockImplementationOnce(() => hold("jobheld"));
+    await runs.removeThread(ADA, "t");
+    openGate();
+    await runs.close();
+    expect(await checkpointer.getTuple({ configurable: identity("t", "ada") })).toBeUndefined();
+    for (const table of ["threads", "runs"]) expect(await db.selectFrom(table).selectAll().execute()).toEqual([]);
+  });
+
+  test("that is removed during a run waits for a checkpoint that is slow to be written", async () => {
+    const { runs, runtime, hold } = await opened();
+    const { checkpointer } = runtime.storage;
+    const [put, puts] = [checkpointer.put.bind(checkpointer), []];
+    checkpointer.put = (...args) => puts[puts.push(sleep(100).then(() => put(...args))) - 1];
+    await hold("jobheld");
+    await runs.removeThread(ADA, "t");
+    await until(() => expect(puts).not.toEqual([]));
+    await Promise.all(puts);
+    expect(await checkpointer.getTuple({ configurable: identity("t", "ada") })).toBeUndefined();
   });
 });
 
