@@ -2,6 +2,7 @@ import type { AuthClient } from "google-auth-library";
 import { z } from "zod";
 import { AssayError } from "../../state/errors.js";
 import { variable } from "../http/address.js";
+import { jsonPost } from "../models/providers/google-request.js";
 import { vertex as chatModel } from "../models/providers/vertex.js";
 import type { MakeProvider } from "./provider.js";
 
@@ -36,9 +37,7 @@ export const vertex: MakeProvider = (id, { env }) => {
       const instances = texts.map((content) => ({ content, task_type: `RETRIEVAL_${purpose.toUpperCase()}` }));
       const { data } = await client.request({
         url: new URL(path, host.includes("://") ? host : `https://${host}`),
-        method: "POST",
-        data: { instances, parameters: { autoTruncate: true } },
-        responseType: "json",
+        ...jsonPost({ instances, parameters: { autoTruncate: true } }),
         retry: false,
         signal,
       });

@@ -32,10 +32,17 @@ function detailOf(error: unknown, env: NodeJS.ProcessEnv): string {
 const UNKNOWN_MODEL = /\bmodel\b.{0,100}(not found|does not exist|decommissioned)|invalid model/i;
 const BAD_CREDENTIALS = /api key|invalid_grant/i;
 
+/** A client tripped over the reply. Its message may quote the model's words, which nothing has checked. */
+const isMisread = (error: unknown) =>
+  (error instanceof SyntaxError || error instanceof TypeError) && !error.cause && !("code" in error);
+
 /** Only `unavailable` is tried again. The provider's error is not kept as a cause, since it holds the request's key. */
 export function failureOf(error: unknown, { name, keyAdvice }: Endpoint, env: NodeJS.ProcessEnv): AssayError {
   if (error instanceof AssayError) return error;
   const status = statusOf(error);
+  if (status === undefined && isMisread(error)) {
+    return new AssayError("unavailable", `${name} sent a reply that is broken or of another form.`);
+  }
   const detail = detailOf(error, env);
   if (status === 401 || status === 403 || (status === 400 && BAD_CREDENTIALS.test(detail))) {
     return new AssayError("bad_key", `${name} did not accept the credentials. ${keyAdvice}`);

@@ -54,8 +54,11 @@ export function endOf(reason: unknown): Reply["end"] {
   return TRUNCATED.test(String(reason)) ? "truncated" : REFUSED.test(String(reason)) ? "refused" : "complete";
 }
 
+/** The clients pass on whatever a server sends as a count. */
+const countOf = (sent: unknown): number => (Number.isSafeInteger(Number(sent)) ? Math.max(0, Number(sent)) : 0);
+
 export function replyOf({ text, response_metadata, usage_metadata }: AIMessage): Reply {
   const { finish_reason, stop_reason, done_reason }: Record<string, unknown> = response_metadata;
-  const tokens = { input: usage_metadata?.input_tokens ?? 0, output: usage_metadata?.output_tokens ?? 0 };
+  const tokens = { input: countOf(usage_metadata?.input_tokens), output: countOf(usage_metadata?.output_tokens) };
   return { text, end: endOf(finish_reason ?? stop_reason ?? done_reason), tokens };
 }

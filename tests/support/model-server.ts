@@ -120,22 +120,30 @@ export interface ModelServerRequest {
 
 type Reply = string | object | ((request: ModelServerRequest) => unknown);
 
+interface Script {
+  provider: keyof typeof WIRES;
+  replies?: Reply[];
+  /** Answers every call past `replies`, for a run whose calls cannot be counted beforehand. */
+  otherwise?: Reply;
+}
+
 /**
  * A model provider on loopback that gives `replies` in order: text, an object as JSON text, `{ status, body }` as an
  * HTTP reply, `truncated(text)`, `refused(text)`, or a function of the request, which may be async, giving one of these.
  * Call it inside a test. It closes when the test ends, and fails the test on an extra call or an unused reply.
  * A Vertex id must start with `gemini`, as its client insists.
  */
-export async function startModelServer({ provider, replies }: { provider: keyof typeof WIRES; replies: Reply[] }) {
+export async function startModelServer({ provider, replies = [], otherwise }: Script) {
   const wire = WIRES[provider];
   const requests: ModelServerRequest[] = [];
   const faults: string[] = [];
 
   async function answer(incoming) {
-    const body = await json(incoming);
+    const body = await json(incoming).catch((error) => (incoming.complete ? Promise.reject(error) : undefined));
+    if (!body) return { status: 400 };
     if (!wire.route.test(incoming.url)) throw new Error(`a call to the unknown route ${incoming.url}`);
     const request = { url: incoming.url, headers: incoming.headers, body, ...wire.read(body) };
-    const scripted = replies[requests.push(request) - 1];
+    const scripted = replies[requests.push(request) - 1] ?? otherwise;
     if (scripted === undefined) throw new Error(`an extra call: ${request.messages.at(-1)?.content.slice(0, 300)}`);
     const reply = typeof scripted === "function" ? await scripted(request) : scripted;
     if (reply instanceof Unfinished) return { status: 200, body: wire.reply(reply.text, reply.end) };

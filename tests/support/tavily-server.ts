@@ -27,7 +27,7 @@ export async function startTavilyServer(pages = PAGES) {
   const requests = [];
   let fault;
   const server = createServer(async (request, response) => {
-    const body = await json(request);
+    const body = await json(request).catch(() => ({}));
     requests.push(body);
     const send = (status, reply) => response.writeHead(status).end(JSON.stringify(reply));
     const refuse = (status) => send(status, { detail: { error: `Refused for ${request.headers.authorization}` } });

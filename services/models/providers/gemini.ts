@@ -4,6 +4,7 @@ import { GoogleAuth, OAuth2Client } from "google-auth-library";
 import { z } from "zod";
 import type { Schema } from "../portable-schema.js";
 import { type Call, callOptions, endOf, messagesOf, type Reply } from "../provider.js";
+import { jsonPost } from "./google-request.js";
 
 interface Server {
   id: string;
@@ -43,7 +44,6 @@ async function credentials({ token, project }: Server) {
   return defaultCredentials.getClient().catch(() => Promise.reject({ status: 401 }));
 }
 
-const Body = z.looseObject({});
 const Ending = z.object({
   finish_reason: z.string(),
   usage_metadata: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
@@ -61,8 +61,7 @@ class Gemini extends ChatVertexAI {
     return {
       clientType: "gauth",
       getProjectId: () => auth.getProjectId(),
-      request: ({ url, headers, data, signal }) =>
-        auth.request({ url, method: "POST", headers, data: Body.parse(data), signal, responseType: "json" }),
+      request: ({ url, headers, data, signal }) => auth.request({ url, signal, ...jsonPost(data, headers) }),
     };
   }
 

@@ -1,3 +1,4 @@
+import { OAuth2Client } from "google-auth-library";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { refused, startModelServer, TEST_KEY, TOKENS, truncated } from "../../support/model-server.js";
@@ -188,6 +189,22 @@ describe("Vertex", () => {
     const { server, model } = await connect("vertex", ["Fine."], {}, { GOOGLE_CLOUD_LOCATION: "europe-west4" });
     await model.text(REQUEST);
     expect(server.requests[0].url).toContain("/projects/test-project/locations/europe-west4/");
+  });
+
+  it("throws nothing uncaught when it is cancelled just before it sends", async () => {
+    const [stop, sending] = [new AbortController(), OAuth2Client.prototype.request];
+    vi.spyOn(OAuth2Client.prototype, "request").mockImplementationOnce(function (...args) {
+      stop.abort();
+      return sending.apply(this, args);
+    });
+    const { bind, model } = await connect("vertex", ["Fine."]);
+    await expect(bind("planner", { signal: stop.signal }).text(REQUEST)).rejects.toMatchObject({ code: "cancelled" });
+    expect(await model.text(REQUEST)).toBe("Fine.");
+  });
+
+  it("does not quote a reply that broke off, which holds the model's unchecked words", async () => {
+    const { model } = await connect("vertex", [{ status: 200, body: '{"candidates":[{"text":"It is 777 kg' }]);
+    await expect(model.text(REQUEST)).rejects.toThrow(/^[^7]*broken or of another form[^7]*$/);
   });
 
   it("ignores GOOGLE_API_KEY", async () => {
