@@ -5,6 +5,7 @@ import type { State } from "../../state/graph-state.js";
 import type { Course, Ending } from "../../state/turn.js";
 import { SAMPLE_NOTE } from "../summarizer/notes.js";
 import { checkPlan } from "./check-plan.js";
+import { leftOut } from "./left-out.js";
 import { planByModel } from "./model/index.js";
 import { planByRules, type RulesDoubt, type RulesPlan } from "./rules/index.js";
 import { endingFor } from "./settle.js";
@@ -22,7 +23,8 @@ export async function firstPlan(state: State, run: Run): Promise<Planned> {
     const byModel = model && (await planByModel(model, state, run));
     if (byModel && !("fault" in byModel)) {
       if (!byModel.ending) announce(byModel.course, run);
-      return { ...byModel, outcomes: {} };
+      const notes = [...byModel.course.notes, ...leftOut(await run.data.catalogue())];
+      return { ...byModel, course: { ...byModel.course, notes }, outcomes: {} };
     }
     reading ??= await planByRules(state, run);
     const fault = byModel?.fault;

@@ -20,7 +20,7 @@ export interface ResolvedField {
   route: Route;
 }
 
-type Tables = Pick<Catalogue, "tables">;
+type Tables = Pick<Catalogue, "tables"> & Partial<Pick<Catalogue, "problems">>;
 
 const squeeze = (name: string) => fold(name).replaceAll(" ", "");
 
@@ -52,6 +52,9 @@ export function findTable(catalogue: Tables, name: string): TableInfo {
   if (table) return table;
   const names = catalogue.tables.map((each) => each.name);
   const advice = names.length ? `The nearest are ${nearest(name, names)}.` : "No tables are loaded.";
+  // The table may well belong to the source that could not be read.
+  const [down] = catalogue.problems ?? [];
+  if (down) throw new AssayError(down.code, `${down.message} The other sources have no table "${name}". ${advice}`);
   throw new AssayError("unclear", `There is no table "${name}". ${advice}`);
 }
 

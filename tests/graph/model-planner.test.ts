@@ -139,6 +139,18 @@ test("an ambiguous question, no rows, a source that is down and a faulty query a
   expect(resultOf(answers[1]).row_count).toBe(0);
 });
 
+test("a model's plan or refusal says which source was down", async () => {
+  const source = { name: "scales", version: async () => "1", describe: () => Promise.reject(new Error("no route")) };
+  const tare = plan([["query", { table: "tares" }]]);
+  const replies = [TOTAL, { kind: "decline", message: "There is no tare." }, tare, tare];
+  const specialists = [{ name: "scales", description: "", tools: [], sources: [source] }];
+  const { assay } = await openWithModel(replies, { specialists });
+  for (const status of ["answered", "declined", "failed"]) {
+    const warnings = expect.arrayContaining([expect.stringContaining("scales was left out")]);
+    expect(await assay.ask(VAGUE)).toMatchObject({ status, warnings });
+  }
+});
+
 test("the planner is shown no row of a table", async () => {
   const { assay, requests } = await openWithModel([TOTAL]);
   await assay.ask(VAGUE);

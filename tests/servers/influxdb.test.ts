@@ -230,6 +230,7 @@ describe("a question", () => {
   it.each([
     [{ influxPassword: "not-the-password" }, /refused access.*AGENT_INFLUX_PASSWORD/],
     [{ influxDatabase: undefined }, /AGENT_INFLUX_DATABASE. It has .*"test\d+"/],
+    [{ influxDatabase: "nowhere" }, /no database "nowhere".*AGENT_INFLUX_DATABASE/],
     [
       { influxDatabase: "nowhere", influxUsername: "keeper", influxPassword: "keeper-password" },
       /no database "nowhere".*It has/,

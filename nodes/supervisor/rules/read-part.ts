@@ -3,6 +3,7 @@ import { AssayError } from "../../../state/errors.js";
 import type { Filter, Query } from "../../../state/query.js";
 import type { ReadingContext } from "../../../state/reading.js";
 import type { Subject } from "../../../state/turn.js";
+import { leftOut } from "../left-out.js";
 import { type PartContext, type PartDoubt, type PartReading, plainly, readAsWorkflow } from "./read-workflow.js";
 import { readTableQuestion } from "./tables/read-question.js";
 import { readWhyQuestion } from "./why/index.js";
@@ -30,7 +31,7 @@ export async function readPart(
     if (last && "steps" in last) return last;
     return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
   }
-  const notes = catalogue.problems.map(({ source, message }) => `${source} was left out. ${message}`);
+  const notes = leftOut(catalogue);
   const id = context.firstId;
   if (reading.kind === "overview") {
     const steps = [{ id, tool: "overview", params: reading.table ? { table: reading.table } : {} }];

@@ -38,6 +38,9 @@ export type Ask = (statement: string, options?: { signal?: AbortSignal; preciseT
 /** The server understood a statement and would not run it. */
 export class Refused extends LastingOutage {}
 
+/** The server knows the user and denies them this. It says the same of a database that does not exist. */
+export class Forbidden extends AssayError {}
+
 /** InfluxQL at `/query`, which 1.x, 2.x and 3 all serve. Credentials travel in a header, and no redirect is followed. */
 export function connect(settings: Settings): Ask {
   const { influxUrl, influxDatabase, influxToken, influxUsername, influxPassword = "", timeoutMs } = settings;
@@ -62,7 +65,8 @@ export function connect(settings: Settings): Ask {
     if (status === 401 || status === 403 || /^error authorizing|^insufficient permissions/.test(reason)) {
       const names = influxToken ? "AGENT_INFLUX_TOKEN" : "AGENT_INFLUX_USERNAME and AGENT_INFLUX_PASSWORD";
       const advice = influxToken || signsIn ? `Check ${names}` : `Set AGENT_INFLUX_TOKEN, or ${names}`;
-      throw new AssayError("bad_key", `InfluxDB refused access (${reason || `HTTP ${status}`}). ${advice}.`);
+      const Kind = status !== 401 && (influxToken || signsIn) ? Forbidden : AssayError;
+      throw new Kind("bad_key", `InfluxDB refused access (${reason || `HTTP ${status}`}). ${advice}.`);
     }
     if (/file limit|exceed\w* .{0,40}parquet files/i.test(said))
       throw new Refused(

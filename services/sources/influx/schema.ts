@@ -6,7 +6,7 @@ import type { TableDescription } from "../../../state/source.js";
 import { listOf } from "../../text/words.js";
 import { uniqueName } from "../catalogue/names.js";
 import { describeMeasurement, type Measurement } from "../sensors/describe.js";
-import { type Ask, Refused, type Reply } from "./client.js";
+import { type Ask, Forbidden, Refused, type Reply } from "./client.js";
 import type { Layout } from "./syntax.js";
 
 const TYPES: Record<string, "text" | "boolean"> = { string: "text", boolean: "boolean" };
@@ -30,6 +30,10 @@ export async function readSchema(ask: Ask, { influxDatabase, timeZone }: Setting
   if (!influxDatabase) throw await lacking(ask, "InfluxDB has no database set.");
   // Alone, so that a wrong password is sent once.
   const keys = await ask("SHOW FIELD KEYS").catch(async (error) => {
+    if (error instanceof Forbidden) {
+      const cause = `InfluxDB has no database "${influxDatabase}", or these credentials may not read it.`;
+      throw await lacking(ask, cause);
+    }
     throw error instanceof Refused ? await lacking(ask, error.message) : error;
   });
   if (keys.series.length === 0) throw await lacking(ask, `InfluxDB has no measurements in "${influxDatabase}".`);
