@@ -14,7 +14,7 @@ export function nextWave(steps: CheckedStep[], outcomes: Outcomes, maxConcurrenc
     !chain.includes(step) && step.depends_on.every((id) => outcomes[id] || chain.some((link) => link.id === id));
   const ready = candidates.filter(readyAfter([]));
   const waiting = candidates.filter((step) => !ready.includes(step));
-  return ready.slice(0, maxConcurrency).map((first) => {
+  const chains = ready.slice(0, maxConcurrency).map((first) => {
     const chain = [first];
     for (;;) {
       // Where a chain forks it ends, so that the branches run side by side in the next wave.
@@ -23,4 +23,11 @@ export function nextWave(steps: CheckedStep[], outcomes: Outcomes, maxConcurrenc
       chain.push(next);
     }
   });
+  // Steps beyond the limit queue behind others, which spares a wave, but no chain takes more than an even share.
+  const share = Math.ceil(ready.length / maxConcurrency);
+  for (const step of ready.slice(maxConcurrency)) {
+    const withRoom = chains.filter((chain) => chain[0]?.specialist === step.specialist && chain.length < share);
+    withRoom.sort((a, b) => a.length - b.length)[0]?.push(step);
+  }
+  return chains;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { nextWave } from "../../routing/waves.js";
 import { AssayError } from "../../src/index.js";
 import { openWithModel, plan, promptOf, resultOf, specialist, table } from "../support/assay.js";
 
@@ -206,3 +207,12 @@ function gate() {
   });
   return { promise, resolve };
 }
+
+test("steps beyond the limit queue in the same wave, an even share to a chain of their specialist", () => {
+  const waveOf = (owners) => {
+    const steps = [...owners].map((specialist, id) => ({ id, specialist, effect: "read", depends_on: [] }));
+    return nextWave(steps, {}, 2).map((chain) => chain.map(({ id }) => id).join(" "));
+  };
+  expect(waveOf("aaaaa")).toEqual(["0 2 4", "1 3"]);
+  expect(waveOf("abaaac")).toEqual(["0 2 3", "1"]);
+});
