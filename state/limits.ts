@@ -9,6 +9,8 @@ export const LIMITS = {
   unpackedBytes: 1024 ** 3,
   /** JSON is parsed whole, in memory. */
   jsonBytes: 256 * 1024 ** 2,
+  /** Of one table in a file. */
+  columns: 2_000,
   requestBytes: 1024 ** 2,
   /** A report's or an evaluation's file of questions. */
   questionFileBytes: 1024 ** 2,

@@ -28,14 +28,18 @@ export function rateLimit({ requestsPerMinute, serveKeys }: Rate): MiddlewareHan
   };
 }
 
+function tooLarge(): never {
+  const message = "The request is larger than 1 MB. Send less at a time, or use an upload or assay import.";
+  throw new HTTPException(413, { message });
+}
+
+/** A body that was opened and left unread cannot be drained, and would cost the connection its next request. */
+const declaredLimit: MiddlewareHandler = (context, next) =>
+  Number(context.req.header("content-length")) > LIMITS.requestBytes ? tooLarge() : next();
+
 /** Uploads have a limit of their own. */
 export const sizeLimit = except(
   "/assay/uploads/*",
-  bodyLimit({
-    maxSize: LIMITS.requestBytes,
-    onError() {
-      const message = "The request is larger than 1 MB. Send less at a time, or use an upload or assay import.";
-      throw new HTTPException(413, { message });
-    },
-  }),
+  declaredLimit,
+  bodyLimit({ maxSize: LIMITS.requestBytes, onError: tooLarge }),
 );

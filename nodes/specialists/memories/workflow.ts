@@ -8,7 +8,7 @@ type Reading = Request & { asked?: Asked };
 
 const NO = /^(?:no|nope|cancel|stop|never ?mind|keep (?:it|them)|don['’]?t)\b[\p{L}'’ ,.!]{0,12}$/iu;
 const OFF = "Memory is turned off, so nothing is kept beyond this thread. Set AGENT_MEMORY=true to turn it on.";
-const ONLY_WORDS = `I can remember what a word means in your data, one definition at a time and with no question after it: "Remember that 'large' means over 500".`;
+const ONLY_WORDS = `I can remember what a word of up to 60 characters means in your data, one definition at a time and with no question after it: "Remember that 'large' means over 500".`;
 
 const awaitsYes = (previous: unknown) =>
   typeof previous === "object" && previous !== null && "confirmed" in previous && !previous.confirmed;

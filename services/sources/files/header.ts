@@ -2,12 +2,33 @@ import { readUnit } from "../../units/spellings.js";
 import { parseDate } from "./cells/dates.js";
 import { parseNumber } from "./cells/numbers.js";
 
-/** How many of the first rows are searched for the header. */
-export const HEAD_ROWS = 100;
+const HEADER_WITHIN = 100;
+/** The fewest rows that show a table to follow notes which outnumber them. */
+const TELLING_ROWS = 2;
+/** How many of the first rows are read to find the header. */
+export const HEAD_ROWS = HEADER_WITHIN + TELLING_ROWS;
 
 const filled = (row: string[] = []) => row.filter(Boolean).length;
 const isValue = (cell: string) => Boolean(parseNumber(cell) ?? parseDate(cell));
 const isYear = (cell: string) => /^(19|20)\d\d$/.test(cell);
+
+/** The place of a row of names that is wider than all above it, and has only rows with values below. Or else -1. */
+function headerBelowNotes(rows: string[][]): number {
+  const at = rows.findLastIndex((row) => !row.some(isValue));
+  const [width, below] = [filled(rows[at]), rows.slice(at + 1)];
+  const heads = below.length >= TELLING_ROWS && below.every((row) => filled(row) > 1 && filled(row) <= width);
+  return heads && rows.slice(0, at).every((row) => filled(row) < width) ? at : -1;
+}
+
+/** For rows whose first `HEAD_ROWS` named one column at most. */
+export function lateHeaderWarning(place: string, grid: string[][]): string[] {
+  const rows = grid.filter((row) => filled(row) > 0);
+  const line = grid.indexOf(rows[headerBelowNotes(rows)] ?? []) + 1;
+  if (line <= HEADER_WITHIN) return [];
+  return [
+    `${place} may be misread, since its header must be within the first ${HEADER_WITHIN} rows. If row ${line} is the header, remove the rows above it.`,
+  ];
+}
 
 /** How many cells a row of the table fills, going by its fuller rows. */
 function usualWidth(rows: string[][]): number {
@@ -28,7 +49,8 @@ const isUnit = (cell: string) => /^(\(.*\)|\[.*\]|[-:=_]*)$/.test(cell) || Boole
 
 /** The place, among rows that are not blank, of the first that belongs to the table. */
 function tableStart(rows: string[][], lines: number[]): number {
-  const width = usualWidth(rows);
+  const usual = usualWidth(rows);
+  const width = usual > 1 ? usual : Math.max(usual, filled(rows[headerBelowNotes(rows)]));
   const isPreamble = (row: string[], position: number) => {
     if (filled(row) < Math.min(width, Math.max(2, width * 0.6)) || row[0]?.startsWith("# ")) return true;
     if (row.find(Boolean)?.endsWith(":") && !row.findLast(Boolean)?.endsWith(":")) return true;

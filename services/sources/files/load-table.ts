@@ -11,6 +11,7 @@ import { type Draft, draftsOf } from "./drafts.js";
 import type { Part, Workspace } from "./part.js";
 import type { Group } from "./shapes.js";
 import { joinedDates, type LoadedColumn } from "./split-dates.js";
+import { checkWidth } from "./table-sizes.js";
 import { tidyText } from "./tidy-text.js";
 
 const KINDS: Record<ColumnType, string> = {
@@ -22,12 +23,12 @@ const KINDS: Record<ColumnType, string> = {
   text: "text",
 };
 
-function unfitWarning({ clues, reading }: Draft, unread: Sample = new Map()): string[] {
+function unfitWarning({ reading }: Draft, header: string, unread: Sample = new Map()): string[] {
   const unfit = [...unread].filter(([cell]) => !isGap(cell) && reading.read(cell) === undefined);
   const count = formatNumber(unfit.reduce((sum, [, uses]) => sum + uses, 0));
   const example = unfit[0]?.[0].replace(/\s+/g, " ").trim().slice(0, 40);
   return example
-    ? [`Cells of ${clues.header} that are not ${KINDS[reading.type]} count as missing: ${count}, such as "${example}".`]
+    ? [`Cells of ${header} that are not ${KINDS[reading.type]} count as missing: ${count}, such as "${example}".`]
     : [];
 }
 
@@ -63,11 +64,23 @@ async function fill(group: Group, table: string, drafts: Draft[], workspace: Wor
   }
 }
 
+/** Parts that lack each other's columns make a table with more cells than they have. */
+async function admitGaps({ parts, columns }: Group, { engine, limit, sizes }: Workspace): Promise<void> {
+  checkWidth(parts[0].path, columns.length);
+  for (const { path, headers, relation, fallbacks } of limit ? parts : []) {
+    // Delimited text may need a fallback to be counted. It has one part a file, and so few gaps.
+    if (headers.length >= columns.length || fallbacks) continue;
+    const { rows } = await engine.run(`SELECT count(*) FROM ${relation}`);
+    sizes.addCells(path, (columns.length - headers.length) * Number(rows[0]?.[0]));
+  }
+}
+
 /** Loads a group's rows into `table`, and gives their description and the relation that it describes. */
 export async function loadTable(group: Group, table: string, workspace: Workspace, context: SourceContext) {
   const { engine } = workspace;
   const { name, parts, origin } = group;
   const [{ kind, key, links }] = parts;
+  await admitGaps(group, workspace);
   const drafts = draftsOf(group, context);
   const { stray, long, unread } = await fill(group, table, drafts, workspace);
   const warnings = [...(await longWarning(parts, long)), ...(stray?.warnings ?? [])];
@@ -86,7 +99,7 @@ export async function loadTable(group: Group, table: string, workspace: Workspac
     const notes = [
       reading.doubt ?? [],
       reading.note ?? [],
-      unfitWarning(draft, unread.get(draft)),
+      unfitWarning(draft, header, unread.get(draft)),
       tidied?.warning ?? [],
       absent,
       assumed,

@@ -3,6 +3,7 @@ import { AssayError, faultOf } from "../../../state/errors.js";
 import type { SourceContext, TableDescription } from "../../../state/source.js";
 import { Workspace } from "./part.js";
 import { badFile, type DataFile } from "./paths.js";
+import { TableSizes } from "./table-sizes.js";
 import type { UnpackedLimit } from "./unpacked.js";
 
 interface Loading {
@@ -35,8 +36,9 @@ export async function loadWith(
   { name, schema, limit }: { name: string; schema: string; limit?: UnpackedLimit },
   context: SourceContext,
 ): Promise<Loaded[]> {
-  const workspace = new Workspace(context.engine, limit);
-  const isLarge = files.reduce((sum, { bytes }) => sum + bytes, 0) > LARGE_BYTES || files.length > 20;
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const workspace = new Workspace(context.engine, limit, new TableSizes(limit, bytes));
+  const isLarge = bytes > LARGE_BYTES || files.length > 20;
   const report = (stage: string, done?: boolean) =>
     isLarge && context.progress({ type: "load", source: name, stage, done });
   const faults: AssayError[] = [];

@@ -4,6 +4,7 @@ import type { ColumnType, Link } from "../../../state/catalogue.js";
 import type { Engine } from "../../../state/source.js";
 import type { Cell } from "../../../state/table.js";
 import type { DecimalMark } from "./cells/numbers.js";
+import { TableSizes } from "./table-sizes.js";
 import type { UnpackedLimit } from "./unpacked.js";
 
 /** One file's, sheet's or database table's rows, before their cells have types. */
@@ -41,6 +42,7 @@ export class Workspace {
   constructor(
     readonly engine: Engine,
     readonly limit?: UnpackedLimit,
+    readonly sizes = new TableSizes(),
   ) {}
 
   async newFile(): Promise<string> {

@@ -21,6 +21,9 @@ const CASTS: Record<FieldType, (cell: string) => string> = {
 };
 const KINDS: Record<FieldType, string> = { number: "numbers", boolean: "true or false", text: "text" };
 
+/** DuckDB's own limit for a line, by which it sizes its buffers. */
+const USUAL_LINE_BYTES = 2_000_000;
+
 const typeOf = (value: FieldValue): FieldType =>
   typeof value === "number" ? "number" : typeof value === "string" ? "text" : "boolean";
 
@@ -31,7 +34,9 @@ export class Collected {
   private readonly series = new Map<string, { id: number; tags: Map<string, string> }>();
   private readonly fields = new Map<string, { index: number; types: Map<FieldType, Tally> }>();
   private untimed?: Tally;
+  private readonly tagNames = new Set<string>();
   private count = 0;
+  private longestLine = 0;
   private pending = "";
 
   constructor(
@@ -39,10 +44,16 @@ export class Collected {
     private readonly spool: string,
   ) {}
 
+  /** Of the table so far, with its column of times. */
+  get size(): [columns: number, rows: number] {
+    return [1 + this.tagNames.size + this.fields.size, this.count];
+  }
+
   seriesId(tags: [string, string][]): number {
     const key = JSON.stringify(tags);
     const known = this.series.get(key) ?? { id: this.series.size, tags: new Map(tags) };
     this.series.set(key, known);
+    for (const [name] of tags) this.tagNames.add(name);
     return known.id;
   }
 
@@ -58,7 +69,9 @@ export class Collected {
     }
     if (time === undefined)
       this.untimed = { count: (this.untimed?.count ?? 0) + 1, place: this.untimed?.place ?? place() };
-    this.pending += `${this.count++},${series},${time ?? ""},${cells.join()}\n`;
+    const line = `${this.count++},${series},${time ?? ""},${cells.join()}\n`;
+    this.longestLine = Math.max(this.longestLine, line.length);
+    this.pending += line;
   }
 
   async flush(): Promise<void> {
@@ -70,7 +83,7 @@ export class Collected {
   /** Creates `table`. Points of one series and time become one row, in which each field has its last value. */
   async load(table: string, workspace: Workspace): Promise<TableDescription> {
     const series = [...this.series.values()];
-    const tags = [...new Set(series.flatMap(({ tags }) => [...tags.keys()]))].sort().map((name) => ({
+    const tags = [...this.tagNames].sort().map((name) => ({
       name,
       values: [...new Set(series.flatMap(({ tags }) => tags.get(name) ?? []))],
     }));
@@ -86,7 +99,7 @@ export class Collected {
       series.map(({ id, tags: own }) => [id, ...tags.map(({ name }) => own.get(name))]),
     );
     const spooled = `read_csv(${quoteText(this.spool)}, auto_detect = false, header = false, delim = ',', quote = '',
-      null_padding = true, columns = {line: 'BIGINT', series: 'INTEGER', instant: 'BIGINT',
+      max_line_size = ${Math.max(USUAL_LINE_BYTES, this.longestLine + 1)}, null_padding = true, columns = {line: 'BIGINT', series: 'INTEGER', instant: 'BIGINT',
       ${fields.map((_, index) => `f${index}: 'VARCHAR'`)}})`;
     const merged = `SELECT series, instant,
       ${fields.map(({ type, index }) => `arg_max(${CASTS[type](`f${index}`)}, line) AS v${index}`)}

@@ -39,6 +39,7 @@ async function collect(path: string, measurements: Map<string, Collected>, works
         if ("fault" in series) note(number, series.fault);
         else {
           series.measurement.add(series.id, time, read.fields, () => `line ${number} of ${file}`);
+          workspace.sizes.admit(path, series.measurement, ...series.measurement.size);
           series.measurement.databases.add(database);
           touched.add(series.measurement);
         }

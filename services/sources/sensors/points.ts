@@ -16,7 +16,9 @@ async function* batchesOf(path: string): AsyncIterable<{ lines: string[]; isEnd?
     // A carriage return waits for the line feed that may follow it.
     const lines = (rest + chunk).split(/\r\n|\n|\r(?!$)/);
     rest = lines.pop() ?? "";
-    if (rest.length > LONGEST_LINE) throw new Error(`a line is longer than ${LONGEST_LINE / 1024 ** 2} MB`);
+    // Only the first line began in an earlier chunk.
+    if (Math.max(rest.length, lines[0]?.length ?? 0) > LONGEST_LINE)
+      throw new Error(`a line is longer than ${LONGEST_LINE / 1024 ** 2} MB`);
     yield { lines };
   }
   yield { lines: [rest], isEnd: true };

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Info, Options } from "csv-parse";
 import { quoteText } from "../../../query/quote.js";
 import { parseNumber } from "../cells/numbers.js";
-import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
+import { findHeader, HEAD_ROWS, lateHeaderWarning, NO_HEADER } from "../header.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile, readStart } from "../paths.js";
 import { asUtf8 } from "./decode.js";
@@ -11,6 +11,8 @@ import { asUtf8 } from "./decode.js";
 /** In order of preference. A comma comes late, since it also occurs in numbers. */
 const DELIMITERS = ["\t", ";", "|", ",", "^", "~"];
 const START_BYTES = 1 << 18;
+/** A table may be saved as text under such a name. Any other text is likelier an error that a download saved. */
+const NOT_TEXT = /\.(xls[xmb]?|ods|sqlite3?|db3?)$/i;
 const ALL_LONG =
   "has more cells in every row than in its header. Check that cells which hold the separator are quoted.";
 const LENIENT = {
@@ -98,6 +100,11 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
     headers.length = Math.min(headers.length, named);
   }
 
+  const isTable = headers.length > 1 ? body.length > 0 : body.some(([cell = ""]) => parseNumber(cell));
+  if (!isTable && NOT_TEXT.test(path))
+    throw badFile(path, "is text with no table, whatever its name says. Export it again.");
+  workspace.sizes.admit(path, headers, headers.length, workspace.limit ? await countLines(utf8) : 0);
+
   const width = headers.length + 1;
   const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
   const relation = (
@@ -130,9 +137,25 @@ export async function readDelimited(path: string, workspace: Workspace): Promise
       likelyMark: delimiter === ";" ? "," : ".",
       warnings: [isNamed ? [] : NO_HEADER, isNamed && headers.length > named && !headers.at(-1) ? ALL_LONG : []]
         .flat()
-        .map((text) => `${basename(path)} ${text}`),
+        .map((text) => `${basename(path)} ${text}`)
+        .concat(headers.length === 1 ? lateHeader(basename(path), text) : []),
     },
   ];
+}
+
+/** The last line of a file's start may be cut short. */
+function lateHeader(name: string, start: string): string[] {
+  const lines = start.split(/\r\n?|\n/, 10 * HEAD_ROWS).slice(0, -1);
+  const grids = DELIMITERS.filter((mark) => start.includes(mark)).map((mark) => lines.map((line) => line.split(mark)));
+  return grids.flatMap((grid) => lateHeaderWarning(name, grid)).slice(0, 1);
+}
+
+/** Lines that are not blank, however they end: the most rows that the file can have. */
+async function countLines(path: string): Promise<number> {
+  let count = 0;
+  for await (const chunk of createReadStream(path, { encoding: "latin1", highWaterMark: 1 << 20 }))
+    count += chunk.match(/[\r\n]+/g)?.length ?? 0;
+  return count;
 }
 
 /** True when every quote opens a cell, closes one, or doubles another. */

@@ -9,6 +9,9 @@ interface JsonTable {
   links?: Link[];
 }
 
+/** Throws if a table of this size is too large. It is told before the rows are laid out. */
+type Admit = (table: unknown, columns: number, rows: number) => void;
+
 type Fields = Record<string, unknown>;
 
 const isFields = (value: unknown): value is Fields =>
@@ -33,7 +36,7 @@ const asRecords = (value: unknown, name: string) =>
   [value].flat().flatMap((item) => (item === null ? [] : [isFields(item) ? item : { [name]: item }]));
 
 /** Nested objects become columns, such as `address city`. Nested lists become tables that link back. */
-function fromRecords(records: (Fields | null)[], name: string, inner?: string): JsonTable[] {
+function fromRecords(records: (Fields | null)[], name: string, admit: Admit, inner?: string): JsonTable[] {
   const places = new Map<string, number>();
   const listed = new Set(records.flatMap((record) => (record ? plainLists(record, "") : [])));
   const lists = new Map<string, { row: Cell[]; items: (Fields | null)[] }[]>();
@@ -45,7 +48,7 @@ function fromRecords(records: (Fields | null)[], name: string, inner?: string): 
       else if (isRecords(value))
         lists.get(header)?.push({ row, items: value }) ?? lists.set(header, [{ row, items: value }]);
       else if (!Array.isArray(value) || value.length > 0) {
-        if (!places.has(header)) places.set(header, places.size);
+        if (!places.has(header)) admit(records, places.set(header, places.size).size, records.length);
         row[places.get(header) ?? 0] = Array.isArray(value) && value.every(isPlain) ? value.join(", ") : value;
       }
     }
@@ -65,7 +68,7 @@ function fromRecords(records: (Fields | null)[], name: string, inner?: string): 
   const column = /^(_|record )?id$/i.test(target) ? `${singular(name)} id` : target;
   const children = [...lists].flatMap(([header, owners]) => {
     const items = owners.flatMap(({ row, items }) => items.map((item) => item && { ...item, [column]: row[place] }));
-    const [child, ...deeper] = fromRecords(items, header, listed.has(header) ? header : `${name} ${header}`);
+    const [child, ...deeper] = fromRecords(items, header, admit, listed.has(header) ? header : `${name} ${header}`);
     return child
       ? [{ ...child, links: [{ columns: [column], table: inner ?? "", targets: [target] }] }, ...deeper]
       : [];
@@ -74,38 +77,51 @@ function fromRecords(records: (Fields | null)[], name: string, inner?: string): 
 }
 
 /** An object of objects that share their keys: records by id or, as pandas writes them, columns by row number. */
-function fromKeyed(entries: [string, unknown][]): Fields[] | undefined {
+function fromKeyed(entries: [string, unknown][], admit: Admit): Fields[] | undefined {
   const objects = entries.flatMap(([key, item]) => (isFields(item) ? [{ key, item }] : []));
   const keys = Object.keys(objects[0]?.item ?? {});
   if (objects.length < Math.max(2, entries.length) || !objects.every(({ item }) => keys.some((key) => key in item)))
     return undefined;
   if (!keys.every((key) => /^\d+$/.test(key))) return objects.map(({ key, item }) => ({ key, ...item }));
-  return keys.map((row) => Object.fromEntries(objects.map(({ key, item }) => [key, item[row]])));
+  const records: Fields[] = [];
+  admit(records, objects.length, keys.length);
+  for (const row of keys) records.push(Object.fromEntries(objects.map(({ key, item }) => [key, item[row]])));
+  return records;
 }
 
 /** The tables in a JSON value, wherever they are within it. `name` says what its records are. */
-export function tablesIn(value: unknown, name: string, inner?: string): JsonTable[] {
-  if (isRecords(value)) return fromRecords(value, name, inner);
+export function tablesIn(value: unknown, name: string, admit: Admit, inner?: string): JsonTable[] {
+  const grid = (headers: string[], rows: Cell[][]) => {
+    admit(rows, headers.length, rows.length);
+    return [{ inner, headers, rows }];
+  };
+  if (isRecords(value)) return fromRecords(value, name, admit, inner);
   if (isGrid(value)) {
     const [names = [], ...rows] = value;
-    return names.length > 0 && names.every((cell) => typeof cell === "string") ? [{ inner, headers: names, rows }] : [];
+    return names.length > 0 && names.every((cell) => typeof cell === "string") ? grid(names, rows) : [];
   }
   if (!isFields(value)) return [];
   const { columns, data = value.rows } = value;
   if (Array.isArray(columns) && isGrid(data)) {
-    return [{ inner, headers: columns.map((column) => String(isFields(column) ? column.name : column)), rows: data }];
+    return grid(
+      columns.map((column) => String(isFields(column) ? column.name : column)),
+      data,
+    );
   }
   const entries = Object.entries(value);
-  const keyed = fromKeyed(entries);
-  if (keyed) return fromRecords(keyed, name, inner);
+  const keyed = fromKeyed(entries, admit);
+  if (keyed) return fromRecords(keyed, name, admit, inner);
   const lists = entries.flatMap(([, item]) =>
     Array.isArray(item) && item.length > 0 && item.every(isPlain) ? [item] : [],
   );
   const [first = []] = lists;
   if (lists.length > 1 && lists.length === entries.length && lists.every(({ length }) => length === first.length)) {
-    return [{ inner, headers: Object.keys(value), rows: first.map((_, index) => lists.map((list) => list[index])) }];
+    return grid(
+      Object.keys(value),
+      first.map((_, index) => lists.map((list) => list[index])),
+    );
   }
   return entries.flatMap(([key, item]) =>
-    tablesIn(item, /^(data|rows|records|results?|items|values?)$/i.test(key) ? name : key, key),
+    tablesIn(item, /^(data|rows|records|results?|items|values?)$/i.test(key) ? name : key, admit, key),
   );
 }

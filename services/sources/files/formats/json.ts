@@ -65,6 +65,7 @@ export async function readJson(path: string, workspace: Workspace): Promise<Part
   for (const { rows, ...table } of tablesIn(
     await (isLines ? readLines : readDocument)(path, utf8),
     basename(path, extname(path)),
+    (table, columns, count) => workspace.sizes.admit(path, table, columns, count),
   )) {
     const relation = await workspace.stage(table.headers.length, rows);
     parts.push({ path, kind: "records", ...table, relation, decimalMark: "." });

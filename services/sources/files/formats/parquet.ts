@@ -39,6 +39,7 @@ export async function readParquet(path: string, workspace: Workspace): Promise<P
   await add("*", "", "").catch((error) => {
     throw badFile(path, "is not a readable Parquet file. Export it again.", error);
   });
+  workspace.sizes.admit(path, columns, columns.length);
   if (workspace.limit) {
     // The count is in the file's footer, so a vast file is refused before any of it is read.
     const meter = meterOf(path, workspace.limit);

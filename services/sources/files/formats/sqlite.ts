@@ -21,6 +21,7 @@ export async function readSqlite(path: string, workspace: Workspace): Promise<Pa
     for (const table of database.prepare<[], string>(TABLES).pluck().all()) {
       const headers = columnsOf(database, table, "type NOT LIKE '%BLOB%' ORDER BY cid");
       if (headers.length === 0) continue;
+      workspace.sizes.admit(path, headers, headers.length);
       const cells = headers.map(quoteName).map((name) => `iif(typeof(${name}) = 'blob', '(binary)', ${name})`);
       const select = database.prepare<[], unknown[]>(`SELECT ${cells} FROM ${quoteName(table)}`);
       parts.push({

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { AssayError } from "../../../../state/errors.js";
 import { formatNumber } from "../../../text/prose.js";
 import { parseNumber } from "../cells/numbers.js";
-import { findHeader, HEAD_ROWS, NO_HEADER } from "../header.js";
+import { findHeader, HEAD_ROWS, lateHeaderWarning, NO_HEADER } from "../header.js";
 import type { Part, Workspace } from "../part.js";
 import { badFile } from "../paths.js";
 import { metered, meterOf, type UnpackedLimit } from "../unpacked.js";
@@ -59,8 +59,10 @@ export async function readTableSheets(path: string, limit?: UnpackedLimit) {
 export async function readWorkbook(path: string, workspace: Workspace): Promise<Part[]> {
   const parts: Part[] = [];
   for (const { sheet, rows, headers, start, isNamed, uncalculated } of await readTableSheets(path, workspace.limit)) {
+    workspace.sizes.admit(path, headers, headers.length);
     const place = `Sheet ${sheet} of ${basename(path)}`;
     const formulas = `${place} has formulas with no saved result, which count as missing: ${formatNumber(uncalculated)}. Open and save it.`;
+    const late = headers.filter(Boolean).length <= 1 ? lateHeaderWarning(place, rows.slice(0, 10 * HEAD_ROWS)) : [];
     parts.push({
       path,
       inner: sheet,
@@ -71,7 +73,7 @@ export async function readWorkbook(path: string, workspace: Workspace): Promise<
         rows.slice(start).map((row) => row.map((cell) => cell || null)),
       ),
       decimalMark: ".",
-      warnings: [isNamed ? [] : `${place} ${NO_HEADER}`, uncalculated > 0 ? formulas : []].flat(),
+      warnings: [isNamed ? [] : `${place} ${NO_HEADER}`, uncalculated > 0 ? formulas : [], late].flat(),
     });
   }
   return parts;
