@@ -1,12 +1,10 @@
 import { listOf } from "../../../services/text/words.js";
-import { type Change, CURRENT } from "./history.js";
+import type { Change } from "./history.js";
 import { type Inquiry, subjectOf, type Word } from "./inquiry.js";
-import { LATER } from "./later.js";
 import { citationId, localTime } from "./passage.js";
 import { isAsking, type Support } from "./support.js";
 
 const quoted = (words: Word[]) => [...new Set(words.map(({ text }) => `"${text}"`))];
-const isDecision = ({ label }: Support) => label?.endsWith(" decision");
 
 const unlinked = (found: Support[], { relations, onDecisions }: Inquiry) =>
   relations.length > 0 && !onDecisions && !found.some(({ basis }) => basis === "graph");
@@ -33,8 +31,9 @@ function reach({ readable }: Inquiry, zone: string): string {
 export function nothingFound(inquiry: Inquiry, hits: Support[], zone: string): string {
   const [nearest] = hits.toSorted((a, b) => a.lacking.length - b.lacking.length);
   const held = inquiry.words.filter((word) => nearest && !nearest.lacking.includes(word));
+  const telling = held.some(({ aspect, text }) => !aspect && !inquiry.relations.some(({ words }) => words.test(text)));
   const hint =
-    nearest && held.length > 0 && nearest.lacking.length > 0
+    nearest && telling && nearest.lacking.length > 0
       ? ` There are messages on ${listOf(quoted(held))}, but they do not mention ${listOf(quoted(nearest.lacking), "disjunction")}.`
       : "";
   const what = inquiry.onDecisions ? "no decision" : "nothing";
@@ -42,20 +41,23 @@ export function nothingFound(inquiry: Inquiry, hits: Support[], zone: string): s
 }
 
 /** Each of these makes the answer partial. */
-export function missingFrom(found: Support[], inquiry: Inquiry): string[] {
+export function missingFrom(cited: Support[], inquiry: Inquiry): string[] {
+  const found = cited.filter(({ follows }) => !follows);
   const lacking = found[0]?.lacking ?? [];
   const unanswered = inquiry.words.length > 0 && !inquiry.byThem && found.every(({ message }) => isAsking(message));
   return [
     lacking.length > 0 &&
       `The closest message does not mention ${listOf(quoted(lacking), "disjunction")}, so it may not answer the question.`,
     inquiry.onDecisions &&
-      !found.some(isDecision) &&
-      `I found messages${subjectIn(inquiry)}, but none that states a decision.`,
+      !found.some(({ decides }) => decides) &&
+      `I found messages${subjectIn(inquiry)}, but none that states a decision on that.`,
     unlinked(found, inquiry) &&
       inquiry.relations.some(({ directed }) => directed) &&
       "I found no message that states this link. These only hold its words, and may say the reverse.",
     found[0]?.basis === "nearby" && "No one message holds the whole subject, so these may be about different things.",
     unanswered && "This was asked in the chat, but I found no answer to it.",
+    inquiry.whichChanged &&
+      "These were superseded or discussed again. I cannot tell of each whether it was changed, and may have missed others.",
   ].filter((sentence) => sentence !== false);
 }
 
@@ -65,9 +67,11 @@ function confidenceIn(found: Support[], missing: string[], inquiry: Inquiry): st
   if (basis === "meaning") return "low, as the messages are only near it in meaning";
   if (missing.length > 0) return "low, as part of the question has no support";
   if (found.some(({ label }) => label?.startsWith("Contradicted"))) return "medium, as the messages disagree";
-  if (found.some(({ label }) => label === LATER)) return "medium, as a later message may change it";
+  if (found.some(({ doubted }) => doubted)) return "medium, as a later message may change it";
   if (basis === "reply") return "medium, as it rests on the conversation round a message";
   if (unlinked(found, inquiry)) return "medium, as the messages hold its words but state no link that I know";
+  if (found.some(({ lasting }) => lasting))
+    return "medium, as this is what was said then, and I would miss a later change in other words";
   return "high, as a message speaks of it directly";
 }
 
@@ -82,22 +86,20 @@ export function notesOn(
   const { onChange, depth, speakers, readable, text } = inquiry;
   const cited = (message: Change["to"]) =>
     `${localTime(message.timestamp, zone, "yyyy-MM-dd")} [${citationId(message)}]`;
-  const doubted = found.some(({ label }) => label === LATER);
-  const stands = onChange && changes.length === 0 && !doubted && found.some(({ label }) => label === CURRENT);
+  const doubted = found.some(({ doubted }) => doubted);
+  const silent = onChange && changes.length === 0 && !doubted && found.some(({ lasting }) => lasting);
   const namesakes =
     speakers.length > 1 && !speakers.some((speaker) => text.includes(speaker)) && !/\b(?:and|or)\b/.test(text);
-  const subject = subjectOf(text);
+  const subject = inquiry.whichChanged ? "" : subjectOf(text);
   const messages = readable.reduce((sum, channel) => sum + channel.messages, 0).toLocaleString("en");
   const channels = readable.length === 1 ? `#${readable[0]?.name}` : `${readable.length} channels`;
   return [
-    ...changes.map(
-      ({ from, to }) =>
-        `The decision of ${cited(from)} is superseded${doubted ? ` by that of ${cited(to)}` : `: that of ${cited(to)} stands`}.`,
-    ),
-    stands && "I found no later decision that changes it.",
+    ...changes.map(({ from, to }) => `The decision of ${cited(from)} is superseded by that of ${cited(to)}.`),
+    doubted && "The subject came up again, so read the later messages before you rely on an earlier one.",
+    silent && "I found no later message on it, which does not show that it still holds.",
     namesakes && `The name fits ${listOf(speakers)}, so I looked at each. Give the whole name for one.`,
     depth === "overview" && `This is a selection. Messages in ${channels} in all: ${messages}.`,
     depth !== "overview" && `Confidence${subject && ` on "${subject}"`}: ${confidenceIn(found, missing, inquiry)}.`,
-    (stands || missing.length > 0 || depth === "overview") && reach(inquiry, zone),
+    (silent || missing.length > 0 || depth === "overview") && reach(inquiry, zone),
   ].filter((sentence) => sentence !== false);
 }

@@ -19,9 +19,11 @@ import type { ChatQuestion } from "./tool.js";
 import { PRESENT, perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
 
 const MOST_MESSAGES = 6;
+const MOST_WEIGHED = 50;
 const MOST_RIVALS = 3;
 const MOST_SUBJECTS = 4;
 const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search".';
+const NO_CHANGE = "I found no later message on any of the newest decisions, but would miss a change in other words.";
 
 interface Caller {
   channels: Channels;
@@ -80,19 +82,21 @@ async function answerOne(services: ChatServices, asked: ChatQuestion, caller: Ca
     chosen.length <= MOST_RIVALS && chosen.every(({ basis, message }) => basis === "message" && !isAsking(message));
   if (inquiry.newestFirst || (rivals && PRESENT.test(inquiry.text)))
     chosen.sort((a, b) => Date.parse(b.message.timestamp) - Date.parse(a.message.timestamp));
-  const traced = await withHistory(
-    services,
-    graph,
-    chosen.slice(0, MOST_MESSAGES),
-    inquiry.onDecisions || inquiry.onChange,
-  );
-  const checked = await withLater(services, traced.found.slice(0, MOST_MESSAGES), inquiry, { ...caller, decided });
+  const weighed = inquiry.whichChanged ? MOST_WEIGHED : MOST_MESSAGES;
+  const traced = await withHistory(services, graph, chosen.slice(0, weighed), inquiry.onDecisions || inquiry.onChange);
+  const checked = await withLater(services, traced.found.slice(0, weighed), inquiry, {
+    ...caller,
+    decided,
+    most: MOST_MESSAGES,
+  });
+  if (checked.length === 0) throw new AssayError("declined", NO_CHANGE);
   const found = checked.slice(0, MOST_MESSAGES);
   const passages = found.map((support) => passageOf(support, inquiry.words, timeZone));
   const changes = traced.changes.filter(({ from }) => passages.some(({ id }) => id === citationId(from)));
   const missing = missingFrom(found, inquiry);
   const cut =
-    inquiry.depth !== "overview" && Math.max(chosen.length, traced.found.length, checked.length) > MOST_MESSAGES;
+    inquiry.depth !== "overview" &&
+    (Math.max(chosen.length, traced.found.length) > weighed || checked.length > MOST_MESSAGES);
   return {
     passages,
     citations: passages.map(({ text, ...source }) => ({ ...source, quote: text })),
@@ -143,7 +147,7 @@ export async function isSupported(services: ChatServices, asked: ChatQuestion, c
   const kinds = findEntities(graph, inquiry.text).map(({ kind }) => kind);
   if (inquiry.relations.length > 0 && (kinds.includes("Project") || kinds.includes("Technology"))) return true;
   if (inquiry.depth === "overview" || (WHAT_IS.test(asked.question) && !kinds.includes("Project"))) return false;
-  return best !== undefined && best.lacking.length === 0 && best.basis !== "nearby";
+  return best !== undefined && best.basis !== "nearby" && best.lacking.every(({ aspect }) => aspect);
 }
 
 /** Whether the caller can read messages by that speaker, or a channel that the text names. */

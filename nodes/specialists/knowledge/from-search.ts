@@ -1,4 +1,5 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
+import { isReply } from "../../../services/chat/graph/sequels.js";
 import { spaceOf } from "../../../services/chat/search/entries.js";
 import { searchMessages } from "../../../services/chat/search/index.js";
 import { readQuery } from "../../../services/chat/search/query.js";
@@ -24,8 +25,8 @@ function supportOf(
 ): Support {
   const own = lackingIn(inquiry.words, wholeText(message));
   const close = (other: Message) => Math.abs(Date.parse(other.timestamp) - Date.parse(message.timestamp)) <= PAUSE;
-  const question = before.slice(-1).filter((other) => isAsking(other) && (message.thread_id || close(other)));
-  const follows = message.thread_id && termsOf(message.content).length >= SUBSTANCE ? before : question;
+  const question = before.slice(-1).filter((other) => isAsking(other) && (isReply(message) || close(other)));
+  const follows = isReply(message) && termsOf(message.content).length >= SUBSTANCE ? before : question;
   const answered = isAsking(message) ? [] : follows;
   const asReply = lackingIn(own, ...answered.map(wholeText));
   // "A owns B" beside "B needs C" does not say who owns C.

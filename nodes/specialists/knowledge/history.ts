@@ -3,11 +3,12 @@ import { historyOf } from "../../../services/chat/graph/walk.js";
 import { type ChatGraph, keyOf, type Message } from "../../../state/chat.js";
 import { type Support, statesDecision } from "./support.js";
 
-export const CURRENT = "Current decision";
+/** Never "current": all that is known is that no later decision was seen to replace it. */
+export const DECISION = "Decision";
 export const REPORTED = "Reported decision";
 const SUPERSEDED = "Superseded decision";
 
-/** A superseded message, and the one that states what holds now. */
+/** A superseded message, and the one that states the last decision in its line. */
 export interface Change {
   from: Message;
   to: Message;
@@ -21,8 +22,8 @@ function lastOf(id: string, successors: Map<string, string | undefined>): string
 }
 
 /**
- * Labels each message that states a decision, however it was found. A superseded one never comes without the decision
- * that stands, which goes before it. With `whole`, a standing one brings those that it replaced too.
+ * Labels each message that states a decision, however it was found. A superseded one never comes without the last
+ * of its successors, which goes before it. With `whole`, that one brings those that it replaced too.
  */
 export async function withHistory({ chat }: ChatServices, graph: ChatGraph, found: Support[], whole: boolean) {
   const keys = new Set(found.map(({ message }) => keyOf(message)));
@@ -44,9 +45,11 @@ export async function withHistory({ chat }: ChatServices, graph: ChatGraph, foun
         messages.set(decision.id, message);
         const standing = supersededBy && messages.get(lastOf(decision.id, successors));
         if (standing) changes.set(keyOf(message), { from: message, to: standing });
-        const label = supersededBy ? SUPERSEDED : type === "REPORTED" && decision.id === id ? REPORTED : CURRENT;
+        const label = supersededBy ? SUPERSEDED : type === "REPORTED" && decision.id === id ? REPORTED : DECISION;
+        const replaces = [...successors.values()].includes(decision.id);
         const known = ordered.get(keyOf(message));
-        if (!known) ordered.set(keyOf(message), { ...support, message, label, focus: decision.name });
+        if (!known)
+          ordered.set(keyOf(message), { ...support, message, label, focus: decision.name, decides: true, replaces });
         // One message may state several decisions, and none of them may pass for current by another's label.
         else if ((known.label === SUPERSEDED) !== (label === SUPERSEDED)) known.label = "Partly superseded decision";
       }

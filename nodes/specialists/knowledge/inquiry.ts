@@ -15,10 +15,14 @@ const ASKING = new Set(
     already actually recently recent exactly still now currently latest new status know think suggest propose promise
     team people anybody everyone everything according search check find look show give list remind summarize summarise
     summary sum up overview recap catch brief main topic thread post long many much far hi hey ok okay get got
-    say said tell mention talk discuss discussion write wrote chat conversation happen anything anyone someone
+    say said tell mention talk discuss discussion write wrote chat happen anything anyone someone
     yet really even since lately anymore else other out over
     connected connection related linked relationship between`),
 );
+/** By its spelling, since "conversion" has the same stem. */
+const TALK = /^conversations?$/i;
+/** These name the kind of answer wanted, as "where" and "who" do, and a message that gives it seldom has the word. */
+const ASPECTS = new Set(termsOf("venue location place date day time deadline price cost handle organise organize"));
 /** After "the" these name something, as in "the search service". */
 const ALSO_NOUNS = /^(?:search|check|show|post|brief)$/i;
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
@@ -34,6 +38,8 @@ export interface Word {
   terms: string[];
   /** A name or a number, without which a message is about something else. */
   needed: boolean;
+  /** A message without it may still be on the subject. */
+  aspect: boolean;
 }
 
 /** One question, as it is put to the chat. */
@@ -52,6 +58,8 @@ export interface Inquiry {
   readable: Channel[];
   onDecisions: boolean;
   onChange: boolean;
+  /** It asks for the decisions that were changed, whatever their subject. */
+  whichChanged: boolean;
   newestFirst: boolean;
   /** The kinds of link that its verbs ask for. */
   relations: typeof wording.RELATIONS;
@@ -71,7 +79,7 @@ function withoutAsking(question: string): string {
   const asks = (word: string, at: number) =>
     !(ALSO_NOUNS.test(word) && /\b(?:the|our) $/i.test(lead.slice(0, at))) &&
     (at === 0 || !/^\p{Lu}/u.test(word)) &&
-    termsOf(word).some((term) => ASKING.has(term));
+    (TALK.test(word) || termsOf(word).some((term) => ASKING.has(term)));
   return lead.replace(WORD, (word, at: number) => (asks(word, at) ? "" : word)) + topic;
 }
 
@@ -106,7 +114,10 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
   const named = channelsNamed(names, all);
   const moment = { now: services.now(), timeZone: services.settings.timeZone };
   const { about } = asked;
-  const search = `${withoutAsking(rest)} ${about ?? ""}`.replace(/\s+/g, " ").trim();
+  const undone = /\bdecisions\b/i.test(rest) && wording.UNDONE.test(rest);
+  const search = `${withoutAsking(undone ? rest.replace(wording.UNDONE, "") : rest)} ${about ?? ""}`
+    .replace(/\s+/g, " ")
+    .trim();
   const { subject, speakers, periods, periodNames } = readQuery(search, all, moment);
   const words = new Map<string, Word>();
   for (const { 0: word, index } of search.matchAll(WORD)) {
@@ -114,7 +125,7 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     const text = word.replace(/['’]s$/, "");
     for (const term of termsOf(text).filter((each) => subject.has(each))) {
       const forms = [...subject].flatMap(([form, of]) => (of === term ? form : []));
-      words.set(term, { text, terms: [term, ...forms], needed });
+      words.set(term, { text, terms: [term, ...forms], needed, aspect: ASPECTS.has(term) });
     }
   }
 
@@ -146,6 +157,7 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     readable: named.length > 0 ? named : all,
     onDecisions,
     onChange: wording.ON_CHANGE.test(asked.question),
+    whichChanged: undone && words.size === 0,
     newestFirst: wording.LATEST.test(rest),
     relations,
     route: asked.route ?? (onDecisions || relates || sumsUp ? "both" : "search"),

@@ -1,47 +1,14 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
-import { isHypothetical, isQuestion, RETRACTING } from "../../../services/chat/extract/decisions.js";
-import { sentencesOf } from "../../../services/chat/extract/sentences.js";
-import { DATE, FIGURE } from "../../../services/chat/graph/choice.js";
-import { searchMessages } from "../../../services/chat/search/index.js";
-import { termsOf } from "../../../services/search/terms.js";
-import { keyOf, type Message } from "../../../state/chat.js";
-import { CURRENT, REPORTED } from "./history.js";
+import { isHypothetical } from "../../../services/chat/extract/decisions.js";
+import { type Sequel, sequelsOf } from "../../../services/chat/graph/sequels.js";
+import { keyOf } from "../../../state/chat.js";
+import { DECISION, REPORTED } from "./history.js";
 import type { Inquiry } from "./inquiry.js";
-import { lackingIn, type Support } from "./support.js";
-import { PRESENT } from "./wording.js";
+import { isAsking, type Support } from "./support.js";
+import { PAST } from "./wording.js";
 
-export const LATER = "Later message";
-const HITS = 20;
-const FOLLOWING = 4;
-/** Outside a thread, "scrap that" speaks of something said within this time. */
-const PAUSE = 3_600_000;
-const SAME_MATTER = 2;
-/** No list holds every way to undo a decision, so a statement that repeats this much of one is always shown. */
-const TAKEN_UP = 3;
-const PARTICLES = /\b(?:off|out|up|down|over|back|go(?:ing)?)\b/gi;
-/** A new owner changes who does a thing, and not what was decided about it. */
-const HANDOVER = /hand(?:ed|ing|s) (?:\S+ ){0,4}(?:over|off)|(?:took|tak(?:es|en|ing)) over|stepp(?:ed|ing) down/i;
-const CHANGE = new RegExp(
-  String.raw`\b(?:instead(?! of)|after all|no longer|any ?more|change of plans?|changed (?:my|our|their) minds?|second thoughts?|cancell?(?:ed|ing)|` +
-    String.raw`call(?:ed|ing) (?:\S+ ){0,3}off|(?:is|are) (?:off|out|dead)(?=\s*(?:[,;.!]|$))|on hold|not happening|scrapp(?:ed|ing)|ditch(?:ed|ing)|shelv(?:ed|ing)|` +
-    `postponed|rescheduled|(?:pushed|moved|moving|switched|switching) (?:back|to)|(?:going|went|rolled|rolling) back|revert(?:ed|ing)|(?:pull|back)(?:ed|ing) out|` +
-    String.raw`fell through|unblocked|${HANDOVER.source})\b`,
-  "i",
-);
-
-/** A denial may undo anything, and "now" tells of a new state. */
-const CONTRAST = /\b(?:not|no more|never|now|dropp(?:ed|ing)|stopp(?:ed|ing))\b|n['’]t\b/i;
-const VALUES = [new RegExp(DATE, "gi"), /\d[\d.,]*%/g, new RegExp(`(?:${FIGURE.source})(?![\\d.,]*%)`, "gi")];
-
-const says = ({ content }: Message, test: (sentence: string) => boolean) =>
-  sentencesOf(content).some((sentence) => test(sentence) && !isQuestion(sentence) && !isHypothetical(sentence));
-
-/** Both name a day, or both a figure, and the later one has none of the earlier's. */
-const otherValue = (earlier: string, later: string) =>
-  VALUES.some((sort) => {
-    const [old = [], fresh = []] = [earlier, later].map((text) => [...(text.toLowerCase().match(sort) ?? [])]);
-    return old.length > 0 && fresh.length > 0 && !fresh.some((value) => old.includes(value));
-  });
+const LATER = "Later message";
+const AGAIN = "discussed again later";
 
 interface Known {
   /** All that the caller may read, since a change may be told in another channel than the one asked about. */
@@ -51,53 +18,99 @@ interface Known {
   decided: Set<string>;
 }
 
-/** The newest message after this one that takes it back, or speaks of a change to the same matter. */
-async function changeTo(services: ChatServices, { message, focus }: Support, { words }: Inquiry, known: Known) {
-  const { channels, signal, decided } = known;
-  const text = focus ?? message.content;
-  const [{ hits }, [round]] = await Promise.all([
-    searchMessages(services, { text, limit: HITS, channels, signal }),
-    services.chat.around([message], FOLLOWING),
-  ]);
-  const since = (other: Message) => Date.parse(other.timestamp) - Date.parse(message.timestamp);
-  const terms = new Set(termsOf(text.replace(PARTICLES, "")));
-  const shared = (said: string) => new Set(termsOf(said).filter((term) => terms.has(term))).size;
-  const changes = (other: Message) => {
-    const here = other.channel === message.channel;
-    const onSubject = words.length > 0 && lackingIn(words, other.content).length === 0;
-    if (here && decided.has(keyOf(message)) && says(other, (said) => shared(said) >= TAKEN_UP)) return true;
-    const onMatter = shared(other.content) >= SAME_MATTER;
-    if ((here ? onSubject || onMatter : onSubject && onMatter) && says(other, (said) => CHANGE.test(said)))
-      return onMatter || !decided.has(keyOf(message)) || !HANDOVER.test(other.content);
-    return (
-      here && says(other, (said) => shared(said) >= SAME_MATTER && (CONTRAST.test(said) || otherValue(text, said)))
-    );
-  };
-  const retracts = (other: Message) =>
-    (other.thread_id || since(other) <= PAUSE) && says(other, (said) => RETRACTING.test(said));
-  // The graph has already weighed one decision against another.
-  const later = hits.filter((hit) => since(hit) > 0 && !decided.has(keyOf(hit)) && changes(hit));
-  return [...(round?.after ?? []).filter(retracts), ...later].sort((a, b) => since(b) - since(a))[0];
+const unreplaced = ({ label }: Support) => label === DECISION || label === REPORTED;
+const replaced = ({ label = "" }: Support) => /^(?:Contradicted|Superseded)/.test(label);
+
+/** Whether a reader would take it for how things are now. */
+function lasts(support: Support, leads: boolean, inquiry: Inquiry): boolean {
+  if (unreplaced(support) || support.basis === "graph") return true;
+  const { byThem, relations, onDecisions, text, depth } = inquiry;
+  const onState = relations.length > 0 || onDecisions || !PAST.test(text);
+  return (
+    leads &&
+    !byThem &&
+    depth === "detail" &&
+    onState &&
+    !isAsking(support.message) &&
+    !isHypothetical(support.message.content)
+  );
 }
 
-/** No decision or link passes for current when a later message may undo it. That message goes before it, and the reader judges. */
+function labelOf(support: Support, sequels: Sequel[]): string | undefined {
+  const { label } = support;
+  if (sequels.some(({ changes }) => changes))
+    return unreplaced(support) ? "Possibly changed decision" : "Possibly out of date";
+  if (sequels.length === 0) return label;
+  return label ? `${label}, ${AGAIN}` : "Discussed again later";
+}
+
+async function follow(services: ChatServices, supports: Support[], known: Known) {
+  const statements = supports.map(({ message, focus, lasting }) => ({
+    message,
+    text: focus ?? message.content,
+    passing: !lasting,
+  }));
+  const sequels = await sequelsOf(services, statements, known);
+  return new Map(supports.map((support, index) => [support, sequels[index] ?? []]));
+}
+
+/**
+ * Nothing passes for how things are without the later messages on its subject, and the reader judges. One that is worded
+ * as a change goes before it, and the others follow the answer.
+ */
 export async function withLater(
   services: ChatServices,
-  found: Support[],
+  cited: Support[],
   inquiry: Inquiry,
-  known: Known,
+  known: Known & { most: number },
 ): Promise<Support[]> {
-  const ordered = new Map<string, Support>();
-  for (const support of found) {
-    const { message, label, basis } = support;
-    const leads =
-      support === found[0] && !inquiry.byThem && (inquiry.relations.length > 0 || PRESENT.test(inquiry.text));
-    const linked = (basis === "graph" || leads) && !/^Contradicted| decision$/.test(label ?? "");
-    const stands = label === CURRENT || label === REPORTED;
-    const later = (stands || linked) && (await changeTo(services, support, inquiry, known));
-    if (later) ordered.set(keyOf(later), { message: later, basis, lacking: support.lacking, label: LATER });
-    const doubted = stands ? "Possibly changed decision" : "Possibly out of date";
-    if (!ordered.has(keyOf(message))) ordered.set(keyOf(message), later ? { ...support, label: doubted } : support);
+  const found = cited.map((each, place) => ({
+    ...each,
+    lasting: !replaced(each) && lasts(each, place === 0, inquiry),
+  }));
+  const given = new Map(found.map((support) => [keyOf(support.message), support]));
+  const open = found.filter((support) => !replaced(support));
+  const sequels = await follow(services, open, known);
+  const quoted = ({ basis, lacking }: Support, list: Sequel[]) =>
+    list.flatMap(({ message, changes, weight }): Support[] => {
+      const other = given.get(keyOf(message));
+      if (!other)
+        return [{ message, basis, lacking, label: LATER, follows: true, lasting: true, ...(!changes && { weight }) }];
+      return changes && !other.label && !sequels.get(other)?.length ? [{ ...other, label: LATER }] : [];
+    });
+
+  const groups = found.map((support) => {
+    const own = sequels.get(support) ?? [];
+    // A plain statement is not put in doubt by the others that answer with it, which are all quoted.
+    const after = support.label ? own : own.filter(({ message, changes }) => changes || !given.has(keyOf(message)));
+    const changing = after.filter(({ changes }) => changes);
+    const others = after.filter(({ changes }) => !changes);
+    const labelled = { ...support, label: labelOf(support, after), doubted: after.length > 0 };
+    return {
+      first: [...quoted(support, changing).toReversed(), labelled],
+      rest: quoted(support, others),
+      doubt: replaced(support) || support.replaces ? 3 : changing.length > 0 ? 2 : Math.min(after.length, 1),
+    };
+  });
+  const all = inquiry.whichChanged
+    ? groups
+        .filter(({ doubt }) => doubt > 0)
+        .sort((a, b) => b.doubt - a.doubt)
+        .flatMap(({ first, rest, doubt }) => (doubt > 1 ? first : [...first, ...rest]))
+    : [...groups.flatMap(({ first }) => first), ...groups.flatMap(({ rest }) => rest)];
+
+  // A later decision may have been undone in its turn.
+  const decisions = all.filter(({ message, follows }) => follows && known.decided.has(keyOf(message)));
+  for (const [support, after] of await follow(services, decisions, known)) {
+    if (after.length > 0) support.label = `${LATER}, ${AGAIN}`;
+    all.push(...quoted(support, after));
   }
-  return [...ordered.values()];
+  const once = new Map<string, Support>();
+  for (const support of all) if (!once.has(keyOf(support.message))) once.set(keyOf(support.message), support);
+  // What is past the limit goes last, where the caller cuts.
+  const spare = [...once.values()]
+    .filter(({ weight }) => weight !== undefined && !inquiry.whichChanged)
+    .sort((a, b) => (a.weight ?? 0) - (b.weight ?? 0))
+    .slice(0, Math.max(0, once.size - known.most));
+  return [...[...once.values()].filter((support) => !spare.includes(support)), ...spare];
 }

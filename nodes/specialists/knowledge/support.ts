@@ -11,10 +11,22 @@ export interface Support {
   basis: (typeof BASES)[number];
   /** The words of the subject that it does not account for. */
   lacking: Word[];
-  /** What the message is to the answer, such as a current decision. */
+  /** What the message is to the answer, such as a superseded decision. */
   label?: string;
   /** The words to quote from a long message. */
   focus?: string;
+  /** It states a decision. */
+  decides?: boolean;
+  /** It states the decision that superseded another. */
+  replaces?: boolean;
+  /** A reader would take it for how things are now. */
+  lasting?: boolean;
+  /** Later messages bear on it. */
+  doubted?: boolean;
+  /** It is cited only because it came later on the subject of another. */
+  follows?: boolean;
+  /** Of those that follow, the lightest are left out first. */
+  weight?: number;
 }
 
 /** Whether its message states a decision, be it the author's own or one that they tell of. */
@@ -31,8 +43,10 @@ export function lackingIn(words: Word[], ...texts: string[]): Word[] {
 /** More than half of the subject, and every name in it. A model that reads the messages may be shown a third. */
 export function suffices(lacking: Word[], { words }: Inquiry, lenient = false): boolean {
   if (lacking.some(({ needed }) => needed)) return false;
-  const held = words.length - lacking.length;
-  return lacking.length === 0 || (lenient ? 3 * held >= words.length : 2 * held > words.length);
+  const subject = words.filter((word) => !word.aspect || !lacking.includes(word));
+  const held = subject.filter((word) => !lacking.includes(word));
+  if (held.every(({ aspect }) => aspect)) return lacking.length === 0;
+  return lenient ? 3 * held.length >= subject.length : 2 * held.length > subject.length;
 }
 
 export function inPeriod({ timestamp }: { timestamp: string }, { periods }: Inquiry): boolean {

@@ -139,6 +139,10 @@ export const WHO_IS = /^(?:who(?: is|['’]s)|tell me about) @?\p{L}+(?: \p{L}+)
 export const WHAT_IS = /^what(?: is| are|['’]s) (?!the |our )\S+(?: \S+)?\W*$/i;
 export const LATEST = /\b(?:latest|newest|most recent(?:ly)?|status of|going on|happening)\b/i;
 export const PRESENT = /^(?:(?:what|when|where|who|how \w+(?: \w+)?)(?:['’]s| is| are| have| has)|is|are)\b/i;
+export const PAST = /\b(?:did|was|were)\b|^(?:what|who) \p{L}+ed\b/iu;
+/** The verb of "Which decisions were reversed?". */
+export const UNDONE =
+  /(?<=\b(?:decisions|we)\b.{0,30})\b(?:changed|reversed?|superseded|revisit(?:ed)?|overturn(?:ed)?|undone|amended)\b(?=\W*$| (?:in|since|last|this|so)\b)/i;
 export const SUMS_UP = pattern(
   `\\b${any(SUM_UP, "tell me about, know about, the latest, going on, happening, status of")}\\b`,
 );

@@ -50,14 +50,22 @@ async function isForChat(services: ChatServices, asked: Asked, context: ReadCont
   const [open, placed] = [wording.ASKS.test(text), wording.IN_CHANNEL.test(text)];
   const tagged = open && placed && /#\p{L}/u.test(text);
   const news = wording.NEWS_OF.test(text);
-  if (!(ours || who || tagged || news || (lastResort && open)) || !(await hasChat(services))) return false;
+  if (!(ours || who || tagged || news || lastResort) || !(await hasChat(services))) return false;
   if (ours) return true;
   const { isSupported, knows } = await import("./answer.js");
   if (who && (await knows(services, channels, { speaker: who }))) return true;
   if (tagged && (await knows(services, channels, { place: text }))) return true;
   if (!lastResort && !news) return false;
   if ((news || wording.COUNTS.test(text)) && (await namesTable())) return false;
-  return (lastResort && (placed || wording.OF_TALK.test(text))) || isSupported(services, asked, channels);
+  if (lastResort && open && (placed || wording.OF_TALK.test(text))) return true;
+  const catalogue = await data.catalogue();
+  const onTables = Boolean(context.query) || namesData(text, catalogue, "anything");
+  const { PLEASANTRY } = await import("../../../services/chat/extract/fact-rules.js");
+  if (!open && !news && (onTables || !/\p{L}/u.test(text.replace(PLEASANTRY, "")))) return false;
+  // Someone whose only data is chat is not asking about the bundled sample.
+  const onlyChat = lastResort && !onTables && (catalogue.sample || catalogue.tables.length === 0);
+  const { subjectOf } = await import("./inquiry.js");
+  return (onlyChat && !wording.WHAT_IS.test(text) && subjectOf(text) !== "") || isSupported(services, asked, channels);
 }
 
 async function read(services: ChatServices, request: string, context: ReadContext) {

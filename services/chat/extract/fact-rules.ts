@@ -8,7 +8,7 @@ const OPINION =
   /\b(?:i (?:feel|believe|prefer|like|love|hate|agree|disagree|recommend)|i['’]d|in my (?:opinion|view)|imh?o|should|could|would|let['’]s)\b/i;
 const ACTION =
   /\b(?:action item|to-?do:|(?:i|we)(?:['’]ll| will| need to)(?! (?:always|never)\b)|please|can you|assigned to)(?!\w)|^@\S+(?: \S+)? will\b/i;
-const PLEASANTRY =
+export const PLEASANTRY =
   /^\W*(?:thanks|thank you|hi|hey|hello|good (?:morning|night|luck)|congrat\w+|welcome|happy|haha\w*|lol|wow|sounds good|no worries)\b/i;
 const URGENT = /\b(?:outage|incident|breach|vulnerability|data loss|deadline|blocked|blocker|urgent|critical)\b/i;
 const FIGURE = /\d/;

@@ -4,12 +4,13 @@ import { digest } from "../../search/terms.js";
 import type { Channel, ChatReader, ChatServices } from "../contract.js";
 import { contentOf } from "./content.js";
 import { keepAt } from "./keep.js";
+import { laterOf } from "./later.js";
 import { type Page, pagesOf } from "./pages.js";
 import { subjectsOf } from "./subjects.js";
 import { Clusters, findTopics, keyFacts } from "./topics.js";
 
 /** Raise it when pages or topics are made otherwise, so that what an earlier release kept is made again. */
-const FORMAT = 1;
+const FORMAT = 2;
 const TOPIC_FACTS = 30;
 const SUMMARY = { topics: 12, facts: 3, decisions: 10 };
 
@@ -82,10 +83,12 @@ async function editionOf(services: ChatServices, { channels, refresh, signal }: 
       return later ? { ...fact, supersededBy: later.fact } : fact;
     };
     const standing = content.decisions.filter(({ supersededBy }) => !supersededBy);
+    const subjects = await subjectsOf(chat, content, topics);
+    const later = await laterOf(services, content, subjects, { channels: scope, signal });
     const edition = {
       basis,
       refreshedAt: now().toISOString(),
-      pages: pagesOf(content, await subjectsOf(chat, content, topics), timeZone),
+      pages: pagesOf(content, subjects, later, timeZone),
       warnings,
       topics: topics.map(({ title, facts }) => ({ title, facts: keyFacts(facts, TOPIC_FACTS).map(marked) })),
       decisions: standing.slice(0, SUMMARY.decisions).map(({ fact }) => fact),
@@ -107,7 +110,7 @@ export async function topicsOf(services: ChatServices, channels: Channels): Prom
   return (await editionOf(services, { channels })).topics;
 }
 
-/** `decisions` are the newest of those that stand. */
+/** `decisions` are the newest of those that no decision superseded. */
 export async function summaryOf(
   services: ChatServices,
   channels: Channels,

@@ -4,6 +4,7 @@ import { capitalize } from "../../text/words.js";
 import type { Content } from "./content.js";
 import { type Decision, newestFirst } from "./decisions.js";
 import { grouped } from "./grouped.js";
+import type { Later } from "./later.js";
 import { addressOf, FOLDERS, type Folder, listOf, OVERVIEW } from "./paths.js";
 import { Statements } from "./statements.js";
 import type { Named, Subject, Subjects } from "./subjects.js";
@@ -17,6 +18,9 @@ export interface Page {
 
 const MOST_LISTED = 12;
 const MOST_CHANNELS = 50;
+const DISCUSSED = "**This may have changed.** The subject came up again: read the later messages.";
+const UNKNOWN =
+  "This is what was decided then. No later message was found on it, but a change in other words would be missed.";
 
 const figure = (count: number) => count.toLocaleString("en-US");
 const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -24,8 +28,8 @@ const list = (lines: string[]) => lines.map((line) => `- ${line}`).join("\n");
 const section = (heading: string, lines: string[]) => (lines.length > 0 ? [`## ${heading}`, list(lines)] : []);
 
 /** The overview comes first. No page holds the time of writing, so one changes only when what it says does. */
-export function pagesOf(content: Content, subjects: Subjects, timeZone: string): Page[] {
-  const say = new Statements(content, subjects, timeZone);
+export function pagesOf(content: Content, subjects: Subjects, later: Later, timeZone: string): Page[] {
+  const say = new Statements(content, subjects, later, timeZone);
   const folders = FOLDERS.filter((folder) => subjects[folder].length > 0);
   const dayOf = (timestamp: string) => say.timeOf(timestamp).slice(0, 10);
   const daysOf = (first: string, last: string) => [...new Set([first, last].map(dayOf))].join(" to ");
@@ -74,11 +78,15 @@ export function pagesOf(content: Content, subjects: Subjects, timeZone: string):
   function decisionPage(subject: Subjects["decisions"][number]): Page {
     const { decision, path, about } = subject;
     const { fact, supersededBy, supersedes } = decision;
+    const sequels = later(fact.source, fact.text) ?? [];
+    const standing = sequels.length > 0 ? DISCUSSED : UNKNOWN;
     return page(subject, [
-      supersededBy
-        ? "**Superseded.** A later decision replaced this one."
-        : "No later decision was found to replace this one.",
+      supersededBy ? "**Superseded.** A later decision replaced this one." : standing,
       list(told([fact], path)),
+      ...section(
+        "Later messages",
+        sequels.map(({ message }) => say.message(message, path)),
+      ),
       ...section("Superseded by", told(factsOf(supersededBy ? [supersededBy] : []), path)),
       ...section("Supersedes", told(factsOf(supersedes.slice(0, MOST_LISTED)), path)),
       ...related(subject, [fact], about),
@@ -134,6 +142,7 @@ export function pagesOf(content: Content, subjects: Subjects, timeZone: string):
       );
     return page({ path: OVERVIEW, title: "Overview" }, [
       `Written from ${extent}, ${daysOf(times[0] ?? "", times.at(-1) ?? "")}. Times are in ${escaped(timeZone)}.`,
+      "Each line is what was said on its date, and may have changed since.",
       isCut ? `The pages draw on ${counted(facts.length, "recent fact")}. Ask or search for what is older.` : "",
       subjects.topics.length > 0 ? "" : "There are no topics yet: one takes three related facts.",
       ...folders.flatMap((folder) => [

@@ -1,10 +1,11 @@
-import { type Fact, keyOf, type MessageRef, type Relationship } from "../../../state/chat.js";
+import { type Fact, keyOf, type Message, type MessageRef, type Relationship } from "../../../state/chat.js";
 import { clipped } from "../../text/clipped.js";
 import { escaped } from "../../text/markdown.js";
 import { webAddress } from "../read/fields.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
 import { grouped } from "./grouped.js";
+import type { Later } from "./later.js";
 import { addressOf } from "./paths.js";
 import type { Subject, Subjects } from "./subjects.js";
 
@@ -31,6 +32,7 @@ export class Statements {
   constructor(
     private readonly content: Content,
     private readonly subjects: Subjects,
+    private readonly later: Later,
     timeZone: string,
   ) {
     const { topics, decisions, projects, people } = subjects;
@@ -57,7 +59,13 @@ export class Statements {
     const decision = this.content.decisionOf.get(fact.id);
     const isPast = this.contradicted.get(keyOf(fact.source))?.some(({ context }) => fact.text.includes(context));
     const label = decision ? this.standingOf(decision, from) : isPast ? CONTRADICTED : LABELS[fact.kind];
-    return this.sourced(`${label ? `**${label}:** ` : ""}${quoted(fact.text)}`, fact.source, from);
+    const line = this.sourced(`${label ? `**${label}:** ` : ""}${quoted(fact.text)}`, fact.source, from);
+    // A decision's own page has what followed it.
+    return decision ? line : [...line, ...this.sequels(fact.source, fact.text, from)];
+  }
+
+  message(message: Message, from: string): string {
+    return this.signed(quoted(message.content), message, from);
   }
 
   /** How the graph read a message, with the words that it read. */
@@ -67,11 +75,21 @@ export class Statements {
     // A denial is left to its own words, which tell "never" from "no longer".
     const reading = type.startsWith("NOT_") ? `${subject} and ${object}` : `${subject} ${verb} ${object}`;
     const words = context.trim() ? `: “${quoted(context)}”` : ".";
-    return this.sourced(`${contradicted ? `**${CONTRADICTED}:** ` : ""}${reading}${words}`, source, from);
+    const sequels = this.sequels(source, context, from);
+    const label = contradicted ? `**${CONTRADICTED}:** ` : sequels.length > 0 ? "**Discussed again later:** " : "";
+    return [...this.sourced(`${label}${reading}${words}`, source, from), ...sequels];
   }
 
-  private standingOf({ id, supersededBy }: Decision, from: string): string {
-    if (!supersededBy) return this.link(id, from, "Decision");
+  private sequels(source: MessageRef, text: string, from: string): string[] {
+    return (this.later(source, text) ?? []).map(({ message }) => `**Later message:** ${this.message(message, from)}`);
+  }
+
+  private standingOf({ id, fact, supersededBy }: Decision, from: string): string {
+    if (!supersededBy) {
+      const sequels = this.later(fact.source, fact.text) ?? [];
+      const doubt = sequels.some(({ changes }) => changes) ? ", possibly changed" : ", discussed again later";
+      return this.link(id, from, "Decision") + (sequels.length > 0 ? doubt : "");
+    }
     const day = this.timeOf(supersededBy.fact.timestamp).slice(0, 10);
     return `${this.link(id, from, "Decision")}, superseded ${this.link(supersededBy.id, from, `on ${day}`)}`;
   }
@@ -79,11 +97,14 @@ export class Statements {
   /** No line for a statement whose message is gone. */
   private sourced(statement: string, source: MessageRef, from: string): string[] {
     const message = this.subjects.messages.get(keyOf(source));
-    if (!message) return [];
+    return message ? [this.signed(statement, message, from)] : [];
+  }
+
+  private signed(statement: string, message: Message, from: string): string {
     const [time, address] = [this.timeOf(message.timestamp), targetOf(message.link)];
     const author = this.link(this.subjects.authorOf(message), from, message.author);
     const place = address ? `[${time}](${address})` : `${time}, message ${escaped(message.message_id)}`;
-    return [`${statement} — ${author} in #${escaped(message.channel)}, ${place}`];
+    return `${statement} — ${author} in #${escaped(message.channel)}, ${place}`;
   }
 }
 

@@ -81,11 +81,67 @@ describe("without a model", () => {
     expect(await cited("Who owns the search service?")).toMatch(/^Later.*over to Ines.\nPossibly out of date/);
     expect(await cited("What did we decide about the tractor?")).not.toContain("decision");
     expect(await cited("What did we decide about hops?")).toMatch(/^Reported decision/);
-    expect(await cited("What did we decide about the baler?")).toBe("Current decision: We decided to buy a baler.");
+    expect(await cited("What did we decide about the baler?")).toMatch(
+      /^Decision, discussed again later.*\nLater.*taking over the baler.$/,
+    );
     expect(await cited("What did we decide about the ewes?")).toMatch(/^Later.*July/);
     expect(await cited("What did we decide about the barn door?")).toMatch(/^Later.*black/);
     expect(await cited("What did we decide about calf feed?")).toMatch(/^Later.*Nutra/);
     expect(await cited("What is the barley price?")).toMatch(/165.*\n.*180/);
+  });
+
+  test("later messages are found by thread, author and shared words, whatever their wording", async () => {
+    const at = (time) => ({ timestamp: `2025-08-01T${time}:00Z` });
+    const assay = await openWithChat([
+      ["Ines Roth", "The feed conversion was 3.1 last month.", at("09:00")],
+      ["Ines Roth", "argh, 2.7", at("09:02")],
+      ["Ines Roth", "We decided to lease the Fendt for ploughing."],
+      ["Ines Roth", "We agreed to deliver eggs by bike.", { thread_id: "m3" }],
+      ["Omar Haddad", "love it", { thread_id: "m3", timestamp: "2025-09-04T09:01:00Z" }],
+      ["Ines Roth", "Omar is handling irrigation."],
+      ["Ines Roth", "We decided to hold the solstice supper in the granary."],
+      ["Ines Roth", "We decided to keep geese.", { thread_id: "m7" }],
+      ["Omar Haddad", "the dealer laughed at us, so much for the Fendt"],
+      ["Omar Haddad", "my knees gave out, the van does the round", { thread_id: "m3" }],
+      ["Omar Haddad", "irrigation is all yours, Ida"],
+      ["Ida Berg", "could we skip the granary? it leaks", { timestamp: "2025-09-20T09:00:00Z" }],
+      ["Ines Roth", "yes, marquee", { timestamp: "2025-09-20T09:05:00Z" }],
+    ]);
+    for (const [question, earlier, later] of [
+      ["What did we decide about ploughing?", "lease the Fendt", ["so much for the Fendt"]],
+      ["What did we decide about eggs?", "by bike", ["the van"]],
+      ["Who is handling irrigation?", "Omar is handling", ["all yours"]],
+      ["Solstice supper venue", "in the granary", ["it leaks", "marquee"]],
+    ]) {
+      const answer = await assay.ask(question);
+      expect(quotes(answer), question).toEqual([earlier, ...later].map((words) => expect.stringContaining(words)));
+      expect(answer.citations[0].title).toMatch(/discussed again later/i);
+    }
+    const corrected = await assay.ask("What did Ines say the feed conversion was?");
+    expect(quotes(corrected)).toEqual(["argh, 2.7", expect.stringContaining("3.1")]);
+    const { message } = await assay.ask("What did we decide about geese, and has that changed?");
+    expect(message).toMatch(/does not show that it still holds.*: medium/);
+    expect(message).not.toMatch(/current|stands/i);
+    const changed = await assay.ask("Which decisions were reversed?");
+    expect(changed).toMatchObject({ status: "partial", message: expect.stringContaining("the van") });
+    expect(changed.message).not.toContain("geese");
+  });
+
+  test("an unsupported question is the chat's to decline, unless the user has tables", async () => {
+    for (const question of [
+      "What is the wifi password?",
+      "Parental leave",
+      "What did Bob Dylan say about the database?",
+    ])
+      expect(await sample.ask(question)).toMatchObject({
+        status: "declined",
+        message: expect.stringMatching(/^I found nothing.*in the chat/),
+      });
+    const assay = await openWithChat([["Ida Berg", "The spare key hangs in the dairy."]], {
+      data: [scratchFile("harvest.csv", HARVEST)],
+    });
+    expect((await assay.ask("What is the wifi password?")).status).toBe("clarify");
+    expect(quotes(await assay.ask("Spare key"))).toEqual([expect.stringContaining("dairy")]);
   });
 
   test("a reversed decision is answered with the later one, and cites author, channel, time and link", async () => {
@@ -93,14 +149,14 @@ describe("without a model", () => {
     expect(answer).toMatchObject({ status: "answered", quality: { verdict: "pass" }, metadata: { model_calls: 0 } });
     expect(answer.citations).toMatchObject([
       {
-        title: "Current decision (Alice Chen in #eng, 2025-05-12 10:00)",
+        title: "Decision (Alice Chen in #eng, 2025-05-12 10:00)",
         quote: expect.stringMatching(/to PostgreSQL/),
       },
       { title: "Superseded decision (Alice Chen in #eng, 2025-03-04 10:00)", url: expect.stringMatching(/^https:/) },
     ]);
     for (const { id, title, url } of answer.citations)
       for (const part of [id, title, url]) expect(answer.message).toContain(part);
-    expect(answer.message).toMatch(/2025-03-04 \S+ is superseded.*Confidence on "database": high/);
+    expect(answer.message).toMatch(/2025-03-04 \S+ is superseded by.*Confidence on "database": medium/);
   });
 
   test.each(["Search the chat for MongoDB", "What did we decide about the database in March?"])(
@@ -108,7 +164,7 @@ describe("without a model", () => {
     async (question) => {
       const titles = (await sample.ask(question)).citations.map(({ title }) => title);
       expect(titles.slice(0, 2)).toEqual([
-        expect.stringMatching(/^Current.*05-12/),
+        expect.stringMatching(/^Decision.*05-12/),
         expect.stringMatching(/^Superseded.*03-04/),
       ]);
     },
@@ -142,8 +198,11 @@ describe("without a model", () => {
     "Who owns the project that depends on Kafka?",
     "How is Bob connected to Kafka?",
   ])("two hops cite both links: %s", async (question) => {
-    const titles = (await sample.ask(question)).citations.map(({ title }) => title.split(" (")[0]);
-    expect(titles.sort()).toEqual(["Beacon depends on Kafka", "Bob Iyer owns Beacon"]);
+    const titles = (await sample.ask(question)).citations.map(({ title }) => title.split(/,| \(/)[0]);
+    expect(titles.filter((title) => title !== "Later message").sort()).toEqual([
+      "Beacon depends on Kafka",
+      "Bob Iyer owns Beacon",
+    ]);
   });
 
   test.each([
@@ -170,7 +229,7 @@ describe("without a model", () => {
 
   test("several subjects are answered one by one, and a missing one is asked for", async () => {
     const answer = await sample.ask("What did we decide about onboarding, the offsite and Kubernetes?");
-    expect(quotes(answer)).toEqual([expect.stringContaining("three steps"), expect.stringContaining("18000")]);
+    expect(answer.message).toMatch(/^From the chat:\n.*three steps.*\n.*18000/);
     expect(answer).toMatchObject({
       status: "partial",
       message: expect.stringContaining('no decision on "Kubernetes"'),
@@ -190,10 +249,12 @@ describe("without a model", () => {
     const ask = (question) => sample.ask(question, { thread: "follow" });
     await ask("What did we decide about the database?");
     expect(quotes(await ask("why?"))[0]).toContain("because we need transactions");
-    expect(quotes(await ask("What about onboarding?"))).toEqual([expect.stringContaining("three steps")]);
-    expect((await ask("Has that changed?")).message).toContain("no later decision");
+    expect(quotes(await ask("What about onboarding?"))[0]).toContain("three steps");
+    expect((await ask("Has that changed?")).message).toMatch(/three steps.*came up again/s);
     expect((await ask("What about shipments by facility?")).tools_used).not.toContain("ask_chat");
-    expect(quotes(await ask("Who owns Beacon and what does it depend on?"))).toHaveLength(2);
+    expect((await ask("Who owns Beacon and what does it depend on?")).message).toMatch(
+      /owns Beacon.*depends on Kafka/s,
+    );
     expect((await ask("How many shipments were rejected?")).tools_used).toEqual(["query"]);
   });
 
@@ -202,9 +263,8 @@ describe("without a model", () => {
       ["Who reports to Raj?", [expect.not.stringMatching("chat")]],
       ["Which facilities are near capacity?", ["query"]],
       ["What did I ask about Beacon?", ["recall_questions"]],
-      ["Average driver age", []],
-      ["What did Bob Dylan say about the database?", []],
-      ["What is the wifi password?", []],
+      ["Which carrier is the nicest?", []],
+      ["Thanks!", []],
       ["What is PostgreSQL?", []],
     ]) {
       const { metadata } = await sample.ask(question);
@@ -246,7 +306,7 @@ describe("without a model", () => {
       "Tell me about the venue",
     ])
       expect(JSON.stringify(await ask(question))).not.toMatch(/Lisbon|\b18000\b|#leads|G01LEADS/);
-    expect((await ask("Which venue quoted euros?")).metadata.steps).toEqual([]);
+    expect(await ask("Which venue quoted euros?")).toMatchObject({ status: "declined", citations: [] });
     expect((await ask("Summarize #leads")).message).toBe(
       (await ask("Summarize #other")).message.replace("other", "leads"),
     );
@@ -328,7 +388,7 @@ describe("with a model", () => {
   test("an overview and a question with no support call no model", async () => {
     const { assay, requests } = await openWithModel([], { ...onSample, planner: "auto" });
     const overview = await assay.ask("Summarize the chat");
-    expect(overview.message).toMatch(/Current decision.*Topic "Beacon"/s);
+    expect(overview.message).toMatch(/Decision.*Topic "Beacon"/s);
     expect(overview.message).not.toContain("use MongoDB");
     expect((await assay.ask("What did we decide about Kubernetes?")).status).toBe("declined");
     expect(requests).toEqual([]);

@@ -123,6 +123,31 @@ describe("the sample workspace", () => {
   });
 });
 
+test("a decision, an owner and a figure are shown with the later messages on them, from readable channels alone", async () => {
+  const runtime = await open(
+    exportOf([
+      "We decided to lease the Liebherr for the north quay.",
+      "We decided to paint the gate green.",
+      "Omar Haddad owns project Lantern.",
+      "The pontoon holds 18 boats even at the lowest tide.",
+      "argh, 16",
+      { author: "Omar Haddad", text: "Lantern is all yours, Ines" },
+      { channel: "office", text: "the dealer laughed at us, so much for the Liebherr" },
+    ]),
+  );
+  const { pages } = await wikiOf(runtime);
+  const stating = pages.flatMap(({ markdown }) => markdown.match(/^- .*lease the Liebherr for.*/gm) ?? []);
+  expect(stating.length).toBeGreaterThan(2);
+  for (const line of stating) expect(line).toContain("discussed again later");
+  expect(pageOf(pages, "decisions/we-decided-to-lease")).toMatch(
+    /may have changed.*## Later messages\n\n- the dealer/s,
+  );
+  expect(pageOf(pages, "decisions/we-decided-to-paint")).toContain("a change in other words would be missed");
+  expect(pageOf(pages, "projects/lantern")).toMatch(/Discussed again later.*owns.*\n.*Later message.*all yours/);
+  expect(pageOf(pages, "people/ines-roth")).toMatch(/18 boats.*\n.*Later message.*argh, 16/);
+  expect(JSON.stringify(await wikiOf(runtime, { channels: ["yard"] }))).not.toMatch(/dealer|Decision\S*, discussed/);
+});
+
 test("markup in a message, a name or a channel stays text", async () => {
   const markup = "<img src=x> [here](other.md) ![p](https://example.com/p.png) `code` <b>bold</b> &lt; \\";
   const odd = { author: "[Eve](../x.md) <i>", channel: "<u>a</u>](b", link: "javascript:void(0)" };

@@ -48,7 +48,7 @@ describe("assay demo", () => {
     expect(formula).toMatch(/and 9 more, which --json shows $/);
     expect(answers[5]).toMatch(/H\s+is\s+85\s+W\/K/);
     expect(answers[6]).toContain("Tomas Berg");
-    expect(answers[7]).toMatch(/Current decision[\s\S]*PostgreSQL[\s\S]*Superseded decision/);
+    expect(answers[7]).toMatch(/- Decision[\s\S]*PostgreSQL[\s\S]*Superseded decision/);
     expect(out).not.toMatch(/Porto|InfluxDB/);
   });
 });
