@@ -6,11 +6,9 @@ import { findPeriods } from "../../time/periods.js";
 import type { Channel } from "../contract.js";
 import { formsOf } from "./forms.js";
 
-/** Words that ask about a conversation, and say nothing of its subject. */
-const FRAMING = new Set(
-  termsOf(`say said saying tell told mention talk discuss write wrote written message chat conversation
-    kind type sort thing anything something anyone someone happen latest newest recently currently`),
-);
+/** Words that ask about a conversation, and say nothing of its subject. By spelling, as "conversion" shares a stem. */
+const FRAMING =
+  /\b(?:(?:say|tell|mention|talk|discuss(?:ion)?|chat|conversation|kind|sort|thing|happen)(?:s|es|ed|ing)?|said|told|chatt(?:ed|ing)|writ(?:es?|ing|ten)|wrote|messag(?:es?|ed|ing)|types?|(?:any|some)(?:thing|one)|latest|newest|recent(?:ly)?|current(?:ly)?)\b/gi;
 
 /** After one of these, "bill" or "mark" is a thing, whoever is in the team. */
 const DETERMINER = /^(?:a|an|the|this|our|my|your|their|his|its|each|every|any)$/;
@@ -109,7 +107,7 @@ export function readQuery(whole: string, readable: Channel[], moment: { now: Dat
   let place = 0;
   const meaning = undated.replace(WORD, (word) => (places.has(place++) ? (/['’]s$/.test(word) ? "my" : "I") : word));
   const terms = termsOf(meaning);
-  const subject = terms.filter((term) => !FRAMING.has(term));
+  const subject = termsOf(meaning.replace(FRAMING, " "));
   const framedOnly = !subject.length && !speakers.size && !periods.length && !channels.length;
   const asked = framedOnly ? terms : subject;
   const forms = asked.flatMap((term) => formsOf(term).map((word) => ({ word, term })));

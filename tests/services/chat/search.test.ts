@@ -56,6 +56,14 @@ describe("by words", () => {
     expect(await ids("certificate")).toEqual(["root", "reply"]);
   });
 
+  test("a word that shares its stem with a word of asking is still a subject", async () => {
+    const { ids } = await workspace([
+      ["a", "Conversion went up"],
+      ["b", "The tax rate changed"],
+    ]);
+    expect(await ids("What was said about the conversion rate?")).toContain("a");
+  });
+
   test("a name, a date or a word of asking finds nothing of another subject", async () => {
     const { ids } = await workspace([["a", "Ada did say that January 2024 was cold"]]);
     expect(await ids("What did Ada say about unicorns in January 2024?")).toEqual([]);
