@@ -65,7 +65,8 @@ export function planOf(reply: PlannerReply, question: string): Plan {
 /** A planner's own words reach the user only if they hold no figure or link that the question does not. */
 export function checkedWords(text: string, question: string): string | undefined {
   const words = text.replace(/\s+/g, " ").trim().slice(0, 500);
+  if (!words) return undefined;
   const { figures } = checkFigures(words, [], { question });
   const cited = checkCitations(words, { citations: [], passages: [], tables: [] });
-  return words && cited.length === 0 && figures.every(({ supported }) => supported) ? words : undefined;
+  return cited.length === 0 && figures.every(({ supported }) => supported) ? words : undefined;
 }
