@@ -19,7 +19,14 @@ export interface Opened<Tables> {
 /** A stored home depends on each of these as it stands. Change a schema by adding one. */
 export type Migrations<Tables> = ((db: Kysely<Tables>) => Compilable[])[];
 
-export const openDatabase = (home: string): Opened<Schema> => openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
+export function openDatabase(home: string): Opened<Schema> {
+  const opened = openSqlite(join(home, "assay.sqlite"), MIGRATIONS);
+  keepSmallCache(opened.sqlite);
+  return opened;
+}
+
+/** For a file that every question adds to. The driver's 16 MB would fill with pages that are seldom read again. */
+export const keepSmallCache = (sqlite: Sqlite.Database): void => void sqlite.pragma("cache_size = -2000");
 
 /** Opens or creates a database in the home folder. Several processes may have it open. */
 export function openSqlite<Tables>(path: string, migrations: Migrations<Tables>): Opened<Tables> {

@@ -118,7 +118,13 @@ export function series(items: Prose[], separator = ", "): Prose {
 }
 
 export function fragmentsOf(prose: Prose): (string | Fragment)[] {
-  return typeof prose === "string" || "text" in prose ? [prose] : prose.flatMap(fragmentsOf);
+  const fragments: (string | Fragment)[] = [];
+  const add = (part: Prose): void => {
+    if (typeof part === "string" || "text" in part) fragments.push(part);
+    else part.forEach(add);
+  };
+  add(prose);
+  return fragments;
 }
 
 export function textOf(prose: Prose): string {

@@ -7,8 +7,12 @@ import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
 
 const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
 
-/** Every question is held against every trigger, so each is stemmed once. */
-const phrases = new LRUCache<string, string>({ max: 2000, memoMethod: (phrase) => ` ${stemsOf(phrase).join(" ")} ` });
+/** Every question is held against every trigger of every workflow, so each is stemmed once. */
+const phrases = new LRUCache<string, string>({
+  maxSize: 100_000,
+  sizeCalculation: (stems, phrase) => stems.length + phrase.length,
+  memoMethod: (phrase) => ` ${stemsOf(phrase).join(" ")} `,
+});
 
 /** Words that never change what a workflow should do. */
 const FILLER = new Set(
@@ -39,7 +43,7 @@ export async function matchWorkflow(
   last?: Record<string, unknown>,
 ): Promise<WorkflowMatch | SlotDoubt | undefined> {
   const previous = workflow.repeatable === false ? undefined : last;
-  const stems = ` ${stemsOf(text).join(" ")} `;
+  const stems = phrases.memo(text);
   const named = workflow.triggers.some((phrase) => stems.includes(phrases.memo(phrase)));
   const asNew = { ...given, request: text, followUp: false };
   const triggered = named && ((await workflow.confirms?.(text, asNew)) ?? true);

@@ -3,7 +3,7 @@ import type { CompiledQuery } from "kysely";
 import { LRUCache } from "lru-cache";
 import { AssayError } from "../../../state/errors.js";
 import { load } from "../../package.js";
-import { openSqlite, scrubJournal } from "../../stores/database.js";
+import { keepSmallCache, openSqlite, scrubJournal } from "../../stores/database.js";
 import { looseLink } from "../changes.js";
 import { type Database, migrations } from "./schema.js";
 
@@ -11,6 +11,7 @@ export function sqliteDatabase(path: string): Database {
   const { sql }: typeof import("kysely") = load("kysely");
   const { sqlite, db } = openSqlite(path, migrations(sql, "sqlite"));
   sqlite.pragma("secure_delete = ON");
+  keepSmallCache(sqlite);
   const prepared = new LRUCache<string, Sqlite.Statement>({ max: 50, memoMethod: (text) => sqlite.prepare(text) });
   // Synchronous, so that no other connection of this process can come to wait for it.
   const writeAll = sqlite.transaction((queries: CompiledQuery[]) => {
