@@ -178,6 +178,20 @@ describe("failures", () => {
     expect(specialists[0].spy.mock.calls[0][1].signal.aborted).toBe(true);
   });
 
+  test("of three branches, one failed and one cancelled, each ends exactly once", async () => {
+    const good = specialist("good", () => table(["good"], [7]));
+    const specialists = [good, specialist("bad", () => sleep(300).then(down)), specialist("slow", untilAborted)];
+    const { assay } = await open([plan([["good"], ["bad"], ["slow"]])], specialists, {
+      failFast: true,
+      maxAttempts: 1,
+    });
+    expect((await assay.ask("all")).metadata.steps).toMatchObject([
+      { id: 0, success: true },
+      { id: 1, success: false, error: expect.stringContaining("down") },
+      { id: 2, success: false, error: expect.stringMatching(/cancelled|Skipped/) },
+    ]);
+  });
+
   test("cancelling stops the running tool, and the thread takes the next question", async () => {
     const controller = new AbortController();
     const slow = specialist("slow", (input, context) => {
