@@ -1,16 +1,17 @@
 import type { Answer } from "../../state/answer.js";
 import { AssayError } from "../../state/errors.js";
+import type { Progress } from "../../state/progress.js";
 import type { Table } from "../../state/table.js";
 import { type Grade, grade, type Verdict } from "./grade.js";
 import type { Question, Suite } from "./suite.js";
 
 export interface Asker {
   newThread(): string;
-  ask(question: string, thread: string): Promise<Answer>;
+  ask(question: string, thread: string, onProgress: (event: Progress) => void): Promise<Answer>;
   table(id: string): Promise<Table>;
 }
 
-type Cost = Pick<Answer["metadata"], "model_calls" | "tokens"> & { duration_ms: number };
+type Cost = Pick<Answer["metadata"], "model_calls" | "tokens"> & { duration_ms: number; failed_calls: number };
 
 /** A follow-up that was not asked has no status. */
 export interface Checked extends Grade, Cost, Partial<Pick<Answer, "status" | "message" | "interpretation">> {
@@ -25,6 +26,7 @@ const UNASKED = {
   reason: "Not asked, since the question before it got no answer.",
   duration_ms: 0,
   model_calls: 0,
+  failed_calls: 0,
   tokens: { input: 0, output: 0 },
 };
 
@@ -45,14 +47,24 @@ export async function runSuite({ questions }: Suite, asker: Asker): Promise<Chec
 }
 
 async function check(question: Question, thread: string, asker: Asker) {
-  const answer = await asker.ask(question.ask, thread);
+  const callErrors: (string | undefined)[] = [];
+  const answer = await asker.ask(
+    question.ask,
+    thread,
+    (event) => event.type === "model" && callErrors.push(event.error),
+  );
   const { status, message, interpretation } = answer;
   const { error_code, planner, total_duration_ms: duration_ms, model_calls, tokens } = answer.metadata;
   if (error_code === "cancelled") throw new AssayError("cancelled", "The evaluation was cancelled.");
   const carried = answer.data.find(({ id }) => id === answer.result);
   const isCut = question.expect && carried && carried.rows.length < carried.row_count;
-  const graded = grade(question, answer, isCut ? await asker.table(carried.id) : carried);
-  return { ...graded, status, message, interpretation, planner, duration_ms, model_calls, tokens };
+  // The rules ask back in place of a model that gave nothing, which is not to that model's credit.
+  const outage = status === "clarify" && callErrors.at(-1);
+  const graded: Grade = outage
+    ? { verdict: "failed", reason: outage }
+    : grade(question, answer, isCut ? await asker.table(carried.id) : carried);
+  const cost = { duration_ms, model_calls, failed_calls: callErrors.filter(Boolean).length, tokens };
+  return { ...graded, status, message, interpretation, planner, ...cost };
 }
 
 export function totalsOf(checked: Checked[]): Totals {
@@ -69,6 +81,7 @@ export function totalsOf(checked: Checked[]): Totals {
     duration_ms: sum(({ duration_ms }) => duration_ms),
     median_ms: ((times[(times.length - 1) >> 1] ?? 0) + (times[times.length >> 1] ?? 0)) / 2,
     model_calls: sum(({ model_calls }) => model_calls),
+    failed_calls: sum(({ failed_calls }) => failed_calls),
     tokens: { input: sum(({ tokens }) => tokens.input), output: sum(({ tokens }) => tokens.output) },
   };
 }

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { resultOf } from "../support/assay.js";
+import { run } from "../src/cli/run.js";
+import { resultOf, scratchFile, scratchFolder } from "../support/assay.js";
 import { runSql, startPostgres } from "../support/postgres.js";
 import { openServer, TEAM } from "../support/server.js";
 
@@ -36,4 +37,24 @@ it("answers on one server from what was uploaded, replaced or removed on another
   for (const { name } of uploads) await one.send(`DELETE /assay/uploads/${name}`, undefined, { as: "ada" });
   expect(await total(other, "ada")).toBeUndefined();
   expect(await runSql(options.databaseUrl, "SELECT key FROM assay.records WHERE kind = 'upload_chunk'")).toEqual([]);
+});
+
+it("lets assay eval read an upload and a definition, and leave every table as it was", async () => {
+  const databaseUrl = await postgres.database();
+  const server = await openServer({ databaseUrl, data: [] });
+  await server.send("PUT /assay/uploads/fees.csv", "note,amount\na,5\nb,70\n");
+  await server.send("POST /ask", { question: "Remember that 'steep' means over 50" });
+  await server.close();
+  const tables = await runSql(databaseUrl, "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'assay'");
+  const contents = tables.map(({ name }) => `SELECT '${name}', t::text FROM assay."${name}" t`).join(" UNION ALL ");
+  const before = await runSql(databaseUrl, `${contents} ORDER BY 1, 2`);
+
+  const file = scratchFile(
+    "checks.yaml",
+    "now: 2025-11-03\ntimeZone: UTC\nquestions: [{ ask: Total amount of steep fees, expect: 70 }]",
+  );
+  const config = scratchFile("config.json", JSON.stringify({ databaseUrl }));
+  const { code, out } = await run(["eval", file, "--config", config, "--home", scratchFolder()]);
+  expect([code, out]).toEqual([0, expect.stringContaining("1 of 1")]);
+  expect(await runSql(databaseUrl, `${contents} ORDER BY 1, 2`)).toEqual(before);
 });

@@ -97,10 +97,10 @@ async function runApart(
     return await runSuite(suite, {
       newThread: () => `eval-${crypto.randomUUID()}`,
       table: assay.table,
-      ask(question, thread) {
+      ask(question, thread, onProgress) {
         threads.add(thread);
         terminal.status(`${model}: ${++asked} of ${count}: ${question}`);
-        return assay.ask(question, { thread, signal });
+        return assay.ask(question, { thread, signal, onProgress });
       },
     }).finally(assay.close);
   } finally {

@@ -28,6 +28,7 @@ const TOTALS: [string, (totals: Totals) => string][] = [
   ["Median time", ({ median_ms }) => time(median_ms)],
   ["Planned by a model", ({ planned_by_model }) => number(planned_by_model)],
   ["Model calls", ({ model_calls }) => number(model_calls)],
+  ["Failed calls", ({ failed_calls }) => number(failed_calls)],
   ["Tokens in", ({ tokens }) => number(tokens.input)],
   ["Tokens out", ({ tokens }) => number(tokens.output)],
 ];
@@ -50,7 +51,13 @@ export function evalLines(runs: ModelRun[], width?: number): Line[] {
       const by = runs.length > 1 ? ` (${model})` : "";
       const title: Line = [{ text: `${at + 1} ${wordsFor(verdict)}${by}: `, look: LOOKS[verdict] }, question];
       const reading = verdict === "wrong" && interpretation ? [interpretation] : [];
-      return [[title, ...section("Why", [clip(reason, REASON_WIDTH)], width), ...section("Read as", reading, width)]];
+      return [
+        [
+          title,
+          ...section("Why", [clip(reason.replace(/ You could ask:.*/s, ""), REASON_WIDTH)], width),
+          ...section("Read as", reading, width),
+        ],
+      ];
     }),
   );
 

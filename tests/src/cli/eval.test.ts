@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { holdsRows } from "../../../services/eval/match.js";
 import { parseSuite } from "../../../services/eval/suite.js";
 import { AssayError } from "../../../state/errors.js";
@@ -74,6 +74,15 @@ describe("assay eval", () => {
     expect(runs[1].totals.tokens.input).toBe(2 * runs[1].questions[0].tokens.input);
     expect(runs[1].totals.tokens.input).toBeGreaterThan(0);
     expect([code, ...requests.map(({ body }) => body.model)]).toEqual([2, "a", "a", "b", "b"]);
+  });
+
+  it("does not take a model's outage for a question back", async () => {
+    vi.stubEnv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1");
+    vi.stubEnv("OPENAI_API_KEY", "unused-key");
+    vi.stubEnv("AGENT_MAX_ATTEMPTS", "1");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { runs } = await evaluate("  - { ask: Average ripeness, status: clarify }", [...on(), "-m", "openai:a"]);
+    expect(runs).toMatchObject([{ model: "openai:a", passed: false, totals: { failed: 1, failed_calls: 1 } }]);
   });
 
   it.each(["closed", "open"])("uses the definitions of a home that is %s, and changes nothing", async (state) => {
