@@ -43,7 +43,8 @@ const TOPIC = "(?<topic>.+)";
 const FORMS = [
   `(?:do (?:a )?|check |search (?:in |through )?)?(?<archive>${ARCHIVE})(?: search| review)? ${ABOUT} (?:${ADJECTIVES}${PAPERS} ${ABOUT} )?${TOPIC}`,
   `${ADJECTIVES}(?<noun>${PAPERS})(?: (?:search|review))?${EXIST}(?: ${ABOUT} ${TOPIC})?`,
-  `who (?:has |have )?(?:published|(?:written|wrote) (?<noun>papers)) (?:on|about) ${TOPIC}`,
+  `(?:who(?: has| have)?|(?:has|did) any(?:one|body)(?: ever)?) (?:publish(?:ed)?(?: anything)?|(?:publish(?:ed)?|written|wrote|write) (?:any |an? )?(?<noun>${PAPERS})) (?:on|about|into) ${TOPIC}`,
+  `(?:has|have) (?:anything been (?=published)|(?:there been )?any (?<noun>${PAPERS}) (?:been )?)(?:published |done )?(?:on|about|into) ${TOPIC}`,
   `(?:does|do) ${ADJECTIVES}(?<noun>${PAPERS}) says? ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}(?<noun>${PAPERS}|models?) ${ABOUT} ${TOPIC}`,
   `(?:the )?(?<maths>${MATHS}) (?:of|in|from|for) ${ADJECTIVES}${TOPIC} (?<noun>model)`,
@@ -76,7 +77,7 @@ const NOT_A_TOPIC = new RegExp(
 const has = (pattern: string, text = "") => new RegExp(String.raw`\b${pattern}\b`, "i").test(text);
 
 const UNSEARCHED = new RegExp(
-  String.raw`${OPENING}(?:${ADJECTIVES}(?<noun>papers|publications|preprints) (?:(?:written|authored) )?by \p{L}|(?:the )?(?:most|highly)[ -]cited (?<cited>${PAPERS})\b)|\bdoi:? ?10\.\d{4,}/`,
+  String.raw`${OPENING}(?:${ADJECTIVES}(?<noun>papers|publications|preprints) (?:(?:written|authored) )?by \p{L}|(?:the )?(?:most|highly)[ -]cited (?<cited>${PAPERS})\b)|\bdoi:? ?10\.\d{4,}/|\b10\.\d{4,}/\p{L}[\w-]*\.\w`,
   "iu",
 );
 

@@ -61,7 +61,9 @@ async function readRequest(question: string, context: ReadContext): Promise<Slot
   const previous = Request.safeParse(context.previous).data;
   if (
     !previous &&
-    !/paper|article|stud|publi|preprint|literature|research|model|equation|formula|references|\bdoi\b/i.test(line)
+    !/paper|article|stud|publi|preprint|literature|research|model|equation|formula|references|\bdoi\b|\b10\.\d{4}/i.test(
+      line,
+    )
   )
     return undefined;
   const { rest, period, problem } = withoutPeriod(line, context);

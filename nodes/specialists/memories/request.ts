@@ -62,7 +62,7 @@ const RECALLS = [
   `what do you remember(?<rest> about (?!me$).+)`,
 ].map(pattern);
 const LATEST = pattern(
-  "what was my (?:last|latest|previous) question|what was the last (?:thing|question) i asked(?: you)?",
+  "what was my (?:last|latest|previous) question|what was the last (?:thing|question) i asked(?: you)?|what did i (?:just|last) ask(?: you)?",
 );
 
 const DEFINED = "(?:all (?:of )?)?my (?:own |saved )?definitions";
@@ -114,7 +114,8 @@ export function readRequest(question: string): Request | undefined {
     .replace(POLITE, "")
     .replace(/(?:,? (?:please|from now on|again))?[ .?!]*$/i, "");
   if (NEXT_SENTENCE.test(text)) return /^remember\b/i.test(text) ? { kind: "other" } : undefined;
-  const phraseIn = ({ quoted, bare }: Record<string, string | undefined>) => (quoted ?? bare ?? "").trim();
+  const phraseIn = ({ quoted, bare }: Record<string, string | undefined>) =>
+    (quoted ?? bare?.replace(/^(?:an?|the) /, "") ?? "").trim();
 
   if (LIST.test(text)) return { kind: "list" };
   if (LATEST.test(text)) return { kind: "recall", rest: "", latest: true };

@@ -38,7 +38,10 @@ const FORMS: { form: string; news: boolean; yields?: "noun" | "topic" | "request
     news: false,
   },
   { form: `(?:(?:do|run) an? )?(?:web|internet|online|google) search(?: (?:for|about|on)|:) ${TOPIC}`, news: false },
-  { form: `(?:google(?: for|:)|(?:look up|find out) ${ONLINE}:?|what does ${WEB} say about) ${TOPIC}`, news: false },
+  {
+    form: `(?:google(?: for|:|(?= (?:the|an?|how|what|why|who|whether) ))|(?:look up|find out) ${ONLINE}:?|what does ${WEB} say about) ${TOPIC}`,
+    news: false,
+  },
   {
     form: `(?:search(?: for)?|look (?:up|for)|research|find(?: out)?) ${TOPIC} ${ONLINE}`,
     news: false,

@@ -24,7 +24,7 @@ export interface RulesPlan {
 export type RulesDoubt = PartDoubt & { question: string };
 
 const BETWEEN_PARTS =
-  /(?:[;?]|(?<=[\p{L}\p{N})]{2})\.)\s+(?:(?:and )?then\s+)?|,?\s+(?:and )?then\s+|,?\s+and also\s+/iu;
+  /(?:[;?]|(?<=[\p{L}\p{N})]{2})\.)\s+(?:(?:and )?then\s+)?|,?(?<!\s)\s+(?:(?:and )?then|and also)\s+/iu;
 
 /** Plans without a model, or says which word stands in the way. */
 export async function planByRules({ turn, memory }: State, run: Run): Promise<RulesPlan | RulesDoubt> {

@@ -9,6 +9,8 @@ export type Form = [words: string, expression: string, unit?: string];
 
 const PERCENT = "(?:percent(?:age)?|per cent|%)";
 const IS = "(?:is|are)";
+const went = (change: string) =>
+  `(?:(?:if )?(?:we|i|it) (?:went|go|goes|rose|grew|fell|dropped)(?: up| down)? |going )?from <sum> to <sum>(?:,|;|:)? (?:is )?what(?: is the|['’]s the)? ${PERCENT} (?:${change})(?: is (?:that|this))?`;
 const FRACTIONS = {
   "half|halves": 2,
   "thirds?": 3,
@@ -80,6 +82,11 @@ export const SENTENCES: Form[] = [
   ["(?:subtract|take|deduct)(?: away)? <sum> (?:away from|from|off) <sum>", "$2 - $1"],
   ["multiply <sum> (?:by|and|with) <sum>", "$1 * $2"],
   ["(?:divide|split) <sum> by <sum>", "$1 / $2"],
+  [
+    "(?:divide|split|share) <term>(?: (?:evenly|equally))?(?: in(?:to)?)? <number> (?:ways|(?:equal )?parts)",
+    "$1 / $2",
+  ],
+  ["(?:divide|split|share) <sum>(?: (?:evenly|equally))? (?:between|among) <number> people", "$1 / $2"],
   ["(?:increase|raise) <sum> by <sum>", "$1 + $2"],
   ["(?:decrease|reduce|lower|cut) <sum> by <sum>", "$1 - $2"],
   ["<sum> increased by <sum>", "$1 + $2"],
@@ -109,6 +116,8 @@ export const SENTENCES: Form[] = [
   ],
   [`(?:increase|change|growth|rise) from <sum> to <sum>,? (?:as an?|as|in) ${PERCENT}`, "($2 - $1) / abs($1)", "%"],
   [`(?:decrease|drop|fall|reduction) from <sum> to <sum>,? (?:as an?|as|in) ${PERCENT}`, "($1 - $2) / abs($1)", "%"],
+  [went("increase|change|growth|rise|gain"), "($2 - $1) / abs($1)", "%"],
+  [went("decrease|drop|fall|reduction|decline|loss"), "($1 - $2) / abs($1)", "%"],
   [`<sum> (?:with|after) an? <percent> (?:discount|reduction|decrease)`, "$1 - $2"],
   [`<sum> (?:with|after) an? <percent> (?:increase|rise|markup)`, "$1 + $2"],
   [`(?:what )?${PERCENT} of <sum> ${IS} <sum>`, "$2 / $1", "%"],

@@ -126,7 +126,8 @@ function tie(text: string, tokens: Token[], rivals: Token[][]): Obstacle {
     .filter(({ start, end }) => start === span.start && end === span.end);
   const several = new Set(meanings.map(({ table }) => table)).size > 1;
   const extreme = ofKind(tokens, "extreme").find(({ start }) => start === span.start);
-  const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : "";
+  const gaps = tokens.some((token) => tagged(token, "gaps") && token.start === span.start);
+  const lead = extreme ? (extreme.direction === "desc" ? "highest " : "lowest ") : gaps ? "gaps in the " : "";
   // The "last" of "the last reading" is settled by naming whose reading.
   const byTable = meanings.every((token) => is(token, "column") && isDate(token.column) && isSampled(token.table));
   const spellings = meanings.flatMap((token) =>

@@ -70,6 +70,8 @@ interface Wording {
   owned?: boolean;
   /** Named by a word for a total, such as "revenue". */
   total?: boolean;
+  /** Named by a part of its name that is also a table's. */
+  namesake?: boolean;
 }
 
 interface Condition {

@@ -47,8 +47,11 @@ const yardstick: Rule = (at, scope) => {
   const compare = at.take("compare");
   const than = at.word("than");
   const overall = at.word("overall");
-  const fn = at.take("fn")?.fn;
+  const statistic = at.take("fn");
+  const fn = statistic?.fn;
   if (!compare || (fn ? fn !== "mean" && fn !== "median" : !overall)) return undefined;
+  // "Warmer on average" and "warmer overall" set no yardstick.
+  if (!than && (statistic ? /^on\b/i.test(typed(scope, statistic)) : !at.next)) return undefined;
   // "A higher average price" compares groups with each other.
   if (
     !than &&

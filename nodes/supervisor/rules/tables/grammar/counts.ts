@@ -17,6 +17,8 @@ function counted(at: Cursor, scope: Scope, distinct: boolean): Token[] | undefin
   }
   // "Hires" are the rows that have a hire date.
   if (is(noun, "column") && isDate(noun.column) && !/date|day|time/i.test(typed(scope, noun))) {
+    // "Test runs" are the table's rows, and no second reading of them by the `run date`.
+    if (noun.table.label.endsWith(` ${pluralize.singular(typed(scope, noun).toLowerCase())}`)) return undefined;
     const measure: Measure = { fn: "count", column: operandOf(noun) };
     return [
       { kind: "measure", table: noun.table, measure, ...at.span },

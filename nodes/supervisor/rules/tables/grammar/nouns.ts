@@ -1,7 +1,10 @@
+import { wordsOf } from "../../../../../services/text/words.js";
 import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
-import { hasWord, is, type Token, tagged } from "../tokens.js";
+import { hasWord, is, ofKind, type Token, tagged } from "../tokens.js";
 import { eventsOf } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
+import { singular } from "../words/lexicon.js";
+import { isPast, rootOfVerb } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 
 /** "only the late ones" */
@@ -68,6 +71,32 @@ const usage: Rule = (at, scope) => {
   const [named, loose] = [at.take("column"), at.take("column")];
   if (!named || !loose || !isAmount(named.column)) return undefined;
   return /^(usage|consumption)$/i.test(typed(scope, loose)) && [named];
+};
+
+/** In "spend on fuel", where the amount is the `fuel cost`, the last word is a part of its name. */
+const spentOn: Rule = (at, scope) => {
+  const [amount, on, thing] = [at.take("column"), at.word("in", "for"), at.take("column")];
+  if (!amount?.total || !on || !thing || is(at.next, "value", "column")) return undefined;
+  return amount.column.label.startsWith(`${singular(typed(scope, thing).toLowerCase())} `) && [amount];
+};
+
+/** In "how many units were spoiled", the verb has done its work once it has chosen the `units spoiled`. */
+const verbOfAmount: Rule = (at, scope) => {
+  const verb = at.take("column");
+  if (!verb || !isAmount(verb.column) || verb.implied) return undefined;
+  const done = wordsOf(verb.column.label).findLast((word, index) => index > 0 && isPast(word));
+  const isVerb = (token: Token) => done && rootOfVerb(typed(scope, token).toLowerCase()) === rootOfVerb(done);
+  const named = ofKind(at.tokens, "column").some((each) => each.column === verb.column && !isVerb(each));
+  return isVerb(verb) && named && !hasWord(at.tokens, "not", "no")
+    ? [{ kind: "word", tag: "verb", ...at.span }]
+    : undefined;
+};
+
+/** "worst first" orders all the groups, and has nothing to do with dates. */
+const inOrder: Rule = (at, scope) => {
+  const [extreme, first] = [at.take("extreme"), at.take("extreme")];
+  const ends = at.take("column")?.implied && !at.next;
+  return extreme?.judged && first && /^first$/i.test(typed(scope, first)) && ends && [{ ...extreme, weak: true }];
 };
 
 /** In "stocks green tea", where the list is of tea types, the last word only says what kind of item it is. */
@@ -172,6 +201,9 @@ export const NOUNS: Rule[] = [
   namedOverImplied,
   eventFirst,
   usage,
+  spentOn,
+  verbOfAmount,
+  inOrder,
   itemThenKind,
   numberedRow,
   tableThenName,

@@ -1,5 +1,6 @@
 import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
-import { hasWord, is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { singular } from "../words/lexicon.js";
 import { ownsItsRole } from "../words/possession.js";
 import { isPast } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
@@ -71,6 +72,39 @@ const atLeastOnce: Rule = (at) => {
     : noun.column.counts && [noun, { kind: "bound", bound: { op: ">=", values: [1] }, ...at.span }];
 };
 
+/** "rented 5 times or more" counts the rentals. */
+const soManyTimes: Rule = (at, scope) => {
+  const verb = at.take("table", "column");
+  const everyRow = is(verb, "table") ? verb.verbal : verb && isDate(verb.column) && !verb.column.missing;
+  const compare = at.take("compare");
+  at.word("than");
+  const [number, times] = [at.take("number"), at.take("word")];
+  if (!verb || !everyRow || !isPast(typed(scope, verb)) || !number || !times) return undefined;
+  if (!/^times$/i.test(typed(scope, times))) return undefined;
+  const tail = compare ? undefined : at.word("orMore", "orLess");
+  const op = compare?.op ?? (tail && (tail === "orMore" ? ">=" : "<=")) ?? "=";
+  return [
+    { kind: "word", tag: "have", ...spanOf(verb) },
+    { kind: "bound", bound: { op, values: [number.value] }, ...spanOf(number) },
+    { kind: "table", table: verb.table, plural: true, ...spanOf(times) },
+  ];
+};
+
+/** In "for guests from Peru" and "which countries do guests come from", the word only says whose country it is. */
+const whose: Rule = (at, scope) => {
+  const owner = at.take("column");
+  if (!owner?.plural || ofKind(at.later, "table", "fn", "compare", "extreme").length > 0) return undefined;
+  const word = singular(typed(scope, owner).toLowerCase());
+  const isTheirs = (token?: Token) =>
+    is(token, "column", "value") &&
+    token.table === owner.table &&
+    token.column !== owner.column &&
+    [token, owner].every(({ column }) => column.label.startsWith(`${word} `) && column.type === "text");
+  const described = tagged(at.before, "for") && tagged(at.next, "from", "in") && isTheirs(at.later[1]);
+  const asked = is(at.before, "column") && isTheirs(at.before) && tagged(at.next, "verb");
+  return (described || asked) && [];
+};
+
 /** "The first parcel delivered" is first by that date, not by the main one. */
 const firstByVerb: Rule = (at, scope) => {
   const implied = at.take("column");
@@ -91,4 +125,15 @@ const howLong: Rule = (at, scope) => {
 const becomes: Rule = (at) =>
   at.word("rise") && is(at.next, "column") && at.next.implied && [{ kind: "word", tag: "is", ...at.span }];
 
-export const ROLES: Rule[] = [roleOfName, ownRole, bearer, mostTimes, atLeastOnce, firstByVerb, howLong, becomes];
+export const ROLES: Rule[] = [
+  roleOfName,
+  ownRole,
+  bearer,
+  whose,
+  mostTimes,
+  soManyTimes,
+  atLeastOnce,
+  firstByVerb,
+  howLong,
+  becomes,
+];

@@ -25,7 +25,7 @@ import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
 import { markIntegral, marksIntegral } from "./over-time.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
-import { readSales } from "./sales.js";
+import { countGoods, readSales } from "./sales.js";
 import { perSensor, readSampledWords } from "./sampled.js";
 import { readSelection } from "./selection.js";
 import { readShare } from "./share.js";
@@ -38,6 +38,7 @@ const RULES = [...ROLES, ...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS
 /** Each settles something about what is measured, from phrases that may lie far apart. */
 const FIGURE_STEPS = [
   readSales,
+  countGoods,
   takeSubject,
   completeBounds,
   completeCounts,

@@ -14,8 +14,20 @@ export function within(measure: Measure, filters: Filter[]): Measure {
 
 const JOINED = { per: "ratio", divided: "ratio", minus: "difference", plus: "add" } as const;
 
+/** "Cost per kg, using total cost over total weight" says one ratio twice. */
+function dropRestatedRatio(draft: Draft): void {
+  const figures = draft.all("measure");
+  const [first, , again, last] = figures;
+  const spelled = figures.map(({ measure }) => JSON.stringify({ ...measure, unit: undefined }));
+  if (!first || !again || !last || spelled.slice(0, 2).join() !== spelled.slice(2).join()) return;
+  const word = draft.beside(again, 1);
+  const divides = tagged(word, "divided") || (word && /^over$/i.test(draft.typed(word)));
+  if (divides && draft.beside(again, 2) === last && draft.has("per")) draft.drop(again, word, last);
+}
+
 /** "cost per kg", "income minus costs", "the ratio of height to width", "bags and boxes together" */
 export function combineFigures(draft: Draft): void {
+  dropRestatedRatio(draft);
   const [left, right, third] = draft.all("measure");
   if (!left || !right || third) return;
   const between = draft.tokens.slice(draft.tokens.indexOf(left) + 1, draft.tokens.indexOf(right));

@@ -36,6 +36,7 @@ export function pointsBack(tokens: Token[], text: string): boolean {
     (tokens.length === 2 || (tokens.length === 4 && /\b(involved|affected)\W*$/i.test(text)));
   return (
     foreign ||
+    (hasWord(tokens, "gaps") && ofKind(tokens, "value", "period", "column").length === 0) ||
     asksAboutIt(tokens) ||
     (bare && !/^what/i.test(text) && !/\b(do|there)\b/i.test(text)) ||
     (they.test(text) && !hasWord(tokens, "and", "comma")) ||

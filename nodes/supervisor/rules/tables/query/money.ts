@@ -34,6 +34,16 @@ function outgoings(words: Token[], token: Token<"column">, scope: Scope): Token[
   ];
 }
 
+/** An amount is not income merely because it is the only one: it may be what the team pays. */
+function checkIncome(token: Token<"column">, scope: Scope): void {
+  const { table, column } = token;
+  const names = [table.label, ...table.columns.map(({ label }) => label)].join();
+  if (/\b(revenue|sales?|turnover)\b/.test(`${table.label} ${column.label}`)) return;
+  if (/\b(supplier|vendor|payee|expense|purchase)\b/.test(names) && !/\b(customer|client|buyer)\b/.test(names))
+    throw new Unclear(token, `No column holds {}, and the ${column.label} seems to be money paid out.`, [column.label]);
+  scope.notes.push(`No column is named "${typed(scope, token)}", so I took the ${column.label}.`);
+}
+
 /** Checks that "spend" or "revenue", where no column has that name, can be read off the column that stands for it. */
 export function readMoneyWords(words: Token[], scope: Scope): Token[] {
   const token = ofKind(words, "column").find(({ total }) => total);
@@ -45,6 +55,7 @@ export function readMoneyWords(words: Token[], scope: Scope): Token[] {
       `No column holds {}, and I cannot tell how the ${discount.column.label} applies. I can work out ${token.column.label}, before any discount.`,
       [token.column.label.replace("×", "times")],
     );
+  if (/^(revenue|sales|turnover|takings)/i.test(typed(scope, token)) && !token.operand) checkIncome(token, scope);
   const signed = !token.operand && Number(token.column.min) < 0 && /^(amount|total)$/.test(token.column.label);
   return signed ? outgoings(words, token, scope) : words;
 }

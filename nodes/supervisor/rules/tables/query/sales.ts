@@ -1,11 +1,52 @@
+import { listOf, wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { countOf } from "../grammar/measures.js";
-import { is, spanOf, type Token, tableOf, tagged } from "../tokens.js";
+import { aggregate, countOf } from "../grammar/measures.js";
+import { namesRow } from "../schema.js";
+import { is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { columnsFor, isPeople, recordsSales } from "../words/concepts.js";
+import { isPast, rootOfVerb } from "../words/verbs.js";
 import type { Draft } from "./draft.js";
 import { isBareAmount } from "./subject.js";
 
-const quantityIn = (table: TableInfo) => columnsFor(table, "quantity qty units")[0];
+const GOODS = /\b(product|item|article|sku|part|goods)\b/;
+
+/** What is in stock was not sold. */
+const quantityIn = (table: TableInfo) =>
+  columnsFor(table, "quantity qty units").find(({ column }) => !/\b(stock|on hand|inventory)\b/.test(column.label));
+
+/** "How many chairs" and "the most chairs" add up the rows' quantities, since one row may stand for many chairs. */
+export function countGoods(draft: Draft): void {
+  const count = draft.word("count") ?? draft.all("extreme").find(({ amount }) => amount);
+  const goods = count && draft.beside(count, 1);
+  if (!count || !is(goods, "filter") || draft.tokens.some((token) => isBareAmount(token) || is(token, "measure")))
+    return;
+  const { schema, text } = draft.scope;
+  const place = schema.place(goods.picks?.column, goods.table);
+  if (!place || !GOODS.test(namesRow(place) ? `${place.table.label} ${place.column.label}` : place.column.label))
+    return;
+  const quantities = schema.catalogue.tables
+    .filter((table) => schema.toOne(table, place.table))
+    .flatMap((table) => columnsFor(table, "quantity qty units pieces"));
+  if (quantities.length === 0) return;
+  const roots = wordsOf(text).map(rootOfVerb);
+  const named = quantities.filter(({ column }) =>
+    wordsOf(column.label).some((word) => isPast(word) && roots.includes(rootOfVerb(word))),
+  );
+  const plain = quantities.filter(({ column }) => /^(quantity|qty|units|pieces)$/.test(column.label));
+  const only = named.length === 1 ? named[0] : quantities.length === 1 ? plain[0] : undefined;
+  if (!only)
+    throw new Unclear(
+      count,
+      `Does {} count rows, or add up the ${listOf(
+        quantities.map(({ column }) => column.label),
+        "disjunction",
+      )}?`,
+      quantities.map(({ column }) => `${draft.typed(count)} ${column.label} of`),
+    );
+  draft.note(`I added up ${only.column.label}.`);
+  const total = aggregate({ fn: "sum" }, { kind: "column", ...only, ...spanOf(count) }, count);
+  draft.replace(count, ...(is(count, "extreme") ? [count] : []), total);
+}
 
 /** "Sold" and "bought" bring in the table of sales, and "how many were sold" adds up its quantities. */
 export function readSales(draft: Draft): void {

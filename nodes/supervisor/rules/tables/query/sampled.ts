@@ -2,7 +2,18 @@ import { DateTime } from "luxon";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, Query } from "../../../../../state/query.js";
 import { type Rule, rewrite, type Scope, typed } from "../grammar/cursor.js";
-import { fieldOf, isDate, isFlag, isLevel, isSampled, openTags, placeIn, tagsOf } from "../schema.js";
+import {
+  fieldOf,
+  isAmount,
+  isDate,
+  isFlag,
+  isLevel,
+  isSampled,
+  openTags,
+  placeIn,
+  placesOf,
+  tagsOf,
+} from "../schema.js";
 import { type Direction, hasWord, is, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { GLUE } from "../words/english.js";
 import { namesSide } from "../words/sensors.js";
@@ -61,6 +72,41 @@ const both: Rule = (at) => {
   const tag = at.later.find((token) => !is(token, "filter"));
   return word && is(tag, "column") && tag.column.values?.length === 2 && [{ kind: "word", tag: "each", ...at.span }];
 };
+
+/** The lowest "in either room", of two, is the lowest of all. */
+const either: Rule = (at) => {
+  const word = at.word("either");
+  const some = at.take("filter");
+  const tag = at.take("column");
+  const peaks = at.tokens.some((token) => is(token, "extreme") || (is(token, "fn") && /^m(in|ax)$/.test(token.fn)));
+  return word && tag?.column.type === "text" && peaks && !is(at.next, "value") && (some ? [some] : []);
+};
+
+/** "Any gaps?" counts each sensor's readings, and the answer to that names every gap. */
+function askedForGaps(words: Token[], word: Token, scope: Scope): Token[] {
+  // A "gap" may also be a difference.
+  if (!scope.home.series || (/^gap$/i.test(typed(scope, word)) && !/\bany\b|\bthere a\b/i.test(scope.text)))
+    throw new Unclear(word);
+  const settings = ofKind(words, "value", "filter", "period", "hours", "cycle");
+  const named = levelsIn(words);
+  const isIdle = (token: Token) =>
+    token === word ||
+    named.some((level) => level === token) ||
+    (is(token, "table") && token.table === scope.home) ||
+    tagged(token, ...GLUE, "show", "rows", "which", "and", "again", "those");
+  const stray = words.find((token) => !isIdle(token) && !settings.some((setting) => setting === token));
+  if (stray) throw new Unclear(stray);
+  scope.notes.push("I name any gap that I found. Only readings that come at a regular rate can show one.");
+  const span = spanOf(word);
+  const fields = named.length > 0 ? named : placesOf(scope.home).filter(({ column }) => isAmount(column));
+  return [
+    ...fields.map((field): Token => {
+      return { kind: "measure", table: field.table, measure: { fn: "count", column: fieldOf(field) }, ...span };
+    }),
+    ...settings,
+    ...tagsOf(scope.home).map((tag): Token => ({ kind: "group", by: { kind: "column", ...tag, ...span }, ...span })),
+  ];
+}
 
 const occasions: Rule = (at, scope) => {
   const word = at.next;
@@ -192,6 +238,8 @@ function withStatistic(words: Token[], scope: Scope): Token[] {
 /** Spells out what a question about readings leaves unsaid. */
 export function readSampledWords(words: Token[], scope: Scope): Token[] {
   if (!isSampled(scope.home)) return words;
+  const gaps = words.find((token) => tagged(token, "gaps"));
+  if (gaps) return askedForGaps(words, gaps, scope);
   const tokens = rewrite(
     words,
     [
@@ -200,6 +248,7 @@ export function readSampledWords(words: Token[], scope: Scope): Token[] {
       crosses,
       testApart,
       both,
+      either,
       occasions,
       howLong,
       energyUsed,

@@ -171,7 +171,7 @@ export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
 
 const PEOPLE =
-  /\b(customer|client|employee|staff|user|person|people|member|student|pupil|patient|player|agent|driver|author|rep|salesperson|owner|manager|supervisor|boss|mentor|coach|teacher|doctor|donor|guest|buyer|seller|inspector|passenger)s?( name)?$|^name$/;
+  /\b(customer|client|employee|staff|user|person|people|member|student|pupil|patient|player|agent|driver|author|rep|salesperson|owner|manager|supervisor|boss|mentor|coach|teacher|doctor|donor|guest|buyer|seller|inspector|passenger|operator|technician|engineer|mechanic|nurse|worker|assignee)s?( name)?$|^name$/;
 
 export const namesPeople = (label: string): boolean => PEOPLE.test(label);
 
@@ -192,6 +192,14 @@ function wordsForRows(table: TableInfo): [string, Meaning[]][] {
   const names = [...(ALIKE.find((words) => words.includes(table.label)) ?? []), ...(isPeople(table) ? ["people"] : [])];
   const words = names.map((name): [string, Meaning[]] => [name, [rows]]);
   if (isPeople(table)) words.push(["headcount", [count, rows]]);
+  for (const place of columnsFor(table, "=nights")) {
+    const length: Meaning = { kind: "column", ...place, implied: true };
+    words.push(
+      ["longest stay", [{ kind: "extreme", direction: "desc" }, length, rows]],
+      ["shortest stay", [{ kind: "extreme", direction: "asc" }, length, rows]],
+      ["length of stay", [{ ...length, implied: false }]],
+    );
+  }
   if (table.dateColumn)
     words.push(
       ["busiest", [{ kind: "extreme", direction: "desc" }, common]],

@@ -11,7 +11,7 @@ const TAGS = {
     "in the file,in the database,on record,calculate,compute,work out,figure out,find out,look up,generate,a report of,report on," +
     "actually,currently,level,levels,d,ve,re,in them,respectively,of data,look like,still,so,well,just wondering,wondering,i wonder,curious,quick question,quickly,a single,any single,any one," +
     "i m,i am,i was,trying to,looking for,interested in,need,need to know,do you know,any idea,remind me,help me,sorry,cheers,by the way,out of interest,out of curiosity,i d love,would like,right now,at the moment," +
-    "yet,anywhere,roughly,approximately,quick one,anything,anyone,something,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely,meaning,i e,defined as",
+    "yet,anywhere,roughly,approximately,quick one,anything,anyone,someone,somebody,anybody,something,at any point,at any time,on file,on the whole,really,do we know,let me know,good morning,good afternoon,how strongly,how closely,meaning,i e,defined as",
   show: "show,list,display,get,find,fetch,see,view,return,pull,pull up,print,look at,check,check for,plot,chart,graph,analyze,analyse",
   is: "is,are,was,were,be,been,being,equals,equal,equal to,equals to,exactly,set to,marked,marked as,as,called,named,titled",
   of: "of",
@@ -27,9 +27,9 @@ const TAGS = {
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
-    "belonging,produce,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
+    "belonging,produce,produces,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
     "dated,reported,perform,performed,issued,raised,wrote,employ,employs,run,ran,coming,come in,came in,take place,took place," +
-    "stay,stays,stayed,given,specialise,specialises,specialize,specializes,affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
+    "cover,covers,covered,stay,stays,stayed,given,specialise,specialises,specialize,specializes,affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
@@ -40,7 +40,8 @@ const TAGS = {
   who: "who,whom",
   when: "when,what time,at what time",
   comma: "",
-  /** Only a table of readings gives words to these two. */
+  /** Only a table of readings gives words to these three. */
+  gaps: "",
   lasting: "",
   energy: "",
   and: "and,but,as well as,along with,together with",

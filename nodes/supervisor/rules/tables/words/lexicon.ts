@@ -125,6 +125,14 @@ export class Lexicon {
     return [...roots].flatMap((root) => [...(this.entries.get(spanKey(root))?.values() ?? [])]);
   }
 
+  /** In "did we spoil", the verb names an amount such as `units spoiled`. */
+  findDone([verb = "", more]: string[]): Entry[] {
+    const forms = more ? [] : [`${verb}ed`, `${verb}d`, `${verb}${verb.at(-1)}ed`];
+    return forms
+      .flatMap((form) => this.find([form]))
+      .filter(({ meanings: [first] }) => first?.kind === "column" && isAmount(first.column));
+  }
+
   /** A stored value. One in a link column stands for the row that it refers to. */
   valueOf(place: Place, value: string): Extract<Meaning, { kind: "value" }> {
     const words = fold(value).split(" ");
@@ -262,8 +270,18 @@ export class Lexicon {
       const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
       // "Vans" are told apart by their `van id`, rather than by their `van type`.
       const identifies = column.label === `${part.join(" ")} id`;
-      if (!this.namesTable(part) && !general) this.addPhrase(part, id, entry(COST.partOfName - (identifies ? 0.1 : 0)));
+      const cost = COST.partOfName - (identifies ? 0.1 : 0);
+      if (general) continue;
+      if (this.namesTable(part)) {
+        if (isAmount(column) && part.at(-1) === words.at(-1) && !column.counts)
+          this.addPhrase(part, id, { meanings: [{ ...meaning, namesake: true }], cost });
+      } else if (identifies && table.key.join() === column.name)
+        this.addPhrase(part, table.name, { meanings: [{ kind: "table", table }], cost });
+      else this.addPhrase(part, id, entry(cost));
     }
+    if (/\b(reason|cause)$/.test(column.label))
+      for (const phrase of ["due to", "because of", "caused by"])
+        this.addPhrase(phrase.split(" "), id, entry(COST.everyday));
     if (/^(e ?mail|(tele)?phone|mobile)$/.test(column.label))
       this.addPhrase([...words, /mail/.test(column.label) ? "address" : "number"], id, entry(COST.reordered));
     if (head && isDate(column) && words.length === 2)

@@ -17,12 +17,17 @@ export function parts(words: string[]): string[][] {
   return all.filter((part) => part.length < words.length);
 }
 
-/** "Outside temperature" for `outdoor_temperature`, and "walk distance" for `walk_km`. */
+/** "Outside temperature" for `outdoor_temperature`, "walk distance" for `walk_km`, "time lost" for `hours_lost`. */
 export function otherNames(column: ColumnInfo): string[][] {
   const words = wordsOf(column.label);
   const quantity = QUANTITIES[unitOf(column)?.dimension ?? ""];
   const measured = quantity && !words.some((word) => word === quantity || readUnit(word));
-  return [...spellingsOf(column.label), ...(measured ? [[...words, quantity]] : [])];
+  const timed = words.length > 1 && readUnit(words[0] ?? "")?.dimension === "time";
+  return [
+    ...spellingsOf(column.label),
+    ...(measured ? [[...words, quantity]] : []),
+    ...(timed ? [words.with(0, "time")] : []),
+  ];
 }
 
 /** "Door was open" and "door closed" for the flag `door_open`, each with the value that it means. */

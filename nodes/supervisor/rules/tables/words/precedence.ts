@@ -4,6 +4,8 @@ import { ENGLISH } from "./english.js";
 import type { Entry } from "./lexicon.js";
 import { isPast } from "./verbs.js";
 
+const LAST_STATE = /^(delivered|completed?|closed|received|done)$/i;
+
 const namesDate = ({ meanings: [first] }: Entry) => first?.kind === "column" && isDate(first.column);
 
 /** A value that is spelled out in full leaves no room for a part of another, unless the word before says whose it is. */
@@ -24,11 +26,18 @@ function withoutStates(phrase: string, related: Entry[]): Entry[] {
   );
 }
 
-/** "Did deliver" says what "delivered" does: the value so spelled, unless a date has the name of that event. */
-export function participles(related: Entry[]): Entry[] {
+/** "Did deliver" and "delivers" say what "delivered" does: the value so spelled, unless a date has the name of that event. */
+export function participles(related: Entry[], past: boolean): Entry[] {
   if (related.some(namesDate)) return [];
+  // What we "ship" includes what has since been delivered, so a habit names only a last state.
+  const isLast = (value: string, all: string[] = []) =>
+    LAST_STATE.test(value) || !all.some((it) => LAST_STATE.test(it));
   return related
-    .filter(({ meanings: [first] }) => first?.kind === "value" && isPast(String(first.values[0])))
+    .filter(({ meanings: [first] }) => {
+      if (first?.kind !== "value") return false;
+      const value = String(first.values[0]);
+      return isPast(value) && (past || isLast(value, first.column.values));
+    })
     .map(({ meanings }) => ({ meanings, cost: -0.1 }));
 }
 

@@ -7,7 +7,7 @@ import { GLUE } from "./english.js";
 import { isPossessive, ownsItsRole } from "./possession.js";
 import type { Edge } from "./scan.js";
 import { holdsMeasurement } from "./sensors.js";
-import { isPast } from "./verbs.js";
+import { isPast, rootOfVerb } from "./verbs.js";
 
 /** A meaning for every word of the question. The cheapest is the likeliest. */
 export interface Reading {
@@ -55,7 +55,9 @@ function valueCost(
   const last = earlier.findLast((each) => !is(each, "word"));
   if ([last, next].some((role) => is(role, "column") && ownsItsRole(token, role, text))) return 3;
   if (sameColumn(last) || (is(next, "column") && sameColumn(next)) || ownTable(previous)) return -0.9;
-  if (token.shy) return IMPOSSIBLE;
+  // "Fall" is a stored value in "fall vs spring".
+  const paired = tagged(next, "versus", "and", "or") && is(later[1], "value") && sameColumn(later[1]) && !later[1].shy;
+  if (token.shy) return paired && !tagged(previous, "or") ? -0.5 : IMPOSSIBLE;
   const { onlyWith, label } = token.column;
   if (onlyWith === "column") {
     const comes = /\b(c[ao]mes?|coming|originat\w+) (in )?from $/i.test(text.slice(0, token.start));
@@ -125,13 +127,31 @@ function periodCost(token: Token<"period">, { before, next, previous, earlier }:
   return is(before, "column") && isAmount(before.column) && tested ? 5 : 0;
 }
 
+/** In "the load of the depot" and "the depot's load", the word is the depot's own amount, and no table of loads. */
+function namesakeCost(token: Token<"column">, { previous, next, later }: Around, text: string): number {
+  const owns = (other?: Token) => is(other, "table", "value") && other.table === token.table;
+  const definite = /^\W*(?:(?:what|show|me|is|s|the|total|average)\W+)*$/i.test(text.slice(0, token.start));
+  const owned =
+    (previous && owns(previous) && isPossessive(previous, text)) ||
+    (definite && tagged(next, "of", "in") && owns(later[1]));
+  if (token.plural) return IMPOSSIBLE;
+  // The owner may be among the words that are not yet read.
+  return owned ? -1 : definite && later.length < 2 ? 4 : IMPOSSIBLE;
+}
+
+/** "Units" are the units spoiled where the question's verb is "spoil". */
+function isNamedByVerb({ column, start, end }: Token<"column">, text: string): boolean {
+  const verb = isAmount(column) && wordsOf(column.label).find((word, index) => index > 0 && isPast(word));
+  const [own, others] = [text.slice(start, end), `${text.slice(0, start)} ${text.slice(end)}`];
+  const says = (words: string) => verb && wordsOf(words).some((word) => rootOfVerb(word) === rootOfVerb(verb));
+  return Boolean(!says(own) && says(others));
+}
+
 /** A column may be named like a word of the grammar: `total`, `count`, `month`. */
-function columnCost(
-  token: Token<"column">,
-  { previous, next, after, later }: Around,
-  schema: Schema,
-  text: string,
-): number {
+function columnCost(token: Token<"column">, around: Around, schema: Schema, text: string): number {
+  const { previous, next, after, later } = around;
+  if (token.namesake) return namesakeCost(token, around, text);
+  if (isNamedByVerb(token, text)) return -0.3;
   const typed = text.slice(token.start, token.end).toLowerCase();
   if (
     token.column.calendar &&
@@ -153,7 +173,7 @@ function columnCost(
     (is(previous, "column") && isFlag(previous.column)) ||
     (is(previous, "value") && (previous.note || /status|state|outcome|result/.test(previous.column.label)));
   if (/^rates?$/.test(typed) && isOutcome) return IMPOSSIBLE;
-  if (typed === "times" && tagged(previous, "count")) return 1;
+  if (typed === "times" && (tagged(previous, "count") || is(previous, "number"))) return 1;
   if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
   if (isDate(token.column) && (is(next, "value") || tagged(next, "in", "from")) && is(after, "value")) return 2;
@@ -326,7 +346,8 @@ export function readingsOf(edges: Edge[], schema: Schema, text: string, topic?: 
     const best = extended[0]?.cost ?? 0;
     // Each step costs more as the question grows, so a long one keeps fewer readings.
     const width = to > 20 ? BEAM / 4 : BEAM;
-    beams.push(extended.filter(({ cost, tokens }) => cost < best + 8 || is(tokens.at(-1), "value")).slice(0, width));
+    const mayPair = (tokens: Token[]) => is(tokens.at(tagged(tokens.at(-1), "versus", "and", "or") ? -2 : -1), "value");
+    beams.push(extended.filter(({ cost, tokens }) => cost < best + 8 || mayPair(tokens)).slice(0, width));
   }
   return beams[length] ?? [];
 }

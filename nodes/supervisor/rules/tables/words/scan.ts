@@ -4,7 +4,7 @@ import { findHours } from "../../../../../services/time/hours.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
-import { placeIn, placesOf } from "../schema.js";
+import { isDate, placeIn, placesOf } from "../schema.js";
 import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
 import { asidesIn } from "./asides.js";
 import { durationsIn } from "./durations.js";
@@ -14,7 +14,7 @@ import { periodsIn } from "./periods.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { liveEntries, participles } from "./precedence.js";
 import { correction } from "./spelling.js";
-import { isPast } from "./verbs.js";
+import { isPast, PLURAL_PARTICLE } from "./verbs.js";
 
 /** One way to read the pieces from `from` up to `to`. Each costs about 1, so longer matches win. */
 export interface Edge {
@@ -55,6 +55,7 @@ class Scanner {
     for (const [from, to] of this.runs()) this.addPhrase(from, to);
     this.addShared();
     this.addTexts();
+    this.addPassed();
     this.edges.push(...durationsIn(this.pieces, this.lexicon));
     await this.addStoredValues();
     for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
@@ -145,13 +146,19 @@ class Scanner {
       .find(words)
       .filter(({ meanings: [first] }) => unbroken || first?.kind === "value" || !/[,;]/.test(typed));
     const rated = this.pieces[to]?.text === "rate";
-    const content = rated || !words.slice(0, words.length === 2 ? 1 : undefined).some(isFunctionWord);
+    const phrasal = PLURAL_PARTICLE.test(words[1] ?? "") || (words[1] === "up" && isPast(typed));
+    const content = rated || phrasal || !words.slice(0, words.length === 2 ? 1 : undefined).some(isFunctionWord);
     const inflected = content && (general.length === 0 || isPast(typed) || rated);
     const related = inflected ? this.lexicon.findByStem(words) : [];
     this.addEntries(from, to, liveEntries(words.join(" "), this.pieces[from - 1]?.text ?? "", listed, related));
     const isVerb = general.some((meaning) => meaning.kind === "word" && ["verb", "act"].includes(meaning.tag));
-    if (isVerb && !inflected && this.pieces.slice(0, from).some(({ text }) => /^didn?$/.test(text)))
-      this.addEntries(from, to, participles(this.lexicon.findByStem(words)));
+    const helped = this.pieces.slice(0, from).some(({ text }) => /^(did|does|do)n?$/.test(text));
+    const past = this.pieces.slice(0, from).some(({ text }) => /^didn?$/.test(text));
+    const acts = general.some((meaning) => meaning.kind === "word" && meaning.tag === "act");
+    if (isVerb && !inflected && (helped || (acts && this.pieces[from - 1]?.text !== "to")))
+      this.addEntries(from, to, participles(this.lexicon.findByStem(words), past));
+    if (helped && listed.length + general.length + related.length === 0)
+      this.addEntries(from, to, this.lexicon.findDone(words));
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findSpan(words));
     if (listed.length === 0 && unbroken) this.addEntries(from, to, this.lexicon.findShortened(words));
     for (const [index, meaning] of general.entries()) {
@@ -218,6 +225,21 @@ class Scanner {
       const span = quote ?? { start, end: start + (/^\S*[^\s?,.!]/.exec(this.text.slice(start))?.[0].length ?? 1) };
       const word = this.text.slice(span.start, span.end);
       if (quote || !ENGLISH.has(word)) this.addSpan(span, { kind: "text", text: word }, 0.9);
+    }
+  }
+
+  /** Rows that "are past their due date" have one before today. After another verb, it would be about another date. */
+  private addPassed(): void {
+    for (const { 0: words, index } of this.text.matchAll(
+      /(?<=\b(?:is|are)(?: now| already)? )past (?:their|its|the)\b/gi,
+    )) {
+      const [from, next] = this.range({ start: index, end: index + words.length });
+      const [period] = periodsIn("before today", this.context);
+      for (const { to, tokens, cost } of this.edges.filter((edge) => edge.from === next)) {
+        const [date, more] = tokens;
+        if (!period || more || !is(date, "column") || !isDate(date.column)) continue;
+        this.edges.push({ from, to, cost, tokens: [date, { kind: "period", period, ...this.span(from, to) }] });
+      }
     }
   }
 

@@ -67,13 +67,14 @@ function sides(table: TableInfo): Words {
 export const holdsMeasurement = ({ table, column }: Place): boolean =>
   table.series !== undefined && readUnit(column.label) !== undefined && table.columns.filter(isAmount).length === 1;
 
-/** Of "Hall 1" and "Hall 2", "hall" names the column: "which hall", "per hall". */
+/** Of "Hall 1" and "Hall 2", or "East Hall" and "West Hall", "hall" names the column: "which hall", "per hall". */
 function kinds(place: Place): Words {
   const { table, column } = place;
   const byKind = new Map<string, Set<string>>();
   for (const value of column.values ?? []) {
-    for (const [kind = "", id = "", more] of spellingsOf(value)) {
-      if (!more && /^(\p{L}|\p{L}?\d+\p{L}?)$/u.test(id)) byKind.set(kind, (byKind.get(kind) ?? new Set()).add(value));
+    for (const [first = "", last = "", more] of spellingsOf(value)) {
+      const kind = /^(\p{L}|\p{L}?\d+\p{L}?)$/u.test(last) ? first : last;
+      if (!more && last && kind !== column.label) byKind.set(kind, (byKind.get(kind) ?? new Set()).add(value));
     }
   }
   return [...byKind].flatMap(([kind, { size }]): Words => {
@@ -111,6 +112,18 @@ function energy(table: TableInfo): Words {
   ]);
 }
 
+const SILENCES = ["drop out", "dropped out", "go offline", "went offline", "stop reporting", "stopped reporting"];
+
+/** Gaps are looked for in a series, whose usual rate can be found. */
+function gaps(table: TableInfo): Words {
+  const phrases = ["gap", "dropout", "data gap", ...SILENCES.flatMap((each) => [each, `sensor ${each}`])];
+  const meanings: Meaning[] = [
+    { kind: "word", tag: "gaps" },
+    { kind: "table", table },
+  ];
+  return table.series ? phrases.map((phrase) => [phrase, meanings]) : [];
+}
+
 /** What people say of a table of readings. */
 export function wordsForReadings(table: TableInfo): Words {
   const date = placeIn(table, table.dateColumn);
@@ -131,6 +144,7 @@ export function wordsForReadings(table: TableInfo): Words {
     ...rows,
     ...lasting,
     ...energy(table),
+    ...gaps(table),
     ...sides(table),
     ...tagsOf(table).flatMap(kinds),
     ...placesOf(table).flatMap(ownUnits),

@@ -13,6 +13,8 @@ const PRESENT = new Map(
   }),
 );
 const PARTICLES = new Set(["out", "up", "in", "off"]);
+/** As in "check-ins". */
+export const PLURAL_PARTICLE = /^(out|up|in|off)s$/;
 
 // The stemmer keeps the "y" of "flying" and "pay" only in some forms, so it is evened out.
 export const rootOfVerb = (word: string): string => stemmer(PRESENT.get(word) ?? word).replace(/y$/, "i");
@@ -23,6 +25,7 @@ const EVENTS = [
   "rental rent",
   "trip ride journey",
   "flight fly",
+  "fill fillup refill refuel",
   "booking reservation reserve appointment",
   "start begin depart departure",
   "end finish",
@@ -47,7 +50,8 @@ export const isPast = (phrase: string): boolean => {
 };
 
 /** The roots that a verb may stand for: its own, or else those of other words for the same event. */
-export function verbRoots([verb = "", particle, more]: string[]): string[][] {
+export function verbRoots([verb = "", second, more]: string[]): string[][] {
+  const particle = second?.replace(PLURAL_PARTICLE, "$1");
   if (more || (particle && !PARTICLES.has(particle))) return [];
   const root = rootOfVerb(verb);
   const plain = [root, `${root}e`].map((each) => rootOfVerb(each + particle));

@@ -92,6 +92,11 @@ test.each([
   expect(answer).toMatchObject({ status: "clarify", message: expect.stringContaining(reason) });
 });
 
+test("says so when it takes a plain amount for revenue", async () => {
+  const { message } = await ask("claims", "What was Q2 revenue?");
+  expect(message).toContain('No column is named "revenue", so I took the amount.');
+});
+
 test("passes over a preamble only when it holds no condition", async () => {
   const plain = await ask("claims", "I'm preparing a talk and need the total amount");
   expect(resultOf(plain).rows).toEqual([[495]]);
