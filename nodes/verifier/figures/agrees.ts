@@ -30,13 +30,13 @@ function hedgedTolerance({ value, tolerance }: Numeral): number {
 
 /** Whether a figure states `amount`, at the precision shown and within its bound. */
 export function states(numeral: Numeral, amount: number, certain = false): boolean {
-  const { value, tolerance, bound } = numeral;
+  const { value, tolerance, bound, form } = numeral;
   const slack = 1e-12 * Math.abs(amount);
   const excess = amount - value;
   // A loose bound is true of almost any number, so it must be close unless the text says which number it bounds.
   const reach = Math.max(
     2 * tolerance,
-    Math.abs(value) * (bound?.startsWith("just") ? 0.1 : certain ? Infinity : 0.25) || 0,
+    Math.abs(value) * (bound?.startsWith("just") ? 0.1 : certain ? Infinity : form === "multiple" ? 0.5 : 0.25) || 0,
   );
   if (bound?.endsWith("over")) return excess >= -slack && (excess <= reach || (certain && bound === "over"));
   if (bound?.endsWith("under")) return excess <= slack && (-excess <= reach || (certain && bound === "under"));

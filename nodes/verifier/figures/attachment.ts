@@ -3,7 +3,7 @@ import type { Mention } from "./mentions.js";
 import type { Numeral } from "./numerals.js";
 import { type Reading, slice } from "./reading.js";
 import { merged, spanning } from "./selections.js";
-import { contains, type Span, textBefore } from "./spans.js";
+import { contains, type Span, textAfter, textBefore } from "./spans.js";
 import { anyOf } from "./words.js";
 
 /** How far off a mention is, from one joined to the figure to one that belongs to a later figure. */
@@ -14,13 +14,14 @@ const LATER = 2000;
 export const BORROWED = 4000;
 
 const ATTACHES = new RegExp(
-  `(?:${anyOf("in for at of on from by during to are were")}(?: +(?:the|its|their))?|^) *$`,
+  `(?:${anyOf("in for at of on from by during to when are were")}(?: +(?:the|its|their))?|^) *$`,
   "i",
 );
-const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}|,? +(?:at|which \w+|who \w+))? *[:(=]? *$/;
+const OWNS_NEXT = /^(?:['’]s?(?: +\w+){0,3}| (?:figure|total|value|level) of|,? +(?:at|which \w+|who \w+))? *[:(=]? *$/;
 const OBLIQUE = /\b(?:for|of|in|at|from)(?: +the)? +$/;
 const FRONTS = /^ *(?:With|At) +$|\b(?:and|but|while) +(?:with|at) +$/;
-const LISTS = /^(?:['’]s)? *(?:,|,? *(?:and|&|plus|or|vs\.?|versus)|[+/]) *(?:the +)?$/;
+const LISTS = /^(?:['’]s)? *(?:,|,? *(?:and|&|plus|or|vs\.?|versus)|[+/]) *(?:(?:the|an?) +)?$/;
+const OPPOSES = /vs|versus|against|compared/;
 const RANGES = /^ *(?:to|through|until|[-–→]) *$/;
 
 const between = (reading: Reading, a: Span, b: Span) => reading.text.slice(a.end, b.start);
@@ -59,6 +60,7 @@ function ownerOf(reading: Reading, siblings: Numeral[], mention: Mention): Numer
   const joint = between(reading, figure.outer, mention);
   if (figure.form === "multiple" && !joint.trim()) return undefined;
   if (/^ *\($/.test(joint) && reading.text[mention.end] === ")") return figure;
+  if (/^ +with +$/.test(joint) && /^(?:[,.;)]|$)/.test(textAfter(reading.text, mention.end))) return figure;
   const next = siblings.find(({ outer }) => outer.start >= mention.end);
   if (next && /^['’]s? *\(?$/.test(between(reading, mention, next.outer))) return undefined;
   return ATTACHES.test(joint) && !/[,;()|]|\b(?:and|but|while|whereas|with)\b/.test(joint) ? figure : undefined;
@@ -90,8 +92,8 @@ function inOrder(
 
   const distinct = [
     ...new Map(free.flatMap(({ members }) => members).map((mention) => [mention.value, mention])).values(),
-  ];
-  const opposed = /vs|versus|against/.test(between(reading, opening, closing));
+  ].sort((a, b) => Number(a.compared ?? false) - Number(b.compared ?? false));
+  const opposed = OPPOSES.test(between(reading, opening, closing));
   const adjoins = /^ *\($/.test(between(reading, earlier.at(-1)?.last ?? opening, opening.outer));
   const interrupted = siblings.some(
     ({ start }) => start > (distinct[0]?.start ?? 0) && start < opening.start && !inBrackets(reading, start),
@@ -123,10 +125,12 @@ export function attachedTo(reading: Reading, claim: Claim, mentions: Mention[]):
     const parallels = last.compared && /^ +(?:with|on) +$/.test(joint) && siblings.some(({ end }) => end < last.start);
     return OWNS_NEXT.test(joint) || parallels;
   };
-  const shared = later.find(({ owner }) => owner?.start === closing.start);
   const subject = earlier.findLast(
     ({ first, last, owner }) => !owner && (!first.compared || ((!gap || gap.tentative) && ownsFigure(last))),
   );
+  // In "Wool had 5 against 6 for Silk", the last name is not shared by both figures.
+  const contrasts = subject && OPPOSES.test(between(reading, opening, closing));
+  const shared = contrasts ? undefined : later.find(({ owner }) => owner?.start === closing.start);
   const listing = shared ?? subject ?? [...earlier.toReversed(), ...later].find(({ first }) => !first.compared);
   const mention = listing && asOne(reading, listing.members);
   if (!mention) return [undefined, Infinity];

@@ -15,6 +15,8 @@ export interface Binding {
   stated: Columns;
   /** The columns that it may be worked out from. They differ for a percentage, which any column may yield. */
   operands: Columns;
+  /** The sentence before. */
+  earlier?: Span;
 }
 
 const named = ({ stated, operands }: Binding) => Math.min(stated.distance, operands.distance);
@@ -49,11 +51,12 @@ export function bindingsOf(
   earlier?: Span,
 ): Binding[] {
   const { form } = claim.numeral;
+  const inPoints = claim.gap && /^ *(?:points?|pts?)\b/.test(claim.after);
   const bindings = sheets.map((sheet) => {
     const scope = scopeOf(reading, claim, sheet, context);
     // A percentage is written with its sign, unless it stands under a header or its column alone is named.
     const amounts = sheet.measures.filter(({ unit }) => unit !== "%");
-    const bare = form === "plain" && !claim.header && !claim.gap && amounts.length > 0;
+    const bare = form === "plain" && !claim.header && !inPoints && amounts.length > 0;
     const ofAll = columnsOf(reading, claim, scope, sheet.measures, earlier);
     const ofAmounts =
       bare && amounts.length < sheet.measures.length ? columnsOf(reading, claim, scope, amounts, earlier) : ofAll;
@@ -72,7 +75,7 @@ export function bindingsOf(
       isShare && !stated.measures.some(({ column }) => /share|^p(?:ct|ercent)/i.test(column.name))
         ? { ...stated, measures: [] }
         : stated;
-    return { reading, claim, scope, stated: kept, operands: form === "points" ? stated : operands };
+    return { reading, claim, scope, stated: kept, operands: form === "points" ? stated : operands, earlier };
   });
   return bindings.filter((binding) => !bindings.some((other) => outranks(other, binding)));
 }

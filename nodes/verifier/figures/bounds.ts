@@ -13,7 +13,7 @@ const BOUNDS: [Bound, string][] = [
     "over",
     "(?:no|not)_(?:less|fewer)_than at_least over above (?:more|greater|higher)_than exceed(?:s|ed|ing)? upwards_of in_excess_of topp(?:ed|ing)",
   ],
-  ["under", "under below (?:less|fewer|lower)_than"],
+  ["under", "under below within (?:less|fewer|lower)_than"],
   ["about", "about around roughly approximately approx circa some close_to near an_estimated"],
 ];
 const BOUND_PATTERNS = BOUNDS.map(([bound, words]) => ({ bound, pattern: new RegExp(`${anyOf(words)}\\.? +$`, "i") }));

@@ -27,6 +27,7 @@ export interface Claim extends Movement {
   gap?: Gap;
 }
 
+export const IN_ORDER = /\brespective|\bin (?:that|the same) order\b/i;
 const NEIGHBOURS = 16;
 const HARD_BREAK = /[;|]|\b(?:but|while|whereas|though|although)\b/gi;
 const RESTATES = /^(?: +[\w-]+){0,2} *(?:\(|,? *or) *$/;
@@ -36,6 +37,7 @@ function nounsAfter(reading: Reading, right: Span): Word[] {
   const nouns: Word[] = [];
   for (const word of within(reading.words, right).slice(0, 4)) {
     if (!word.key || !/^[ -]*$/.test(reading.text.slice(nouns.at(-1)?.end ?? right.start, word.start))) break;
+    if (/^ma(?:kes?|de) up\b/.test(reading.text.slice(word.start, word.end + 4))) break;
     nouns.push(word);
   }
   return nouns;
@@ -70,7 +72,7 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
   // A column of ranks numbers the rows, as the marks of a list do.
   const ranks = sentence.cells?.find(({ header }) => header && /^ *(?:#|rank|no\.?) *$/i.test(slice(reading, header)));
   const siblings = within(reading.numerals, sentence).filter((numeral) => !ranks || !contains(ranks, numeral));
-  const allSeries = seriesIn(reading, siblings, /\brespective/i.test(slice(reading, sentence)));
+  const allSeries = seriesIn(reading, siblings, IN_ORDER.test(slice(reading, sentence)));
   const clauses: Claim["clauses"] = new Map();
   let taken = sentence.start;
   let gap: Claim["gap"];
@@ -104,7 +106,10 @@ export function claimsOf(reading: Reading, sentence: Sentence): Claim[] {
       previous &&
       numeral.form === "percent" &&
       RESTATES.test(reading.text.slice(previous.outer.end, numeral.outer.start));
-    gap = gapOf(numeral, before, after, headerText) ?? (restates ? gap : undefined);
+    const continues = /\b(?:a further|another) +$/.test(before) && previous?.form === numeral.form;
+    const opening = reading.text.slice(sentence.start, numeral.outer.start).slice(-160);
+    gap =
+      gapOf(numeral, { lead: opening, before, after, header: headerText }) ?? (restates || continues ? gap : undefined);
     return {
       siblings: siblings.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS),
       ...{ sentence, left, right, clauses, before, after, nouns, header },

@@ -2,11 +2,11 @@ import { wordsOf } from "../../../services/text/words.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Claim } from "./claims.js";
 
-import type { Reading } from "./reading.js";
+import { type Reading, slice } from "./reading.js";
 import type { Scope } from "./scope.js";
 import { type Measure, type Sheet, statistics } from "./sheets.js";
-import { type Span, within } from "./spans.js";
-import { keysOf, type Word } from "./words.js";
+import { contains, type Span, textBefore, within } from "./spans.js";
+import { keyOf, keysOf, type Word } from "./words.js";
 
 export interface Columns {
   measures: Measure[];
@@ -37,7 +37,9 @@ export function percentScales(sheet: Sheet, measure: Measure): number[] {
 
 function inUnit(measures: Measure[], unit: string | undefined, near: Word[]): Measure[] {
   if (!unit) return measures;
-  const same = measures.filter((measure) => measure.unit && dimensionOf(measure.unit) === dimensionOf(unit));
+  const same = measures.filter((measure) =>
+    measure.unit ? dimensionOf(measure.unit) === dimensionOf(unit) : unit.length > 3 && measure.keys.has(keyOf(unit)),
+  );
   const bare = measures.filter(
     (measure) =>
       !measure.unit &&
@@ -45,7 +47,8 @@ function inUnit(measures: Measure[], unit: string | undefined, near: Word[]): Me
         (same.length === 0 &&
           (dimensionOf(unit) === "money" || measures.length === 1 || dimensionOf(unit) === "time"))),
   );
-  return [...same, ...bare.filter(({ keys }) => same.length === 0 || near.some(({ key }) => keys.has(key)))];
+  const isNamed = ({ names }: Measure) => names.some((name) => near.some(({ key }) => key === name.at(-1)));
+  return [...same, ...bare.filter((measure) => same.length === 0 || isNamed(measure))];
 }
 
 /** The words that may name a figure's column, in groups from the nearest to the farthest. */
@@ -73,6 +76,19 @@ function wordsAround(reading: Reading, claim: Claim, earlier: Span | undefined):
   ];
   // A pair in brackets after a name, as in "Leeds (5-6)", is an aside that the rest of the sentence does not explain.
   if (isPair(reading, claim) && reading.text[(series[0]?.start ?? 0) - 1] === "(") return own;
+  // In "waited 14 minutes and rated it 4.6", the second figure has a verb of its own and the same subject.
+  // Nor does the whole in "using 5 of its 6" take the verb of its part.
+  const movesOn =
+    /^,? *and +(?:then +|also +)?(?:\w+ed|gave|got|had|has|have|took|made|won)\b/.test(claim.before) &&
+    !numeral.unit &&
+    preceding[0]?.unit !== undefined &&
+    !claim.gap &&
+    !claim.end &&
+    [left, right].every((span) => within(reading.mentions, span).length === 0);
+  if (movesOn || /\d\S* (?:\S+ )?of (?:its|their) $/.test(textBefore(reading.text, numeral.outer.start))) return own;
+  // In "7 of 20 replied", the verb is said of the part.
+  const afterPart = /\d(?:\/| (?:out )?of )$/.test(textBefore(reading.text, numeral.start));
+  if (afterPart && !header && claim.nouns.length === 1 && claim.nouns[0]?.plain.endsWith("ed")) return [];
   return [
     ...own,
     [restates ? (clauses.get(preceding[0]?.start ?? -1)?.nouns ?? []) : [], 3],
@@ -104,12 +120,27 @@ function byStatistic(measures: Measure[], words: Word[]): Measure[] {
   const matching = measures.filter(({ keys }) => named.some((key) => keys.has(key)));
   if (matching.length === 0) return measures;
   return measures.filter(
-    (measure) => matching.includes(measure) || ![...measure.keys].some((key) => STATISTICS.has(key)),
+    (measure) =>
+      matching.includes(measure) || ![...measure.keys].some((key) => STATISTICS.has(key) || /^p\d\d$/.test(key)),
   );
+}
+
+/** A bare number that no word explains has the unit of the figure that it parallels, or else none. */
+function byBareness(measures: Measure[], reading: Reading, claim: Claim): Measure[] {
+  const { numeral, siblings, header, gap, nouns, left, right } = claim;
+  if (numeral.unit || numeral.form !== "plain" || header || gap) return measures;
+  if (/°|degree/.test(slice(reading, numeral.outer)))
+    return measures.filter(({ unit }) => !unit || /^(?:°|deg|K$)/.test(unit));
+  const parallels = nouns.length === 0 && [left, right].some((span) => within(reading.mentions, span).length > 0);
+  const unit = parallels ? siblings.findLast(({ start, unit }) => start < numeral.start && unit)?.unit : undefined;
+  const alike = measures.filter((measure) => dimensionOf(measure.unit ?? "") === dimensionOf(unit ?? ""));
+  return alike.length > 0 ? alike : measures;
 }
 
 /** Of columns for several periods, those of the date named. A movement runs from an earlier one to a later one. */
 function byPeriod(measures: Measure[], claim: Claim, { mentions, own }: Scope): Measure[] {
+  const headed = claim.header && own.find(({ columns }) => columns)?.columns;
+  if (headed && measures.some((measure) => headed.includes(measure))) measures = measures.filter(({ date }) => date);
   const dated = measures.filter(
     (measure) => !measure.date || mentions.every(({ columns }) => columns?.includes(measure) ?? true),
   );
@@ -169,6 +200,17 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
     );
   }
   let distance = UNNAMED;
+  // "Cancelled 5 flights" and "5 flights were cancelled" are cells of `cancelled`, though there is a column of flights.
+  const passive = /\bof(?: \w+)? +$/.test(claim.before)
+    ? null
+    : /^ *\w+ (?:is|are|was|were) (\w+ed)\b/.exec(claim.after);
+  const verb = (/\b(\w+ed) +(?:just +|only +)?$/.exec(claim.before) ?? passive)?.[1];
+  const done = measures.filter(({ column }) => column.name.toLowerCase() === verb);
+  if (done.length > 0) [measures, distance] = [done, 0];
+  // "Late orders total 9. Wool has 5": a sentence with nothing but names and figures goes on with the column before.
+  const continues = within(reading.words, claim.sentence).every(
+    (word) => !word.key || within(reading.mentions, claim.sentence).some((mention) => contains(mention, word)),
+  );
   const nearKeys = new Set(near.map(({ key }) => key));
   const isSpeltOut = ({ names }: Measure) =>
     names.some((name) => name.every((key) => nearKeys.has(key) || !isTelling(key)));
@@ -178,7 +220,7 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
       Math.max(0, ...names.map((name) => name.filter((key) => keys.has(key) && isTelling(key)).length));
     // A figure that counts something the table does not name takes no column from another clause.
     if (away >= 4 && distance === UNNAMED && claim.nouns.length > 0 && !claim.numeral.unit) break;
-    if (away > 5 && !claim.gap) break;
+    if (away > 5 && !claim.gap && !(claim.end && claim.moving) && !continues) break;
     if (!measures.some(score)) continue;
     measures = best(measures, score);
     distance = Math.min(distance, away);
@@ -193,7 +235,12 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
     spelt.some(({ keys }) => [...keys].some((key) => STATISTICS.has(key)))
   )
     measures = spelt;
+  if (distance === UNNAMED) measures = byBareness(measures, reading, claim);
   measures = byStatistic(measures, near);
+  // A range runs from the column of minima to that of maxima.
+  const extreme = claim.end && !claim.moving ? keyOf(claim.end === "from" ? "minimum" : "maximum") : "";
+  const hasBoth = keysOf("minimum maximum").every((key) => measures.some(({ keys }) => keys.has(key)));
+  if (extreme && hasBoth && scope.rows.length === 1) measures = measures.filter(({ keys }) => keys.has(extreme));
   measures = byPeriod(measures, claim, scope);
   const [first] = claim.series;
   const joined = scope.rows.length === 1 && isPair(reading, claim);

@@ -5,7 +5,7 @@ import { CUES, ownWords } from "./cues.js";
 import type { Mention } from "./mentions.js";
 import { slice } from "./reading.js";
 import { rowsNamed } from "./selections.js";
-import { companions, isBaseline } from "./shares.js";
+import { companions, isBaseline, wordsNamingColumns } from "./shares.js";
 import { type Measure, ranked } from "./sheets.js";
 import { contains, within } from "./spans.js";
 import { timelineOf } from "./timeline.js";
@@ -112,7 +112,8 @@ function impliedPairs(binding: Binding, measure: Measure): Pair[] {
   const steps: [number, number][] = position < 0 ? [] : [[position, position - 1]];
   if (position >= 0 && /\b(?:since|from|after|next|following|then)\b/i.test(sentence))
     steps.push([last, position], [position + 1, position]);
-  if (position >= 0 && /\b(?:by|start|overall|first)\b/i.test(sentence)) steps.push([position, 0]);
+  const arrives = position === last && /\b(?:reach|end|finish)\w* /.test(sentence) && scope.own.length === 0;
+  if (position >= 0 && (arrives || /\b(?:by|start|overall|first)\b/i.test(sentence))) steps.push([position, 0]);
   if (position >= 0 && /\byear|yoy/i.test(sentence)) steps.push([position, position - 12], [position, position - 4]);
   if (sheet.uncut && !stated.some(({ date, rows }) => date && rows.length < sheet.all.length))
     steps.push([last, 0], [last, last - 1]);
@@ -122,7 +123,7 @@ function impliedPairs(binding: Binding, measure: Measure): Pair[] {
 }
 
 /** Against the mean, the next in rank or another column, or from the least to the greatest. */
-function describedPairs(binding: Binding, measure: Measure): Pair[] {
+function describedPairs(binding: Binding, measure: Measure, namesRival: boolean): Pair[] {
   const { claim, scope, reading } = binding;
   const { sheet, rows } = scope;
   const sentence = slice(reading, claim.sentence);
@@ -130,8 +131,10 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
   const overall = (operation: "mean" | "median" | "min" | "max") =>
     statisticValue(sheet, sheet.all, measure, operation);
   const found: Pair[] = [];
-  if (CUES.mean.test(sentence)) found.push(...directed(pairs(subject, overall("mean"))));
-  if (/\bmedian\b/i.test(sentence)) found.push(...directed(pairs(subject, overall("median"))));
+  // A mean in another clause is the base only of a gap that has no other.
+  const reach = namesRival || (!claim.gap && claim.numeral.form !== "multiple") ? ownWords(binding) : sentence;
+  if (CUES.mean.test(reach)) found.push(...directed(pairs(subject, overall("mean"))));
+  if (CUES.median.test(reach)) found.push(...directed(pairs(subject, overall("median"))));
   if (/\b(?:range|spread|gap|\w+est)\b/i.test(sentence)) {
     found.push(...undirected(pairs(overall("max"), overall("min"))));
     if (rows.length === 1) found.push(...directed(pairs(subject, [...overall("max"), ...overall("min")])));
@@ -153,7 +156,7 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
         ),
       );
   }
-  const words = within(reading.words, claim.sentence);
+  const words = wordsNamingColumns(binding);
   const place = (a: Measure, b: Measure) => words.findIndex(({ key }) => a.keys.has(key) && !b.keys.has(key));
   // "5% under budget" names only the column that is measured against.
   if (isBaseline(binding, measure)) {
@@ -178,23 +181,23 @@ function describedPairs(binding: Binding, measure: Measure): Pair[] {
   return found;
 }
 
-function compare({ numeral, gap }: Claim, { sides: [a, b], directed }: Pair, scale = 1): Value[] {
+function compare({ numeral, gap, after }: Claim, { sides: [a, b], directed }: Pair, scale = 1): Value[] {
   const both = (operation: "change" | "ratio" | "share") => [
     ...derive(operation, a, b),
     ...(directed ? [] : derive(operation, b, a)),
   ];
   if (numeral.form === "multiple") return [...both("ratio"), ...(gap && gap.sign < 0 ? derive("ratio", b, a) : [])];
   const difference = derive("difference", a, b).map((value) => ({ ...value, directed }));
-  if (numeral.form === "plain") return difference;
   const points = difference.map((value) => ({ ...value, amount: value.amount * scale, unit: "%" }));
   if (numeral.form === "points") return points;
+  if (numeral.form === "plain") return /^ *points?\b/.test(after) && !numeral.unit ? points : difference;
   return gap ? both("change").map((value) => ({ ...value, directed })) : both("share");
 }
 
 const comparesAt = ({ gap, numeral, after }: Claim) =>
   gap !== undefined ||
   numeral.form === "multiple" ||
-  (numeral.form !== "plain" && /^ *(?:as|that|of|the|what)\b/.test(after));
+  (numeral.form !== "plain" && /^ *(?:as|that|of|the|what)\b(?! (?:the total|all)\b)/.test(after));
 
 /** The differences, changes and ratios that a figure may be stating, from the rows that its sentence names. */
 export function comparisons(binding: Binding): Value[] {
@@ -206,7 +209,7 @@ export function comparisons(binding: Binding): Value[] {
     const found = [
       ...named,
       ...(overTime && (claim.gap || claim.numeral.form === "multiple") ? impliedPairs(binding, measure) : []),
-      ...describedPairs(binding, measure),
+      ...describedPairs(binding, measure, named.length > 0),
     ];
     return found.flatMap((pair) => compare(claim, pair, percentScales(scope.sheet, measure)[0]));
   });
@@ -223,9 +226,16 @@ export function comparisonsOfFigures(claim: Claim, nearby: Value[]): Value[] {
     return sumOf(values.filter(({ unit }) => unit === values.at(-1)?.unit));
   }
   return sides.flatMap(([a, b]) => {
+    if (!comparesAt(claim) && a.unit === "%") return [];
     const timed = a.time !== b.time && a.time !== undefined && b.time !== undefined;
-    const comparable = timed || a.measure === b.measure || [a, b].some(({ source }) => !source.table) || !claim.gap;
+    const comparable =
+      timed ||
+      a.measure === b.measure ||
+      [a, b].some(({ source }) => !source.table) ||
+      !claim.gap ||
+      claim.gap.word === "range";
     // Two columns of one row may be compared, but which is taken from which is a convention.
+    if (!comparable && /\bnet\b/.test(claim.before)) return compare(claim, { sides: [a, b], directed: true });
     if (!comparable) return claim.header ? compare(claim, { sides: [a, b], directed: false }) : [];
     if (timed && claim.gap?.overTime) return compare(claim, { sides: laterFirst([a, b]), directed: true });
     return claim.gap

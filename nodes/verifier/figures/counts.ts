@@ -11,6 +11,7 @@ import { keysOf } from "./words.js";
 
 const PICKS = /\b(?:top|bottom|showing|shows?|listing|here are(?: the)?) +$/i;
 const PICKED = /^ *(?:\w+est|most|least|best|worst|leading|main)\b|\b(?:shown|listed|displayed)\b/i;
+const ROW_WORDS = keysOf("row record result match");
 /** How far around a figure the names that it counts are looked for. */
 const REACH = 4000;
 
@@ -120,6 +121,7 @@ export function counts(binding: Binding, limits: Numeral[]): Value[] {
     sheet.times !== undefined &&
     !sheet.measures.some(({ unit }) => unit === numeral.unit);
   if (numeral.form !== "plain" || (numeral.unit && !isPeriod) || !Number.isInteger(numeral.value)) return [];
+  if (/\.\d+$/.test(slice(binding.reading, numeral))) return [];
   const keys = [...nouns.map(({ key }) => key), ...keysOf(numeral.unit ?? "")];
   const labels = sheet.labels.filter((label) => label.keys.some((key) => keys.includes(key)));
   const inOrder =
@@ -131,6 +133,8 @@ export function counts(binding: Binding, limits: Numeral[]): Value[] {
     return [countValue(sheet, numeral.value, "the number of rows picked out")];
   if (gap && !/more|other|further|additional/i.test(gap.word)) return [];
   if (labels.length === 0 && belongsToColumn(binding, keys)) return [];
+  // The one row of a computed result is not one of anything but results.
+  if (size === 1 && sheet.labels.length === 0 && !keys.some((key) => ROW_WORDS.includes(key))) return [];
 
   const narrowed = scope.stated.some(
     (mention) =>

@@ -18,16 +18,20 @@ export const CUES = {
   ),
   range: cue("rang\\w+ var(?:y|ies|ied|ying) between within span\\w* r[au]ns?_from"),
   every: cue("all every each both no none never always stay\\w* remain\\w* consistently throughout"),
-  unspecified: cue("one another other others next second third runner followed some several respectively"),
+  unspecified: cue("one another other others next second third runner followed some several"),
   rest: cue("others? rest remaining remainder"),
   excluding: cue("excluding except (?:apart|aside)_from besides other_than"),
   ends: cue(
     "start\\w* beg[aiu]n\\w* open\\w* end\\w* clos(?:ed|ing) finish\\w* reach\\w+ first last latest recent\\w* current\\w* now",
   ),
+  opens: cue("started began opened"),
+  closes: cue("ended ending finished finishing closed closing"),
+  latest: cue("latest most_recent\\w* current\\w* now"),
+  allPeriods: cue("(?:both|all|all_\\w+|the_two)_(?:day|week|month|quarter|year)s whole_period"),
   earlier: cue("previous prior preceding earlier (?:day|week|month|quarter|year)_before"),
   later: cue("following later next_(?:day|week|month|quarter|year) (?:day|week|month|quarter|year)_after"),
   whole: cue(
-    "overall all across combined altogether in_total (?:the|an?)_(?:[\\w-]+_){0,2}(?:average|mean|median|total)",
+    "overall all across combined altogether in_total (?:the|an?)_(?!top|\\w+est\\b)(?:[\\w-]+_){0,2}(?:average|mean|median|total)",
   ),
   share: cue("share total overall all account\\w* ma[dk]\\w+_up represent\\w* contribut\\w+"),
 };

@@ -59,7 +59,6 @@ export function checkFigures(text: string, tables: FigureTable[], options: Figur
   const sheets = tables.map((table, position) =>
     sheetOf({ ...table, id: table.id ?? `table ${position + 1}`, row_count: table.row_count ?? table.rows.length }),
   );
-  const reading = read(text, sheets);
   const asked = givenIn(question, "question", "the question");
   const standing = [
     ...asked,
@@ -67,6 +66,8 @@ export function checkFigures(text: string, tables: FigureTable[], options: Figur
     ...notes.flatMap((note) => givenIn(note, "note", note.slice(0, 200))),
   ];
   const citedIn = passageReader(passages);
+  const givenUnits = [...standing, ...citedIn(text)].flatMap(({ unit }) => unit ?? []);
+  const reading = read(text, sheets, [...new Set(givenUnits)]);
   // Positions in the question are put before the text, so that none is mistaken for a place in it.
   const inQuestion = read(question, sheets).mentions.map((mention) => ({
     ...mention,

@@ -64,15 +64,15 @@ function boundsCount(binding: Binding): Value[] {
     .filter(({ amount }) => counted.some(({ value }) => value === amount));
 }
 
+function nearestFirst({ numeral }: Claim, values: Value[]): Value[] {
+  const distance = (value: Value) => Math.abs(Math.abs(inUnitOf(numeral, value) ?? Infinity) - Math.abs(numeral.value));
+  return values.toSorted((a, b) => distance(a) - distance(b) || 0);
+}
+
 function reasonFor(claim: Claim, bindings: Binding[], candidates: Value[]): string {
-  const distance = (value: Value) =>
-    Math.abs(Math.abs(inUnitOf(claim.numeral, value) ?? Infinity) - Math.abs(claim.numeral.value));
   const reversed = candidates.find((value) => agrees(claim, value) === "direction");
   if (reversed) return `the direction is wrong: ${described(reversed)}.`;
-  const nearest = candidates
-    .toSorted((a, b) => distance(a) - distance(b) || 0)
-    .slice(0, 2)
-    .map(described);
+  const nearest = nearestFirst(claim, candidates).slice(0, 2).map(described);
   const facts = [...new Set(nearest)].join(", and ");
   const wide = bindings.find(({ scope }) => scope.rows.length > 1);
   if (wide && !wide.scope.sheet.uncut)
@@ -99,8 +99,10 @@ export function judge(claim: Claim, bindings: Binding[], { sentence, given }: Su
   const candidates = eligible.flatMap((binding) => [...levels(binding), ...comparisons(binding)]);
   const tallies = (counted.length > 0 ? counted : bindings).flatMap((binding) => counts(binding, limits));
   const fromTables =
-    candidates.find((value) => agrees(claim, value) === "yes") ??
-    tallies.find((value) => agrees(claim, value) === "yes");
+    nearestFirst(
+      claim,
+      candidates.filter((value) => agrees(claim, value) === "yes"),
+    )[0] ?? tallies.find((value) => agrees(claim, value) === "yes");
   if (fromTables) return { value: fromTables };
 
   const [quote] = bindings.flatMap(quoted);

@@ -1,3 +1,4 @@
+import { stemmer } from "stemmer";
 import { wordsOf } from "../../../services/text/words.js";
 import type { Mention } from "./mentions.js";
 import type { Label, Sheet } from "./sheets.js";
@@ -37,6 +38,7 @@ function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
   const phrases = new Map<string, Target[]>();
   const shortNames = new Map<string, (Target & { last: boolean })[]>();
   const abbreviations = new Map<string, Target[]>();
+  const participles = new Map<string, Target>();
   const add = (phrase: string, found: Target) => {
     const targets = phrases.get(phrase) ?? [];
     if (targets.length < 20) phrases.set(phrase, [...targets, found]);
@@ -51,6 +53,8 @@ function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
         if (words.length > LONGEST_LABEL) continue;
         for (const phrase of otherNames(sheet, label, value)) add(phrase, target(sheet, label, value));
         if (words.every((word) => vocabulary.has(word))) add(words.join(" "), target(sheet, label, value));
+        if (label.rowsOf.size <= ABBREVIATED && /^[a-z]{4,}(?:ed|ing)$/.test(words.join(" ")))
+          participles.set(stemmer(words.join("")), target(sheet, label, value));
         const initials =
           label.rowsOf.size <= ABBREVIATED && words.length > 1
             ? words
@@ -80,12 +84,15 @@ function indexLabels(sheets: Sheet[], vocabulary: Set<string>) {
       }
     }
   }
-  return { phrases, shortNames, abbreviations };
+  return { phrases, shortNames, abbreviations, participles };
 }
 
 /** Where a text names rows by their labels, whole or shortened. */
 export function labelMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] {
-  const { phrases, shortNames, abbreviations } = indexLabels(sheets, new Set(words.map((word) => word.plain)));
+  const { phrases, shortNames, abbreviations, participles } = indexLabels(
+    sheets,
+    new Set(words.map((word) => word.plain)),
+  );
   const longest = [...phrases.keys()].reduce((most, phrase) => Math.max(most, phrase.split(" ").length), 1);
   const labels = sheets.flatMap((sheet) => sheet.labels.map((label) => ({ sheet, label })));
   const columnKeys = new Set(sheets.flatMap((sheet) => sheet.measures.flatMap((measure) => [...measure.keys])));
@@ -127,6 +134,9 @@ export function labelMentions(text: string, words: Word[], sheets: Sheet[]): Men
     const abbreviated = abbreviations.get(word.text);
     if (abbreviated?.length === 1 && !columnKeys.has(word.key)) return [abbreviated, 1];
     if (!keyOf(word.plain) || !word.key || columnKeys.has(word.key) || labelKeys.has(word.key)) return [[], 1];
+    // A label that is a participle goes by any form of its verb: "irrigation" for "irrigated".
+    const inflected = participles.size > 0 && participles.get(stemmer(word.plain));
+    if (inflected) return [[inflected], 1];
     return [(shortNames.get(word.plain) ?? []).filter(({ last }) => capital || (last && previous?.plain === "the")), 1];
   };
 
@@ -140,7 +150,8 @@ export function labelMentions(text: string, words: Word[], sheets: Sheet[]): Men
     if (targets.length === 0) return;
     // Labels that stand side by side, as a make and a model do, are one name and share its span.
     const adjoins = name.length > 0 && name.length < 40 && text.slice(name[0]?.end, word.start) === " ";
-    const start = (adjoins ? name[0]?.start : undefined) ?? word.start;
+    const marked = targets.some(({ value }) => /^[/#@.]/.test(value) && value[0] === text[word.start - 1]);
+    const start = (adjoins ? name[0]?.start : undefined) ?? word.start - Number(marked);
     const found = targets.map((target) => ({ ...target, start, end: start }));
     name = adjoins ? [...name, ...found] : found;
     for (const mention of name) mention.end = words[next - 1]?.end ?? word.end;

@@ -1,7 +1,8 @@
 import { DATE_PARTS, type DateParts, findDates } from "./dates.js";
 import { labelMentions } from "./labels.js";
+import { merged } from "./selections.js";
 import type { Measure, Sheet } from "./sheets.js";
-import { coverage, type Span, textBefore } from "./spans.js";
+import { coverage, type Span, spanOf, textBefore, within } from "./spans.js";
 import { anyOf, type Word } from "./words.js";
 
 /** Words that name rows. Mentions of different dimensions narrow each other: a city, a month, a day. */
@@ -23,9 +24,10 @@ export interface Mention extends Span {
 }
 
 const COMPARES = new RegExp(
-  `${anyOf(`than unlike excluding except(?:_for)? (?:apart|aside)_from besides versus vs against over behind above below ahead_of compared_(?:with|to) relative_to beat(?:s|ing)?
-    led leads? leading out\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
-    as_(?:many|much)(?:_\\w+)?_as (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|the|\\w+ing))* +$`,
+  `${anyOf(`than unlike excluding except(?:_for)? (?:apart|aside)_from besides versus vs against over behind above below (?:ahead|short)_of compared_(?:with|to) relative_to beat(?:s|ing)?
+    led leads? leading out-?\\w+(?:ed|ing|old) trail(?:s|ed|ing)? topp(?:ed|ing) exceed(?:s|ed|ing)?
+    as_(?:many|much)(?:_\\w+)?_as as_(?!well)\\w+_as of_what (?:times|twice|double|triple|half)_the(?:_\\w+){1,2}_of
+    (?:that|those)_of (?:up|down)_(?:on|from)`)}\\.?(?: +(?:in|at|for|on|with|when|the|that|those|\\w+ing))* +$|\\b(?:twice|times|double|triple) (?:the )?$`,
   "i",
 );
 
@@ -63,11 +65,33 @@ function dateMentions(text: string, sheets: Sheet[]): Mention[] {
   );
 }
 
+const REFERS_BACK =
+  /\bthe (former|latter)\b(?![- ]half)|\b(?:(?:the|these|those) two|both|neither)(?= (?:ma[dk]e|account\w*|together|combined|ha(?:ve|d|s)|is|are|was|were)\b)/gi;
+
+/** "The former", "the latter", "the two" and "both" stand for the last two names of a kind. */
+function backReferences(text: string, names: Mention[]): Mention[] {
+  return [...text.matchAll(REFERS_BACK)].flatMap((match) => {
+    const earlier = within(names, { start: match.index - 400, end: match.index });
+    const latter = earlier.at(-1);
+    const former = earlier.findLast(
+      ({ sheet, dimension, value }) =>
+        sheet === latter?.sheet && dimension === latter.dimension && value !== latter.value,
+    );
+    if (!former || !latter) return [];
+    const meant = match[1] === "former" ? former : match[1] ? latter : merged(former, [former, latter]);
+    return { ...meant, ...spanOf(match) };
+  });
+}
+
 /** In text order. */
 export function findMentions(text: string, words: Word[], sheets: Sheet[]): Mention[] {
   const names = labelMentions(text, words, sheets);
   const inName = coverage(names, text.length);
-  return [...names, ...dateMentions(text, sheets).filter(({ start, end }) => !inName(start) || !inName(end - 1))]
+  return [
+    ...names,
+    ...backReferences(text, names),
+    ...dateMentions(text, sheets).filter(({ start, end }) => !inName(start) || !inName(end - 1)),
+  ]
     .map((mention) => ({ ...mention, compared: COMPARES.test(textBefore(text, mention.start)) }))
     .sort((a, b) => a.start - b.start);
 }

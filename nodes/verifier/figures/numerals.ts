@@ -35,15 +35,23 @@ const PARTS: Record<string, number> = {
   tenth: 10,
 };
 const MULTIPLES: Record<string, number> = { twi: 2, dou: 2, thr: 3, tri: 3, qua: 4, hal: 0.5 };
+const MIXED_UNITS: Record<string, number> = {
+  "years months": 12,
+  "days h": 24,
+  "h min": 60,
+  "min s": 60,
+  "ft inch": 12,
+  "lb oz": 16,
+};
 const SCALE = anyOf("dozen hundred thousand lakh million crore billion trillion");
 const CURRENCY = "(?:US|[AC])?\\$|[€£¥₹]|\\b(?:USD|EUR|GBP|CHF|JPY|INR) ";
 const NUMERAL = new RegExp(
   [
-    `(?<![\\p{L}\\p{N}_#]|\\d[.,](?=\\d))(?<sign>(?<![%°)])[-−–+])?(?<currency>${CURRENCY})?(?<inner>[-−])?` +
+    `(?<![\\p{L}\\p{N}_#]|\\d\\.(?=\\d)|\\d,(?=\\d{1,3}(?!\\d)))(?<sign>(?<![%°)])[-−–+])?(?<currency>${CURRENCY})?(?<inner>[-−])?` +
       "(?<digits>(?:[1-9]\\d{0,2}(?:[,\\u202f\\u2009]\\d{3}(?!\\d)){1,9}|\\d{1,40})(?:\\.\\d{1,40})?|(?<!\\.)\\.\\d{1,40})(?<power>e[-+]?\\d{1,3})?",
     `\\b(?:(?<count>a|one|two|three|four|five|seven|nine)[- ](?<part>${Object.keys(PARTS).join("|")})s?|half)\\b(?! an? ${SCALE})`,
     `(?<multiple>${anyOf("twice thrice doubl(?:e[ds]?|ing) tripl(?:e[ds]?|ing) quadrupl(?:e[ds]?|ing) halved")})`,
-    `\\b(?<words>(?:half an?|a)(?= ${SCALE})|(?<=\\ba )pair(?= of)|${COUNT_WORDS.replace(/\\b$/, "(?:\\b|(?=fold))")})`,
+    `\\b(?<words>(?:half an?|a)(?= ${SCALE})|an?(?= \\w{3,9} and a half\\b)|(?<=\\ba )pair(?= of)|${COUNT_WORDS.replace(/\\b$/, "(?:\\b|(?=fold))")})`,
   ].join("|"),
   "giu",
 );
@@ -92,7 +100,7 @@ function unitAfter(after: string): Pick<Numeral, "form" | "unit"> & { length: nu
   const symbol = product?.replace(/^(?:K[ -]?h|kelvin[ -]hours?)$/, "K·h").replace("kelvin per kelvin", "K/K");
   if (written) return { form: "plain", unit: symbol, length: written.length };
   for (const count of [2, 1, 0]) {
-    const match = new RegExp(`^[ -]{0,3}((?:[\\p{L}°]+ ){${count}}[\\p{L}°℃℉€£][\\p{L}²³23/]*)`, "u").exec(after);
+    const match = new RegExp(`^[ -]{0,3}((?:[\\p{L}°]+[ -]){${count}}[\\p{L}°℃℉€£][\\p{L}²³23/]*)`, "u").exec(after);
     const spelling = match?.[1]?.replace(/^(?:degrees? |° )?([CF])$/, "°$1") ?? "";
     const unit =
       readUnit(spelling)?.symbol ?? (/^\p{L}{1,4}\/\p{L}{1,3}[²³23]?$/u.test(spelling) ? spelling : undefined);
@@ -139,10 +147,14 @@ const ONE_AS_PRONOUN_BEFORE = new RegExp(
   `(?:${anyOf("the this that which each any no every another last next")}|\\w(?:est|er)(?<!over|under|after)) $`,
   "i",
 );
+const OUT_OF = new RegExp(`^(?: (?:in|in every|out of) |-in-)(?:\\d|${COUNT_WORDS})`);
 const IS_PROPORTION = new RegExp(
   `^ {1,3}${anyOf("of the as that those what its their all more less higher lower")}`,
   "i",
 );
+
+const partValue = (count: string, part: string) =>
+  (/^a$/i.test(count) ? 1 : readCount(count)) / (PARTS[part.toLowerCase()] ?? 2);
 
 function readWordsForNumber(text: string, match: RegExpExecArray): (Amount & { form?: Numeral["form"] }) | undefined {
   const { count = "one", part = "half", multiple, words } = match.groups ?? {};
@@ -151,21 +163,29 @@ function readWordsForNumber(text: string, match: RegExpExecArray): (Amount & { f
   if (multiple) {
     if (/^(?:double|triple)$/i.test(multiple) && !IS_PROPORTION.test(after) && !/^ +[A-Z]|^\W*$/.test(after))
       return undefined;
+    // "It failed twice" counts.
+    if (/^twice$/i.test(multiple) && /^(?:[,.;]|$| (?:in|on|during|and|but)\b)/.test(after))
+      return { value: 2, tolerance: 0.5, scale: 1, end };
     const value = MULTIPLES[multiple.slice(0, 3).toLowerCase()] ?? 2;
     return { value, tolerance: value * 0.05, scale: 1, end, form: "multiple" };
   }
   if (!words) {
+    const ofUnit = /^(?: of)? an?(?= (\p{L}+))/u.exec(after);
+    if (ofUnit && (readUnit(ofUnit[1] ?? "") || SCALE_AFTER.test(` ${ofUnit[1]}`))) {
+      const value = partValue(count, part);
+      return scaled(text, { value, tolerance: value * 0.06, scale: 1, end: end + ofUnit[0].length }, {});
+    }
     const hedged = boundBefore(before).bound !== undefined || /\b(?:by|for|up|down) +$/i.test(before);
     if (/^a /i.test(match[0]) && !hedged && !IS_PROPORTION.test(after)) return undefined;
-    const value = (100 * (/^a$/i.test(count) ? 1 : readCount(count))) / (PARTS[part.toLowerCase()] ?? 2);
+    const value = 100 * partValue(count, part);
     return { value, tolerance: Math.min(2.5, value * 0.06), scale: 1, end, form: "fraction" };
   }
   if (/^one$/i.test(words) && (ONE_AS_PRONOUN_BEFORE.test(before) || ONE_AS_PRONOUN_AFTER.test(after))) {
-    if (!/^ (?:in|out of) (?:\d|two|three|four|five|six|seven|eight|nine|ten)/.test(after)) return undefined;
+    if (!OUT_OF.test(after)) return undefined;
   }
   if (/\b(?:the|these|those) $/i.test(before) && /^two$/i.test(words) && !/^ \w+s\b/.test(after)) return undefined;
   if (/^-(?:way|off|time|sided|third)/.test(after)) return undefined;
-  const value = /^half/i.test(words) ? 0.5 : /^a$/i.test(words) ? 1 : /^pair$/i.test(words) ? 2 : readCount(words);
+  const value = /^half/i.test(words) ? 0.5 : /^an?$/i.test(words) ? 1 : /^pair$/i.test(words) ? 2 : readCount(words);
   const half = /^ and a half\b/.exec(after)?.[0];
   const amount = half ? { value: value + 0.5, tolerance: 0.1, end: end + half.length } : { value, tolerance: 0.5, end };
   return scaled(text, { ...amount, scale: 1 }, { spelt: true });
@@ -180,6 +200,8 @@ function readNumeral(text: string, match: RegExpExecArray): Numeral | undefined 
     : readWordsForNumber(text, match);
   if (!amount) return undefined;
   const after = unitAfter(amount.form ? "" : textAfter(text, amount.end));
+  // Among hours and seconds, "m" is minutes.
+  if (after.unit === "m" && (/\dh $/.test(before) || /^m \d+s\b/.test(textAfter(text, amount.end)))) after.unit = "min";
   const bare = /^\d+$/.test(match[0]) && after.length === 0 && amount.scale === 1;
   if (bare && NAMES_A_THING.test(before) && !/\b(?:per|a|each|every) \w+ $/.test(before)) {
     if (/\b[A-Z][\w.]* $/.test(before) || !/^ [a-z]+(?<!wa|ha|i)s\b/.test(textAfter(text, amount.end)))
@@ -187,11 +209,15 @@ function readNumeral(text: string, match: RegExpExecArray): Numeral | undefined 
   }
   const { bound, length } = boundBefore(before);
   const orMore = /^(?:\+(?!\d)| or (more|less|fewer)\b)/.exec(textAfter(text, amount.end + after.length));
+  const negative =
+    /[-−–]/.test(sign + inner) ||
+    /\b(?:minus|negative) $/i.test(before) ||
+    /^ below zero\b/.test(textAfter(text, amount.end + after.length));
   return {
     ...amount,
     start: matched.start + (sign ? 0 : currency.length),
     outer: { start: matched.start - length, end: amount.end + after.length + (orMore?.[0].length ?? 0) },
-    value: /[-−–]/.test(sign + inner) || /\b(?:minus|negative) $/i.test(before) ? -amount.value : amount.value,
+    value: negative ? -amount.value : amount.value,
     form: amount.form ?? after.form,
     unit: currency ? readUnit(currency.replace(/^[AC]\$/, "$"))?.symbol : after.unit,
     signed: sign + inner !== "",
@@ -201,6 +227,12 @@ function readNumeral(text: string, match: RegExpExecArray): Numeral | undefined 
 
 /** In "6.5–12.5 hours" and "$1.2 to 1.9 million", both ends take the unit and scale that one shows. */
 function shareUnits(text: string, first: Numeral, second: Numeral): void {
+  // So does the second figure of "ten minutes, against four for Wool".
+  const contrasts = /^,? (?:compared (?:with|to)|against|versus|vs\.?) $/.test(
+    text.slice(first.outer.end, second.outer.start),
+  );
+  const isBare = second.form === "plain" && /^(?:[,.;)]|$| (?:for|in|at|on|with)\b)/.test(textAfter(text, second.end));
+  if (contrasts && isBare && first.outer.end > first.end) second.unit ??= first.unit;
   if (!/^(?: ?[-–—→] ?| (?:to|and|or|vs\.?) )$/.test(text.slice(first.outer.end, second.outer.start))) return;
   if (first.outer.end > first.end) return;
   if (first.scale === 1 && first.value * second.scale <= second.value * 10) {
@@ -221,6 +253,24 @@ function asOdds(text: string, part: Numeral, whole: Numeral): Numeral | undefine
   return { ...part, end: whole.end, outer: { ...part.outer, end: whole.end }, value, tolerance, form: "fraction" };
 }
 
+/** "2 hours 45 minutes" and "6 ft 2 inches" are one figure, in the smaller unit. */
+function asMixed(text: string, large: Numeral, small: Numeral): Numeral | undefined {
+  if (!large.unit || !small.unit || !/^(?: | and )$/.test(text.slice(large.outer.end, small.outer.start)))
+    return undefined;
+  const factor = MIXED_UNITS[`${large.unit} ${small.unit}`];
+  if (!factor || small.value >= factor || !Number.isInteger(large.value)) return undefined;
+  const outer = { start: large.outer.start, end: small.outer.end };
+  return { ...small, start: large.start, outer, bound: large.bound, value: large.value * factor + small.value };
+}
+
+/** The half of "an hour and a half" follows the unit. */
+function withHalf(text: string, numeral: Numeral): Numeral {
+  const half = numeral.unit && /^ and a half\b/.exec(textAfter(text, numeral.outer.end))?.[0];
+  if (!half) return numeral;
+  const end = numeral.outer.end + half.length;
+  return { ...numeral, end, outer: { ...numeral.outer, end }, value: numeral.value + 0.5, tolerance: 0.1 };
+}
+
 /** Every number that states an amount, in text without emphasis. `names` are spans known to be names. */
 export function findNumerals(text: string, names: Span[] = [], revise = (numeral: Numeral) => numeral): Numeral[] {
   const others = NOT_FIGURES.flatMap((pattern) => Array.from(text.matchAll(pattern), spanOf));
@@ -231,11 +281,11 @@ export function findNumerals(text: string, names: Span[] = [], revise = (numeral
     if (excluded(spanOf(match).end - 1) || match.index < (last?.outer.end ?? 0)) continue;
     const found = readNumeral(text, match);
     if (!found) continue;
-    const numeral = revise(found);
-    const odds = last && asOdds(text, last, numeral);
-    if (last && !odds) shareUnits(text, last, numeral);
-    if (odds) numerals.pop();
-    numerals.push(odds ?? numeral);
+    const numeral = revise(withHalf(text, found));
+    const joined = last && (asOdds(text, last, numeral) ?? asMixed(text, last, numeral));
+    if (last && !joined) shareUnits(text, last, numeral);
+    if (joined) numerals.pop();
+    numerals.push(joined ?? numeral);
   }
   return numerals;
 }

@@ -4,7 +4,8 @@ import { findNumerals, type Numeral } from "./numerals.js";
 import { findSentences, type Sentence } from "./sentences.js";
 import type { Measure, Sheet } from "./sheets.js";
 import { coverage, type Span, spanOf, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
-import { readWords, type Word } from "./words.js";
+import { inKnownUnits } from "./units.js";
+import { keyOf, readWords, type Word } from "./words.js";
 
 /** A text taken apart. Every list is in text order. */
 export interface Reading {
@@ -48,13 +49,6 @@ function numberedWords(text: string, sheets: Sheet[]): Span[] {
   return [...text.matchAll(/[\w-]+/g)].filter(([word]) => terms.has(word.toLowerCase())).map(spanOf);
 }
 
-/** Beside a column in kelvin, "11.6K" is not 11,600. */
-function inKelvin(text: string, numeral: Numeral, sheets: Sheet[]): Numeral {
-  if (numeral.scale !== 1000 || numeral.unit || text[numeral.end - 1] !== "K") return numeral;
-  if (!sheets.some(({ measures }) => measures.some(({ unit }) => unit === "K"))) return numeral;
-  return { ...numeral, value: numeral.value / 1000, tolerance: numeral.tolerance / 1000, scale: 1, unit: "K" };
-}
-
 /** An abbreviation that names a column is no unit, though it may spell one: "MB" for a member bonus. */
 function withoutColumnNames(text: string, numeral: Numeral, sheets: Sheet[]): Numeral {
   const written = text.slice(numeral.end, numeral.outer.end).trim();
@@ -63,16 +57,27 @@ function withoutColumnNames(text: string, numeral: Numeral, sheets: Sheet[]): Nu
   return { ...numeral, unit: undefined, outer: { ...numeral.outer, end: numeral.end } };
 }
 
-export function read(written: string, sheets: Sheet[]): Reading {
+/** "Sign-ups" names the column `signups`. */
+function withHyphensClosed(text: string, words: Word[], sheets: Sheet[]): Word[] {
+  return words.map((word, position) => {
+    const next = words[position + 1];
+    const key = next && text.slice(word.end, next.start) === "-" && keyOf((word.text + next.text).toLowerCase());
+    return key && sheets.some(({ measures }) => measures.some(({ keys }) => keys.has(key))) ? { ...word, key } : word;
+  });
+}
+
+/** `otherUnits` are those of the evidence outside tables. */
+export function read(written: string, sheets: Sheet[], otherUnits: string[] = []): Reading {
   const text = withoutEmphasis(written);
-  const words = readWords(text);
+  const words = withHyphensClosed(text, readWords(text), sheets);
   const mentions = findMentions(text, words, sheets);
   // A label that is only part of a number, as "5 kg" is of "2.5 kg", is no name.
   const names = mentions.filter(
     ({ start, end }) => !/\d[.,]$/.test(textBefore(text, start)) && !/^\d[.,]\d/.test(text.slice(end - 1, end + 2)),
   );
+  const units = [...sheets.flatMap(({ measures }) => measures.flatMap(({ unit }) => unit ?? [])), ...otherUnits];
   const stated = findNumerals(text, [...names, ...numberedWords(text, sheets)], (numeral) =>
-    withoutColumnNames(text, inKelvin(text, numeral, sheets), sheets),
+    inKnownUnits(text, withoutColumnNames(text, numeral, sheets), units),
   );
   const numerals = [...stated, ...articlesThatCount(text, words, stated, sheets)].sort((a, b) => a.start - b.start);
   const inFigure = coverage(

@@ -41,12 +41,31 @@ function remainingRows({ reading, claim: { sentence, numeral }, scope: { sheet }
 function neighbouringRows(binding: Binding): number[][] {
   const { claim, scope } = binding;
   const own = ownWords(binding);
-  const [starts, earlier, later] = [claim.end === "from", CUES.earlier.test(own), CUES.later.test(own)];
-  if (!(starts || earlier || later) || scope.own.some(({ date }) => date)) return [];
+  const goesOn = claim.end === "to" && /\bthen\b/.test(claim.before);
+  const [starts, earlier, later] = [
+    claim.end === "from" && (claim.moving || claim.nouns.length === 0),
+    CUES.earlier.test(own),
+    CUES.later.test(own) || goesOn,
+  ];
+  const datedElsewhere =
+    !/\b(?:that|same) (?:day|week|month|quarter|year)\b/.test(own) &&
+    !scope.mentions.some(
+      (mention) => mention.date && (contains(claim.left, mention) || contains(claim.right, mention)),
+    );
+  const sinceThen = claim.end === "to" && (/\bsince\b/i.test(leadingWords(binding)) || goesOn);
+  const [opens, closes] = [CUES.opens.test(own), CUES.closes.test(own) || sinceThen].map(
+    (said) => said && datedElsewhere && scope.sheet.uncut,
+  );
+  if (!(starts || earlier || later || opens || closes) || scope.own.some(({ date }) => date)) return [];
   const { periods, placeOf } = timelineOf(scope.sheet, scope.mentions);
   const place = placeOf(scope.rows);
-  const places = [starts && 0, (starts || earlier) && place - 1, later && place + 1];
-  return place < 0 ? [] : places.flatMap((place) => (place === false ? [] : [periods[place] ?? []]));
+  const places = [
+    ((starts && !earlier) || opens) && 0,
+    (starts || earlier) && place - 1,
+    later && place + 1,
+    closes && periods.length - 1,
+  ];
+  return place < 0 ? [] : places.flatMap((place) => (typeof place !== "number" ? [] : [periods[place] ?? []]));
 }
 
 /** The sets of rows that a figure may be about: those named, and wider ones when it speaks of a whole. */
@@ -62,7 +81,7 @@ export function rowSets(binding: Binding): number[][] {
 
   const isWhole =
     claim.siblings[0]?.start !== claim.numeral.start &&
-    /^[^,]{0,12}\bof(?: +(?:the|all|a total of))? *$/.test(before.replace(/^,/, ""));
+    /^(?!.*\b(?:an?|the) +\w+ +of *$)[^,]{0,12}\bof(?: +(?:the|all|a total of))? *$/.test(before.replace(/^,/, ""));
   const namesWhole = /\b(?:the|an?) +$/i.test(before) && /^ *(?:\w+ )?(?:average|mean|median|total)\b/.test(after);
   if (isWhole || namesWhole || CUES.whole.test(own)) {
     const against = /\b(?:above|below|than|against|versus|vs|compared \w+)\.? (?:the|an?) /i.test(before);
@@ -71,6 +90,14 @@ export function rowSets(binding: Binding): number[][] {
     );
     sets.push(rowsNamed(sheet, inClause), rowsNamed(sheet, [...inClause, ...mentions.filter(({ date }) => date)]));
   }
+  // In "7 of the 10 came from Wool", the name after the whole belongs to the part.
+  if (isWhole)
+    sets.push(
+      rowsNamed(
+        sheet,
+        mentions.filter((mention) => mention.date || !contains(claim.right, mention)),
+      ),
+    );
   // A pronoun holds a sentence to the subject of the one before. Without one, it may have moved on.
   const continues = /^\W*(?:it|its|they|their|he|his|she|her)\b/i.test(lead);
   const movesOn =
@@ -79,15 +106,20 @@ export function rowSets(binding: Binding): number[][] {
     mentions.every(({ date }) => date) ||
     AGGREGATES.some((cue) => cue.test(`${lead} ${own}`));
   if (!continues && movesOn) sets.push(rowsNamed(sheet, stated));
+  if (CUES.allPeriods.test(own))
+    sets.push(
+      rowsNamed(
+        sheet,
+        mentions.filter(({ date }) => !date),
+      ),
+    );
   if (CUES.rest.test(`${lead} ${own}`)) sets.push(remainingRows(binding));
   // A total of all, or of the rest, is not the cell of the row that was named before it.
   const passedOver =
     scope.rows.length === 1 &&
     !continues &&
     !scope.mentions.some((mention) => contains(claim.left, mention) || contains(claim.right, mention)) &&
-    ((neighbours.length > 0 && (claim.end === "from" || CUES.later.test(own))) ||
-      namesWhole ||
-      /\b(?:the other|the rest|altogether|overall|across all)\b/i.test(own));
+    (neighbours.length > 0 || namesWhole || /\b(?:the other|the rest|altogether|overall|across all)\b/i.test(own));
   const distinct = [...new Set(sets)].filter((rows) => rows.length > 0);
   return passedOver && distinct.length > 1 ? distinct.slice(1) : distinct;
 }
@@ -121,10 +153,9 @@ function endRows(binding: Binding, rows: number[]): number[][] {
   const [first, last] = whole
     ? [0, periods.length - 1]
     : [after((time) => time >= from), after((time) => time > to) - 1];
-  const places = [
-    ...(claim.end === "to" ? [] : [first]),
-    ...(claim.end === "from" || !scope.sheet.uncut ? [] : [last]),
-  ];
+  const own = ownWords(binding);
+  const end = claim.end ?? (CUES.opens.test(own) ? "from" : CUES.closes.test(own) || CUES.latest.test(own) ? "to" : "");
+  const places = [...(end === "to" ? [] : [first]), ...(end === "from" || !scope.sheet.uncut ? [] : [last])];
   return places.map((place) => periods[place] ?? []);
 }
 
@@ -135,11 +166,16 @@ export function describedRows(binding: Binding, rows: number[], measure: Measure
   const own = ownWords(binding);
   if ([CUES.mean, CUES.median, CUES.total].some((cue) => cue.test(own)) && !CUES.extreme.test(own))
     return claim.end ? endRows(binding, rows) : [];
+  // A figure for each period is given in time order.
+  const { periods } = timelineOf(sheet, scope.mentions);
+  if (claim.series.length > 2 && claim.series.length === periods.length)
+    return [periods[claim.series.findIndex(({ start }) => start === claim.numeral.start)] ?? []];
   const narrates =
     sheet.times !== undefined &&
     claim.moving &&
     claim.siblings.length > 2 &&
     claim.nouns.length === 0 &&
+    ![CUES.opens, CUES.closes].some((cue) => cue.test(own)) &&
     scope.stated.length === 0;
   const unnamed = claim.series.length > 2 || sheet.labels.length === 0 || narrates || CUES.unspecified.test(own);
   if (unnamed && rows.length <= FEW_ROWS && (!claim.end || (narrates && !claim.movement && claim.end === "to")))

@@ -1,5 +1,5 @@
 import { ATTACHED, asOne, attachedTo, BORROWED, listsIn } from "./attachment.js";
-import type { Claim } from "./claims.js";
+import { type Claim, IN_ORDER } from "./claims.js";
 import { findDates } from "./dates.js";
 import type { Mention } from "./mentions.js";
 import { type Reading, slice } from "./reading.js";
@@ -90,6 +90,15 @@ export function scopeOf(reading: Reading, claim: Claim, sheet: Sheet, context: C
   const at = (test: (away: number) => boolean) =>
     chosen.flatMap(([mention, away]) => (mention && test(away) ? mention : []));
   const stated = mentions.filter((mention) => !at((away) => away === BORROWED).includes(mention));
+  // "Respectively" with no list of its own follows the order of the sentence before.
+  if (claim.series.length > 1 && IN_ORDER.test(slice(reading, sentence))) {
+    const position = claim.series.findIndex(({ start }) => start === claim.numeral.start);
+    const lists = byDimension(context.named, sheet).filter((group) => group.length === claim.series.length);
+    inherit(
+      lists.flatMap((group) => group[position] ?? []),
+      INHERITED,
+    );
+  }
   inherit(
     context.subjects.filter((mention) => mention.sheet === sheet),
     INHERITED,
@@ -121,7 +130,7 @@ export function subjectsOf(reading: Reading, sentence: Span, sheets: Sheet[], ea
 /** Whether a sentence opens with a name that no table holds, and so is not about the row of the sentence before. */
 export function namesStranger(reading: Reading, sentence: Span, sheets: Sheet[]): boolean {
   const name =
-    /^\W*(?:(?:\p{Lu}[\p{L}-]* ){1,3}(?:had|has)\b|(?:In|At|For) (?:\p{Lu}[\p{L}-]* ?){1,3},|(?:\p{Lu}[\p{L}-]* ?){1,3}['’]s )/u.exec(
+    /^\W*(?:(?:\p{Lu}[\p{L}-]* ){1,3}(?:had|has)\b|(?:In|At|For) \p{Lu}[\p{L}-]*(?: \p{Lu}[\p{L}-]*){0,2},|\p{Lu}[\p{L}-]*(?: \p{Lu}[\p{L}-]*){0,2}['’]s )/u.exec(
       slice(reading, sentence),
     );
   const span = { start: sentence.start, end: sentence.start + (name?.[0].length ?? 0) };

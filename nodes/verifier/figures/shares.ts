@@ -2,12 +2,13 @@ import { readUnit } from "../../../services/units/spellings.js";
 import type { Binding } from "./binding.js";
 import { OWN_CLAUSE } from "./columns.js";
 import { CUES, ownWords } from "./cues.js";
+import { slice } from "./reading.js";
 import { rowSets, selectedRows } from "./rows.js";
 import { rowsNamed } from "./selections.js";
 import type { Measure } from "./sheets.js";
-import { contains, textBefore, within } from "./spans.js";
-import { derive, isAdditive, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
-import { keysOf } from "./words.js";
+import { contains, type Span, textBefore, within } from "./spans.js";
+import { derive, isAdditive, isSummable, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
+import { keysOf, type Word } from "./words.js";
 
 /** The columns that could be added to this one: of the same unit and period. */
 export function companions({ scope }: Binding, measure: Measure): Measure[] {
@@ -27,9 +28,17 @@ export function isBaseline({ reading, claim }: Binding, { keys }: Measure): bool
   return words.some(({ key, start }) => keys.has(key) && introduces.test(textBefore(reading.text, start)));
 }
 
+/** Those of its sentence. One that names no column, as "Silk's rate is 5%", goes on with those of the one before. */
+export function wordsNamingColumns({ reading, claim, scope, earlier }: Binding): Word[] {
+  const naming = (span: Span) =>
+    within(reading.words, span).filter(({ key }) => scope.sheet.measures.some(({ keys }) => keys.has(key)));
+  const own = naming(claim.sentence);
+  return own.length > 0 || !earlier ? own : naming(earlier);
+}
+
 /** A part of its column's total, of its row's total, or of another column. */
 export function shares(binding: Binding): Value[] {
-  const { reading, claim, scope, stated, operands } = binding;
+  const { claim, scope, stated, operands } = binding;
   const { sheet, rows, mentions } = scope;
   if (stated.measures.length > 0 && stated.distance <= OWN_CLAUSE && !CUES.share.test(ownWords(binding))) return [];
   const wholes = new Set([
@@ -41,14 +50,16 @@ export function shares(binding: Binding): Value[] {
       ),
     ),
   ]);
-  const keys = new Set(within(reading.words, claim.sentence).map(({ key }) => key));
-  const isNamed = (measure: Measure) => [...measure.keys].some((key) => keys.has(key));
+  const words = wordsNamingColumns(binding);
+  const isNamed = ({ keys }: Measure) => words.some(({ key }) => keys.has(key));
   const sets = rowSets(binding);
-  return operands.measures.filter(isAdditive).flatMap((measure) => {
+  return operands.measures.filter(isSummable).flatMap((measure) => {
     const totalOf = (rows: number[]) => statisticValue(sheet, rows, measure, "sum");
     const ofColumn = [...new Set([rows, ...sets]), ...selectedRows(binding, measure)].flatMap((part) =>
       [...wholes].flatMap((whole) =>
-        whole.length > part.length ? pairs(valueOver(sheet, part, measure), totalOf(whole)) : [],
+        whole.length > part.length
+          ? pairs(part.length > 1 ? totalOf(part) : valueOver(sheet, part, measure), totalOf(whole))
+          : [],
       ),
     );
     const alike = companions(binding, measure);
@@ -59,7 +70,9 @@ export function shares(binding: Binding): Value[] {
     );
     const ofRow = sets.flatMap((rows) => {
       const over = (measures: Measure[]) => measures.flatMap((measure) => valueOver(sheet, rows, measure));
-      return pairs(over([measure]), [...over(others), ...(isNamed(measure) ? sumOf(over(alike)) : [])]);
+      // In "88% of its $400", the column named may be the whole.
+      const ofIt = /^ *of (?:its|their) *$/.test(claim.after) ? pairs(over(others), over([measure])) : [];
+      return [...pairs(over([measure]), [...over(others), ...(isNamed(measure) ? sumOf(over(alike)) : [])]), ...ofIt];
     });
     return [...ofColumn, ...ofRow].flatMap(([part, whole]) => derive("share", part, whole));
   });
@@ -67,10 +80,14 @@ export function shares(binding: Binding): Value[] {
 
 /** "4 kg per order": one column over another that the word after "per" names. */
 export function rates(binding: Binding): Value[] {
-  const { claim, scope, stated } = binding;
-  const divisor = /(?:\bper|^ *(?:\w+ )?(?:an?|each)) +(\w+)/.exec(`${claim.after} ; ${claim.before}`)?.[1] ?? "";
-  // In "5 kg from 2 orders, or 2.5 kg each", the divisor is what the figure before counts.
-  const previous = claim.siblings.findLast(({ start }) => start < claim.numeral.start);
+  const { reading, claim, scope, stated } = binding;
+  // "Sales per head were 5 in Wool and 6 in Silk": a figure without words of its own has those of the first.
+  const first = claim.clauses.get(claim.siblings[0]?.start ?? -1)?.left;
+  const before = first && /^[ ,]*(?:and)? *$/.test(claim.before) ? slice(reading, first) : claim.before;
+  const divisor =
+    /(?:\bper|^ *(?:\w+ )?(?:an?|each)) +((?:square |cubic )?\w+)/.exec(`${claim.after} ; ${before}`)?.[1] ?? "";
+  // In "5 kg from 2 orders, or 2.5 kg each", the divisor is what an earlier figure counts.
+  const previous = claim.siblings.findLast(({ start, unit }) => start < claim.numeral.start && !unit);
   const counted = /^ *(?:each|apiece)\b/.test(claim.after)
     ? claim.clauses.get(previous?.start ?? -1)?.nouns[0]?.key
     : undefined;

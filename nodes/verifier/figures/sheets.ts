@@ -117,6 +117,12 @@ export function sheetOf(table: Table): Sheet {
     if (isMeasure(table, column, index)) measures.push(measureOf(column, index));
     else labels.push(labelOf(table, column, index));
   });
+  // Beside `previous_sales`, `sales` is the later period.
+  for (const measure of measures) {
+    const precedes = ({ period, unit, keys }: Measure) =>
+      period === -1 && unit === measure.unit && measure.names[0]?.every((key) => keys.has(key));
+    if (measure.period === undefined && measures.some(precedes)) measure.period = 1;
+  }
   const all = table.rows.map((_, row) => row);
   const dated = labels.filter((label) => label.dates);
   // A date may be spread over columns. Where two columns give the same part, the first one counts.

@@ -64,10 +64,14 @@ export function statisticValue(
   return [{ amount, unit: measure.unit, source, measure, time, isDifference: measure.column.difference }];
 }
 
-const UNSUMMED = /^(?:%|°[CF]|K|ppm|lux)$|\//;
+const UNSUMMED = /^(?:%|°[CF]|K|ppm|lux)$/;
 const UNSUMMED_NAMES = /(?:^|[\W_])(?:avg|average|mean|median|max|min|rate|ratio|rating)(?:$|[\W_])/i;
-export const isAdditive = ({ column, unit = "" }: Measure): boolean =>
+/** Whether a total could mean anything. That of flows in L/min does, though several rows stand for their mean. */
+export const isSummable = ({ column, unit = "" }: Measure): boolean =>
   column.additive ?? !(UNSUMMED.test(unit) || (UNSUMMED_NAMES.test(column.name) && !/_min$/.test(column.name)));
+
+export const isAdditive = (measure: Measure): boolean =>
+  measure.column.additive ?? (isSummable(measure) && !measure.unit?.includes("/"));
 
 /** What a set of rows amounts to: its one cell, or the total or mean of several. */
 export function valueOver(

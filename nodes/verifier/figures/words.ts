@@ -22,6 +22,10 @@ const FUNCTION_WORDS = new Set(
 /** Everyday words for what columns are commonly called. The first of each group stands for the rest. */
 const SAME_MEANING = [
   "average avg mean",
+  "median p50",
+  "density dense denser densest",
+  "population inhabitant resident capita",
+  "staff employee headcount head",
   "maximum max peak high highest",
   "minimum min low lowest",
   "temperature temp warm warmer warmest hot hotter hottest cold colder coldest cool cooler coolest",
@@ -51,7 +55,9 @@ const MEANINGS = new Map(SAME_MEANING.flatMap((group) => group.map((word) => [wo
 export function keyOf(folded: string): string {
   if (FUNCTION_WORDS.has(folded) && folded !== "may") return "";
   const one = pluralize.singular(folded);
-  return /\d/.test(folded) ? folded : stemmer(MEANINGS.get(folded) ?? MEANINGS.get(one) ?? one).slice(0, 6);
+  return /\d/.test(folded) && !MEANINGS.has(folded)
+    ? folded
+    : stemmer(MEANINGS.get(folded) ?? MEANINGS.get(one) ?? one).slice(0, 6);
 }
 
 export const keysOf = (name: string): string[] => wordsOf(name.normalize("NFKC")).map(keyOf).filter(Boolean);

@@ -1,14 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { checkFigures, findFigures } from "../../../../nodes/verifier/figures/index.js";
 import { Figure } from "../../../../state/evidence.js";
-import { ANSWERS } from "./answers.js";
-import { LONG_ANSWERS } from "./long-answers.js";
-import { REPORT_ANSWERS } from "./report-answers.js";
+import { SAMPLES } from "./all-answers.js";
 import { bakeries, ferry, marked, parcels, table } from "./samples.js";
 
 const first = (text, tables, options = {}) => checkFigures(text, tables, options).figures[0];
 
-describe.each([...ANSWERS, ...LONG_ANSWERS, ...REPORT_ANSWERS])("fails just the false figures: $about", (sample) => {
+describe.each(SAMPLES)("fails just the false figures: $about", (sample) => {
   it.each(sample.texts)("%s", (text) => {
     expect(marked(text, sample.tables, "options" in sample ? sample.options : {})).toBe(text);
   });
