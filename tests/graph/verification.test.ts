@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { AssayError } from "../../src/index.js";
-import { openWithModel, plan, promptOf, resultOf, specialist } from "../support/assay.js";
+import { HARVEST, openWithModel, plan, promptOf, resultOf, scratchFile, specialist } from "../support/assay.js";
 
 const sum = [{ fn: "sum", column: "weight_kg" }];
 const BY_CROP = plan([["query", { table: "harvest", measures: sum, groupBy: [{ column: "crop" }] }]]);
@@ -187,6 +187,44 @@ describe("what a model cannot bring in", () => {
     const { assay } = await written([plan([["library"]]), ...drafts, { score: 9 }], { specialists: [library] });
     const answer = await assay.ask("How do I store apples?");
     expect(answer).toMatchObject({ message: "Keep them cold [p1].", citations: [{ id: "p1" }], quality: { score: 9 } });
+  });
+});
+
+describe("a weak model's draft", () => {
+  const [BY_EACH, IN_MONTH] = ["Total weight by crop", "Total weight in September 2025"];
+
+  test("is replaced if it only looks like an answer, and kept if it is one", async () => {
+    const drafts = [
+      [BY_EACH, "There are 3 rows.", false],
+      [BY_EACH, "It is the total weight for Plums.", false],
+      [BY_EACH, `# Request\n${BY_EACH}\n\n# Results\n${TRUE}`, false],
+      [BY_EACH, "Apples,F5,777777 and pears with 145 kg.", false],
+      [BY_EACH, "Apples weighed 320 kg, in batch 4471.", false],
+      [BY_EACH, "Apples weighed 320 kg in 2019.", false],
+      [IN_MONTH, "The total weight on 3 September 2025 was 400 kg.", false],
+      [IN_MONTH, "That would be 1 person for each field.", false],
+      ["Total weight of pears", "You asked about pears.", false],
+      ["How many rows weighed over 900 kg?", "Thank you for asking.", false],
+      [BY_EACH, "Apples come first, then pears, then plums.", true],
+      [IN_MONTH, "September 2025, in Q3, came to 400 kg.", true],
+      ["Total weight by field", "Field S14 leads with 235 kg.", true],
+      ["Which day had the highest total weight?", "On September 2, 2025 it was 280 kg.", true],
+      ["How many rows weighed over 900 kg?", "None did.", true],
+    ];
+    const replies = drafts.map(([, draft]) => draft);
+    const data = [scratchFile("harvest.csv", HARVEST.replaceAll("South", "S14"))];
+    const { assay } = await written(replies, { data, planner: "rules", maxRetries: 0, cacheSeconds: 0 });
+    for (const [question, draft, kept] of drafts) {
+      const { status, message } = await assay.ask(question);
+      expect({ draft, status, kept: message.includes(draft) }).toEqual({ draft, status: "answered", kept });
+    }
+  });
+
+  test("is told which date the results lack", async () => {
+    const drafts = ["It was 400 kg on 3 September.", "It was 400 kg."];
+    const { assay, requests } = await written(drafts, { planner: "rules" });
+    expect((await assay.ask(IN_MONTH)).message).toBe(drafts[1]);
+    expect(requests[1].messages.at(-1).content).toContain('"3 September" is not in the results.');
   });
 });
 
