@@ -104,6 +104,8 @@ export class Runs {
       told += fresh.length;
       for (const event of onEvent ? fresh : []) await onEvent?.(event);
       if (hasEnded(run)) return run;
+      const unstored = this.worker.unstored.get(id);
+      if (unstored) throw new AssayError("storage", `${unstored.message} Run ${id} is kept, and will be carried on.`);
       if (!live && this.worker.phase === "stopped") {
         throw new Stopping(`Run ${id} is kept, and will be carried on: ask for it again shortly.`);
       }

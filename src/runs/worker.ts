@@ -1,8 +1,10 @@
 import { EventEmitter } from "node:events";
+import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { ClaimStore, Due } from "../../services/stores/claims.js";
 import type { Presence } from "../../services/stores/presence.js";
 import type { Queue } from "../../services/stores/queue.js";
+import { AssayError } from "../../state/errors.js";
 import type { Core } from "../core.js";
 import { Execution } from "./execution.js";
 import { repeat } from "./repeat.js";
@@ -22,6 +24,8 @@ export class Worker {
   readonly changes = new EventEmitter().setMaxListeners(0);
   /** While `draining` it still starts the runs that its own callers wait for. Once `stopped` it starts none. */
   phase: "open" | "draining" | "stopped" = "open";
+  /** Why the disk would not take the start or end of a run. The sweep tries each again. */
+  readonly unstored = new LRUCache<string, AssayError>({ max: 10_000 });
   /** The runs that wait for room here or are under way. */
   private readonly held = new Map<Promise<unknown>, string>();
   private readonly limit: LimitFunction;
@@ -91,7 +95,12 @@ export class Worker {
   private take({ id, attempt, background, worker }: Due): void {
     const work = async () => {
       const wanted = this.phase === "open" || (this.phase === "draining" && !background && worker === this.id);
-      if (wanted && !this.lost) await this.execute(id);
+      if (!wanted || this.lost) return;
+      this.unstored.delete(id);
+      await this.execute(id).catch((error: unknown) => {
+        if (error instanceof AssayError && error.code === "storage") this.unstored.set(id, error);
+        throw error;
+      });
     };
     const task = (attempt < SUSPECT_ATTEMPTS ? this.limit(work) : this.suspects(() => this.limit(work)))
       .then(() => (background ? this.pull() : undefined))

@@ -6,8 +6,10 @@ import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { save } from "../../src/cli/out-file.js";
 import { AssayError, createAssay } from "../../src/index.js";
-
+import { DEFAULT_USER } from "../../state/user.js";
 import { scratchFile, scratchFolder } from "../support/assay.js";
+import { ledgerIn } from "../support/ledger.js";
+import { openServer } from "../support/server.js";
 import { audited, stockYard, stored } from "../support/yard.js";
 
 const original = mkdtempSync(join(tmpdir(), "assay-test-"));
@@ -164,6 +166,20 @@ describe.runIf(process.platform === "linux")("a full disk", () => {
     for (const file of readdirSync(home).filter((name) => name.endsWith(".sqlite"))) {
       expect(using(join(home, file), (sqlite) => sqlite.pragma("integrity_check", { simple: true }))).toBe("ok");
     }
+  });
+
+  test("ends a server's wait for a run whose end cannot be stored, which is carried on later", async () => {
+    const ledger = ledgerIn(scratchFolder());
+    const { runs, send } = await openServer({ specialists: [ledger.specialist] });
+    const asked = send("POST /ask", { question: "tally jobheld" });
+    await expect.poll(() => ledger.toolsOf("jobheld"), { timeout: 60_000 }).toContain("second");
+    const reply = await withRoomFor(2000, async () => {
+      ledger.openGate();
+      return (await asked).text();
+    });
+    expect(reply).toMatch(/disk has space.*will be carried on/);
+    const ended = async () => (await runs.list({ user: DEFAULT_USER }, { limit: 1 }))[0].status;
+    await expect.poll(ended, { timeout: 60_000 }).toBe("done");
   });
 
   test("leaves the file that an export would have replaced", async () => {

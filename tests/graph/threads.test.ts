@@ -104,3 +104,22 @@ describe("the exported graph", () => {
     expect(Object.keys(rest)).toEqual(["answer"]);
   });
 });
+
+test("a question looks for changes in a source when it is planned and when its step runs, and no more", async () => {
+  let rowsNow = [[2], [3]];
+  const version = vi.fn(async () => String(rowsNow));
+  const source = {
+    name: "scales",
+    version,
+    describe: async () => [{ name: "crates", columns: [{ name: "volume", type: "number" }] }],
+    scan: async () => ({ rows: rowsNow }),
+  };
+  const assay = await openAssay({
+    specialists: [{ name: "yard", description: "Crates.", tools: [], sources: [source] }],
+  });
+  expect(await rows(assay, "Total volume of crates")).toEqual([[5]]);
+  rowsNow = [[4], [5]];
+  version.mockClear();
+  expect(await rows(assay, "Total volume of crates")).toEqual([[9]]);
+  expect(version).toHaveBeenCalledTimes(2);
+});

@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
-import { fold } from "../../text/words.js";
 import type { Catalogue } from "../../../state/catalogue.js";
+import { fold } from "../../text/words.js";
 
 const stemmed = (text: string) => ` ${fold(text).replace(/\S+/g, (word) => stemmer(word))} `;
 

@@ -1,5 +1,5 @@
 import { dirname, sep } from "node:path";
-import { AssayError, faultOf } from "../../../state/errors.js";
+import { AssayError, faultOf, isDiskFull } from "../../../state/errors.js";
 import type { SourceContext, TableDescription } from "../../../state/source.js";
 import { Workspace } from "./part.js";
 import { badFile, type DataFile } from "./paths.js";
@@ -46,6 +46,8 @@ export async function loadWith(
     try {
       return await work();
     } catch (error) {
+      // The file is not at fault.
+      if (isDiskFull(error)) throw error;
       // Whoever reads the message may not be meant to know this machine's folders.
       const folders = [...paths.map(dirname), await context.engine.scratch()];
       const reason = folders
