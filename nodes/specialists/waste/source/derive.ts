@@ -1,7 +1,4 @@
-import { quoteText } from "../../../../services/query/quote.js";
-import { LIST_SEPARATOR } from "../../../../state/catalogue.js";
-
-const items = (list: string) => `string_split(${list}, ${quoteText(LIST_SEPARATOR)})`;
+const CODES = "stated_codes::JSON::VARCHAR[]";
 
 /**
  * Sets the derived columns of the shipments whose `id` meets `scope`. It is services/waste/compliance.ts in SQL, and
@@ -19,7 +16,7 @@ export function deriveShipments(schema: string, scope: string): string {
       JOIN ${schema}.contracts contract USING (producer_id, facility_id)),
     chosen AS (
       SELECT producer_id, facility_id, day, id AS contract_id, max_weight_kg, lapsed,
-        early OR status = 'suspended' AS barred, coalesce(${items("waste_types_declared")}, []) AS declared
+        early OR status = 'suspended' AS barred, coalesce(${CODES}, []) AS declared
       FROM candidate QUALIFY 1 = row_number() OVER (
         PARTITION BY producer_id, facility_id, day
         ORDER BY early, CASE WHEN early THEN (start_date, place) END, lapsed, CASE WHEN lapsed THEN end_date END DESC,
@@ -30,7 +27,7 @@ export function deriveShipments(schema: string, scope: string): string {
       WHERE NOT list_contains(declared, part.waste_code) GROUP BY ALL),
     scanned AS (
       SELECT bound.id, bool_or(waste_codes_detected IS NOT NULL) AS seen,
-        bool_or(NOT matches_contract OR NOT list_has_all(declared, ${items("waste_codes_detected")})) AS mismatched
+        bool_or(NOT matches_contract OR NOT list_has_all(declared, ${CODES})) AS mismatched
       FROM bound JOIN ${schema}.shipment_loads ON shipment_id = bound.id GROUP BY ALL)
     SELECT id, contract_id, (weight_kg > max_weight_kg) IS TRUE AS overweight, lapsed IS TRUE AS lapsed,
       undeclared IS TRUE AS undeclared,
@@ -41,6 +38,13 @@ export function deriveShipments(schema: string, scope: string): string {
     FROM bound LEFT JOIN composed USING (id) LEFT JOIN scanned USING (id)
   ) judged WHERE own.id = judged.id`;
 }
+
+/** Waste types that differ only in case are one, spelled as it first was, just as the analytics tool counts them. */
+export const deriveWasteTypes = (schema: string): string =>
+  `UPDATE ${schema}.shipments own SET waste_type = spelling FROM (
+     SELECT stated_type, arg_min(stated_type, place) OVER (PARTITION BY lower(stated_type)) AS spelling
+     FROM (SELECT stated_type, min(rowid) AS place FROM ${schema}.shipments GROUP BY ALL)
+   ) named WHERE own.stated_type = named.stated_type AND own.waste_type != spelling`;
 
 export const deriveContaminants = (schema: string): string =>
   `UPDATE ${schema}.contaminants own SET facility_id = shipment.facility_id FROM ${schema}.shipments shipment

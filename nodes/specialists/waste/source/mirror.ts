@@ -6,7 +6,7 @@ import type { Listing } from "../../../../services/waste/store.js";
 import { faultOf } from "../../../../state/errors.js";
 import type { Scan, SourceContext, TableDescription } from "../../../../state/source.js";
 import { Kind } from "../../../../state/waste.js";
-import { deriveContaminants, deriveShipments } from "./derive.js";
+import { deriveContaminants, deriveShipments, deriveWasteTypes } from "./derive.js";
 import { patchTable, replaceTable } from "./statements.js";
 import { COLUMNS, describeTable } from "./tables.js";
 
@@ -131,6 +131,7 @@ export class Mirror {
         `CREATE SCHEMA IF NOT EXISTS ${this.schema}`,
         ...kinds.flatMap((kind) => statementsFor(kind, fileOf(kind))),
         ...derived,
+        ...(kinds.includes("shipments") ? [deriveWasteTypes(this.schema)] : []),
         deriveContaminants(this.schema),
       ];
       await engine.run(["BEGIN", ...statements, "COMMIT"].join(";\n"));

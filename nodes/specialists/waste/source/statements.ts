@@ -6,11 +6,18 @@ import { COLUMNS, type Column } from "./tables.js";
 
 const SEPARATOR = quoteText(LIST_SEPARATOR);
 
-/** A contaminant's own `facility_id` is kept beside the derived one, which falls back on its shipment's. */
-const storedOf = (kind: Kind): Column[] =>
-  kind === "contaminants"
-    ? [...COLUMNS[kind], { name: "stated_facility", type: "text", from: "facility_id" }]
-    : COLUMNS[kind];
+/**
+ * Fields kept as the record states them, for `derive` alone. A list stays JSON here, since its joined form cannot tell
+ * the separator from one within an item.
+ */
+const STATED: Partial<Record<Kind, Column[]>> = {
+  contracts: [{ name: "stated_codes", type: "text", from: "waste_types_declared" }],
+  shipments: [{ name: "stated_type", type: "text", from: "waste_type" }],
+  contaminants: [{ name: "stated_facility", type: "text", from: "facility_id" }],
+  shipment_loads: [{ name: "stated_codes", type: "text", from: "waste_codes_detected" }],
+};
+
+const storedOf = (kind: Kind): Column[] => [...COLUMNS[kind], ...(STATED[kind] ?? [])];
 
 /** The typed rows of a file with one record of JSON on each line. */
 function rowsIn(kind: Kind, file: string): string {

@@ -68,6 +68,30 @@ it("sees each write without reading the store again, or the tables that it left 
   expect(scan.mock.calls.map(([table]) => table)).toEqual(["shipments", "contaminants"]);
 });
 
+it("counts a waste type as one in any case, as the analytics tool does", async () => {
+  const { write, select } = open();
+  for (const [id, waste_type] of Object.entries({ a: "Paper", b: "PAPER", c: "glass", d: undefined }))
+    write("shipments", id, { ...shipment, waste_type });
+  expect((await select("waste_type", "shipments")).rows.flat()).toEqual(["Paper", "Paper", "glass", null]);
+  write("shipments", "a", null);
+  write("shipments", "e", { ...shipment, waste_type: "Glass" });
+  expect((await select("waste_type", "shipments")).rows.flat()).toEqual(["PAPER", "glass", null, "glass"]);
+});
+
+it("takes a code that holds a comma for one code", async () => {
+  const { write, select } = open();
+  const terms = { facility_id: "A", start_date: "2025-01-01", end_date: "2025-12-31", max_weight_kg: 9 };
+  const [joined, apart] = [["10, 30"], ["10", "30"]];
+  const cases = { a: [joined, joined], b: [joined, apart], c: [apart, joined] };
+  for (const [id, [waste_types_declared, waste_codes_detected]] of Object.entries(cases)) {
+    write("contracts", id, { ...terms, producer_id: id, status: "active", waste_types_declared });
+    write("shipments", id, { ...shipment, producer_id: id, waste_code: waste_types_declared[0] });
+    write("shipment_loads", id, { shipment_id: id, waste_codes_detected, matches_contract: true });
+  }
+  const { rows } = await select("compliance", "shipments");
+  expect(rows.flat()).toEqual(["compliant", "non-compliant", "non-compliant"]);
+});
+
 it("marks a table of which the store held records back", async () => {
   const { write, select } = open({ heldBack: "shipments" });
   write("shipments", "a", shipment);
