@@ -1,4 +1,5 @@
 import { quoteText } from "../../query/quote.js";
+import { CHARACTERS, differenceBetween, plainlySpelled, spellingKey } from "../../text/spellings.js";
 import { LISTED_VALUES } from "../catalogue/profile.js";
 import { BLANK } from "./cells/reading.js";
 import type { Draft } from "./drafts.js";
@@ -20,8 +21,10 @@ const tidy = (cell: string) =>
 /** In a generated id, such as `aB3xZ9`, case matters. */
 const isGenerated = (cell: string) =>
   /^[\w-]{6,64}$/.test(cell) && /\d/.test(cell) && /[a-z].*[A-Z]|\d.*[A-Z].*[a-z]/.test(cell);
-const keyOf = (cell: string) => (isGenerated(cell) ? cell : cell.toLowerCase());
+const keyOf = (cell: string) => (isGenerated(cell) ? cell : spellingKey(cell));
 const isMixedCase = (cell: string) => cell !== cell.toLowerCase() && cell !== cell.toUpperCase();
+/** Less than one use. */
+const tieBreak = (text: string) => Number(isMixedCase(text)) / 2 + Number(plainlySpelled(text) === text) / 4;
 
 /** With their counts: all of a few spellings or, of many, only those that may need a change. */
 async function suspects({ engine }: Workspace, table: string, { index, sample }: Draft) {
@@ -30,20 +33,24 @@ async function suspects({ engine }: Workspace, table: string, { index, sample }:
   const isSerial =
     sample.size > 200 && [...sample].every(([cell, uses]) => uses === 1 && /^\S*$/.test(cell) && /\d/.test(cell));
   const wanted = isSerial ? `regexp_matches(${column}, ${quoteText(`${UNTIDY}|^\\D*$`)})` : `${column} IS NOT NULL`;
+  // Looser than `keyOf`, which has the last word.
+  const spaceless = `CASE WHEN untidy
+    THEN regexp_replace(nfc_normalize(cell), ${quoteText(`[\\s${ODD_SPACES}]|^="|"$`)}, '', 'g') ELSE replace(cell, ' ', '') END`;
+  const plain = `CASE WHEN regexp_matches(cell, ${quoteText(`[${CHARACTERS.variant}]`)})
+    THEN translate(${spaceless}, ${quoteText(CHARACTERS.variant)}, ${quoteText(CHARACTERS.plain)}) ELSE ${spaceless} END`;
   const { rows } = await engine.run(`
     SELECT cell, uses, count(*) OVER () <= ${LISTED_VALUES} AS few FROM (
       SELECT ${column} AS cell, count(*) AS uses, regexp_matches(cell, ${quoteText(UNTIDY)}) AS untidy
       FROM ${table} WHERE ${wanted} GROUP BY 1)
     QUALIFY few OR untidy OR (strlen(cell) < 9 AND regexp_full_match(cell, ${quoteText(`(?i)${BLANK}|nan?`)}))
-      OR count(*) OVER (PARTITION BY hash(lower(CASE WHEN untidy
-        THEN regexp_replace(nfc_normalize(cell), ${quoteText(`[\\s${ODD_SPACES}]|^="|"$`)}, '', 'g') ELSE replace(cell, ' ', '') END))) > 1
+      OR count(*) OVER (PARTITION BY hash(rtrim(lower(${plain}), '.'))) > 1
     ORDER BY cell`);
   const spellings = rows.map(([cell, uses]) => ({ cell: String(cell), text: tidy(String(cell)), uses: Number(uses) }));
   return { spellings, areAll: !isSerial && rows[0]?.[2] === true };
 }
 
 /**
- * Trims a text column, empties its blanks, and gives spellings that differ only in case their commonest form.
+ * Trims a text column, empties its blanks, and gives the spellings of one value their commonest form.
  * Gives the values that are left, if they are few.
  */
 export async function tidyText(workspace: Workspace, table: string, draft: Draft) {
@@ -55,8 +62,7 @@ export async function tidyText(workspace: Workspace, table: string, draft: Draft
   const isBlank = (text: string) => BLANK_TEXT.test(text) || /^(NaN|nan)$/.test(text) || (text === "NA" && !isCoded);
 
   const weights = new Map<string, number>();
-  for (const { text, uses } of spellings)
-    weights.set(text, (weights.get(text) ?? Number(isMixedCase(text)) / 2) + uses);
+  for (const { text, uses } of spellings) weights.set(text, (weights.get(text) ?? tieBreak(text)) + uses);
   const ranked = [...weights].filter(([text]) => !isBlank(text)).sort((a, b) => a[1] - b[1]);
   const commonest = new Map(ranked.map(([text]) => [keyOf(text), text]));
   const changes = spellings
@@ -80,9 +86,10 @@ export async function tidyText(workspace: Workspace, table: string, draft: Draft
       `ALTER TABLE ${table} ALTER ${column} TYPE VARCHAR USING CASE ${column} ${cases.join(" ")} ELSE ${column} END`,
     );
   }
-  const recased = changes.find(({ text, chosen }) => chosen && text !== chosen);
-  if (!recased) return { values };
-  const [first, second] = [recased.text, recased.chosen ?? ""].map((text) => text.slice(0, 40));
-  const warning = `Spellings in ${draft.clues.header} that differ only in case count as one, such as "${first}" and "${second}".`;
+  const merged = changes.find(({ text, chosen }) => chosen && text !== chosen);
+  if (!merged?.chosen) return { values };
+  const [first, second] = [merged.text, merged.chosen].map((text) => text.slice(0, 40));
+  const difference = differenceBetween(merged.text, merged.chosen);
+  const warning = `Spellings in ${draft.clues.header} that differ only in ${difference} count as one, such as "${first}" and "${second}".`;
   return { values, warning };
 }

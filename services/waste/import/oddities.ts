@@ -1,5 +1,6 @@
 import type { Kind, WasteRecord } from "../../../state/waste.js";
 import { formatNumber } from "../../text/prose.js";
+import { differenceBetween, spellingKey } from "../../text/spellings.js";
 import { fieldOf, quoted } from "../record.js";
 
 /** The dates of things that happen. A contract's may lie years ahead. */
@@ -19,7 +20,7 @@ const MOST_SPELLINGS = 50_000;
 export class Oddities {
   private readonly lastLikelyDay: string;
   private readonly ahead = new Map<string, { first: string; count: number }>();
-  /** By kind, field and lower case: each spelling, and where it was first seen. */
+  /** By kind, field and `spellingKey`: each spelling, and where it was first seen. */
   private readonly spellings = new Map<string, { field: string; places: Map<string, string> }>();
   /** The kinds whose imported rows hold text that is grouped by. */
   readonly grouped = new Set<Kind>();
@@ -39,7 +40,7 @@ export class Oddities {
       const text = fieldOf(record, field);
       if (typeof text !== "string") continue;
       this.grouped.add(kind);
-      const key = `${kind} ${field} ${text.toLowerCase()}`;
+      const key = `${kind} ${field} ${spellingKey(text)}`;
       if (!this.spellings.has(key) && this.spellings.size < MOST_SPELLINGS)
         this.spellings.set(key, { field, places: new Map() });
       const places = this.spellings.get(key)?.places;
@@ -51,7 +52,7 @@ export class Oddities {
   seeStored(kind: Kind, record: WasteRecord): void {
     for (const field of GROUPS[kind] ?? []) {
       const text = String(fieldOf(record, field) ?? "");
-      const places = this.spellings.get(`${kind} ${field} ${text.toLowerCase()}`)?.places;
+      const places = this.spellings.get(`${kind} ${field} ${spellingKey(text)}`)?.places;
       if (places && !places.has(text)) places.set(text, `stored in ${record.id}`);
     }
   }
@@ -60,8 +61,10 @@ export class Oddities {
     for (const [file, { first, count }] of this.ahead)
       yield `${file}: dates more than a year ahead: ${formatNumber(count)}, such as ${first}. Check the year.`;
     for (const { field, places } of this.spellings.values()) {
-      const [one, other] = [...places].map(([text, place]) => `${quoted(text)} (${place})`);
-      if (other) yield `${field} ${one} and ${other} differ only in letter case, and may be counted apart.`;
+      const [one, other] = places.keys();
+      if (one === undefined || other === undefined) continue;
+      const pair = [one, other].map((text) => `${quoted(text)} (${places.get(text)})`).join(" and ");
+      yield `${field} ${pair} differ only in ${differenceBetween(one, other)}, and may be counted apart.`;
     }
   }
 }

@@ -207,6 +207,15 @@ describe("text", () => {
     });
   });
 
+  it.each([0, 3100])("gives punctuation and width the commonest spelling, among %i other values", async (count) => {
+    const others = times(count, (index) => `Hall ${index}`);
+    const variants = ["Lee’s Co", "Lee's Co.", "Ｌｅｅ＇ｓ Ｃｏ", "Lee's Co", "A–Z", "A-Z"];
+    const apart = ["A+", "A-", "A", "No 1.", "No 1", "m²", "m2"];
+    const { values, warnings } = await readColumn([...variants, ...apart, ...others]);
+    expect(values).toEqual([...times(4, () => "Lee's Co"), "A-Z", "A-Z", ...apart, ...others]);
+    expect(warnings).toEqual([expect.stringContaining("differ only in punctuation or character width")]);
+  });
+
   it("tidies more spellings than it can list", async () => {
     const names = times(60, (index) => `Hall ${index}`);
     const { values } = await readColumn([...names, ...names.map((name) => name.toUpperCase())]);

@@ -197,6 +197,13 @@ S4,F1,2025-03-01,delivered,100,false,Haul, Sons
     expect((await run(file("Total,,,,,9,"))).warnings).toEqual([expect.stringContaining("holds totals")]);
   });
 
+  it("warns of names that differ only in punctuation", async () => {
+    const { run } = await importer();
+    const lines = ["Lee's Co", "Lee’s Co."].map((name, index) => `S${index},F1,2025-03-01,pending,9,false,${name}`);
+    const { warnings } = await run({ "shipments.csv": [`${HEAD},carrier`, ...lines].join("\n") });
+    expect(warnings).toEqual([expect.stringContaining("line 3) differ only in punctuation or character width")]);
+  });
+
   it("warns of dates over a year ahead, and of names that differ only in case", async () => {
     const { run } = await importer();
     const warningsOf = async (...rows) => {
