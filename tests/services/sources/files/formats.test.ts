@@ -156,6 +156,13 @@ describe("Parquet", () => {
     expect(await read()).toMatchObject([{ rows, warnings: [] }]);
   });
 
+  it("keeps every digit of long ids that are decimal or negative", async () => {
+    const { engine, folder, read } = setUp();
+    await engine.run(`COPY (SELECT 9007199254740993::DECIMAL(38, 0) AS account, -9007199254740993 AS device,
+      12::DECIMAL(38, 0) AS fee) TO '${join(folder, "visits.parquet")}'`);
+    expect((await read())[0].rows).toEqual([["9007199254740993", "-9007199254740993", 12]]);
+  });
+
   it("reads a partitioned folder as one table", async () => {
     const { engine, folder, read } = setUp();
     await engine.run(
