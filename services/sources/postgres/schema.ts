@@ -95,9 +95,14 @@ export async function readTables(client: Client, schemas: string[]): Promise<Tab
     .map(([cell]) => Relation.parse(cell))
     .filter(({ schema }) => schemas.length === 0 || schemas.includes(schema));
   const taken = new Set<string>();
+  const schemasOf = new Map<string, Set<string>>();
+  for (const { schema, name } of relations) {
+    const key = snakeCase(name);
+    schemasOf.set(key, (schemasOf.get(key) ?? new Set<string>()).add(schema));
+  }
   const named = relations.map((relation) => {
     const own = snakeCase(relation.name) || "data";
-    const isShared = relations.some(({ schema, name }) => schema !== relation.schema && snakeCase(name) === own);
+    const isShared = [...(schemasOf.get(own) ?? [])].some((schema) => schema !== relation.schema);
     const name = isShared && relation.schema !== "public" ? snakeCase(`${relation.schema} ${own}`) : own;
     return { relation, name: uniqueName(name, taken), ...columnsOf(relation) };
   });
