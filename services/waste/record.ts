@@ -37,6 +37,8 @@ export const noCounts = (): Counts => ({
   shipment_loads: 0,
 });
 
+export const fieldsOf = (kind: Kind): string[] => Object.keys(RECORDS[kind].shape);
+
 export const keyOf = ({ kind, id }: Named): string => `${kind} ${id}`;
 export const nameOf = ({ kind, id }: Named): string => `${NAMES[kind].label} ${id}`;
 export const fieldOf = (record: Fields | null | undefined, field: string): unknown => record?.[field];
@@ -76,7 +78,7 @@ export const cutShort = ({ name }: WasteStore, kind: Kind): AssayError =>
 function faultsOf(issue: z.core.$ZodIssue, kind: Kind): string[] {
   const field = issue.path.join(".");
   if (issue.code === "unrecognized_keys") {
-    const known = Object.keys(RECORDS[kind].shape);
+    const known = fieldsOf(kind);
     return issue.keys.map((key) =>
       field
         ? `${field} has no ${quoted(key)}`

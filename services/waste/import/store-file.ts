@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import Sqlite from "better-sqlite3";
 import { AssayError } from "../../../state/errors.js";
-import { Kind, RECORDS } from "../../../state/waste.js";
-import { checkFields } from "../record.js";
+import { Kind } from "../../../state/waste.js";
+import { checkFields, fieldsOf } from "../record.js";
 import type { CheckedRow } from "./rows.js";
 
 /** The records of another home, which no CSV file could carry exactly. */
 export const isStoreFile = (path: string): boolean => basename(path) === "waste.sqlite";
 
-export const everyField = (kind: Kind) => Object.keys(RECORDS[kind].shape).map((field) => ({ field }));
+export const everyField = (kind: Kind) => fieldsOf(kind).map((field) => ({ field }));
 
 /** Every record as it was at one moment, checked as a file's row is. The file is only read. */
 export function* storedRows(path: string): Generator<Omit<CheckedRow, "width"> & { kind: Kind }> {

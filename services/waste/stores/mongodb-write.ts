@@ -1,8 +1,9 @@
 import type { AnyBulkWriteOperation, ClientSession, Db } from "mongodb";
 import { type Kind, REFERENCES } from "../../../state/waste.js";
+import { fieldsOf, keyOf } from "../record.js";
 import type { Change } from "../store.js";
 import { codeOf } from "./mongodb-connection.js";
-import { conflict, difference, type Fields, fieldsOf, planWrites, readRecord, type Write } from "./remote.js";
+import { conflict, difference, type Fields, planWrites, readRecord, type Write } from "./remote.js";
 
 const DUPLICATE_KEY = 11000;
 const INDEXED = [...Object.keys(REFERENCES), "date", "detected_at"];
@@ -32,15 +33,15 @@ export async function writeChanges(changes: Change[], { name, db, session }: Tar
       .collection(kind)
       .find({ id: { $in: ids } }, { session })
       .toArray();
-    for (const document of documents) stored.set(`${kind}/${document.id}`, document);
+    for (const document of documents) stored.set(keyOf({ kind, id: document.id }), document);
     return documents.map((document) => readRecord(kind, document, name));
   });
 
   function operationOf({ kind, id, from, to }: Write): AnyBulkWriteOperation {
-    const document = stored.get(`${kind}/${id}`);
+    const document = stored.get(keyOf({ kind, id }));
     const filter = Object.fromEntries(fieldsOf(kind).map((field) => [field, { $eq: document?.[field] ?? null }]));
     const changed = from && to ? difference(from, to) : { ...to };
-    stored.set(`${kind}/${id}`, from ? { ...document, ...changed } : changed);
+    stored.set(keyOf({ kind, id }), from ? { ...document, ...changed } : changed);
     if (!from) return { insertOne: { document: changed } };
     if (!to) return { deleteOne: { filter } };
     const having = (removed: boolean) =>

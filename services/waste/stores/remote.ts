@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { type Kind, NAMES, RECORDS, type WasteRecord } from "../../../state/waste.js";
 import { Resilience } from "../../resilience.js";
+import { fieldsOf, isSame, keyOf, staleError } from "../record.js";
 import type { Change, Listing } from "../store.js";
 
 /** More changes than this are not listed one by one. */
@@ -13,8 +13,6 @@ const SCHEMAS: { [K in Kind]: z.ZodType<WasteRecord<K>> } = RECORDS;
 
 export const Fields = z.record(z.string(), z.unknown());
 export type Fields = z.infer<typeof Fields>;
-
-export const fieldsOf = (kind: Kind): string[] => Object.keys(RECORDS[kind].shape);
 
 /** Time limits alone. Whoever calls a store decides whether to try again, so that tries do not multiply. */
 export const timeLimits = (settings: Settings): Resilience =>
@@ -64,11 +62,9 @@ export interface Write {
   to: WasteRecord | null;
 }
 
-const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
-export const same = (first: unknown, second: unknown): boolean => isDeepStrictEqual(plain(first), plain(second));
-
-export const conflict = ({ kind, id }: { kind: Kind; id: string }): AssayError =>
-  new AssayError("conflict", `The ${NAMES[kind].label} ${id} has changed meanwhile. Look at it again, then retry.`);
+/** The error for a write whose record is no longer as it was read. */
+export const conflict = ({ kind, id, from, to }: Write): AssayError =>
+  staleError({ kind, id, before: from, after: to });
 
 /** The writes that the changes come to, in order. Every `before` is checked here, ahead of the first write. */
 export async function planWrites(
@@ -78,19 +74,19 @@ export async function planWrites(
   const current = new Map<string, WasteRecord | null>();
   for (const kind of new Set(changes.map((change) => change.kind))) {
     const ids = new Set(changes.filter((change) => change.kind === kind).map(({ id }) => id));
-    for (const record of await read(kind, [...ids])) current.set(`${kind}/${record.id}`, record);
+    for (const record of await read(kind, [...ids])) current.set(keyOf({ kind, id: record.id }), record);
   }
   return changes.flatMap(({ kind, id, before, after }) => {
-    const from = current.get(`${kind}/${id}`) ?? null;
-    if (before !== undefined && !same(before, from)) throw conflict({ kind, id });
-    current.set(`${kind}/${id}`, after);
-    return same(from, after) ? [] : [{ kind, id, from, to: after }];
+    const from = current.get(keyOf({ kind, id })) ?? null;
+    if (before !== undefined && !isSame(before, from)) throw staleError({ kind, id, before, after });
+    current.set(keyOf({ kind, id }), after);
+    return isSame(from, after) ? [] : [{ kind, id, from, to: after }];
   });
 }
 
 /** The fields that differ, with null for one that is removed. */
 export function difference(from: Fields, to: Fields): Fields {
-  const changed = Object.keys({ ...from, ...to }).filter((field) => !same(from[field], to[field]));
+  const changed = Object.keys({ ...from, ...to }).filter((field) => !isSame(from[field], to[field]));
   return Object.fromEntries(changed.map((field) => [field, to[field] ?? null]));
 }
 

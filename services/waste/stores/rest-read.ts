@@ -27,7 +27,7 @@ const PARTS: Record<Kind, [field: string, values: readonly (string | boolean)[]]
 export const hasAddress = (id: string): boolean => !/^\.{0,2}$/.test(id);
 export const pathOf = (kind: Kind, id: string): string => `${NAMES[kind].route}/${encodeURIComponent(id)}`;
 
-export function shaped<T>(shape: z.ZodType<T>, data: unknown, { name }: RestClient): T {
+function shaped<T>(shape: z.ZodType<T>, data: unknown, { name }: RestClient): T {
   const parsed = shape.safeParse(data);
   if (parsed.success) return parsed.data;
   throw new AssayError("bad_setting", `${name} gave a reply that holds no records. Check AGENT_WASTE_API_URL.`);

@@ -77,6 +77,6 @@ async function write(api: RestClient, { kind, id, from, to }: Write): Promise<Re
     if (to) return await api.send("PUT", pathOf(kind, id), difference(from, to));
     return await api.send("DELETE", pathOf(kind, id));
   } catch (error) {
-    throw from && error instanceof AssayError && error.code === "not_found" ? conflict({ kind, id }) : error;
+    throw from && error instanceof AssayError && error.code === "not_found" ? conflict({ kind, id, from, to }) : error;
   }
 }
