@@ -1,5 +1,6 @@
 import type { Source, SourceContext, TableDescription } from "../../state/source.js";
 import type { Cell } from "../../state/table.js";
+import { onFirstUse } from "../on-first-use.js";
 import { quoteName } from "../query/quote.js";
 import { formatNumber } from "../text/prose.js";
 import { snakeCase } from "../text/words.js";
@@ -21,7 +22,7 @@ export class StoredTable {
   readonly description: TableDescription;
   /** Set by `inspect`, so absent for a source that runs queries itself. */
   profile?: Profile;
-  private loading?: Promise<{ relation: string; complete: boolean }>;
+  private readonly loading = onFirstUse(() => this.scan());
   private readonly answers = new Map<string, Promise<Cell[]>>();
   private readonly derived = new Map<string, Promise<string>>();
   private readonly created: string[] = [];
@@ -56,11 +57,7 @@ export class StoredTable {
 
   /** Scans the table once. `relation` can follow FROM. */
   load(): Promise<{ relation: string; complete: boolean }> {
-    this.loading ??= this.scan().catch((error) => {
-      this.loading = undefined;
-      throw error;
-    });
-    return this.loading;
+    return this.loading.get();
   }
 
   /** Scans the table afresh, and keeps the rows for as long as `work` takes. */

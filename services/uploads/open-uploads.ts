@@ -4,6 +4,7 @@ import type { TableInfo } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
 import type { SourceContext } from "../../state/source.js";
 import type { Specialist } from "../../state/specialist.js";
+import { onFirstUse } from "../on-first-use.js";
 import { type FileSource, fileSource } from "../sources/files/index.js";
 import { Warehouse } from "../sources/warehouse.js";
 import { besideShared } from "./source.js";
@@ -24,7 +25,7 @@ export class OpenUploads {
   private readonly id = crypto.randomUUID();
   private readonly sources: FileSource[] = [];
   private readonly uses = new Set<Promise<unknown>>();
-  private opening?: Promise<Warehouse>;
+  private readonly warehouse = onFirstUse(() => this.open());
 
   constructor(
     readonly uploads: Upload[],
@@ -33,11 +34,7 @@ export class OpenUploads {
   ) {}
 
   async use<T>(work: (data: Warehouse) => Promise<T>): Promise<T> {
-    this.opening ??= this.open().catch((error) => {
-      this.opening = undefined;
-      throw error;
-    });
-    const done = this.opening.then(work);
+    const done = this.warehouse.get().then(work);
     this.uses.add(done);
     return done.finally(() => this.uses.delete(done));
   }
@@ -58,7 +55,7 @@ export class OpenUploads {
   async retire(): Promise<void> {
     this.retired = true;
     await Promise.allSettled(this.uses);
-    await (await this.opening)?.release();
+    await (await this.warehouse.ifMade())?.release();
     for (const source of this.sources) await source.drop();
     await rm(join(await this.folder(), ".."), { recursive: true, force: true });
   }

@@ -1,6 +1,7 @@
 import { AssayError } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { Kind } from "../../state/waste.js";
+import { onFirstUse } from "../on-first-use.js";
 import { CheckedWaste } from "./checked.js";
 import type { WasteService } from "./contract.js";
 import { openPlace, type Place } from "./place.js";
@@ -14,21 +15,6 @@ async function openStore(settings: Settings, place: Place): Promise<WasteStore> 
   return place.own;
 }
 
-/** Opens at the first use, and again after a failure. */
-function lazy<T extends { close(): Promise<void> }>(open: () => Promise<T>) {
-  let opened: Promise<T> | undefined;
-  return {
-    get(): Promise<T> {
-      opened ??= open().catch((error) => {
-        opened = undefined;
-        throw error;
-      });
-      return opened;
-    },
-    close: async () => (await opened?.catch(() => undefined))?.close(),
-  };
-}
-
 async function sampleChanges(today: string): Promise<Change[]> {
   const records = (await import("./sample/index.js")).sampleRecords(today);
   return Kind.options.flatMap((kind) => records[kind].map((after) => ({ kind, id: after.id, after })));
@@ -39,9 +25,9 @@ export function wasteService({ settings, now }: { settings: Settings; now: () =>
     const message = "Both mongodbUrl and wasteApiUrl are set, and waste records live in one place. Remove one of them.";
     throw new AssayError("bad_setting", message);
   }
-  const place = lazy(() => openPlace(settings));
+  const place = onFirstUse(() => openPlace(settings));
   const checked = (storeIn: (place: Place) => WasteStore | Promise<WasteStore>) =>
-    lazy(async () => {
+    onFirstUse(async () => {
       const opened = await place.get();
       return new CheckedWaste(await storeIn(opened), { ...opened, settings, now });
     });
@@ -60,7 +46,9 @@ export function wasteService({ settings, now }: { settings: Settings; now: () =>
       return waste;
     },
     close() {
-      closed ??= own.close().then(sample.close).then(place.close);
+      closed ??= (async () => {
+        for (const part of [own, sample, place]) await (await part.ifMade())?.close();
+      })();
       return closed;
     },
   };

@@ -1,13 +1,9 @@
 import type { Source, SourceContext } from "../../../state/source.js";
-import type { Database } from "./database.js";
+import { onFirstUse } from "../../on-first-use.js";
 
 /** The measurements of the InfluxDB database that the settings name. Its client loads on first use. */
 export function influxSource(context: SourceContext): Source {
-  let opening: Promise<Database> | undefined;
-  const open = () => {
-    opening ??= import("./database.js").then(({ Database }) => new Database(context));
-    return opening;
-  };
+  const open = onFirstUse(async () => new (await import("./database.js")).Database(context)).get;
   return {
     name: "InfluxDB",
     live: true,

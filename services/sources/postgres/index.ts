@@ -1,15 +1,11 @@
 import type { Source, SourceContext } from "../../../state/source.js";
+import { onFirstUse } from "../../on-first-use.js";
 import { nameOf, readAddress } from "./address.js";
-import type { Database } from "./database.js";
 
 /** The tables and views of the PostgreSQL database at `entry`. Its driver loads on first use. */
 export function postgresSource(entry: string, { settings }: SourceContext): Source {
   const address = readAddress(entry);
-  let opening: Promise<Database> | undefined;
-  const open = () => {
-    opening ??= import("./database.js").then(({ Database }) => new Database(address, settings));
-    return opening;
-  };
+  const { get: open, ifMade } = onFirstUse(async () => new (await import("./database.js")).Database(address, settings));
   return {
     name: nameOf(address),
     live: true,
@@ -20,6 +16,6 @@ export function postgresSource(entry: string, { settings }: SourceContext): Sour
     values: async (table, column, phrases) => (await open()).values(table, column, phrases),
     isUnique: async (table, columns) => (await open()).isUnique(table, columns),
     matches: async (table, link) => (await open()).matches(table, link),
-    close: async () => (await opening)?.close(),
+    close: async () => (await ifMade())?.close(),
   };
 }
