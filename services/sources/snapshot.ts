@@ -1,7 +1,6 @@
 import type { Catalogue } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
-import { quoteName } from "../query/quote.js";
-import { cellOf, type Entry } from "./catalogue/entry.js";
+import type { Entry } from "./catalogue/entry.js";
 import { nearestNames } from "./catalogue/names.js";
 import type { ValueFinder } from "./values.js";
 
@@ -23,11 +22,3 @@ export function entryOf({ entries, catalogue }: Snapshot, name: string): Entry {
   const advice = down[0] ?? nearestNames(name, [...entries.keys()]);
   throw new AssayError(down[0] ? "unavailable" : "bad_query", `There is no table "${name}". ${advice}`);
 }
-
-export function selectOf(entry: Entry, relation: string): string {
-  const cells = entry.info.columns.map(({ name }) => `${cellOf(entry, name)} AS ${quoteName(name)}`);
-  return `SELECT ${cells} FROM ${relation}`;
-}
-
-export const viewOf = (entry: Entry, relation: string) =>
-  `CREATE OR REPLACE VIEW main.${quoteName(entry.info.name)} AS ${selectOf(entry, relation)}`;

@@ -1,7 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Catalogue } from "../../state/catalogue.js";
 import { faultOf } from "../../state/errors.js";
+import type { Progress } from "../../state/progress.js";
 import type { Source, SourceContext, TableDescription } from "../../state/source.js";
+import type { Specialist } from "../../state/specialist.js";
 import { patiently } from "./patience.js";
 import { StoredTable, type Wait } from "./stored-table.js";
 
@@ -60,4 +62,24 @@ export class SourceReader {
       await Promise.allSettled(tables.map((table) => table.drop()));
     }
   }
+}
+
+/** A source that has reported a load and not yet its end is working, however long that takes. */
+export function readersOf(
+  { name, sources = [] }: Pick<Specialist, "name" | "sources">,
+  context: SourceContext,
+): SourceReader[] {
+  const loads = new Set<string>();
+  const progress = (event: Progress) => {
+    if (event.type === "load") loads[event.done ? "delete" : "add"](event.source);
+    context.progress(event);
+  };
+  const list = Array.isArray(sources) ? sources : sources({ ...context, progress });
+  return list.map((source) => new SourceReader(source, name, context, () => loads.size > 0));
+}
+
+/** Refreshes them all at once. */
+export async function statesOf(readers: SourceReader[]): Promise<SourceReader["state"][]> {
+  await Promise.all(readers.map((reader) => reader.refresh()));
+  return readers.map(({ state }) => state);
 }

@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Catalogue } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
-import type { Progress } from "../../state/progress.js";
 import type { Query } from "../../state/query.js";
 import type {
   Data,
@@ -19,11 +17,13 @@ import type { Specialist } from "../../state/specialist.js";
 import { quoteName } from "../query/quote.js";
 import { assemble } from "./catalogue/assemble.js";
 import type { Entry } from "./catalogue/entry.js";
+import { digest } from "./digest.js";
 import { remember } from "./remember.js";
-import { entryOf, type Snapshot, selectOf, viewOf } from "./snapshot.js";
-import { SourceReader } from "./source-reader.js";
+import { entryOf, type Snapshot } from "./snapshot.js";
+import { readersOf, type SourceReader, statesOf } from "./source-reader.js";
 import type { StoredTable } from "./stored-table.js";
 import { ValueFinder, type Within } from "./values.js";
+import { overOwnViews, viewOf } from "./views.js";
 
 interface Options {
   specialists: Specialist[];
@@ -105,7 +105,7 @@ export class Warehouse implements Data {
       const passing = entries.filter(({ stored }) => this.shared || stored.source.live);
       const kept = entries.filter((entry) => !passing.includes(entry));
       const whole = await Promise.all(kept.map((entry) => this.show(snapshot, entry)));
-      const result = await this.overOwnViews(passing, sql, options);
+      const result = await overOwnViews(this.context.engine, passing, sql, options);
       return { ...result, complete: result.complete && whole.every(Boolean) };
     }, options?.signal);
   }
@@ -135,17 +135,6 @@ export class Warehouse implements Data {
   /** Drops what it has worked out from its own tables. Nothing may be using it. */
   async release(): Promise<void> {
     for (const stored of this.held) await stored.drop();
-  }
-
-  /** Each of these tables gets a view that no other statement sees. A live one is scanned for this statement, too. */
-  private async overOwnViews([entry, ...others]: Entry[], sql: string, options: SqlOptions = {}): Promise<SqlRows> {
-    if (!entry) return this.context.engine.run(sql, options);
-    const over = async ({ relation, complete }: { relation: string; complete: boolean }) => {
-      const views = { ...options.views, [entry.info.name]: selectOf(entry, relation) };
-      const result = await this.overOwnViews(others, sql, { ...options, views });
-      return { ...result, complete: result.complete && complete };
-    };
-    return entry.stored.source.live ? entry.stored.scanFor(over, options.signal) : over(await entry.stored.load());
   }
 
   /** Another question may replace the tables under `work`. If it fails meanwhile, it runs again on the new ones. */
@@ -197,15 +186,11 @@ export class Warehouse implements Data {
   }
 
   private async buildOn(beneath: Snapshot | undefined): Promise<Snapshot> {
-    this.readers ??= this.sources.flatMap((specialist) => this.readersOf(specialist));
-    const own = await read(this.readers.filter(({ source }) => !source.sample));
+    this.readers ??= this.sources.flatMap((specialist) => readersOf(specialist, this.context));
+    const own = await statesOf(this.readers.filter(({ source }) => !source.sample));
     const isBare = own.every(({ tables, problem }) => tables.length === 0 && !problem);
-    const states = isBare ? [...own, ...(await read(this.readers.filter(({ source }) => source.sample)))] : own;
-    const versions = JSON.stringify([
-      beneath?.catalogue.version,
-      states.map(({ version, problem }) => [version, problem]),
-    ]);
-    const version = createHash("sha256").update(versions).digest("hex").slice(0, 16);
+    const states = isBare ? [...own, ...(await statesOf(this.readers.filter(({ source }) => source.sample)))] : own;
+    const version = digest([beneath?.catalogue.version, states.map(({ version, problem }) => [version, problem])]);
     if (version === this.snapshot?.catalogue.version && beneath === this.snapshot.beneath) return this.snapshot;
 
     const tables = states.flatMap((state) => state.tables);
@@ -275,20 +260,4 @@ export class Warehouse implements Data {
       return complete;
     });
   }
-
-  /** A source that has reported a load and not yet its end is working, however long that takes. */
-  private readersOf({ name, sources = [] }: Pick<Specialist, "name" | "sources">): SourceReader[] {
-    const loads = new Set<string>();
-    const progress = (event: Progress) => {
-      if (event.type === "load") loads[event.done ? "delete" : "add"](event.source);
-      this.context.progress(event);
-    };
-    const list = Array.isArray(sources) ? sources : sources({ ...this.context, progress });
-    return list.map((source) => new SourceReader(source, name, this.context, () => loads.size > 0));
-  }
-}
-
-async function read(readers: SourceReader[]) {
-  await Promise.all(readers.map((reader) => reader.refresh()));
-  return readers.map(({ state }) => state);
 }

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { DateTime } from "luxon";
 import { AssayError, LastingOutage } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import type { TableDescription } from "../../../state/source.js";
 import { listOf } from "../../text/words.js";
 import { uniqueName } from "../catalogue/names.js";
+import { digest } from "../digest.js";
 import { describeMeasurement, type Measurement } from "../sensors/describe.js";
 import { type Ask, Forbidden, Refused, type Reply } from "./client.js";
 import type { Layout } from "./syntax.js";
@@ -16,8 +16,6 @@ export interface Schema {
   version: string;
   tables: Map<string, { description: TableDescription; layout: Layout }>;
 }
-
-const digest = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 
 const rowsOf = (reply?: Reply) => new Map(reply?.series.map(({ name, values }) => [name, values]));
 

@@ -1,16 +1,14 @@
-import { createHash } from "node:crypto";
 import type { TableDescription } from "../../../state/source.js";
 import { formatNumber } from "../../text/prose.js";
 import { fold, wordsOf } from "../../text/words.js";
 import { CODES, IDENTIFIERS } from "../catalogue/roles.js";
+import { digest } from "../digest.js";
 import { asText } from "./column-types.js";
 import type { Facts } from "./profile.js";
 import type { Table } from "./schema.js";
 
 const NAME_WORDS = 3;
 const COMMENT_CHARACTERS = 200;
-
-export const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
 /** A comment of a few words is another name for the thing. */
 function commented(comment?: string) {

@@ -2,8 +2,9 @@ import pLimit from "p-limit";
 import { LastingOutage } from "../../../state/errors.js";
 import type { TableDescription } from "../../../state/source.js";
 import type { Cell } from "../../../state/table.js";
+import { digest } from "../digest.js";
 import type { Client } from "./client.js";
-import { describeTable, digest, keepLongIds } from "./describe.js";
+import { describeTable, keepLongIds } from "./describe.js";
 import { type Facts, profile } from "./profile.js";
 import { readCollation, readTables, type Table } from "./schema.js";
 
