@@ -121,7 +121,7 @@ const forks = (route: Route) => route.filter((hop, index) => hop.many && route[i
  * main table if any is. None when the tables are not linked.
  * A route follows all of `keys`, in order. `towardMany` tries one-to-many first.
  */
-export function bestRoutes(
+function bestRoutes(
   catalogue: Tables,
   from: TableInfo,
   to: TableInfo,

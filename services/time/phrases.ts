@@ -4,7 +4,7 @@ import { type Grain, lasting, MONTHS, type Moment, type Parts, type Term, unitAt
 import { DAY_PARTS, MINUTES_A_DAY } from "./clock.js";
 import { END, sticky } from "./patterns.js";
 
-type Groups = Record<string, string | undefined>;
+export type Groups = Record<string, string | undefined>;
 type Reader = (groups: Groups, moment: Moment) => Term | undefined;
 
 const GRAINS: Grain[] = ["year", "quarter", "month", "week", "day"];

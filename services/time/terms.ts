@@ -3,9 +3,7 @@ import type { Found } from "../../state/workflow.js";
 import { lasting, type Moment, type Span, type Term, unitAt, WEEKDAYS } from "./calendar.js";
 import { CLOCK, readClock } from "./clock.js";
 import { END, matchAt, sticky, UNTIL } from "./patterns.js";
-import { COUNT, countOf, grainOf, PHRASES, UNIT } from "./phrases.js";
-
-type Groups = Record<string, string | undefined>;
+import { COUNT, countOf, type Groups, grainOf, PHRASES, UNIT } from "./phrases.js";
 
 const instant = (time: DateTime): Span => ({ from: time, to: time });
 

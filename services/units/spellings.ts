@@ -151,4 +151,6 @@ export const readUnit = readerOf(UNITS);
 /** As `readUnit`, for text that follows a number. */
 export const readAmountUnit = readerOf([...UNITS, ...AFTER_A_NUMBER]);
 
+export const isCurrency = (text: string): boolean => readUnit(text)?.dimension === "money";
+
 export const UNIT_SYMBOLS = UNITS.map(([, symbol]) => symbol);

@@ -136,7 +136,7 @@ export class Scope {
   }
 }
 
-export const indent = (text: string): string => text.replaceAll("\n", "\n  ");
+const indent = (text: string): string => text.replaceAll("\n", "\n  ");
 
 export const enclosed = (select: string): string => `(\n  ${indent(select)}\n)`;
 

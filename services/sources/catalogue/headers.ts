@@ -1,6 +1,6 @@
 import type { ColumnType } from "../../../state/catalogue.js";
 import { fold, wordsOf } from "../../text/words.js";
-import { readUnit } from "../../units/spellings.js";
+import { isCurrency, readUnit } from "../../units/spellings.js";
 import { unitInBrackets, unitInWords } from "./header-units.js";
 import { ABBREVIATIONS, hasAny, isPlural, splitRunTogether, wordSet } from "./lexicon.js";
 
@@ -44,11 +44,10 @@ const SCALES: [scale: string, spelling: RegExp][] = [
 
 /** `Revenue ($M)` and `sales_thousands`. A lone letter is a scale only beside money. */
 function separateScale(words: string[], header: string): { scale: string; rest: string[] } | undefined {
-  const isMoney = (word: string) => readUnit(word)?.dimension === "money";
-  const priced = /[$€£¥₹]/.test(header) || words.some(isMoney);
+  const priced = /[$€£¥₹]/.test(header) || words.some(isCurrency);
   for (const [scale, spelling] of SCALES) {
     const at = words.findIndex((word) => spelling.test(word) && (priced || word.length > 1));
-    const rest = words.slice(0, at).filter((word) => word !== "in" && !isMoney(word));
+    const rest = words.slice(0, at).filter((word) => word !== "in" && !isCurrency(word));
     if (
       at > 0 &&
       rest.length > 0 &&

@@ -25,7 +25,7 @@ export interface Profile {
 /** Up to here distinct values are counted; beyond, they are estimated. */
 export const EXACT_ROWS = 20_000;
 export const LISTED_VALUES = 3000;
-const LISTED_BYTES = 500;
+export const LISTED_BYTES = 500;
 /** DuckDB's estimate is within this factor of the true count. */
 export const ESTIMATE_ERROR = 1.7;
 /** An exact count holds its column in memory, so a wide table is taken in slices. */

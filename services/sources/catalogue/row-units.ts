@@ -1,5 +1,5 @@
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
-import { readUnit } from "../../units/spellings.js";
+import { isCurrency, readUnit } from "../../units/spellings.js";
 import { hasAny, wordSet } from "./lexicon.js";
 import { MONEY } from "./roles.js";
 
@@ -11,7 +11,6 @@ const QUANTITIES = wordSet("quantity amount value result reading measurement wei
 /** These have a unit of their own, whatever the row's is. */
 const RELATIVE = wordSet("percent percentage ratio exchange fx conversion rating score age");
 
-const isMoney = (word: string) => readUnit(word)?.dimension === "money";
 const wordsIn = ({ label }: ColumnInfo) => label.split(" ");
 
 /** The measures of `table` whose unit `column` gives. `Unit` heads departments and flats too, so its values must tell. */
@@ -19,7 +18,7 @@ function measuredBy(column: ColumnInfo, table: TableInfo): ColumnInfo[] {
   const [named, subject, currency, measure] = UNIT_HEADER.exec(column.label) ?? [];
   const { values = [] } = column;
   const ofMoney =
-    currency || (values.length > 1 && values.every((value) => /^[A-Z]{3}$/.test(value) && isMoney(value)));
+    currency || (values.length > 1 && values.every((value) => /^[A-Z]{3}$/.test(value) && isCurrency(value)));
   const known = values.filter(
     (value) => readUnit(value) || /\w\/\w/.test(value) || hasAny([value.toLowerCase()], PACKS),
   );
@@ -48,8 +47,8 @@ export function settleRowUnits(tables: TableInfo[]): void {
     for (const { home, path } of homes) {
       const varied = home?.columns.filter(({ role, distinct = 0 }) => role !== "measure" && distinct > 1) ?? [];
       // Where both could, a currency is likelier than a unit to be that of an amount.
-      const isCurrency = ({ label }: ColumnInfo) => Number(UNIT_HEADER.exec(label)?.[2] !== undefined);
-      for (const column of varied.toSorted((a, b) => isCurrency(b) - isCurrency(a))) {
+      const namesCurrency = ({ label }: ColumnInfo) => Number(UNIT_HEADER.exec(label)?.[2] !== undefined);
+      for (const column of varied.toSorted((a, b) => namesCurrency(b) - namesCurrency(a))) {
         for (const measure of measuredBy(column, table)) measure.unitFrom ??= path + column.name;
       }
     }

@@ -2,7 +2,7 @@ import type { Engine } from "../../../state/source.js";
 import type { Cell } from "../../../state/table.js";
 import { isGap } from "./cells/reading.js";
 import type { Draft } from "./drafts.js";
-import { groupBy } from "./shapes.js";
+import { groupBy } from "./group-by.js";
 import { wordsIn } from "./staged.js";
 import { addsUp, isPlainTotal, isTotalLabel } from "./totals.js";
 

@@ -2,6 +2,7 @@ import { basename, dirname, extname, sep } from "node:path";
 import { snakeCase, wordsOf } from "../../text/words.js";
 import { readHeader } from "../catalogue/headers.js";
 import { monthNumber } from "./cells/dates.js";
+import { groupBy } from "./group-by.js";
 import type { Part } from "./part.js";
 import { areDifferentThings } from "./part-names.js";
 
@@ -58,15 +59,6 @@ function sameSpellings(parts: Part[]): Map<string, string> {
       return agree ? same.map(({ header }) => [header, first.header] as const) : [];
     }),
   );
-}
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** Lists of things, such as `id, name`, share a shape by chance, and so do files with no header. */

@@ -1,7 +1,7 @@
 import { quoteText } from "../../query/quote.js";
 import { CHARACTERS, differenceBetween, plainlySpelled, spellingKey } from "../../text/spellings.js";
 import { LISTED_VALUES } from "../catalogue/profile.js";
-import { BLANK } from "./cells/reading.js";
+import { BLANK, BLANK_TEXT } from "./cells/reading.js";
 import type { Draft } from "./drafts.js";
 import type { Workspace } from "./part.js";
 
@@ -10,7 +10,6 @@ const FEW_CHANGES = 40;
 const ODD_SPACES = "\\x00\\t\u00a0\u2000-\u200b\u202f\u3000\ufeff";
 const UNTIDY = `[${ODD_SPACES}\u0300-\u036f]|^[\\s=]|  |\\s$`;
 const SPACES = new RegExp(`[ ${ODD_SPACES}]+`, "g");
-const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
 
 const tidy = (cell: string) =>
   cell

@@ -11,7 +11,7 @@ export const DAY_MS = 86_400_000;
 export const HOUR_MS = 3_600_000;
 const ALWAYS: Range = { from: -Infinity, to: Infinity };
 
-export const isTime = (value: Value): boolean => fieldsOf(value).some(({ column }) => column.type === "timestamp");
+const isTime = (value: Value): boolean => fieldsOf(value).some(({ column }) => column.type === "timestamp");
 
 /** The least span outside which no row meets all of the conditions. */
 export function spanOf(conditions: Condition[]): Range {

@@ -23,7 +23,7 @@ export interface Range {
 const escaped = (text: string, quote: string) =>
   `${quote}${text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`).replaceAll("\n", "\\n")}${quote}`;
 
-export const identifier = (name: string): string => escaped(name, '"');
+const identifier = (name: string): string => escaped(name, '"');
 
 /** For use within a regular expression: whatever is not a letter or a digit is written as its code. */
 export const patternOf = (text: string): string =>

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { LIST_SEPARATOR } from "../../../state/catalogue.js";
 import type { Cell } from "../../../state/table.js";
 import { postgresText } from "../../query/sql/postgres.js";
-import { type ColumnProfile, LISTED_VALUES } from "../catalogue/profile.js";
+import { type ColumnProfile, EXACT_ROWS, LISTED_BYTES, LISTED_VALUES } from "../catalogue/profile.js";
 import type { Column, Table } from "./schema.js";
 
 /** Gives undefined for a statement that fails or takes too long. What it was to find then stays unknown. */
-export type Attempt = (sql: string) => Promise<Cell[][] | undefined>;
+type Attempt = (sql: string) => Promise<Cell[][] | undefined>;
 
 export interface Facts {
   rowCount?: number;
@@ -14,10 +14,6 @@ export interface Facts {
   /** `unfit` counts the cells that are NaN or infinite. `isLong` marks numbers that a double cannot hold exactly. */
   columns: Map<string, ColumnProfile & { unfit?: number; isLong?: boolean }>;
 }
-
-/** Up to here distinct values are counted; beyond, they are estimated from this many rows. */
-const COUNTED_ROWS = 20_000;
-const LISTED_BYTES = 500;
 
 const Bound = z.union([z.number(), z.string()]).optional();
 const Counts = z.object({
@@ -61,7 +57,7 @@ function commonSql(table: Table, column: Column): string {
 }
 
 const sampleOf = ({ columns, relation }: Table) =>
-  `(SELECT ${[...columns.values()].map(({ name }) => name)} FROM ${relation} LIMIT ${COUNTED_ROWS + 1}) AS sample`;
+  `(SELECT ${[...columns.values()].map(({ name }) => name)} FROM ${relation} LIMIT ${EXACT_ROWS + 1}) AS sample`;
 
 const textsOf = (rows: Cell[][]) => rows.map(([value]) => String(value)).sort();
 
@@ -75,10 +71,10 @@ export async function profile(table: Table, attempt: Attempt): Promise<Facts> {
   };
   const sample = await count(sampleOf(table), true);
   if (!sample) return { columns: new Map() };
-  const isSmall = sample.rowCount <= COUNTED_ROWS;
+  const isSmall = sample.rowCount <= EXACT_ROWS;
   const all = isSmall ? sample : await count(table.relation, false);
   // No index of a live table's values is built, so a small table lists them all.
-  const most = isSmall ? COUNTED_ROWS : LISTED_VALUES;
+  const most = isSmall ? EXACT_ROWS : LISTED_VALUES;
 
   const facts: Facts = { rowCount: all?.rowCount, columns: new Map() };
   for (const [index, [name, column]] of [...table.columns].entries()) {

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { parseJson } from "../../http/replies.js";
 import type { TextTable } from "../../import/tables.js";
 import { dateReading } from "../../sources/files/cells/date-reading.js";
-import { parseDate } from "../../sources/files/cells/dates.js";
+import { DATE_ORDERS, parseDate } from "../../sources/files/cells/dates.js";
 import { parseNumber } from "../../sources/files/cells/numbers.js";
-import { BLANK, bare, isGap } from "../../sources/files/cells/reading.js";
+import { BLANK_TEXT, bare, isGap } from "../../sources/files/cells/reading.js";
 import { snakeCase } from "../../text/words.js";
 import { readUnit } from "../../units/spellings.js";
 import { quoted } from "../record.js";
@@ -16,19 +17,10 @@ export class Doubt {
 }
 
 const MOST_KNOWN = 4000;
-const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
 const ISO = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
 const YES = /^(true|t|yes|y|1|wahr|ja|vrai|oui|verdadero|s[ií])$/i;
 const NO = /^(false|f|no|n|0|falsch|nein|faux|non|falso)$/i;
 const Items = z.array(z.union([z.string(), z.number().transform(String)]));
-
-function fromJson(cell: string): unknown {
-  try {
-    return JSON.parse(cell);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Turns one table's cells into values. A cell that does not fit is given back as it is, for the schema to name. */
 export class CellReader {
@@ -74,7 +66,7 @@ export class CellReader {
       case "list":
         return this.list(cell, column);
       case "point":
-        return fromJson(cell) ?? cell;
+        return parseJson(cell) ?? cell;
     }
   }
 
@@ -115,7 +107,7 @@ export class CellReader {
   private date(cell: string): string | Doubt {
     if (ISO.test(cell.replace(" ", "T")) && !cell.endsWith(" 00:00:00")) return cell.replace(" ", "T");
     if (parseDate(cell)?.isMonth) return cell;
-    const orders = this.spelling?.dateOrder ? [this.spelling.dateOrder] : (["dmy", "mdy", "ymd"] as const);
+    const orders = this.spelling?.dateOrder ? [this.spelling.dateOrder] : DATE_ORDERS;
     const readings = orders.flatMap(
       (dateOrder) => dateReading(new Map(), dateClues(this.year, { dateOrder }))?.read(cell) ?? [],
     );
@@ -127,7 +119,7 @@ export class CellReader {
   }
 
   private list(cell: string, column: Column): unknown {
-    const items = Items.safeParse(fromJson(cell)).data ?? this.split(cell);
+    const items = Items.safeParse(parseJson(cell)).data ?? this.split(cell);
     if (!items) return cell;
     const read = items
       .filter((item) => item.trim())

@@ -1,9 +1,8 @@
 import { quoteText } from "../../../query/quote.js";
 import { wordsOf } from "../../../text/words.js";
-import { type DateOrder, parseDate, parseTime, type SpelledDate } from "./dates.js";
+import { DATE_ORDERS, type DateOrder, parseDate, parseTime, type SpelledDate } from "./dates.js";
 import { bare, type Clues, commonest, parsed, type Reading, type Sample, type Shortcut, total } from "./reading.js";
 
-const ORDERS = ["dmy", "mdy", "ymd"] as const;
 const ORDER_NAMES = { dmy: "day first", mdy: "month first", ymd: "year first" };
 /** A year of two digits lies at most this far ahead. */
 const YEARS_AHEAD = 15;
@@ -84,8 +83,8 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
   // 2011-12 beside 2012-13 is a season, not a month.
   if (!stated.type && isMonthly && cells.length < sample.size) return undefined;
 
-  const counts = ORDERS.map((order) => total(cells, ({ days }) => days[order]));
-  const best = ORDERS.filter((_, index) => counts[index] === Math.max(...counts));
+  const counts = DATE_ORDERS.map((order) => total(cells, ({ days }) => days[order]));
+  const best = DATE_ORDERS.filter((_, index) => counts[index] === Math.max(...counts));
   // A year of two digits may come first only if that gives fewer years, and dots follow the day.
   const years = (order: DateOrder) => new Set(dates.map(({ days }) => days[order]?.slice(0, 4))).size;
   const isDotted = cells.every(({ cell }) => /^\s*\d\d?\./.test(cell)) && best.includes("dmy");
@@ -109,7 +108,7 @@ export function dateReading(sample: Sample, { header, stated, known, likely, yea
   return {
     type: stated.type ?? (dates.some(({ time }) => time) ? "timestamp" : "date"),
     conventions: {
-      dateOrder: dates.some(({ days }) => new Set(ORDERS.map((each) => days[each])).size > 1) ? order : undefined,
+      dateOrder: dates.some(({ days }) => new Set(DATE_ORDERS.map((each) => days[each])).size > 1) ? order : undefined,
     },
     proven: { dateOrder: isMixed ? undefined : proven },
     read(cell) {

@@ -1,6 +1,8 @@
 import { fold } from "../../../text/words.js";
+import { MONTHS } from "../../../time/calendar.js";
 
-export type DateOrder = "dmy" | "mdy" | "ymd";
+export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export interface SpelledDate {
   /** The day as `2024-03-05` under each order that can read it. A year of two digits is given as `0024`. */
@@ -16,20 +18,19 @@ export interface SpelledDate {
 }
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "sv", "da"];
-const ENGLISH = "january february march april may june july august september october november december".split(" ");
 let monthNames: Map<string, number> | undefined;
 
 /** From 1 to 12, for a name or its first three or more letters, or else 0. */
 export function monthNumber(word: string): number {
   const name = fold(word);
   if (name.length < 3) return 0;
-  const english = ENGLISH.findIndex((month) => month.startsWith(name)) + 1;
+  const english = MONTHS.findIndex((month) => month.startsWith(name)) + 1;
   if (english) return english;
   monthNames ??= new Map(
     LANGUAGES.flatMap((language) =>
       (["long", "short"] as const).flatMap((month) => {
         const names = new Intl.DateTimeFormat(language, { month, timeZone: "UTC" });
-        return ENGLISH.map((_, index) => [fold(names.format(Date.UTC(2001, index))), index + 1] as const);
+        return MONTHS.map((_, index) => [fold(names.format(Date.UTC(2001, index))), index + 1] as const);
       }),
     ),
   ).set("mrz", 3);
@@ -109,7 +110,7 @@ export function parseDate(cell: string): SpelledDate | undefined {
 
   const orders = layouts(fields, text);
   const days: SpelledDate["days"] = {};
-  for (const order of ["dmy", "mdy", "ymd"] as const) {
+  for (const order of DATE_ORDERS) {
     const layout = orders[order];
     if (!layout) continue;
     const [year = "", month = "", day = "1"] = [..."ymd"].map((letter) => fields[layout.indexOf(letter)]);
@@ -126,7 +127,7 @@ export function parseDate(cell: string): SpelledDate | undefined {
       const letter = letters.shift();
       if (letter === "y") return token.length === 4 ? "%Y" : "%y";
       if (/\d/.test(token)) return `%${letter}`;
-      return ENGLISH.some((month) => month.startsWith(token.toLowerCase())) ? (token.length > 3 ? "%B" : "%b") : "?";
+      return MONTHS.some((month) => month.startsWith(token.toLowerCase())) ? (token.length > 3 ? "%B" : "%b") : "?";
     });
     return pieces.join("").includes("?") ? undefined : pieces.join("");
   };

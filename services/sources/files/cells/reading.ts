@@ -74,6 +74,7 @@ export function commonest<T, Spelling>(
 
 /** Says nothing, in a column of any type. It suits both JavaScript and DuckDB. */
 export const BLANK = "[-–—]*|#?n/a|n\\.a\\.|null|\\(null\\)|\\\\n|<na>|\\(blank\\)";
+export const BLANK_TEXT = new RegExp(`^(${BLANK})$`, "i");
 /** These say nothing among numbers or dates, but may be values among words. */
 const GAP = new RegExp(`^(${BLANK}|na[nt]?|none|nil|missing|unknown|\\?|\\.+|0000-00-00[ 0:]*)$`, "i");
 
