@@ -1,7 +1,7 @@
 import { overlaps } from "../../../../services/query/bind/outputs.js";
 import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/query/bound.js";
 import { describeField, rowsOf } from "../../../../services/query/words/values.js";
-import { capitalize } from "../../../../services/text/words.js";
+import { spellingCaveats } from "./spellings.js";
 
 /** What a reader would get wrong about the groups: that they cover every row, each once, and each spelling as one. */
 export function groupCaveats(query: BoundQuery): string[] {
@@ -26,21 +26,6 @@ export function groupCaveats(query: BoundQuery): string[] {
       ({ table }) => `One ${table.label} can be in several groups, so the groups do not add up to a total.`,
     ),
     ...blank.map((field) => `Rows with no ${describeField(field)} are left out.`),
-    ...[...grouped, ...counted].flatMap(fieldsOf).flatMap((field) => {
-      const pair = twoSpellings(field.column.values ?? []);
-      return pair
-        ? capitalize(`${describeField(field)} values that differ only in case, such as ${pair}, are kept apart.`)
-        : [];
-    }),
+    ...spellingCaveats(query, [...grouped, ...counted].flatMap(fieldsOf)),
   ];
-}
-
-function twoSpellings(values: string[]): string | undefined {
-  const seen = new Map<string, string>();
-  for (const value of values) {
-    const other = seen.get(value.toLowerCase());
-    if (other) return `"${other}" and "${value}"`;
-    seen.set(value.toLowerCase(), value);
-  }
-  return undefined;
 }

@@ -57,6 +57,21 @@ describe("warnings", () => {
     ]);
   });
 
+  test("name spellings of one value that a group or a filter keeps apart", async () => {
+    const rows = [
+      ["Lee's Co", "Oak"],
+      ["Lee’s Co.", "OAK"],
+      ["Tarn", "Ash"],
+    ];
+    const visits = open([table("visits", "firm hall", rows)]);
+    const counted = (more) => warnings(visits, { table: "visits", measures: [count()], ...more });
+    const firms = `Firm values that differ only in punctuation or character width, such as "Lee's Co" and "Lee’s Co.", are kept apart.`;
+    expect(await counted({ groupBy: by("firm") })).toEqual([firms]);
+    expect(await counted({ filters: [is("firm", "Lee's Co")] })).toEqual([firms]);
+    expect(await counted({ filters: [is("firm", ["Lee's Co", "Lee’s Co."]), is("hall", "oak")] })).toEqual([]);
+    expect(await counted({ groupBy: by("hall") })).toEqual([expect.stringContaining("differ only in case")]);
+  });
+
   test("name an outlier that drives a mean, and no ordinary extreme", async () => {
     const query = { table: "gauges", measures: [{ fn: "mean", column: "depth" }] };
     expect(await warnings(rain, query)).toEqual([
