@@ -61,7 +61,7 @@ function onlyFigure(table: Table): Resolved {
   throw new AssayError("unclear", "The earlier result is not a single figure. Ask for the one figure first.");
 }
 
-/** `facility.name` is the column of that name, or `facility_name`, or a property within the cells of `facility`. */
+/** `depot.name` is the column of that name, or `depot_name`, or a property within the cells of `depot`. */
 function reader(table: Table, name?: string): { read: (cells: unknown[]) => unknown; column?: Column } {
   const names = table.columns.map((column) => column.name);
   if (!name) return { read: (cells) => Object.fromEntries(names.map((key, index) => [key, cells[index]])) };

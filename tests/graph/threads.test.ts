@@ -48,6 +48,13 @@ describe("a thread", () => {
     expect(await rows(assay, "I meant plums", { thread: "t" })).toEqual([[35]]);
   });
 
+  test('drops a "no" from a reply only where it cannot be a denial', async () => {
+    const assay = await openAssay();
+    for (const thread of ["a", "b"]) await assay.ask("Total weight of bananas", { thread });
+    expect(await rows(assay, "no, plums", { thread: "a" })).toEqual([[35]]);
+    expect((await assay.ask("no plums", { thread: "b" })).interpretation).not.toMatch(/^total weight/i);
+  });
+
   test("of 50 turns with 1 MB results keeps a small checkpoint, and grows evenly", async () => {
     const bulk = specialist("bulk", () => table(["text"], ...Array.from({ length: 1000 }, () => ["x".repeat(1000)])));
     const workflow = {

@@ -4,7 +4,8 @@ import type { Doubt } from "../../../state/reading.js";
 import type { ThreadMemory } from "../../../state/turn.js";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
-const LEAD_IN = /^(?:(?:oh|sorry|no|yes|ok|okay)\b[, ]*)*(?:i (?:mean|meant|want)|make (?:it|that)|use|try)?\s+/i;
+/** A "no" that no comma or "I" follows may deny the word after it, and so is kept. */
+const LEAD_IN = /^(?:(?:oh|sorry|no(?= *,| i )|yes|ok|okay)\b[, ]*)*(?:i (?:mean|meant|want)|make (?:it|that)|use|try)?\s+/i;
 const NEW_QUESTION = /^(what|which|who|when|where|why|how|show|list|count|give|compare|top)\b/i;
 const LONGEST_REPLY = 6;
 
@@ -32,6 +33,8 @@ export function completedQuestion(reply: string, asked: ThreadMemory["asked"]): 
   const byPart = span && named.length === 1 && named[0]?.label !== named[0]?.question ? named[0] : undefined;
   const choice = exact ?? choices[position] ?? byPart ?? echoed(plain, asked.doubt);
   if (choice) return choice.question;
+  // "No plums" may be a correction that lacks its comma, or a denial.
+  if (/^no /.test(plain) && !/\b(with|ha(ve|s|d)) $/i.test(asked.question.slice(0, span?.start))) return undefined;
   if (!span || NEW_QUESTION.test(words) || plain.split(" ").length > LONGEST_REPLY) return undefined;
   const led = lead && !fold(words).startsWith(`${lead} `) ? `${lead} ` : "";
   const gap = span.start === span.end ? ` ${led}` : "";

@@ -181,7 +181,7 @@ export function columnsOf(reading: Reading, claim: Claim, scope: Scope, offered:
       ({ unit = "", keys }) => !currencies.includes(unit) || near.some(({ key }) => keys.has(key)),
     );
   }
-  // "14 homes" is no number of watts.
+  // "14 lamps" is no number of watts.
   const [noun] = claim.nouns;
   if (
     noun &&

@@ -44,8 +44,24 @@ export const NEAR_MISSES = [
     ],
   },
   {
+    about: "a part of a text cell",
+    tables: [table("t1", ["part", "note"], [["Hinge", "A 40 mm plate for 5-10 kg, kept at -18 °C in 12 cartons."]])],
+    texts: [
+      "Hinge has a «40» m plate.",
+      "Hinge is kept at «18» °C.",
+      "Hinge is kept at -18 °C and holds 10 kg.",
+      "Hinge fills «12» carts.",
+      "Hinge is a 12 carton order.",
+    ],
+  },
+  {
     about: "a computed result",
     tables: [table("t1", ["count"], [[480]])],
     texts: ["That would be «1» person per pickup.", "The query gave 1 row: 480.", "Shipyard,P5,«748290»"],
+  },
+  {
+    about: "a result of one named row",
+    tables: [table("t1", ["yard", "id", "loads"], [["Ashby", "P5", 480]])],
+    texts: ["That would be «1» person per pickup.", "Ashby,P5,«481»", "Ashby,P5,«7»", "Ashby,P5,480"],
   },
 ];

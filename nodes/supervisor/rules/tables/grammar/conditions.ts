@@ -2,7 +2,7 @@ import type { Filter, Literal } from "../../../../../state/query.js";
 import { fieldOf, flagValue, isAmount, isDate, isFlag, namesRow, placesOf } from "../schema.js";
 import { hasWord, is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { elapsed } from "../words/durations.js";
-import { ENGLISH } from "../words/english.js";
+import { ENGLISH, GLUE } from "../words/english.js";
 import { singular } from "../words/lexicon.js";
 import { isPast } from "../words/verbs.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
@@ -82,7 +82,7 @@ const value: Rule = (at) => {
 };
 
 /** "weight over 5 and under 9", "rating 4 or 5" */
-const columnThenNumber: Rule = (at) => {
+const columnThenNumber: Rule = (at, scope) => {
   const column = at.take("column");
   if (!column || isDate(column.column)) return undefined;
   const negated = link(at);
@@ -119,6 +119,10 @@ const columnThenNumber: Rule = (at) => {
       (!next?.bound.unit || next.bound.unit.dimension === bound.unit?.dimension);
     return joiner && next && free && [joiner, test(column, numberTest(column, next.bound, next), next)];
   });
+  const lead = at.earlier.findLast((token) => !tagged(token, ...GLUE));
+  const denial = negated ? column : tagged(lead, "not", "no", "except") && lead;
+  if (denial && more.length > 0 && !/\bneither\b/i.test(typed(scope, own)))
+    throw new Unclear(spanOf(denial, at.span), 'I cannot tell how much {} denies. Try "between", or "neither ... nor".');
   const loose = column.owned || negated || more.length > 0 ? undefined : { place: column, bound };
   return [{ ...own, loose }, ...more.flat()];
 };

@@ -5,6 +5,7 @@ import { type Rule, typed } from "./cursor.js";
 import { opposite } from "./filters.js";
 
 const JOINERS: Tag[] = ["versus", "than", "minus", "or", "and", "comma"];
+const DENIES = /^(?:not?|without)\b(?! (?:more|less|fewer) than)/i;
 
 /** One filter that any of the alternatives meets. */
 function anyOf(sides: Filter[]): Filter {
@@ -99,16 +100,25 @@ const negation: Rule = (at, scope) => {
 
 const plain = ({ filter, negated }: Token<"filter">) => (negated ? opposite(filter) : filter);
 
-/** "red or heavier than 5" */
-const either: Rule = (at) => {
+/** "red or heavier than 5", "neither red nor heavier than 5" */
+const either: Rule = (at, scope) => {
   at.word("either");
   const first = at.take("filter");
   const rest = at.many(() => at.word("or") && at.words(...GLUE) && at.take("filter"));
   if (!first || rest.length === 0) return undefined;
+  // An earlier rule has denied the first side, and "neither" denies the others too.
+  const { schema, home } = scope;
+  const ofOneRow = schema.toOne(home, first.table) && rest.every(({ table }) => schema.toOne(first.table, table));
+  if (ofOneRow && /\bneither\b/i.test(typed(scope, first))) {
+    const all = [plain(first), ...rest.map(plain).map(opposite)];
+    return [{ kind: "filter", table: first.table, filter: { all }, ...at.span }];
+  }
+  const isDenied = (side: Token<"filter">) => side.negated || DENIES.test(typed(scope, side));
   const mixed =
+    /\b(neither|nor)\b/i.test(typed(scope, at.span)) ||
     (tagged(at.before, "and") && is(at.earlier.at(-2), "filter")) ||
     (tagged(at.next, "and") && is(at.later[1], "filter"));
-  if (mixed || (first.negated && !rest.every(({ negated }) => negated)))
+  if (mixed || (isDenied(first) && !rest.every(isDenied)))
     throw new Unclear(at.span, 'I cannot tell how far the "or" in {} reaches.');
   const sides = [first, ...rest].map(plain);
   return [{ kind: "filter", table: first.table, filter: { any: sides }, ...at.span }];

@@ -18,7 +18,7 @@ import { Draft } from "./draft.js";
 import { applyLooseStatistics, completeBounds, completeCounts, countByDefault } from "./figures.js";
 import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
-import { refuseMisreadings } from "./guards.js";
+import { refuseBoundOnBoth, refuseMisreadings } from "./guards.js";
 import { readAbsence, readHaving, separateTotals, testStatistics } from "./having.js";
 import { readMoneyWords } from "./money.js";
 import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
@@ -106,6 +106,7 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   settleNamedHours(draft);
   draft.tokens = rewrite(draft.tokens, LISTS, scope);
   dropReplaced(draft);
+  refuseBoundOnBoth(draft);
   readAbsence(draft, root);
   combineFigures(draft);
   readShare(draft);

@@ -1,6 +1,6 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isSampled, tagsOf } from "../schema.js";
-import { is, ofKind, tagged, Unclear } from "../tokens.js";
+import { type Bound, is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
 import { outdoorTag } from "../words/sensors.js";
 import type { Draft } from "./draft.js";
 
@@ -102,6 +102,15 @@ function refuseCountOfOne(draft: Draft): void {
   }
 }
 
+/** "More than 3 rentals per month" tests each month's number, and does not split the answer by month. */
+function refuseCountPerPeriod(draft: Draft): void {
+  for (const mention of draft.all("table").filter(({ count }) => count)) {
+    const group = draft.beside(mention, 1);
+    if (is(group, "group") && is(group.by, "time") && !group.inherited && !/\bby\s+$/i.test(draft.scope.text.slice(0, group.start)))
+      throw new Unclear(spanOf(mention, group), "I cannot test {} for every period. Please name one period.");
+  }
+}
+
 /** "Are all vans insured?" is not answered by a list of those that are. */
 function refuseYesOrNo({ scope }: Draft): void {
   const opening = /^\s*(are|were|is|was|do|does|did|have|has) (all|every)\b/i.exec(scope.text);
@@ -151,6 +160,15 @@ function noteMixedSides(draft: Draft, root: TableInfo): void {
     draft.note('This takes indoor and outdoor readings together. Say "indoor" to leave the outdoor ones out.');
 }
 
+/** "Over 3 parcels in both May and June" may be so many in each month, or in the two together. */
+export function refuseBoundOnBoth(draft: Draft): void {
+  const both = draft.all("filter").find(({ joiner, negated }) => joiner === "both" && !negated);
+  const counts = draft.all("table").flatMap(({ count }) => count ?? []);
+  const asksForAny = ({ op, values }: Bound) => op === ">=" && values[0] === 1;
+  if (both && ![...counts, ...draft.all("having").map(({ bound }) => bound)].every(asksForAny))
+    throw new Unclear(both, 'Is the number meant for each of {}? Ask about one at a time, or say "or" to add them up.');
+}
+
 /** Ends a reading whose words all have a place, but which would answer another question than the one asked. */
 export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseUniversals(draft, root);
@@ -161,6 +179,7 @@ export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseOwnRow(draft);
   refuseOwnCount(draft);
   refuseCountOfOne(draft);
+  refuseCountPerPeriod(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);
   noteMixedSides(draft, root);

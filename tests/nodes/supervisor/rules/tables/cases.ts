@@ -143,6 +143,13 @@ export const CASES: Record<string, [question: string, query: string][]> = {
     ],
     ["ratio of Poetry books to Travel books", "books: ratio(count()[subject = Poetry], count()[subject = Travel])"],
   ],
+  denials: [
+    ["books whose price is neither over 9 nor under 2", "books: where (price <= 9 & price >= 2)"],
+    ["loans that were neither renewed nor at Van", "loans: where (renewed = false & desk != Van)"],
+    ["percentage of loans neither renewed nor at Van", "loans: percent(count()[(renewed = false & desk != Van)], count())"],
+    ["members who are neither in Ashby nor aged over 50", "members: where (town != Ashby & age <= 50)"],
+    ["loans at neither Front nor Van", "loans: where desk not_in Front,Van"],
+  ],
   "follow-ups": [
     ["total fine in 2028 >> and in 2029?", "loans: sum(fine) where start_time 2029-01-01..2029-12-31"],
     ["total fine in 2028 >> and in March?", "loans: sum(fine) where start_time 2028-03-01..2028-03-31"],
