@@ -25,7 +25,7 @@ const CARRY_ON = new Set(stemsOf("again instead same use make try rather"));
 const blanked = (text: string, { start, end }: Pick<Found<unknown>, "start" | "end">) =>
   text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
 
-export interface WorkflowMatch {
+interface WorkflowMatch {
   slots: Record<string, unknown>;
   assumptions: Assumption[];
   /** The first word that nothing accounts for. */

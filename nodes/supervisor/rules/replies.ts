@@ -5,7 +5,8 @@ import type { ThreadMemory } from "../../../state/turn.js";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 /** A "no" that no comma or "I" follows may deny the word after it, and so is kept. */
-const LEAD_IN = /^(?:(?:oh|sorry|no(?= *,| i )|yes|ok|okay)\b[, ]*)*(?:i (?:mean|meant|want)|make (?:it|that)|use|try)?\s+/i;
+const LEAD_IN =
+  /^(?:(?:oh|sorry|no(?= *,| i )|yes|ok|okay)\b[, ]*)*(?:i (?:mean|meant|want)|make (?:it|that)|use|try)?\s+/i;
 const NEW_QUESTION = /^(what|which|who|when|where|why|how|show|list|count|give|compare|top)\b/i;
 const LONGEST_REPLY = 6;
 

@@ -43,7 +43,7 @@ export function states(numeral: Numeral, amount: number, certain = false): boole
   return Math.abs(excess) <= (bound ? hedgedTolerance(numeral) : tolerance) * (1 + 1e-9) + slack;
 }
 
-export type Agreement = "yes" | "no" | "direction";
+type Agreement = "yes" | "no" | "direction";
 
 export function agrees({ numeral, gap }: Claim, value: Value): Agreement {
   const amount = inUnitOf(numeral, value);

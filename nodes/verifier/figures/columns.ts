@@ -15,7 +15,7 @@ export interface Columns {
 }
 
 export const OWN_CLAUSE = 2;
-export const UNNAMED = 9;
+const UNNAMED = 9;
 const STATISTICS = new Set(keysOf("average median maximum minimum"));
 const VAGUE = new Set([...STATISTICS, ...keysOf("total sum count number value amount percent")]);
 const PROPORTION = /\b(?:rate|share|ratio|percent(?:age)?|fraction|proportion|margin|probability|change|growth)\b/;

@@ -1,14 +1,16 @@
+import { capitalize } from "../../../services/text/words.js";
+import { MONTHS as MONTH_NAMES } from "../../../services/time/calendar.js";
 import { type Span, spanOf, textAfter, textBefore } from "./spans.js";
 import { anyOf } from "./words.js";
 
 export const DATE_PARTS = ["year", "quarter", "month", "day", "weekday", "minute"] as const;
 /** `minute` counts from midnight, and `weekday` from Sunday as 0. */
 export type DateParts = Partial<Record<(typeof DATE_PARTS)[number], number>>;
-export interface DateMention extends Span {
+interface DateMention extends Span {
   parts: DateParts;
 }
 
-const MONTHS = "January February March April May June July August September October November December".split(" ");
+const MONTHS = MONTH_NAMES.map(capitalize);
 const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 const ORDINALS = ["first", "second", "third", "fourth"];
 const MONTH = `(?<month>${MONTHS.flatMap((month) => [month, month.slice(0, 3)]).join("|")}|Sept)\\b`;

@@ -19,7 +19,7 @@ export interface Verdict {
 }
 
 /** What a figure is judged against, besides the tables. */
-export interface Surroundings {
+interface Surroundings {
   sentence: string;
   given: Given[];
 }

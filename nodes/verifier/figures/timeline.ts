@@ -4,7 +4,7 @@ import type { Sheet } from "./sheets.js";
 import { firstIndex } from "./spans.js";
 
 /** The rows of each period in time order, and the place among them of some rows: -1 unless they share a period. */
-export interface Timeline {
+interface Timeline {
   periods: number[][];
   placeOf(rows: number[]): number;
 }

@@ -10,7 +10,7 @@ import { nearWords } from "./words/spelling.js";
 import { isPast } from "./words/verbs.js";
 
 /** What stands in the way, and other words that might take its place. */
-export interface Obstacle {
+interface Obstacle {
   span: Span;
   message: string;
   rewordings: string[];

@@ -3,7 +3,7 @@ import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from ".
 import { hasWord, is, ofKind, type Token, tagged } from "../tokens.js";
 import { eventsOf } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
-import { singular } from "../words/lexicon.js";
+import { singular } from "../words/singular.js";
 import { isPast, rootOfVerb } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 

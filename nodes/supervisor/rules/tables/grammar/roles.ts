@@ -1,7 +1,7 @@
 import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
-import { singular } from "../words/lexicon.js";
 import { ownsItsRole } from "../words/possession.js";
+import { singular } from "../words/singular.js";
 import { isPast } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 

@@ -1,7 +1,8 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Query } from "../../../../../state/query.js";
+import { BLANKS } from "../grammar/blanks.js";
 import { BOUNDS } from "../grammar/bounds.js";
-import { TESTS, VALUES } from "../grammar/conditions.js";
+import { COMPARISONS } from "../grammar/comparisons.js";
 import { COUNTS } from "../grammar/counts.js";
 import { rewrite, type Scope } from "../grammar/cursor.js";
 import { GROUPS } from "../grammar/groups.js";
@@ -10,6 +11,7 @@ import { STATISTICS } from "../grammar/measures.js";
 import { NOUNS } from "../grammar/nouns.js";
 import { ROLES } from "../grammar/roles.js";
 import { TIMES } from "../grammar/times.js";
+import { VALUES } from "../grammar/values.js";
 import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { convertUnits, measureAmounts } from "./amounts.js";
 import { combineFigures, readContrast } from "./contrast.js";
@@ -23,17 +25,29 @@ import { readAbsence, readHaving, separateTotals, testStatistics } from "./havin
 import { readMoneyWords } from "./money.js";
 import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
 import { markIntegral, marksIntegral } from "./over-time.js";
+import { perSensor } from "./per-sensor.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
 import { countGoods, readSales } from "./sales.js";
-import { perSensor, readSampledWords } from "./sampled.js";
+import { readSampledWords } from "./sampled.js";
 import { readSelection } from "./selection.js";
 import { readShare } from "./share.js";
 import { takeSubject } from "./subject.js";
 import { settleNamedHours } from "./working-hours.js";
 
 /** Each joins neighbouring words into a phrase. */
-const RULES = [...ROLES, ...NOUNS, ...BOUNDS, ...VALUES, ...TIMES, ...STATISTICS, ...TESTS, ...COUNTS, ...GROUPS];
+const RULES = [
+  ...ROLES,
+  ...NOUNS,
+  ...BOUNDS,
+  ...VALUES,
+  ...TIMES,
+  ...STATISTICS,
+  ...COMPARISONS,
+  ...BLANKS,
+  ...COUNTS,
+  ...GROUPS,
+];
 
 /** Each settles something about what is measured, from phrases that may lie far apart. */
 const FIGURE_STEPS = [
@@ -71,31 +85,14 @@ function withNestedRanking(words: Token[], scope: Scope): Token[] {
 /** The query that one reading of the words asks for. Throws `Unclear` at the first word that has no place in it. */
 export function buildQuery(words: Token[], scope: Scope): Query {
   const place = words.find((token, index) => tagged(token, "second", "third") && is(words[index + 1], "extreme"));
-  if (place && nestedRankingAt(words.filter((token) => token !== place)) >= 0) throw new Unclear(place);
-  if (place)
-    return runnerUp(
-      buildQuery(
-        words.filter((token) => token !== place),
-        scope,
-      ),
-      place,
-      scope,
-    );
+  if (place) {
+    const rest = words.filter((token) => token !== place);
+    if (nestedRankingAt(rest) >= 0) throw new Unclear(place);
+    return runnerUp(buildQuery(rest, scope), place, scope);
+  }
   const spelled = readSampledWords(words, scope);
-  const draft = new Draft(
-    rewrite(
-      readMoneyWords(
-        withNestedRanking(
-          spelled.filter((token) => !marksIntegral(token)),
-          scope,
-        ),
-        scope,
-      ),
-      RULES,
-      scope,
-    ),
-    scope,
-  );
+  const unmarked = spelled.filter((token) => !marksIntegral(token));
+  const draft = new Draft(rewrite(readMoneyWords(withNestedRanking(unmarked, scope), scope), RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
   if (last && tagged(last, "act") && tagged(verb, "is", "all"))
     throw new Unclear(last, "I found no column or value that says {}.");

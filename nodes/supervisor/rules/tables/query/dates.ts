@@ -1,4 +1,5 @@
-import { DateTime, Info } from "luxon";
+import { DateTime } from "luxon";
+import { MONTHS } from "../../../../../services/time/calendar.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, Group } from "../../../../../state/query.js";
 import type { Period } from "../../../../../state/workflow.js";
@@ -6,8 +7,6 @@ import { fieldOf, isDate, placesOf } from "../schema.js";
 import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
 import { RECENT_DAYS } from "../words/periods.js";
 import type { Draft } from "./draft.js";
-
-const MONTHS = Info.months("long", { locale: "en" });
 
 /** A period over a table that keeps only a year, and perhaps a month, in columns of their own. */
 function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter {
@@ -27,7 +26,7 @@ function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter 
     throw new Unclear(span, "The data has no dates fine enough for {}.");
   const numbers = MONTHS.map((_, index) => index + 1).slice(first.month - 1, last.month);
   const names = month.column.values?.filter((value) =>
-    numbers.some((number) => MONTHS[number - 1]?.toLowerCase().startsWith(value.toLowerCase())),
+    numbers.some((number) => MONTHS[number - 1]?.startsWith(value.toLowerCase())),
   );
   return {
     all: [

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { type Filter, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
+import { type Filter, type Measure, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
 import { placeIn, type Schema } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
@@ -89,6 +89,10 @@ function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {
   }));
 }
 
+function carriedMeasures(measures: Measure[], table: TableInfo): Token<"measure">[] {
+  return measures.map((measure) => ({ kind: "measure", table, measure, inherited: true, ...END }));
+}
+
 /** "And the month before?" counts from the period of the last question, which must be one such month. */
 function stepPeriod(draft: Draft, previous: Query, table: TableInfo): void {
   const [time, word] = draft.tokens.filter((token) => !tagged(token, "that", "those")).slice(-2);
@@ -134,21 +138,14 @@ export function inherit(draft: Draft): Partial<Query> {
     // "Their orders" are all of them; "those" are the rows that were counted.
     const sameRows = previous.groupBy && !draft.has("their") && draft.all("when").length === 0;
     draft.tokens.push(pickedBy(previous, pronoun, draft.scope), ...(sameRows ? carriedFilters(previous, table) : []));
-    if (!lists && !ownFigure)
-      draft.tokens.push(
-        ...(previous.measures ?? []).map(
-          (measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END }),
-        ),
-      );
+    if (!lists && !ownFigure) draft.tokens.push(...carriedMeasures(previous.measures ?? [], table));
     return {};
   }
   draft.tokens.push(...carriedFilters(previous, table));
   if (lists || shows) return {};
   if (!ownFigure) {
     const measures = previous.measures ?? previous.orderBy?.flatMap(({ measure }) => measure ?? []) ?? [];
-    draft.tokens.push(
-      ...measures.map((measure): Token => ({ kind: "measure", table, measure, inherited: true, ...END })),
-    );
+    draft.tokens.push(...carriedMeasures(measures, table));
     const sorted = schema.place(previous.orderBy?.[0]?.column, table);
     if (sorted && measures.length === 0 && draft.all("extreme").length > 0)
       draft.tokens.push({ kind: "table", table, ...END }, { kind: "column", ...sorted, implied: true, ...END });

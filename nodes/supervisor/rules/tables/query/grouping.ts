@@ -4,7 +4,7 @@ import { fieldOf, isDate, placeIn, placesOf } from "../schema.js";
 import { is, type Noun, type Token, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
-export interface Grouping {
+interface Grouping {
   groupBy: Group[];
   /** The groups inside which the subject is ranked. */
   within: Group[];

@@ -106,7 +106,12 @@ function refuseCountOfOne(draft: Draft): void {
 function refuseCountPerPeriod(draft: Draft): void {
   for (const mention of draft.all("table").filter(({ count }) => count)) {
     const group = draft.beside(mention, 1);
-    if (is(group, "group") && is(group.by, "time") && !group.inherited && !/\bby\s+$/i.test(draft.scope.text.slice(0, group.start)))
+    if (
+      is(group, "group") &&
+      is(group.by, "time") &&
+      !group.inherited &&
+      !/\bby\s+$/i.test(draft.scope.text.slice(0, group.start))
+    )
       throw new Unclear(spanOf(mention, group), "I cannot test {} for every period. Please name one period.");
   }
 }

@@ -1,5 +1,4 @@
-import type { Scope } from "../grammar/cursor.js";
-import { typed } from "../grammar/cursor.js";
+import { type Scope, typed } from "../grammar/cursor.js";
 import { fieldOf } from "../schema.js";
 import { is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { columnsFor } from "../words/concepts.js";

@@ -3,34 +3,13 @@ import { describeConditions } from "../../../../../services/query/words/conditio
 import type { Catalogue } from "../../../../../state/catalogue.js";
 import type { Measure, Query } from "../../../../../state/query.js";
 import type { OverTime } from "../../../../../state/reading.js";
-import { type Rule, type Scope, typed } from "../grammar/cursor.js";
+import { type Scope, typed } from "../grammar/cursor.js";
 import { openTags } from "../schema.js";
-import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { is, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 
 /** A measure of this name is added up over time, in a follow-up too, into a column of the other. */
 const INTEGRALS: Record<string, string> = { condition_met: "duration", power_drawn: "energy" };
 const GRAINS = ["hour", "day", "week", "month"] as const;
-
-/** "How long" and "for how many hours" are the share of the time, added up. */
-export const howLong: Rule = (at, { home }) => {
-  const hours = () => at.word("count") && at.take("time")?.part === "hour" && ofKind(at.tokens, "fn").length === 0;
-  if (!at.word("lasting") && !at.attempt(hours)) return undefined;
-  return [
-    { kind: "word", tag: "lasting", ...at.span },
-    { kind: "word", tag: "share", ...at.span },
-    { kind: "table", table: home, plural: true, ...at.span },
-  ];
-};
-
-/** Energy, where only power is recorded, is the power added up. */
-export const energyUsed: Rule = (at) => {
-  at.attempt(() => at.word("much", "count") ?? at.take("fn")?.fn === "sum");
-  const [word, power] = [at.word("energy"), at.take("column")];
-  if (!word || !power) return undefined;
-  if (hasWord(at.earlier, "energy")) return [];
-  if (ofKind([...at.earlier, ...at.later], "fn", "extreme", "compare").length > 0) throw new Unclear(power);
-  return [{ kind: "word", tag: word, ...at.span }, { kind: "fn", fn: "mean", ...at.span }, power];
-};
 
 export const marksIntegral = (token: Token): boolean => tagged(token, "lasting", "energy");
 

@@ -1,7 +1,7 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import { isDate } from "../schema.js";
 import { ENGLISH } from "./english.js";
-import type { Entry } from "./lexicon.js";
+import type { Entry } from "./phrase-index.js";
 import { isPast } from "./verbs.js";
 
 const LAST_STATE = /^(delivered|completed?|closed|received|done)$/i;

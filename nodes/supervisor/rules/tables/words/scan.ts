@@ -9,10 +9,12 @@ import { is, type Meaning, type Place, type Span, type Token, tagged } from "../
 import { asidesIn } from "./asides.js";
 import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
-import { type Entry, type Lexicon, singular } from "./lexicon.js";
+import type { Lexicon } from "./lexicon.js";
 import { periodsIn } from "./periods.js";
+import type { Entry } from "./phrase-index.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { liveEntries, participles } from "./precedence.js";
+import { singular } from "./singular.js";
 import { correction } from "./spelling.js";
 import { isPast, PLURAL_PARTICLE } from "./verbs.js";
 

@@ -22,7 +22,7 @@ const mentions = (text: string, words: string[]): boolean =>
 
 export const namesSide = (text: string): boolean => mentions(text, [...INDOORS, ...OUTDOORS]);
 
-export const isOutdoors = ({ name }: TableInfo): boolean => mentions(name, [...OUTDOORS, "weather"]);
+const isOutdoors = ({ name }: TableInfo): boolean => mentions(name, [...OUTDOORS, "weather"]);
 
 /** The ways to write a name: "Lab 2", "lab2" and "Laboratory 2" are one. */
 export function spellingsOf(name: string): string[][] {

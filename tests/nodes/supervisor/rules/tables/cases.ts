@@ -146,7 +146,10 @@ export const CASES: Record<string, [question: string, query: string][]> = {
   denials: [
     ["books whose price is neither over 9 nor under 2", "books: where (price <= 9 & price >= 2)"],
     ["loans that were neither renewed nor at Van", "loans: where (renewed = false & desk != Van)"],
-    ["percentage of loans neither renewed nor at Van", "loans: percent(count()[(renewed = false & desk != Van)], count())"],
+    [
+      "percentage of loans neither renewed nor at Van",
+      "loans: percent(count()[(renewed = false & desk != Van)], count())",
+    ],
     ["members who are neither in Ashby nor aged over 50", "members: where (town != Ashby & age <= 50)"],
     ["loans at neither Front nor Van", "loans: where desk not_in Front,Van"],
   ],

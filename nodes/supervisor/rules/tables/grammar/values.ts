@@ -1,0 +1,103 @@
+import { fieldOf, flagValue, isFlag, placesOf } from "../schema.js";
+import { hasWord, is, ofKind, tagged, Unclear } from "../tokens.js";
+import { singular } from "../words/singular.js";
+import { type Column, equals, link, not, test } from "./conditions.js";
+import type { Cursor, Rule } from "./cursor.js";
+
+/** "stocks both tea and rice": a list can hold several values at once. */
+const allItems: Rule = (at) => {
+  const column = at.take("column");
+  const negated = link(at);
+  at.word("both");
+  const first = at.take("value");
+  const others = at.many(() => at.words("and", "comma").length > 0 && at.take("value"));
+  const items = first ? [first, ...others] : [];
+  if (!column?.column.list || others.length === 0 || items.some((item) => item.column !== column.column))
+    return undefined;
+  if (tagged(at.next, "or") || tagged(at.later[1], "or")) return undefined;
+  if (negated || tagged(at.before, "not")) throw new Unclear(at.span, 'Does {} mean none of them? Then say "or".');
+  return [test(column, { all: items.map(({ values }) => equals(column, values, at.span).filter) }, at.span)];
+};
+
+/** In "which colours does the shop stock", the list says what the noun does. */
+const listOverNoun: Rule = (at) => {
+  const noun = at.word("which") && at.take("column");
+  const head = noun && singular(noun.column.label.split(" ").at(-1) ?? "");
+  const names = ({ label, synonyms }: Column["column"]) => [label, ...synonyms].map((name) => name.split(" ").at(-1));
+  const lists = ofKind(at.later, "column").filter(({ column }) => column.list);
+  return lists.some(({ column }) => names(column).some((last = "") => singular(last) === head)) && [];
+};
+
+/** "status is not open" */
+const columnThenValue: Rule = (at) => {
+  const column = at.take("column");
+  const sign = at.attempt(
+    () =>
+      at.take("compare")?.op === "!=" || (!tagged(at.before, "by", "count", "distinct", "show") && at.word("except")),
+  );
+  const negated = link(at) || sign;
+  at.word("by");
+  const value = at.take("value");
+  if (!column || value?.column !== column.column || tagged(at.before, "which", "per", "each")) return undefined;
+  return [...(negated ? [not(at)] : []), { ...value, via: column.via ?? value.via, ...at.span }];
+};
+
+/** "open status" */
+const valueThenColumn: Rule = (at) => {
+  const value = at.take("value");
+  at.word("is");
+  return value && at.take("column")?.column === value.column && [{ ...value, ...at.span }];
+};
+
+const value: Rule = (at) => {
+  const token = at.take("value");
+  return token && [equals(token, token.values, at.span)];
+};
+
+/** "name starts with A" */
+const textTest: Rule = (at, { home }) => {
+  const [free, rival] = placesOf(home).filter(({ column }) => column.role === "text" && !column.onlyWith);
+  const named = at.take("column");
+  const column = named ?? (!rival && tagged(at.next, "contains") ? free : undefined);
+  const negated = link(at);
+  const tag = at.word("contains", "starts", "ends");
+  const text = at.take("text");
+  if (!column || !tag || !text || column.column.type !== "text") return undefined;
+  const op = tag === "contains" ? tag : tag === "starts" ? "starts_with" : "ends_with";
+  return [test(column, { column: fieldOf(column), op, value: text.text }, at.span, negated)];
+};
+
+/** True inside "show the name, insured and age of ...", where a flag is one of the columns to show. */
+function amongShown({ tokens, position }: Cursor): boolean {
+  const start = tokens.findIndex((token) => !tagged(token, "show", "which", "is"));
+  const end = tokens.findIndex(
+    (token, index) => index >= start && !is(token, "column") && !tagged(token, "and", "comma"),
+  );
+  const run = tokens.slice(start, end);
+  const apart = run.every((token, index) => !is(token, "column") || !is(run[index + 1], "column"));
+  const plain = ofKind(run, "column").some(({ column }) => !isFlag(column));
+  return position <= end && tagged(tokens[end], "of", "for", "each") && apart && plain;
+}
+
+/** "paid is false", "no discount", "is insured" */
+const flag: Rule = (at) => {
+  const non = at.word("non", "not");
+  const column = at.take("column");
+  if (!column || !isFlag(column.column)) return undefined;
+  const stated = at.attempt(() => {
+    const negated = link(at);
+    const word = at.word("yes", "false", "no");
+    return word && (word !== "no" || !is(at.next, "column", "table")) && { yes: (word === "yes") !== negated };
+  });
+  const grouped = tagged(at.before, "by", "per", "each", "distinct") && !is(at.next, "table");
+  const listed =
+    tagged(at.before, "and") &&
+    is(at.earlier.at(-2), "column", "time") &&
+    hasWord(at.earlier.slice(-3), "by", "per", "each");
+  const test = at.later.find((token) => !tagged(token, "is", "of", "not"));
+  const asNumber = column.column.type === "number" && (is(test, "number", "bound") || is(at.before, "fn"));
+  if (!stated && (grouped || listed || amongShown(at) || asNumber || tagged(test, "missing"))) return undefined;
+  return [equals(column, [flagValue(column, (stated?.yes ?? true) !== Boolean(non))], at.span)];
+};
+
+export const VALUES: Rule[] = [allItems, columnThenValue, valueThenColumn, value, listOverNoun, textTest, flag];
