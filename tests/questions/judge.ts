@@ -25,13 +25,15 @@ function states(message, expected) {
 /** "right", "asked back" or "wrong". To ask back is right where the data holds no answer. */
 export function judge(answer, expected) {
   if (["clarify", "declined"].includes(answer.status)) return expected.refuse ? "right" : "asked back";
+  if (answer.status !== "answered") return "wrong";
+  // An answer from passages has no table.
+  if (expected.mentions && !expected.rows)
+    return expected.mentions.every((each) => states(answer.message, each)) ? "right" : "wrong";
   const table = answer.data.find(({ id }) => id === answer.result);
-  if (answer.status !== "answered" || !table) return "wrong";
+  if (!table) return "wrong";
   const { rows, row_count } = table;
   const right = expected.rows
     ? hasRows(rows, expected)
-    : expected.mentions
-      ? expected.mentions.every((each) => states(answer.message, each))
-      : "count" in expected && (row_count === 1 ? holds(rows[0], [expected.count]) : row_count === expected.count);
+    : "count" in expected && (row_count === 1 ? holds(rows[0], [expected.count]) : row_count === expected.count);
   return right ? "right" : "wrong";
 }
