@@ -29,7 +29,7 @@ export async function readParquet(path: string, workspace: Workspace): Promise<P
       // Whole numbers that a double would round are ids. Databases export theirs as decimals with no fraction.
       const isLong =
         /(BIG|HUGE)INT$|^DECIMAL\(\d+,0\)$/.test(stored) &&
-        (await run(`SELECT max(abs(${cell}::DOUBLE)) >= 1e15 FROM ${from}`))[0]?.[0];
+        (await run(`SELECT max(${cell}) >= 1e15 OR min(${cell}) <= -1e15 FROM ${from}`))[0]?.[0];
       const [, type, cast = "VARCHAR"] = (!isLong && TYPES.find(([pattern]) => pattern.test(stored))) || [];
       const value = `${cell}::${cast}`;
       columns.push({
