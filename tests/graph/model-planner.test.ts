@@ -90,13 +90,16 @@ describe("an invalid plan", () => {
   test.each([
     ["cut off", truncated('{"kind": "plan", "steps": [{"id"')],
     ["of an unknown kind", { ...TOTAL, kind: "answer" }],
+    ["given prose for params", { ...TOTAL, steps: [{ id: 0, tool: "query", params: "It is 8,642 kg" }] }],
   ])("that is %s gets one repair, then the rules answer with a label", async (_, reply) => {
     const answer = await (await openWithModel([reply, reply])).assay.ask("Total weight");
     expect(answer).toMatchObject({ status: "answered", metadata: { planner: "rules" } });
     expect(answer.message).toContain("read without a model");
+    expect(JSON.stringify(answer)).not.toContain("It is 8");
   });
 
   test.each([
+    ["must be a JSON object", { ...TOTAL, steps: [{ id: 0, tool: "query", params: "the harvest" }] }],
     ['no tool "weigh"', plan([["weigh"]])],
     ["do not fit query", plan([["query", { table: "harvest", limit: "few" }]])],
     ["weight_kg", plan([["query", { ...total, measures: [{ fn: "sum", column: "weigth" }] }]])],

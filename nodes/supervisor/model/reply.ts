@@ -7,8 +7,16 @@ import { finalSteps } from "../rules/read-workflow.js";
 /** No provider takes an open object in a strict schema, so params travel as JSON text. A plain object is read too. */
 const JsonText = z.preprocess(
   (value) => (typeof value === "object" && value ? JSON.stringify(value) : (value ?? "")),
-  z.string(),
+  z.string().refine((text) => text === "" || holdsObject(text), "must be a JSON object, written as a string"),
 );
+
+function holdsObject(text: string): boolean {
+  try {
+    return Step.shape.params.safeParse(JSON.parse(text)).success;
+  } catch {
+    return false;
+  }
+}
 
 /** Flat, and free of unions and bounds, so that every provider can enforce it. */
 export const PlannerReply = z.object({

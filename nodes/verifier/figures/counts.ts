@@ -11,6 +11,8 @@ import { keysOf } from "./words.js";
 
 const PICKS = /\b(?:top|bottom|showing|shows?|listing|here are(?: the)?) +$/i;
 const PICKED = /^ *(?:\w+est|most|least|best|worst|leading|main)\b|\b(?:shown|listed|displayed)\b/i;
+/** "1 driver per load" is a rate, whatever the number of rows. */
+const RATE = /^ +\p{L}+ +(?:per|for (?:each|every)) /iu;
 const ROW_WORDS = keysOf("row record result match");
 /** How far around a figure the names that it counts are looked for. */
 const REACH = 4000;
@@ -132,7 +134,7 @@ export function counts(binding: Binding, limits: Numeral[]): Value[] {
   if (picks && numeral.value > 0 && numeral.value <= sheet.all.length)
     return [countValue(sheet, numeral.value, "the number of rows picked out")];
   if (gap && !/more|other|further|additional/i.test(gap.word)) return [];
-  if (labels.length === 0 && belongsToColumn(binding, keys)) return [];
+  if (labels.length === 0 && (belongsToColumn(binding, keys) || RATE.test(claim.after))) return [];
   // The one row of a computed result is not one of anything but results.
   if (size === 1 && sheet.labels.length === 0 && !keys.some((key) => ROW_WORDS.includes(key))) return [];
 

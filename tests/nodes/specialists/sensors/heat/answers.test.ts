@@ -259,9 +259,10 @@ describe("with a model", () => {
     ["an invented figure", invented("The users gave off 140 to 1500 W."), "1500"],
     ["an invented DOI", invented("See also 10.9999/made.up."), "made.up"],
     ["an invented citation", invented("It agrees with [Nobody2023]."), "Nobody"],
+    ["a paper named in prose with its year", invented("So does Nobody et al. (2023)."), "Nobody"],
     [
-      "a paper named in prose",
-      [`${COMPARISON} So does Nobody et al. (2023).`, { score: 2, faults: ["No such source."] }],
+      "a paper named in prose, which only the judge can tell",
+      [`${COMPARISON} So does Nobody et al.`, { score: 2, faults: ["No such source."] }],
       "Nobody",
       0,
     ],
