@@ -110,5 +110,5 @@ export interface ChatGraph {
 /** The channels that a caller may read. Undefined is all of them. */
 export type Channels = string[] | undefined;
 
-/** For each channel name, the platform's id of the first channel that had it. */
+/** For each name that messages are stored under, the platform's id of their channel. */
 export type ChannelOwners = Map<string, string>;

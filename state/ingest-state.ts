@@ -18,7 +18,6 @@ export const IngestState = z.object({
     entities: true,
     relationships: true,
     pending: true,
-    warnings: true,
   }).optional(),
   drawn: IngestSummary.pick({ facts: true, warnings: true }).optional(),
   claimed: IngestSummary.pick({ warnings: true }).optional(),

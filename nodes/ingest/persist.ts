@@ -10,7 +10,7 @@ export const persist: IngestNode = async ({ read, drawn, claimed, embedded, reso
     ...(await fanOut(run, ["graph"], run.watch("saving the graph"))),
     ...(await fanOut(run, ["wiki"], run.watch("writing the wiki"))),
   ];
-  const earlier = [embedded, drawn, claimed].flatMap((stage) => stage?.warnings.slice(-WARNINGS_LISTED) ?? []);
+  const earlier = [read, embedded, drawn, claimed].flatMap((stage) => stage?.warnings.slice(-WARNINGS_LISTED) ?? []);
   const summary = {
     ...(read ?? { ...NO_COUNTS, problems: [] }),
     facts: drawn?.facts ?? 0,

@@ -24,6 +24,7 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
   const options = { restore, redo, indexFirst: slow, intentSize: slow ? MODEL_INTENT : Infinity };
   const counts = { ...NO_COUNTS };
   const problems: Problem[] = [];
+  const warnings = new Set<string>();
   const vision = run.model("vision");
   const reading = {
     signal,
@@ -31,6 +32,8 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
     describeImage: vision && describingBy(vision),
     stored: chat.messages,
     owners: await chat.owners(),
+    onRenamed: (name: string, stored: string) =>
+      warnings.add(`The channel "${name}" was imported before as "${stored}", and keeps that name here.`),
   };
   let seen = 0;
   for (const path of await run.exports()) {
@@ -57,5 +60,5 @@ export const preprocess: IngestNode = async ({ restore, redo }, run) => {
   }
   // Messages can be found while a model is still at work on them. A failure here is met again in `persist`.
   if (slow) await fanOut(run, ["index"], run.watch("indexing"));
-  return { read: { ...counts, problems } };
+  return { read: { ...counts, problems, warnings: [...warnings] } };
 };

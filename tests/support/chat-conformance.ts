@@ -187,6 +187,30 @@ export function chatConformance(fresh: () => Promise<object>) {
     ]);
   });
 
+  test("a renamed channel is not imported twice, and what was deleted from it stays away", async () => {
+    const runtime = await open();
+    const channelId = "19:depot@thread.tacv2";
+    const said = (id) => ({
+      id,
+      messageType: "message",
+      createdDateTime: `2025-03-03T09:0${id}:00Z`,
+      channelIdentity: { channelId },
+      from: { user: { id: "u", displayName: "Ida Berg" } },
+      body: { contentType: "text", content: `Note ${id}` },
+    });
+    const named = (displayName, ...ids) =>
+      exportOf({ id: channelId, displayName, membershipType: "standard" }, ...ids.map(said));
+    await ingest(runtime, named("Depot", "1", "2"), {});
+    await runtime.chat.remove({ channel: "Depot", message_id: "1" });
+    expect(await ingest(runtime, named("Yard", "1", "2", "3"), {})).toMatchObject({
+      added: 1,
+      unchanged: 1,
+      withheld: 1,
+      warnings: ['The channel "Yard" was imported before as "Depot", and keeps that name here.'],
+    });
+    expect(await runtime.chat.channels()).toMatchObject([{ name: "Depot", messages: 2 }]);
+  });
+
   test.each([
     ["message", ref(3, "leads")],
     ["channel", { channel: "#leads" }],

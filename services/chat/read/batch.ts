@@ -27,30 +27,42 @@ export interface ReadOptions {
   stored?: (refs: MessageRef[]) => Promise<Message[]>;
   /** Those of earlier imports. Reading adds this export's. */
   owners?: ChannelOwners;
+  /** Told of a channel that is stored under the name that it had earlier. */
+  onRenamed?: (name: string, stored: string) => void;
 }
 
 export const emptyBatch = (): Batch => ({ messages: [], members: [], deleted: [], skipped: [] });
 
-export const sizeOf = ({ messages, members, deleted, skipped }: Batch): number =>
-  messages.length + members.length + deleted.length + skipped.length;
-
 /** What the readers of one export share. */
 export interface Reading {
   timeZone: string;
-  /** The name under which a platform's channel is stored. */
-  channelOf(name: string, id: string): string;
+  /** The name under which a platform's channel is stored. `label` tells it from an earlier one of that name. */
+  channelOf(name: string, id: string, label?: string): string;
   /** Where in the export an attachment's content may lie. */
   places: WeakMap<Attachment, string[]>;
 }
 
-export function startReading({ timeZone, owners = new Map() }: ReadOptions): Reading {
+/** The platforms' ids are at least this long. A shorter one was made up, and another export may use it otherwise. */
+const SHORTEST_UNIQUE_ID = 9;
+
+export function startReading({ timeZone, owners = new Map(), onRenamed }: ReadOptions): Reading {
+  const names = new Map([...owners].map(([name, id]) => [id, name]));
   return {
     timeZone,
     places: new WeakMap(),
-    // Access goes by name, so two channels of one name must not become one.
-    channelOf(name, id) {
-      if (!owners.has(name)) owners.set(name, id);
-      return owners.get(name) === id ? name : `${name} (${id})`;
+    // Access and deletions go by name, so two channels must not share one, and a channel must not get a second.
+    channelOf(name, id, label = id) {
+      let stored = name;
+      while ((owners.get(stored) ?? id) !== id) stored += ` (${label})`;
+      if (owners.has(stored)) return stored;
+      const earlier = id.length >= SHORTEST_UNIQUE_ID && names.get(id);
+      if (earlier) {
+        onRenamed?.(name, earlier);
+        return earlier;
+      }
+      owners.set(stored, id);
+      names.set(id, stored);
+      return stored;
     },
   };
 }

@@ -6,7 +6,7 @@ import { openExport } from "./files.js";
 import { readFiles } from "./formats.js";
 import { checkSize } from "./text.js";
 
-export type { Batch, DescribeImage, ReadOptions, Skipped } from "./batch.js";
+export type { DescribeImage } from "./batch.js";
 
 const BATCH_MESSAGES = 2000;
 

@@ -9,7 +9,7 @@ const Time = z.union([z.string(), z.number()]);
 const OptionalId = z.union([Id, z.literal("")]).nullish();
 const Attached = z.object({ name: Name, url: Text, path: Text, text: Words.nullish() });
 
-const Key = z.object({ id: Id, channel: Id });
+const Key = z.object({ id: Id, channel: Id, workspace: Id.optional().catch(undefined) });
 const Line = Key.extend({
   author: z.union([Name, z.int()]),
   timestamp: Time,
@@ -22,7 +22,11 @@ const Line = Key.extend({
 });
 
 /** Assay's own format, for a platform that has no reader. */
-export function plainReader({ timeZone, places }: Reading, folder: string): ReadRecord {
+export function plainReader({ timeZone, places, channelOf }: Reading, folder: string): ReadRecord {
+  const channelIn = ({ channel, workspace }: z.infer<typeof Key>) => {
+    const [name, label] = [String(channel), String(workspace)];
+    return workspace === undefined ? name : channelOf(name, JSON.stringify([label, name]), label);
+  };
   const attachmentOf = ({ name, url, path, text }: z.infer<typeof Attached>) => {
     const attachment: Attachment = { name, url: fileAddress(url), text: text || undefined };
     if (path && !text) places.set(attachment, [posix.join(folder, path.replaceAll("\\", "/"))]);
@@ -30,14 +34,14 @@ export function plainReader({ timeZone, places }: Reading, folder: string): Read
   };
   return (record, batch) => {
     if (has(record, "deleted") && record.deleted === true) {
-      const { id, channel } = Key.parse(record);
-      batch.deleted.push({ channel: String(channel), message_id: String(id) });
+      const key = Key.parse(record);
+      batch.deleted.push({ channel: channelIn(key), message_id: String(key.id) });
       return;
     }
     const line = Line.parse(record);
     const message: Message = {
       platform: "plain",
-      channel: String(line.channel),
+      channel: channelIn(line),
       message_id: String(line.id),
       author: String(line.author),
       timestamp: instantOf(line.timestamp, timeZone, "timestamp"),

@@ -148,6 +148,34 @@ describe("Slack", () => {
     expect(skipped).toEqual([]);
   });
 
+  test("a channel keeps its first name when it is renamed, whoever takes that name", async () => {
+    const owners = new Map();
+    const renamed = [];
+    const storedAs = async (channels) => {
+      const days = Object.keys(channels).map((name) => [`${name}/2025-03-04.json`, [said(0)]]);
+      const list = Object.entries(channels).map(([name, id]) => ({ id, name }));
+      const folder = folderOf({ "channels.json": list, ...Object.fromEntries(days) });
+      const { messages } = await read(folder, { owners, onRenamed: (...names) => renamed.push(names) });
+      return messages.map(({ channel }) => channel);
+    };
+    expect(await storedAs({ eng: "C0AAAAAAA", ops: "C1" })).toEqual(["eng", "ops"]);
+    expect(await storedAs({ eng: "C0BBBBBBB", old: "C0AAAAAAA" })).toEqual(["eng (C0BBBBBBB)", "eng"]);
+    expect(await storedAs({ hr: "C1", ops: "C0BBBBBBB" })).toEqual(["hr", "eng (C0BBBBBBB)"]);
+    expect(renamed).toEqual([
+      ["old", "eng"],
+      ["ops", "eng (C0BBBBBBB)"],
+    ]);
+  });
+
+  test("JSON lines of two workspaces keep their channels of one name apart, deletions too", async () => {
+    const [north, south] = [{ workspace: "north" }, { workspace: "south" }];
+    const gone = { id: "2", channel: "c", deleted: true, ...south };
+    const text = lines(plain("1", north), plain("1", south), plain("2", north), gone);
+    const { messages, deleted } = await read(fileOf("chat.jsonl", text));
+    expect(messages.map(({ channel }) => channel)).toEqual(["c", "c (south)", "c"]);
+    expect(deleted).toEqual([{ channel: "c (south)", message_id: "2" }]);
+  });
+
   test("an edit names the message that it changes, and a deleted message is not passed on", async () => {
     const { messages, deleted } = await read(
       folderOf(
