@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Cell } from "../../state/table.js";
 import { fold } from "../text/words.js";
+import { FOODS, searchOf } from "./ingredients.js";
 import type { NameMatch } from "./names.js";
 import { type FoodTable, Topic, topicOf } from "./tables.js";
 
@@ -25,14 +26,16 @@ export const Diner = z.object({
 });
 export type Diner = z.infer<typeof Diner>;
 
-export interface FoodRows {
+interface FoodRows {
   layout: FoodTable;
   matches: NameMatch[];
   /** With the cells of `selectionOf(layout)`. */
   rows: Cell[][];
 }
 
+const FOOD_WORDS = Object.values(FOODS).flat();
 const YES = /^(yes|y|true|1|x)$/;
+const TICK = /^[✓✔✅☑☒√]\ufe0f?$/u;
 const NO = /^(no|n|false|0)$/;
 const NOTHING = /^(none|nil|nothing|nka|no( known)?( food)? allerg(y|ies)|none known)$/;
 const UNSTATED = /^(na|n a|unknown|not known|tbc|tbd|)$/;
@@ -45,12 +48,16 @@ function entriesOf({ names, fields, kind }: FoodTable, row: Cell[]): [Topic, str
   return fields.flatMap((field, index): [Topic, string][] => {
     const topic = field.topic === "notes" ? field.topic : (ofRow ?? field.topic);
     const cell = String(row[names.length + index] ?? "").trim();
-    const plain = fold(cell);
+    const plain = TICK.test(cell) ? "yes" : fold(cell);
     const general = /^((has|any|food|known) )*allerg\w+$/.test(field.label);
     if (UNSTATED.test(plain)) return [];
     // A "no" under `nut_allergy` says nothing of other allergies.
     if (NO.test(plain) || NOTHING.test(plain)) return topic === "allergies" && general ? [[topic, "none"]] : [];
-    if (YES.test(plain)) return [[topic, general ? "yes, not named" : field.label.replace(/^(is|has) /, "")]];
+    const label = field.label.replace(/^(is|has) /, "");
+    if (YES.test(plain)) return [[topic, general ? "yes, not named" : label]];
+    // With "severe" or "yes, mild" under `nut_allergy`, only the header names the food.
+    if (topic === "allergies" && !general && (plain.startsWith("yes ") || searchOf(label)(FOOD_WORDS)))
+      return [[topic, `${label} (${cell})`]];
     // People write an allergy wherever the form has room.
     const strayed = topic !== "allergies" && /allerg|intoleran|anaphyla|co?eliac/.test(plain);
     return (strayed ? [topic, "allergies" as const] : [topic]).map((each) => [each, cell]);
@@ -67,10 +74,12 @@ export function dinersOf(people: string[], tables: FoodRows[]): Diner[] {
     }
     return matches.map((match) => ({ ...match, entries: bySpelling.get(match.spelling) ?? [] }));
   });
-  const all = found.flat();
+  const byPerson = new Map<string, (typeof found)[number]>();
+  for (const match of found.flat()) if (!byPerson.get(match.person)?.push(match)) byPerson.set(match.person, [match]);
   return people.map((name) => {
-    const own = all.filter(({ person, certain }) => person === name && certain);
-    const doubtful = all.filter(({ person, certain }) => person === name && !certain);
+    const matches = byPerson.get(name) ?? [];
+    const own = matches.filter(({ certain }) => certain);
+    const doubtful = matches.filter(({ certain }) => !certain);
     const unused_records = joined(doubtful.map(({ spelling }) => spelling));
     if (own.length === 0) return { name, record: unused_records ? "ambiguous" : "no record", unused_records };
     const entries = own.flatMap((match) => match.entries);

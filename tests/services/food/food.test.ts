@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { dietsIn } from "../../../services/food/diets.js";
 import { judgeFor } from "../../../services/food/meals.js";
 import { matchNames } from "../../../services/food/names.js";
+import { dinersOf } from "../../../services/food/records.js";
 
 describe("matching a table's names to a person", () => {
   const match = (person, spellings, others = []) =>
@@ -69,4 +70,19 @@ describe("judging a meal by its text", () => {
   it("reads no diet into its denial", () => {
     expect(["Non-Veg", "not vegan", "Vegetarian, no eggs"].map(dietsIn)).toEqual([[], [], ["vegetarian"]]);
   });
+});
+
+it.each([
+  ["nut allergy", "✓", "nut allergy", "cashew"],
+  ["nut allergy", "✔️", "nut allergy", "cashew"],
+  ["nut allergy", "severe", "nut allergy (severe)", "cashew"],
+  ["celery allergy", "Yes, mild", "celery allergy (Yes, mild)", "celery"],
+  ["other allergies", "Celery", "Celery", "celery"],
+  ["nut allergy", "no", "none recorded", undefined],
+])("under %j, %j is recorded as %j", (label, cell, allergies, allergen) => {
+  const layout = { table: "lunch", names: ["name"], fields: [{ column: "c", topic: "allergies", label }] };
+  const matches = [{ person: "Ann", spelling: "Ann", certain: true }];
+  const diners = dinersOf(["Ann"], [{ layout, matches, rows: [["Ann", cell]] }]);
+  expect(diners).toMatchObject([{ allergies }]);
+  expect(judgeFor(diners, false)("Cashew and celery salad").allergen).toBe(allergen);
 });
