@@ -20,6 +20,10 @@ const passing = handleWhen(
 
 type Limits = Pick<Settings, "timeoutMs" | "maxAttempts" | "backoffMs" | "breakerFailures" | "breakerResetMs">;
 
+/** Tries again after `unavailable` and `timeout`. It sets no time limit, so an outside call goes through `Resilience`. */
+export const retrying = ({ maxAttempts, backoffMs }: Pick<Limits, "maxAttempts" | "backoffMs">) =>
+  retry(passing, { maxAttempts: maxAttempts - 1, backoff: new ExponentialBackoff({ initialDelay: backoffMs }) });
+
 interface CallOptions {
   signal?: AbortSignal;
   /** False for a call that may have taken effect although it failed. */
@@ -37,10 +41,7 @@ export class Resilience {
   async call<T>(service: string, work: (signal: AbortSignal) => T | Promise<T>, options: CallOptions = {}): Promise<T> {
     const { signal, repeatable = true, onRetry } = options;
     const { maxAttempts, backoffMs, breakerResetMs } = this.limits;
-    const retries = retry(passing, {
-      maxAttempts: repeatable ? maxAttempts - 1 : 0,
-      backoff: new ExponentialBackoff({ initialDelay: backoffMs }),
-    });
+    const retries = retrying({ maxAttempts: repeatable ? maxAttempts : 1, backoffMs });
     if (onRetry) retries.onRetry(onRetry);
     try {
       return await this.breaker(service).execute(() => retries.execute(() => this.once(service, work, signal), signal));

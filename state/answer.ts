@@ -41,7 +41,7 @@ export const Analysis = z.object({
 });
 export type Analysis = z.infer<typeof Analysis>;
 
-export const StepRecord = z.object({
+const StepRecord = z.object({
   id: z.number(),
   specialist: z.string(),
   tool: z.string(),

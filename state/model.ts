@@ -19,7 +19,8 @@ export type Parsed<T> =
   | {
       ok: true;
       value: T;
-      text: string /** Keeps a reply that proved useless out of the cache. */;
+      text: string;
+      /** Keeps a reply that proved useless out of the cache. */
       forget?(): Promise<void>;
     }
   | { ok: false; problem: string; text: string };

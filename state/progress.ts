@@ -1,3 +1,5 @@
+import type { ModelRole } from "./model.js";
+
 /** What a run reports while it works, in the `custom` stream. It never holds a draft. */
 export type Progress =
   | { type: "load"; source: string; stage: string; done?: boolean }
@@ -17,7 +19,7 @@ export type Progress =
     }
   | {
       type: "model";
-      role: "planner" | "writer" | "judge" | "tool" | "vision";
+      role: ModelRole;
       model: string;
       cached: boolean;
       duration_ms: number;

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import { ExponentialBackoff, handleWhen, retry } from "cockatiel";
-import { AssayError, faultOf, LastingOutage } from "../../state/errors.js";
+import { faultOf } from "../../state/errors.js";
 import type { Task } from "../../state/ingest.js";
+import { retrying } from "../resilience.js";
 import type { ChatServices } from "./contract.js";
 import { syncGraph } from "./graph/index.js";
 import { indexMessages, unindex } from "./search/index.js";
@@ -25,11 +25,6 @@ const UNDONE: Record<Task, string> = {
   wiki: "The wiki is behind",
 };
 
-const passing = handleWhen(
-  (error) =>
-    error instanceof AssayError && !(error instanceof LastingOutage) && ["unavailable", "timeout"].includes(error.code),
-);
-
 /**
  * Does what is owed of one task, in order, and stops at the first intent that fails all its tries. That is a warning
  * and no error: the intent stays, and other tasks go on.
@@ -43,8 +38,7 @@ export async function workOff(
   const outbox = await chat.outbox();
   const [first, ...rest] = (await outbox?.intents(task)) ?? [];
   if (!outbox || !first) return [];
-  const backoff = new ExponentialBackoff({ initialDelay: settings.backoffMs });
-  const retries = retry(passing, { maxAttempts: settings.maxAttempts - 1, backoff });
+  const retries = retrying(settings);
   const all: [Intent, ...Intent[]] = [first, ...rest];
   // Intents that name no message are all met at one go.
   const steps = first.keys.length ? all.map((intent): [Intent] => [intent]) : [all];

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AssayError, faultOf, LastingOutage } from "../../state/errors.js";
 import { EMBEDDER_NAME } from "../../state/search-settings.js";
 import type { Settings } from "../../state/settings.js";
-import { messageOf, statusOf } from "../models/failure.js";
+import { mayPass, messageOf, statusOf } from "../models/failure.js";
 import type { Resilience } from "../resilience.js";
 import { local } from "./local.js";
 import { jina, openai } from "./openai-compatible.js";
@@ -50,7 +50,7 @@ function failureOf(error: unknown, { name, keyAdvice }: Provider): AssayError {
   if (status === 404) {
     return new AssayError("bad_setting", `${name} is not a model that its server knows. Check AGENT_EMBEDDER.`);
   }
-  return status === undefined || status >= 500 || [408, 409, 429].includes(status)
+  return mayPass(status)
     ? new AssayError("unavailable", `${name} did not answer (${detail}).`)
     : new AssayError("refused", `${name} turned the request down (${detail}).`);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { AssayError, faultOf, LastingOutage } from "../../state/errors.js";
+import { onFirstUse } from "../on-first-use.js";
 import type { MakeProvider } from "./provider.js";
 
 /** An optional peer dependency, so its types may be missing: these are the parts in use. */
@@ -31,7 +32,7 @@ async function load(id: string, cache: string, offline: boolean): Promise<Extrac
 }
 
 export const local: MakeProvider = (id, { home, offline }) => {
-  let extractor: Promise<Extractor> | undefined;
+  const extractor = onFirstUse(() => load(id, resolve(home, "models"), offline));
   return {
     name: `local:${id}`,
     local: true,
@@ -39,11 +40,8 @@ export const local: MakeProvider = (id, { home, offline }) => {
     // The process does nothing else while a batch runs.
     batch: 8,
     async embed(texts) {
-      extractor ??= load(id, resolve(home, "models"), offline).catch((error: unknown) => {
-        extractor = undefined;
-        throw error;
-      });
-      return (await (await extractor)(texts, { pooling: "mean" })).tolist();
+      const extract = await extractor.get();
+      return (await extract(texts, { pooling: "mean" })).tolist();
     },
   };
 };

@@ -21,14 +21,8 @@ function compatible(service: string, origin: string, parametersFor: (purpose: Pu
         if (address.origin === origin && !apiKey) {
           throw new AssayError("bad_key", `${name} needs a key. Set ${keyVariable}.`);
         }
-        const { OpenAIClient } = await import("@langchain/openai");
-        const client = new OpenAIClient({
-          baseURL: address.href,
-          maxRetries: 0,
-          // The SDK insists on a key, and would otherwise send OpenAI's to any server.
-          ...(apiKey ? { apiKey } : { apiKey: "unused", defaultHeaders: { Authorization: null } }),
-          ...(service !== "openai" && { organization: null, project: null }),
-        });
+        const { openAiClient } = await import("../models/providers/openai-client.js");
+        const client = openAiClient({ baseURL: address.href, apiKey, ownAccount: service === "openai" });
         // `embeddings.create` asks for base64, and garbles the reply of a server that sends numbers all the same.
         const reply = await client.post("/embeddings", {
           body: { model: id, input, ...parametersFor(purpose) },

@@ -1,4 +1,3 @@
-import type { AuthClient } from "google-auth-library";
 import { z } from "zod";
 import { AssayError } from "../../state/errors.js";
 import { variable } from "../http/address.js";
@@ -8,14 +7,6 @@ import type { MakeProvider } from "./provider.js";
 
 const Reply = z.object({ predictions: z.array(z.object({ embeddings: z.object({ values: z.unknown() }) })) });
 
-async function credentials(projectId: string, token: string | undefined): Promise<AuthClient> {
-  const { GoogleAuth, OAuth2Client } = await import("google-auth-library");
-  if (token) return new OAuth2Client({ credentials: { access_token: token } });
-  const auth = new GoogleAuth({ projectId, scopes: "https://www.googleapis.com/auth/cloud-platform" });
-  // Whatever keeps the credentials from loading is reported as a refused key.
-  return auth.getClient().catch(() => Promise.reject({ status: 401 }));
-}
-
 /** It takes the same variables as a chat model on Vertex, and never GOOGLE_API_KEY. */
 export const vertex: MakeProvider = (id, { env }) => {
   const { name, local, keyAdvice } = chatModel(id, env);
@@ -23,7 +14,6 @@ export const vertex: MakeProvider = (id, { env }) => {
   const location = variable(env, "GOOGLE_CLOUD_LOCATION") ?? "global";
   const host =
     variable(env, "VERTEX_ENDPOINT") ?? `${location === "global" ? "" : `${location}-`}aiplatform.googleapis.com`;
-  let client: AuthClient | undefined;
   return {
     name,
     local,
@@ -32,7 +22,8 @@ export const vertex: MakeProvider = (id, { env }) => {
     batch: /^gemini/i.test(id) ? 1 : 32,
     async embed(texts, purpose, signal) {
       if (!project) throw new AssayError("bad_setting", `${name} needs a project. Set GOOGLE_CLOUD_PROJECT.`);
-      client ??= await credentials(project, variable(env, "VERTEX_ACCESS_TOKEN"));
+      const { googleCredentials } = await import("../models/providers/google-credentials.js");
+      const client = await googleCredentials(project, variable(env, "VERTEX_ACCESS_TOKEN"));
       const path = `/v1/projects/${project}/locations/${location}/publishers/google/models/${id}:predict`;
       const instances = texts.map((content) => ({ content, task_type: `RETRIEVAL_${purpose.toUpperCase()}` }));
       const { data } = await client.request({

@@ -60,7 +60,7 @@ export interface Need {
   onlyAvoids?: boolean;
 }
 
-export function needOf(label: string): Need {
+function needOf(label: string): Need {
   const diet = DIETS[label];
   return { label, served: diet?.served, avoids: diet?.avoids.flatMap((food) => FOODS[food]) ?? [] };
 }

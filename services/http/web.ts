@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { AssayError, LastingOutage } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import type { Web, WebReply, WebRequest } from "../../state/web.js";
+import { digest } from "../digest.js";
 import type { Resilience } from "../resilience.js";
 import type { Records } from "../stores/records.js";
 import { isLoopback } from "./address.js";
@@ -37,9 +37,7 @@ export class WebClient {
     const { service, url, method, headers, body, cacheSeconds } = request;
     if (this.settings.offline && !isLoopback(url))
       throw new LastingOutage(`${service.name} was not asked, because Assay is offline.`);
-    const key = createHash("sha256")
-      .update(JSON.stringify([url, method, headers, body]))
-      .digest("hex");
+    const key = digest(url, method, headers, body);
     const caches = cacheSeconds && this.settings.cacheSeconds > 0;
     const known = caches ? await this.cache.get(caller, key) : undefined;
     if (known) return request.read({ ...known, headers: new Headers() });

@@ -29,7 +29,7 @@ const RELATION = /[=≈≡∝≤≥<>]|\\(?:approx|equiv|propto|sim|simeq|leq?|g
 /** A symbol that is set equal to other symbols, and not to a mere value as in "n = 40". */
 const IN_PROSE = /[\p{L}\p{N})}\]] ?= ?[-−]?(?:[\d.]+ ?\p{L}{0,3} ?(?:[+×·⋅*]|[-−(] ?\p{L}(?!\p{L}))|[\p{L}(\\∑∫])/u;
 
-export function sentencesOf(text: string): string[] {
+function sentencesOf(text: string): string[] {
   const ends = [...text.matchAll(SENTENCE_END)].map(({ 0: end, index }) => index + end.length);
   return [0, ...ends].map((start, at) => text.slice(start, ends[at]).trim()).filter(Boolean);
 }

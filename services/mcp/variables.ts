@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { AssayError } from "../../state/errors.js";
 import type { McpServer } from "../../state/mcp-servers.js";
 import { rememberSecrets } from "../../state/redact.js";
+import { hideSecrets } from "../http/body.js";
 
 const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /key|token|secret|password|auth|cookie/i;
@@ -34,6 +35,6 @@ export function expand(name: string, server: McpServer, env: NodeJS.ProcessEnv =
     .filter((text) => text.length >= SHORTEST_SECRET && !isAbsolute(text))
     .sort((a, b) => b.length - a.length);
   rememberSecrets({ serverToken: secrets, url });
-  const hide = (text: string) => secrets.reduce((safe, secret) => safe.replaceAll(secret, "[hidden]"), text);
+  const hide = (text: string) => hideSecrets(text, secrets);
   return { ...server, ...filled, command, cwd, url, hide };
 }

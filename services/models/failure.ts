@@ -10,6 +10,10 @@ const Status = z.union([
 
 export const statusOf = (error: unknown): number | undefined => Status.safeParse(error).data;
 
+/** Whether another try may succeed. A failed connection has no status. */
+export const mayPass = (status: number | undefined): boolean =>
+  status === undefined || status >= 500 || [408, 409, 429].includes(status);
+
 /** A failed connection names its reason only in its innermost cause. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
@@ -51,7 +55,7 @@ export function failureOf(error: unknown, { name, keyAdvice }: Endpoint, env: No
     const advice = "Check the id in AGENT_MODEL_NAME or the role's own chain, and the provider's address.";
     return new AssayError("bad_setting", `${name} is not a model that its server knows. ${advice}`);
   }
-  if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
+  if (mayPass(status)) {
     return new AssayError("unavailable", `${name} did not answer (${status ? `${status}: ` : ""}${detail}).`);
   }
   return new AssayError("refused", `${name} turned the request down (${status}: ${detail}).`);

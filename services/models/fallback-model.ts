@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Model, ModelRequest, ModelRole, Parsed } from "../../state/model.js";
 import type { Progress } from "../../state/progress.js";
 import type { Settings } from "../../state/settings.js";
+import { digest } from "../digest.js";
 import type { Telemetry } from "../telemetry/index.js";
 import type { Facts } from "../telemetry/operation.js";
 import { chainFailure } from "./failure.js";
@@ -94,9 +94,7 @@ export class FallbackModel implements Model {
     const { user, signal, uncached } = this.run;
     const cacheSeconds = uncached ? 0 : settings.cacheSeconds;
     const wish = { ...asked, temperature, maxTokens };
-    const key = createHash("sha256")
-      .update(JSON.stringify([link.endpoint.identity, wish]))
-      .digest("hex");
+    const key = digest(link.endpoint.identity, wish);
     const started = performance.now();
     const report = (outcome: { cached?: boolean; tokens?: Reply["tokens"]; error?: string }) => {
       const duration_ms = Math.round(performance.now() - started);

@@ -8,8 +8,6 @@ import { FallbackModel, type ModelRun, type ReplyCache } from "./fallback-model.
 import { Link } from "./link.js";
 import { passedIn } from "./providers/passed-in.js";
 
-export type { ReplyCache };
-
 interface Options {
   settings: Settings;
   resilience: Resilience;

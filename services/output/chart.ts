@@ -2,6 +2,7 @@ import { scaleLinear } from "d3-scale";
 import { AssayError } from "../../state/errors.js";
 import type { Table } from "../../state/table.js";
 import { formatNumber } from "../text/prose.js";
+import { capitalize } from "../text/words.js";
 import { type Series, seriesOf } from "./series.js";
 import { element, label } from "./svg.js";
 
@@ -33,7 +34,7 @@ export function chart(table: Table, title: string): string {
     table.complete === false && "The source cut the result short.",
     table.source && `Source: ${table.source}`,
   ];
-  const caption = title.charAt(0).toUpperCase() + title.slice(1);
+  const caption = capitalize(title);
   const drawings: Drawing[] = [
     ...linesOf(caption).map((line) => text(line, { "font-size": 15, "font-weight": "bold" })),
     ...panels

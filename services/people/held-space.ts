@@ -1,4 +1,5 @@
-import type { Entity, Reached } from "../relationships/contract.js";
+import type { Entity } from "../relationships/contract.js";
+import { walkFrom } from "../relationships/walk.js";
 import { fold } from "../text/words.js";
 import type { Directory } from "./directory.js";
 import { REPORTS_TO } from "./person.js";
@@ -21,21 +22,9 @@ export function heldSpace(people: Entity[], managers: Map<string, string>): Dire
         )
         .slice(0, limit),
     links: async () => [...managers].map(([from, to]) => ({ from, type: REPORTS_TO, to })),
-    async walk(start, { direction, depth: deepest = Infinity, limit = Infinity }) {
-      const reached: Reached[] = [];
-      const seen = new Set([start]);
-      let cycle = false;
-      const visit = (via: string, depth: number) => {
-        if (depth > deepest) return;
-        for (const entity of direction === "out" ? above(via) : (reports.get(via) ?? [])) {
-          if (seen.has(entity.id)) cycle = true;
-          else reached.push({ entity, depth, via });
-          seen.add(entity.id);
-        }
-      };
-      visit(start, 1);
-      for (const { entity, depth } of reached) visit(entity.id, depth + 1);
-      return { reached: reached.slice(0, limit), cycle, complete: reached.length <= limit };
+    walk(start, walk) {
+      const next = (id: string) => (walk.direction === "out" ? above(id) : (reports.get(id) ?? []));
+      return walkFrom(start, walk, async (ids) => ids.flatMap((via) => next(via).map((entity) => ({ entity, via }))));
     },
   };
 }

@@ -1,7 +1,7 @@
 import { heldSpace } from "./held-space.js";
 import { PERSON } from "./person.js";
 
-export const SAMPLE_PEOPLE: { name: string; title: string; department: string; manager?: string }[] = [
+const SAMPLE_PEOPLE: { name: string; title: string; department: string; manager?: string }[] = [
   { name: "Raj Mehta", title: "Head of Operations", department: "Operations" },
   { name: "Sarah Lindqvist", title: "Engineering Manager", department: "Engineering", manager: "Raj Mehta" },
   { name: "Mike Okafor", title: "Logistics Planner", department: "Operations", manager: "Raj Mehta" },

@@ -1,13 +1,11 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { AssayError } from "../../state/errors.js";
 import { batches } from "../batches.js";
-import { onFirstUse } from "../on-first-use.js";
+import { digest } from "../digest.js";
+import { untilClosed } from "../stores/until-closed.js";
 import type { SearchIndex, SearchSpace } from "./contract.js";
 import { fuse, hitsOf } from "./fuse.js";
 import { byKeyword } from "./keywords.js";
 import type { Services } from "./meaning.js";
-import { digest } from "./terms.js";
 
 /** Bounds how long one write holds the database. */
 const PUT_AT_ONCE = 5000;
@@ -20,21 +18,19 @@ export function searchIndex(services: Services): SearchIndex {
   const closing = new AbortController();
   const timers = new Map<string, NodeJS.Timeout>();
 
-  const opened = onFirstUse(async () => {
+  async function make() {
     const Meaning = embedder && (await import("./meaning.js")).Meaning;
     const store = databaseUrl
       ? await (await import("./postgres.js")).postgresStore(databaseUrl)
       : (await import("./sqlite.js")).sqliteStore(path);
-    return { store, meaning: embedder && Meaning ? new Meaning(store, embedder, services, closing.signal) : undefined };
-  });
-
-  async function open() {
-    if (closing.signal.aborted) throw new AssayError("storage", "The search index is closed.");
-    return opened.get();
+    const meaning = embedder && Meaning ? new Meaning(store, embedder, services, closing.signal) : undefined;
+    async function close() {
+      await meaning?.settled();
+      await store.close();
+    }
+    return { store, meaning, close };
   }
-
-  /** Only a write creates the file. */
-  const existing = async () => ((await opened.ifMade()) || databaseUrl || existsSync(path) ? open() : undefined);
+  const { open, existing, close } = untilClosed("The search index", make, databaseUrl ? undefined : path);
 
   function spaceOf(space: string): SearchSpace {
     const embed = async () => (await existing())?.meaning?.catchUp(space);
@@ -91,13 +87,10 @@ export function searchIndex(services: Services): SearchIndex {
     // Any name becomes one that every back end takes, and that tells a vector store nothing.
     space: (name) => spaceOf(digest(name).slice(0, 24)),
     embedder: async () => (embedder ? (await open()).meaning?.embedder() : undefined),
-    async close() {
-      if (closing.signal.aborted) return;
+    close() {
       closing.abort();
       for (const timer of timers.values()) clearTimeout(timer);
-      const index = await opened.ifMade();
-      await index?.meaning?.settled();
-      await index?.store.close();
+      return close();
     },
   };
 }

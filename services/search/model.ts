@@ -1,8 +1,8 @@
 import type { Kysely } from "kysely";
 import { batches } from "../batches.js";
+import { digest } from "../digest.js";
 import type { Embedder } from "../embedders/index.js";
 import type { Tables } from "./store.js";
-import { digest } from "./terms.js";
 
 /** Stored vectors are known by the first: rewording it rebuilds them all. None is about anyone's work. */
 export const PROBES = [

@@ -4,10 +4,10 @@ import type { Kysely } from "kysely";
 import { AssayError, faultOf } from "../../state/errors.js";
 import type { Settings } from "../../state/settings.js";
 import { batches } from "../batches.js";
+import { digest } from "../digest.js";
 import type { Resilience } from "../resilience.js";
 import { type Model, similarityOf } from "./model.js";
 import { isWithin, type Row, type Scope, type Tables, type Vectors } from "./store.js";
-import { digest } from "./terms.js";
 
 /** Pinecone takes 2 MB in a request, and 1,000 ids. */
 const SAVED_AT_ONCE = 25;

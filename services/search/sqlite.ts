@@ -1,13 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { batches } from "../batches.js";
+import { digest } from "../digest.js";
 import { type Migrations, openSqlite, scrubJournal } from "../stores/database.js";
 import type { Entry } from "./contract.js";
 import { besideEntries, statement } from "./schema.js";
 import { valuesOf, WITHIN } from "./sqlite-scope.js";
 import { sqliteVectors } from "./sqlite-vectors.js";
 import type { Match, Row, Scope, Store, Tables } from "./store.js";
-import { digest, termsOfEntry, tokensIn } from "./terms.js";
+import { termsOfEntry, tokensIn } from "./terms.js";
 
 const MIGRATIONS: Migrations<Tables> = [
   (db) => [

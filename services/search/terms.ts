@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
+import { digest } from "../digest.js";
 import { fold } from "../text/words.js";
 import type { Entry } from "./contract.js";
 
@@ -59,8 +59,6 @@ function wordsIn(text: string): string[] {
  * Stored entries hold these terms: changing them takes a migration.
  */
 export const termsOf = (text: string): string[] => wordsIn(text).map(termOf).filter(Boolean);
-
-export const digest = (...parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
 const labels = new LRUCache<string, string>({ max: 10_000, memoMethod: (label) => `0${digest(label).slice(0, 10)}` });
 

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ChannelOwners } from "../../../state/chat.js";
-import { AssayError } from "../../../state/errors.js";
 import type { Task } from "../../../state/ingest.js";
 import type { Settings } from "../../../state/settings.js";
-import { onFirstUse } from "../../on-first-use.js";
+import { untilClosed } from "../../stores/until-closed.js";
 import type { ChatReader } from "../contract.js";
 import type { Outbox } from "./outbox.js";
 import type { Arrival, Saved, SaveOptions } from "./save.js";
@@ -24,14 +22,8 @@ export interface ChatStore extends ChatReader {
 /** Making it does no I/O, and only `save` creates its file. */
 export function chatStore({ home, databaseUrl }: Pick<Settings, "home" | "databaseUrl">): ChatStore {
   const path = join(home, "chat.sqlite");
-  const opened = onFirstUse(async () => (await import("./open.js")).openStore(path, databaseUrl));
-  let closing: Promise<void> | undefined;
-
-  async function open() {
-    if (closing) throw new AssayError("storage", "The chat store is closed.");
-    return opened.get();
-  }
-  const existing = async () => (databaseUrl || (await opened.ifMade()) || existsSync(path) ? open() : undefined);
+  const make = async () => (await import("./open.js")).openStore(path, databaseUrl);
+  const { open, existing, close } = untilClosed("The chat store", make, databaseUrl ? undefined : path);
 
   return {
     version: async () => (await existing())?.version() ?? "",
@@ -49,9 +41,6 @@ export function chatStore({ home, databaseUrl }: Pick<Settings, "home" | "databa
     remove: async (what) => (await existing())?.remove(what) ?? 0,
     pending: async () => (await existing())?.outbox.pending() ?? [],
     outbox: async () => (await existing())?.outbox,
-    close() {
-      closing ??= opened.ifMade().then((store) => store?.close());
-      return closing;
-    },
+    close,
   };
 }

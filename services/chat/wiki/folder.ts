@@ -2,8 +2,8 @@ import { lstatSync, statSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { AssayError } from "../../../state/errors.js";
+import { digest } from "../../digest.js";
 import { replaceFile, whyNotWritten } from "../../output/replace-file.js";
-import { digest } from "../../search/terms.js";
 import type { Page } from "./pages.js";
 import { FOLDERS, OVERVIEW } from "./paths.js";
 

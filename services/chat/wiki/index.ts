@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Channels, Fact } from "../../../state/chat.js";
-import { digest } from "../../search/terms.js";
+import { digest } from "../../digest.js";
 import type { Channel, ChatReader, ChatServices } from "../contract.js";
 import { contentOf } from "./content.js";
 import { keepAt } from "./keep.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { AssayError } from "../../../state/errors.js";
 import { batches } from "../../batches.js";
+import { digest } from "../../digest.js";
 import type { Embedder } from "../../embedders/index.js";
 import { floorFor, PROBES, similarityOf } from "../../search/model.js";
-import { digest } from "../../search/terms.js";
 import type { ChatReader } from "../contract.js";
 import type { Space } from "./cluster.js";
 import { keepAt } from "./keep.js";

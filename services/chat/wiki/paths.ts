@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { digest } from "../../search/terms.js";
+import { digest } from "../../digest.js";
 import { grouped } from "./grouped.js";
 
 export const OVERVIEW = "index.md";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Fact } from "../../../state/chat.js";
 import { AssayError, faultOf } from "../../../state/errors.js";
-import { digest } from "../../search/terms.js";
+import { digest } from "../../digest.js";
 import { fold } from "../../text/words.js";
 import type { ChatServices } from "../contract.js";
 import { cluster, type Space } from "./cluster.js";

@@ -1,14 +1,7 @@
-import { ChatOpenAICompletions, OpenAIClient } from "@langchain/openai";
+import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
 import { z } from "zod";
 import { type Call, callOptions, messagesOf, type Reply, replyOf } from "../provider.js";
-
-interface Server {
-  id: string;
-  baseURL: string;
-  apiKey?: string;
-  /** False for another company's server, which is not told the OpenAI organisation and project. */
-  ownAccount: boolean;
-}
+import { type Account, openAiClient } from "./openai-client.js";
 
 type Streaming = OpenAIClient.Chat.ChatCompletionCreateParamsStreaming;
 type Whole = OpenAIClient.Chat.ChatCompletionCreateParamsNonStreaming;
@@ -49,15 +42,8 @@ function responseFormat({ format }: Call) {
   return { type: "json_schema" as const, json_schema: { name, strict: true, schema: format.schema } };
 }
 
-export async function complete({ id, baseURL, apiKey, ownAccount }: Server, call: Call): Promise<Reply> {
-  const client = new OpenAIClient({
-    baseURL,
-    maxRetries: 0,
-    // The SDK insists on a key, and would otherwise send OpenAI's to any server.
-    ...(apiKey ? { apiKey } : { apiKey: "unused", defaultHeaders: { Authorization: null } }),
-    ...(!ownAccount && { organization: null, project: null }),
-  });
-  const chat = new Completions(client, id, call);
+export async function complete({ id, ...account }: Account & { id: string }, call: Call): Promise<Reply> {
+  const chat = new Completions(openAiClient(account), id, call);
   try {
     const message = await chat.invoke(messagesOf(call), {
       ...callOptions(call),

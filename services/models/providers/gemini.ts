@@ -1,9 +1,10 @@
 import { AIMessage } from "@langchain/core/messages";
 import { ChatVertexAI, type ChatVertexAIInput } from "@langchain/google-vertexai";
-import { GoogleAuth, OAuth2Client } from "google-auth-library";
+import { GoogleAuth } from "google-auth-library";
 import { z } from "zod";
 import type { Schema } from "../portable-schema.js";
 import { type Call, callOptions, endOf, messagesOf, type Reply } from "../provider.js";
+import { googleCredentials } from "./google-credentials.js";
 import { jsonPost } from "./google-request.js";
 
 interface Server {
@@ -29,19 +30,6 @@ function openApi(schema: Schema): Record<string, unknown> {
       propertyOrdering: Object.keys(properties),
     }),
   };
-}
-
-/** Shared, so that default credentials are looked for once, and their token is kept until it expires. */
-let defaultCredentials: GoogleAuth | undefined;
-
-async function credentials({ token, project }: Server) {
-  if (token) return new OAuth2Client({ credentials: { access_token: token } });
-  defaultCredentials ??= new GoogleAuth({
-    projectId: project,
-    scopes: "https://www.googleapis.com/auth/cloud-platform",
-  });
-  // Whatever keeps the credentials from loading is reported as a refused key.
-  return defaultCredentials.getClient().catch(() => Promise.reject({ status: 401 }));
 }
 
 const Ending = z.object({
@@ -79,7 +67,7 @@ export async function generate(server: Server, call: Call): Promise<Reply> {
     endpoint: server.endpoint,
     // Left unset, GOOGLE_API_KEY would be picked up, and the call would go to another Google service.
     apiKey: "",
-    authOptions: { projectId: server.project, authClient: await credentials(server) },
+    authOptions: { projectId: server.project, authClient: await googleCredentials(server.project, server.token) },
     temperature: call.temperature,
     maxOutputTokens: call.maxTokens,
     maxRetries: 0,

@@ -5,23 +5,21 @@ import { walkFrom } from "../walk.js";
 import type { Database } from "./schema.js";
 import { statementsOf } from "./statements.js";
 
-export interface Access {
+interface Access {
   open(): Promise<Database>;
-  /** False while nothing was ever written, so that reading creates nothing. */
-  exists(): boolean;
+  existing(): Promise<Database | undefined>;
 }
 
-export function sqlSpace({ open, exists }: Access, space: string): Space {
+export function sqlSpace({ open, existing }: Access, space: string): Space {
   async function read<Row>(query: (database: Database) => Compilable<Row>): Promise<Row[]> {
-    if (!exists()) return [];
-    const database = await open();
-    return database.read(query(database));
+    const database = await existing();
+    return database ? database.read(query(database)) : [];
   }
 
   return {
     async write(changes) {
-      if (!changes.entities?.length && !changes.links?.length && !exists()) return;
-      const database = await open();
+      const database = await (changes.entities?.length || changes.links?.length ? open() : existing());
+      if (!database) return;
       await database.write(statementsOf(database, space, changes));
       const { remove } = changes;
       if (remove && ("kind" in remove || remove.ids.length > 0)) database.scrub?.();

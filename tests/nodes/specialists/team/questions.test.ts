@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { literalsOf } from "../../../../nodes/specialists/team/cypher.js";
 import { readRequest } from "../../../../nodes/specialists/team/question/read-request.js";
-import { findTeam } from "../../../../services/people/index.js";
+import { findTeam } from "../../../../services/people/find-team.js";
 import { createAssay } from "../../../../src/index.js";
 import { openAssay, openWithModel, plan, promptOf, resultOf, scratchFile } from "../../../support/assay.js";
 

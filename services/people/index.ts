@@ -1,2 +1,0 @@
-export { findTeam } from "./find-team.js";
-export { SAMPLE_PEOPLE } from "./sample.js";
