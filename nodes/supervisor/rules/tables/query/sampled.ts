@@ -12,7 +12,7 @@ const PRESENT = /^\W*(what['’]?s|what is|how \w+ is)\b/i;
 
 const OPENING = { start: 0, end: 0 };
 
-export const levelsIn = (tokens: Token[]) => ofKind(tokens, "column").filter(isLevel);
+export const levelsIn = (tokens: Token[]): Token<"column">[] => ofKind(tokens, "column").filter(isLevel);
 
 /** "Any gaps?" counts each sensor's readings, and the answer to that names every gap. */
 function askedForGaps(words: Token[], word: Token, scope: Scope): Token[] {
