@@ -76,6 +76,15 @@ export class Runs {
     return run;
   }
 
+  /** For a pass through the graph that is not stored. It waits for room as a run does. */
+  async whenRoom<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    if (!this.accepting) throw new Stopping("Send the request again.");
+    return this.worker.limit(() => {
+      signal.throwIfAborted();
+      return work();
+    });
+  }
+
   async get({ user }: Caller, id: string): Promise<RunRecord> {
     return (await this.store.get(user, id)).run;
   }

@@ -26,9 +26,10 @@ export class Worker {
   phase: "open" | "draining" | "stopped" = "open";
   /** Why the disk would not take the start or end of a run. The sweep tries each again. */
   readonly unstored = new LRUCache<string, AssayError>({ max: 10_000 });
+  /** Lets `maxRuns` pieces of work go at once. */
+  readonly limit: LimitFunction;
   /** The runs that wait for room here or are under way. */
   private readonly held = new Map<Promise<unknown>, string>();
-  private readonly limit: LimitFunction;
   private readonly suspects = pLimit(1);
   private readonly puller = pLimit(1);
   private readonly loops: (() => Promise<unknown>)[];

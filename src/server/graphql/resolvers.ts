@@ -54,7 +54,7 @@ export function resolvers(served: Served) {
     startQuery: field(Ask, async (args, { caller }) =>
       requestOf(await runs.start(caller, { ...asking(args), background: true }), caller),
     ),
-    planQuery: field(Text, ({ query }, { caller, signal }) => plan(query, caller, signal)),
+    planQuery: field(Text, ({ query }, { caller, signal }) => runs.whenRoom(() => plan(query, caller, signal), signal)),
     decideQuery: field(Decide, ({ thread, pendingId: id, approve }, asker) =>
       execute({ thread, task: { decision: { id, approve } } }, asker),
     ),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { getIntrospectionQuery } from "graphql/index.js";
 import { createClient } from "graphql-sse";
 import { expect, onTestFinished, test } from "vitest";
@@ -94,6 +95,17 @@ test("a plan is given with no step run and nothing kept", async () => {
   expect(held.spy).not.toHaveBeenCalled();
   expect(await statusNow()).toBe("pending");
   expect(await runs.threads.list("ada", { limit: 1 })).toEqual([]);
+});
+
+test("a plan waits for room as a run does", async () => {
+  const held = gate();
+  const { ada, bo } = await open({ specialists: [held], maxRuns: 1 });
+  await ada(START);
+  await expect.poll(() => held.spy.mock.calls.length, { timeout: 60_000 }).toBe(1);
+  const planned = bo('mutation { planQuery(query: "Open the gate") { planner } }');
+  expect(await Promise.race([planned, sleep(500, "waiting")])).toBe("waiting");
+  held.release();
+  expect(await planned).toEqual({ data: { planQuery: { planner: "rules" } } });
 });
 
 test("a change is made only by its own user's decision, and never with a read key", async () => {
