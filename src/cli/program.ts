@@ -13,6 +13,11 @@ interface Declaration {
   usage: string;
   description: string;
   options: (keyof Flags)[];
+  /**
+   * For a command that is newer than unquoted questions, which may start with its name: whether these words can be its
+   * own. If not, or if the line does not parse, it is read as a question.
+   */
+  claims?: (words: string[]) => boolean;
   /** A command's code loads when it runs, so that `--help` does not wait for the engine. */
   load: () => Promise<Run>;
 }
@@ -52,6 +57,7 @@ const COMMANDS: Declaration[] = [
     usage: "eval <file>",
     description: "check a file of your own questions against the values you expect, and compare models",
     options: [...ENGINE_OPTIONS, "models", "planner", "min", "maxWrong", "json"],
+    claims: () => true,
     load: async () => (await import("./commands/eval.js")).evaluate,
   },
   {
@@ -64,16 +70,18 @@ const COMMANDS: Declaration[] = [
     usage: "wiki [folder]",
     description: "write the wiki of the ingested chat to a folder, as Markdown (default: wiki)",
     options: ["refresh", "only", "home", "config", "timeZone", "offline", "json"],
+    claims: () => true,
     load: async () => (await import("./commands/wiki.js")).wiki,
   },
   {
     usage: "ingest [path]",
     description: "add what is new in a Slack, Discord, Teams or JSON lines export; with no path, finish what is left",
     options: ["restore", "redo", "model", "home", "config", "now", "timeZone", "offline", "json"],
+    claims: () => true,
     load: async () => (await import("./commands/chat-ingest.js")).ingest,
   },
   {
-    usage: "search <words...>",
+    usage: "search-chat <words...>",
     description: "find chat messages",
     options: ["channel", "limit", "home", "config", "now", "timeZone", "offline", "json"],
     load: async () => (await import("./commands/chat-search.js")).search,
@@ -106,12 +114,14 @@ const COMMANDS: Declaration[] = [
     usage: "memory [words...]",
     description: 'list what is remembered, or "forget WORD", "forget questions [about TOPIC]" or "forget everything"',
     options: ["home", "config", "timeZone", "limit", "json"],
+    claims: ([first = "forget"]) => first.toLowerCase() === "forget",
     load: async () => (await import("./commands/memory.js")).memory,
   },
   {
     usage: "prune",
     description: "remove old threads with their results, and expired cache entries",
     options: ["olderThan", "dryRun", "home", "config", "json"],
+    claims: () => true,
     load: async () => (await import("./commands/prune.js")).prune,
   },
   {
@@ -141,10 +151,15 @@ Examples:
   assay "Top 5 products by revenue last year" --data sales.csv --out top.xlsx
   assay help ask`;
 
-/** Runs one command line, and gives its exit code. It never throws. */
-export async function runProgram(args: string[], host: Host): Promise<number> {
-  let chosen: { command: Declaration; words: string[]; flags: Flags } | undefined;
-  let complaint = "";
+interface Reading {
+  chosen?: { command: Declaration; words: string[]; flags: Flags };
+  complaint?: string;
+  /** Set when the parser has done all that was asked, as with `--help`. */
+  exitCode?: number;
+}
+
+function read(args: string[], host: Host): Reading {
+  const reading: Reading = {};
   const program = new Command("assay")
     .description("Plain-language questions over your tables, with every figure traced.")
     .version(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version)
@@ -154,7 +169,7 @@ export async function runProgram(args: string[], host: Host): Promise<number> {
       writeOut: (text) => host.stdout.write(text),
       writeErr: (text) => host.stderr.write(text),
       outputError(text) {
-        complaint = `${text
+        reading.complaint = `${text
           .replace(/^error: /, "")
           .trim()
           .replace(/\.$/, "")}. See assay --help.`;
@@ -164,21 +179,39 @@ export async function runProgram(args: string[], host: Host): Promise<number> {
     const declared = program.command(command.usage, { isDefault: command === COMMANDS[0] });
     for (const name of command.options) declared.addOption(OPTIONS[name]);
     declared.description(command.description).action(() => {
-      chosen = { command, words: declared.args, flags: declared.opts<Flags>() };
+      reading.chosen = { command, words: declared.args, flags: declared.opts<Flags>() };
     });
   }
-  // A sum such as "-5 + 3" is a question and no flag.
-  const words = args.map((word) => word.replace(/^-[\d.(]/, " $&"));
   try {
-    program.parse(words.length > 0 ? words : ["--help"], { from: "user" });
+    program.parse(args, { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError && !complaint) return error.exitCode;
+    if (error instanceof CommanderError && !reading.complaint) reading.exitCode = error.exitCode;
   }
+  return reading;
+}
+
+/** `assay memory usage by host` is a question, as it was before there was a command of that name. */
+function asQuestion(args: string[], { chosen }: Reading, host: Host): Reading["chosen"] {
+  const { claims } = COMMANDS.find(({ usage }) => usage.split(" ")[0] === args[0]) ?? {};
+  if (!claims || (chosen && claims(chosen.words))) return undefined;
+  const question = read(["ask", ...args], host).chosen;
+  return question && question.words.length > 1 ? question : undefined;
+}
+
+/** Runs one command line, and gives its exit code. It never throws. */
+export async function runProgram(given: string[], host: Host): Promise<number> {
+  // A sum such as "-5 + 3" is a question and no flag.
+  const args = given.length > 0 ? given.map((word) => word.replace(/^-[\d.(]/, " $&")) : ["--help"];
+  const reading = read(args, host);
+  if (reading.exitCode !== undefined) return reading.exitCode;
+  const question = asQuestion(args, reading, host);
+  const chosen = question ?? reading.chosen;
 
   const { Terminal } = await import("./terminal.js");
   const terminal = new Terminal(host);
   try {
-    if (!chosen) throw new Error(complaint);
+    if (!chosen) throw new Error(reading.complaint);
+    if (question) terminal.note(`Read as a question. For the command, see assay help ${args[0]}.`);
     loadDotEnv();
     const run = await chosen.command.load();
     return await run(chosen.words, chosen.flags, terminal);

@@ -180,11 +180,11 @@ test("the commands ingest, search and delete", async () => {
   ]);
   expect(ingested).toMatchObject({ code: 0, err: expect.stringContaining("extracting facts") });
   expect(ingested.out).toMatch(/^Messages: 4 added, 1 skipped\..*chat\.jsonl, line 4: /s);
-  expect((await run(["search", "walrus", ...home])).out).toBe("Ida Berg · #ops · 2025-03-03 10:04 · 4\nwalrus\n");
-  const json = await run(["search", "decided", "--channel", "leads", "--json", ...home]);
+  expect((await run(["search-chat", "walrus", ...home])).out).toBe("Ida Berg · #ops · 2025-03-03 10:04 · 4\nwalrus\n");
+  const json = await run(["search-chat", "decided", "--channel", "leads", "--json", ...home]);
   expect(ids(JSON.parse(json.out))).toEqual(["3"]);
   expect(await run(["delete-chat", "eng", "", ...home])).toMatchObject({ code: 1 });
   expect((await run(["delete-chat", "eng", ...home])).out).toContain("Deleted 2 messages");
-  expect((await run(["search", "billing", ...home])).out).toBe("No message matches.\n");
+  expect((await run(["search-chat", "billing", ...home])).out).toBe("No message matches.\n");
   expect(await run(["ingest", exportOf('{"id":1}'), ...home])).toMatchObject({ code: 1 });
 });

@@ -26,6 +26,29 @@ describe("assay ask", () => {
     expect(out).toMatch(/^.*\b12\b/);
   });
 
+  it.each(["search volume", "memory usage", "wiki edits", "ingest lag"])(
+    "takes %s, unquoted, as a question",
+    async (name) => {
+      const [, file, ...rest] = on(`host,${name}\nalpha,5\nbeta,7\n`);
+      const config = scratchFile("assay.json", JSON.stringify({ data: [file] }));
+      for (const source of [
+        ["--data", file],
+        ["--config", config],
+      ]) {
+        const { out } = await run([...name.split(" "), "by", "host", ...source, ...rest, "--json"]);
+        expect(Object.fromEntries(JSON.parse(out).data[0].rows)).toEqual({ alpha: 5, beta: 7 });
+      }
+    },
+  );
+
+  it.each([
+    [["prune"], "--older-than"],
+    [["wiki", "out", "--refrsh"], "--refrsh"],
+    [["import", "a.csv", "b.csv"], "too many arguments"],
+  ])("does not take the faulty command %j as a question", async (args, cause) => {
+    expect(await run(args)).toMatchObject({ code: 1, err: expect.stringContaining(cause) });
+  });
+
   it("carries a thread from one command to the next", async () => {
     const flags = [...on(), "--thread", "t", "--json"];
     await run([BY_CROP, ...flags]);
