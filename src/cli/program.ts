@@ -217,7 +217,8 @@ export async function runProgram(given: string[], host: Host): Promise<number> {
     return await run(chosen.words, chosen.flags, terminal);
   } catch (error) {
     terminal.complain(error);
-    return EXIT.failed;
+    const { faultOf } = await import("../../state/errors.js");
+    return faultOf(error).code === "cancelled" ? EXIT.cancelled : EXIT.failed;
   }
 }
 

@@ -1,5 +1,4 @@
 import { formatNumber } from "../../../services/text/prose.js";
-import { AssayError } from "../../../state/errors.js";
 import { Counts, type IngestSummary, type Problem } from "../../../state/ingest.js";
 import type { Progress } from "../../../state/progress.js";
 import { EXIT } from "../exit.js";
@@ -46,14 +45,8 @@ function summaryLines(summary: IngestSummary, width: number | undefined): Line[]
 export const ingest: Run = ([path], flags, terminal) =>
   Session.use({ flags, terminal }, async ({ assay }) => {
     const options = { restore: flags.restore, redo: flags.redo, onProgress: progressTo(terminal) };
-    try {
-      const summary = await terminal.cancellable((signal) => assay.ingest(path, { ...options, signal }));
-      if (flags.json) terminal.printJson(summary);
-      else terminal.print(summaryLines(summary, terminal.width));
-      return summary.pending.length > 0 ? EXIT.incomplete : 0;
-    } catch (error) {
-      if (!(error instanceof AssayError && error.code === "cancelled")) throw error;
-      terminal.complain(error);
-      return EXIT.cancelled;
-    }
+    const summary = await terminal.cancellable((signal) => assay.ingest(path, { ...options, signal }));
+    if (flags.json) terminal.printJson(summary);
+    else terminal.print(summaryLines(summary, terminal.width));
+    return summary.pending.length > 0 ? EXIT.incomplete : 0;
   });

@@ -8,7 +8,7 @@ import { entriesOf, namedEndpoint } from "../../../services/models/chain.js";
 import { readQuestionFile } from "../../../services/question-file.js";
 import { removeThread } from "../../../services/stores/prune.js";
 import { openStorage } from "../../../services/stores/storage.js";
-import { AssayError, faultOf } from "../../../state/errors.js";
+import { AssayError } from "../../../state/errors.js";
 import type { Settings } from "../../../state/settings.js";
 import { DEFAULT_USER } from "../../../state/user.js";
 import { createAssay } from "../../assay.js";
@@ -35,19 +35,13 @@ export const evaluate: Run = async ([file = ""], flags, terminal) => {
     memory: settings.memory && ("read" as const),
   };
   const runs: ModelRun[] = [];
-  try {
-    await terminal.cancellable(async (signal) => {
-      for (const { model, own } of contenders(flags, settings)) {
-        const questions = await runApart(suite, { ...common, ...own }, { model, settings, terminal, signal });
-        const totals = totalsOf(questions);
-        runs.push({ model, passed: passes(totals, flags), totals, questions });
-      }
-    });
-  } catch (error) {
-    if (faultOf(error).code !== "cancelled") throw error;
-    terminal.complain(error);
-    return EXIT.cancelled;
-  }
+  await terminal.cancellable(async (signal) => {
+    for (const { model, own } of contenders(flags, settings)) {
+      const questions = await runApart(suite, { ...common, ...own }, { model, settings, terminal, signal });
+      const totals = totalsOf(questions);
+      runs.push({ model, passed: passes(totals, flags), totals, questions });
+    }
+  });
   const passed = runs.every((run) => run.passed);
   if (flags.json) terminal.printJson({ file, now: moment.toISOString(), passed, runs });
   else terminal.print(evalLines(runs, terminal.width));

@@ -6,7 +6,6 @@ import { html } from "../../../services/reports/html.js";
 import { markdown } from "../../../services/reports/markdown.js";
 import { type Asker, runReport } from "../../../services/reports/run.js";
 import { bundledReports, loadReport } from "../../../services/reports/saved.js";
-import { faultOf } from "../../../state/errors.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";
 import { checkPlace, isSameFile, refusal, save } from "../out-file.js";
@@ -39,19 +38,13 @@ export const report: Run = async ([name], flags, terminal) => {
       ask: (question, thread) => terminal.cancellable((signal) => assay.ask(question, { thread, signal, onProgress })),
       refuse: (thread) => assay.resume(thread, { approve: false }),
     };
-    try {
-      const entries = await runReport(outline, asker);
-      const content = render(blocksOf(entries, { title: outline.title, made, once: [SAMPLE_NOTE] }));
-      if (out === undefined) terminal.print(content.trimEnd().split("\n"));
-      else await save(out, content).then(() => terminal.note(`Wrote the report to ${out}.`));
-      const gaps = unanswered(entries);
-      for (const { text } of gaps) terminal.complain(`Not answered in full: ${text}`);
-      return gaps.length > 0 ? EXIT.incomplete : EXIT.answered;
-    } catch (error) {
-      if (faultOf(error).code !== "cancelled") throw error;
-      terminal.complain(error);
-      return EXIT.cancelled;
-    }
+    const entries = await runReport(outline, asker);
+    const content = render(blocksOf(entries, { title: outline.title, made, once: [SAMPLE_NOTE] }));
+    if (out === undefined) terminal.print(content.trimEnd().split("\n"));
+    else await save(out, content).then(() => terminal.note(`Wrote the report to ${out}.`));
+    const gaps = unanswered(entries);
+    for (const { text } of gaps) terminal.complain(`Not answered in full: ${text}`);
+    return gaps.length > 0 ? EXIT.incomplete : EXIT.answered;
   });
 };
 

@@ -3,7 +3,7 @@ import { writeWiki } from "../../../services/chat/wiki/folder.js";
 import { wikiOf } from "../../../services/chat/wiki/index.js";
 import { OVERVIEW } from "../../../services/chat/wiki/paths.js";
 import { listOf } from "../../../services/text/words.js";
-import { AssayError, faultOf } from "../../../state/errors.js";
+import { AssayError } from "../../../state/errors.js";
 import { openRuntime } from "../../open-runtime.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";
@@ -41,10 +41,6 @@ export const wiki: Run = async ([folder = "wiki"], flags, terminal) => {
       );
     }
     return edited.length > 0 ? EXIT.incomplete : EXIT.answered;
-  } catch (error) {
-    if (faultOf(error).code !== "cancelled") throw error;
-    terminal.complain(error);
-    return EXIT.cancelled;
   } finally {
     await runtime.close();
   }
