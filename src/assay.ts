@@ -55,7 +55,7 @@ export interface Assay {
   ): Promise<(Message & { score: number })[]>;
   /** Removes a chat message or a whole channel, with all that came from it. */
   deleteChat(what: { channel: string } | { channel: string; message_id: string }): Promise<Deletion>;
-  /** Waits for runs under way. */
+  /** Waits for runs, imports and ingests under way. */
   close(): Promise<void>;
 }
 
@@ -67,9 +67,13 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
   const busy = new Map<string, Promise<unknown>>();
   let closed: Promise<void> | undefined;
 
+  function demandOpen(): void {
+    if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+  }
+
   /** Runs on one thread take turns. */
   async function run(thread: string, options: RunOptions, inputFor: () => Promise<GraphInput>): Promise<Answer> {
-    if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+    demandOpen();
     const { user, signal, context, onProgress } = options;
     const config = { configurable: identity(thread, user), signal, context: checkedContext(context) };
     const { thread_id } = config.configurable;
@@ -94,7 +98,7 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
 
   /** Work that `close` waits for. */
   async function whileOpen<T>(work: () => Promise<T>): Promise<T> {
-    if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
+    demandOpen();
     const [id, result] = [runtime.newId(), work()];
     busy.set(id, Promise.allSettled([result]));
     return result.finally(() => busy.delete(id));
@@ -114,14 +118,13 @@ export async function createAssay(options: AssayOptions = {}): Promise<Assay> {
       if (!table) throw new AssayError("bad_input", "That answer has no table. Check its status and result first.");
       return { ...table, rows: table.rows.map((row) => [...row]) };
     },
-    async importWaste(path, { user = DEFAULT_USER, onProgress } = {}) {
-      return (await runtime.waste.own()).import(path, { user, route: "import" }, onProgress);
-    },
-    async importPeople(path, { replace } = {}) {
-      if (closed) throw new AssayError("bad_input", "This Assay is closed. Call createAssay again.");
-      const { importPeople } = await import("../services/people/import/index.js");
-      return importPeople(path, { store: runtime.relationships, settings: runtime.settings, replace });
-    },
+    importWaste: (path, { user = DEFAULT_USER, onProgress } = {}) =>
+      whileOpen(async () => (await runtime.waste.own()).import(path, { user, route: "import" }, onProgress)),
+    importPeople: (path, { replace } = {}) =>
+      whileOpen(async () => {
+        const { importPeople } = await import("../services/people/import/index.js");
+        return importPeople(path, { store: runtime.relationships, settings: runtime.settings, replace });
+      }),
     ingest: (path, options = {}) => whileOpen(async () => (await import("./ingest.js")).ingest(runtime, path, options)),
     search: (query, { onWarning, ...options } = {}) =>
       whileOpen(async () => {

@@ -5,7 +5,7 @@ import { TEAM } from "../../../services/relationships/contract.js";
 import { relationshipStore } from "../../../services/relationships/index.js";
 import { loadSettings } from "../../../services/settings.js";
 import { run } from "../../src/cli/run.js";
-import { scratchFile, scratchFolder } from "../../support/assay.js";
+import { openAssay, scratchFile, scratchFolder } from "../../support/assay.js";
 
 function open() {
   const settings = loadSettings({ home: scratchFolder() }, {});
@@ -32,6 +32,17 @@ it.each([
   const { load, lines } = open();
   expect(await load(text)).toMatchObject({ created: 2, warnings: [] });
   expect(await lines()).toEqual(["Ann Oak>", "Bo Elm>Ann Oak"]);
+});
+
+it("is waited for by close", async () => {
+  const assay = await openAssay();
+  const ended = [];
+  const importing = assay
+    .importPeople(scratchFile("people.csv", "name,manager\nAnn Oak,\n"))
+    .finally(() => ended.push("import"));
+  await assay.close();
+  expect(ended).toEqual(["import"]);
+  expect(await importing).toMatchObject({ created: 1 });
 });
 
 it("names each fault by its line, and writes nothing", async () => {
