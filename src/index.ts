@@ -1,4 +1,4 @@
-import type { Runtime } from "../services/runtime.js";
+import { onFirstUse } from "../services/on-first-use.js";
 import { buildGraph } from "./graph.js";
 import { openRuntime } from "./open-runtime.js";
 import { BUILT_IN } from "./specialists.js";
@@ -15,16 +15,7 @@ export { defineWorkflow, type Workflow } from "../state/workflow.js";
 export { type Assay, createAssay } from "./assay.js";
 export type { AssayOptions } from "./open-runtime.js";
 
-let opened: Promise<Runtime> | undefined;
+const runtime = onFirstUse(() => openRuntime({ specialists: [], mcpServers: {} }));
 
 /** The built-in specialists with no checkpointer. It reads its settings on first use, and never makes a write. */
-export const graph = buildGraph({
-  specialists: Object.keys(BUILT_IN),
-  runtime() {
-    opened ??= openRuntime({ specialists: [], mcpServers: {} }).catch((error) => {
-      opened = undefined;
-      throw error;
-    });
-    return opened;
-  },
-});
+export const graph = buildGraph({ specialists: Object.keys(BUILT_IN), runtime: runtime.get });

@@ -90,3 +90,7 @@ export interface ThreadRecord {
 }
 
 export const hasEnded = ({ status }: Pick<RunRecord, "status">) => !OPEN.includes(status);
+
+/** Undefined for a decision. */
+export const questionOf = ({ request: { task } }: RunRecord): string | undefined =>
+  "question" in task ? task.question.query || task.question.messages?.at(-1)?.content : undefined;

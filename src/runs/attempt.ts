@@ -5,7 +5,7 @@ import type { RunEvent, RunRecord } from "../../state/run.js";
 import type { Core } from "../core.js";
 import { cancelledAnswer, decisionInput, drive, type GraphInput, type Identity, identity, isOfTurn } from "../turns.js";
 
-export type Happening = RunEvent extends infer Each ? (Each extends RunEvent ? Omit<Each, "id" | "at"> : never) : never;
+type Happening = RunEvent extends infer Each ? (Each extends RunEvent ? Omit<Each, "id" | "at"> : never) : never;
 
 /** Takes a claimed run through the graph: from its start, or from wherever an earlier attempt left it. */
 export async function attempt(core: Core, claim: Claim, signal: AbortSignal, tell: (event: Happening) => void) {

@@ -5,7 +5,7 @@ import { removeThread } from "../../services/stores/prune.js";
 import { type RunFilter, RunStore } from "../../services/stores/runs.js";
 import { ThreadStore } from "../../services/stores/threads.js";
 import { AssayError } from "../../state/errors.js";
-import { hasEnded, type RunEvent, type RunRecord, type RunRequest, ThreadName } from "../../state/run.js";
+import { hasEnded, questionOf, type RunEvent, type RunRecord, type RunRequest, ThreadName } from "../../state/run.js";
 import { type Caller, READ_ONLY } from "../../state/user.js";
 import type { Core } from "../core.js";
 import { decisionInput, identity, waitingChange } from "../turns.js";
@@ -70,8 +70,7 @@ export class Runs {
     };
     while (!(await this.store.add({ run, user, role, channels, origin }, this.worker.id, MOST_UNFINISHED)))
       await this.admit(user, thread, whenBusy);
-    const question = "question" in task ? task.question : undefined;
-    await this.threads.save(user, thread, { title: question?.query || question?.messages?.at(-1)?.content });
+    await this.threads.save(user, thread, { title: questionOf(run) });
     await this.worker.dispatch([{ id: run.id, attempt: 0, background, worker: this.worker.id }]);
     return run;
   }

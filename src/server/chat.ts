@@ -1,7 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Runtime } from "../../services/runtime.js";
-import { checked } from "../../services/waste/tools/tool.js";
 import type { Channels } from "../../state/chat.js";
 import { AssayError } from "../../state/errors.js";
 import { demandWriter } from "./access.js";
@@ -30,7 +29,7 @@ const listed = ({ pages, refreshedAt }: Awaited<ReturnType<typeof wikiFor>>) => 
 export function chatRoutes({ runtime }: Served): Hono<Env> {
   return new Hono<Env>()
     .get("/assay/search", async (context) => {
-      const { q: text, channel, limit } = checked(Search, queryOf(context.req, Search));
+      const { q: text, channel, limit } = queryOf(context.req, Search);
       const readable = (await runtime.chat.channels(context.get("caller").channels)).map(({ name }) => name);
       if (channel !== undefined && !readable.includes(channel)) {
         throw new AssayError("not_found", `There is no channel "${channel}". Leave channel out to search them all.`);

@@ -40,7 +40,7 @@ const plainAddress: MiddlewareHandler<Env> = ({ req }, next) => {
   return next();
 };
 
-export interface Guards extends Access, Rate {
+interface Guards extends Access, Rate {
   /** Sees every request, the refused ones too. */
   observe?: MiddlewareHandler<Env>;
   /** Told of each failure that is not the caller's fault. */

@@ -2,7 +2,6 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { type Forgetting, memoryOf } from "../../services/memory/index.js";
 import { overviewOf } from "../../services/memory/overview.js";
-import { checked } from "../../services/waste/tools/tool.js";
 import { AssayError } from "../../state/errors.js";
 import type { Caller } from "../../state/user.js";
 import { queryOf } from "./request.js";
@@ -32,11 +31,11 @@ export function memoryRoutes({ runtime }: Served): Hono<Env> {
   const memory = memoryOf(runtime);
   return new Hono<Env>()
     .get("/assay/memory", async (context) => {
-      const wanted = checked(Listing, queryOf(context.req, Listing));
+      const wanted = queryOf(context.req, Listing);
       return context.json(await overviewOf(memory, context.get("caller").user, wanted));
     })
     .delete("/assay/memory", async (context) => {
-      const target = forgettingOf(checked(Target, queryOf(context.req, Target)));
+      const target = forgettingOf(queryOf(context.req, Target));
       return context.json({ success: true, forgotten: await memory.forget(context.get("caller").user, target) });
     });
 }

@@ -5,10 +5,10 @@ import { etag } from "hono/etag";
 import { getMimeType } from "hono/utils/mime";
 import { packagePath } from "../../services/package.js";
 import { AssayError } from "../../state/errors.js";
-import type { Env, Served } from "./served.js";
+import type { Env } from "./served.js";
 
 /** The web page, as scripts/build-page.mjs wrote it. */
-export function pageRoutes(_served: Served): Hono<Env> {
+export function pageRoutes(): Hono<Env> {
   return new Hono<Env>()
     .get("/", etag(), (context) => send(context, "index.html"))
     .get("/page/:name", compress(), etag(), (context) => send(context, context.req.param("name")));

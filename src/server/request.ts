@@ -4,8 +4,8 @@ import { checked } from "../../services/waste/tools/tool.js";
 import { AssayError } from "../../state/errors.js";
 
 /** A query's values are text. Each is taken as the first thing that its schema accepts, a list with commas last. */
-export function queryOf(request: HonoRequest, schema: z.ZodObject = z.strictObject({})): Record<string, unknown> {
-  const fields = new Map(Object.entries(schema.shape));
+export function queryOf<Schema extends z.ZodObject>(request: HonoRequest, schema: Schema): z.output<Schema> {
+  const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
   const entries = Object.entries(request.queries()).map(([name, texts]) => {
     const [text = "", ...more] = texts;
     const single = [text, text.trim() ? Number(text) : text, z.stringbool().safeParse(text).data ?? text];

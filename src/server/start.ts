@@ -27,7 +27,7 @@ interface Address {
   port: number;
 }
 
-export interface Server extends Served {
+interface Server extends Served {
   url: string;
   app: Hono<Env>;
   /** Takes no new request, and lets the runs under way end. */

@@ -1,7 +1,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { EXPORTS } from "../../../services/output/export.js";
-import { checked } from "../../../services/waste/tools/tool.js";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import { ANSWER_ROWS } from "../../../state/limits.js";
 import { queryOf } from "../request.js";
@@ -32,12 +31,12 @@ export function resultRoutes({ runtime }: Served): Hono<Env> {
 
   return new Hono<Env>()
     .get("/:id", async (context) => {
-      const { offset, limit } = checked(Rows, queryOf(context.req, Rows));
+      const { offset, limit } = queryOf(context.req, Rows);
       const table = await tableOf(context, context.req.param("id"));
       return context.json({ ...table, rows: table.rows.slice(offset, offset + limit) });
     })
     .get("/:id/download", async (context) => {
-      const { format } = checked(Download, queryOf(context.req, Download));
+      const { format } = queryOf(context.req, Download);
       const table = await tableOf(context, context.req.param("id"));
       const file = await EXPORTS[format](table);
       // The name is made of the id's plain characters alone, so nothing in it can end the header's quotes.

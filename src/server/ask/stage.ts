@@ -1,6 +1,6 @@
 import type { Progress } from "../../../state/progress.js";
 
-export interface Stage {
+interface Stage {
   phase: "planning" | "executing" | "writing" | "verifying" | "retrying";
   message: string;
 }

@@ -1,6 +1,5 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { checked } from "../../../services/waste/tools/tool.js";
 import { deleteThread } from "../memory.js";
 import { queryOf } from "../request.js";
 import type { Env, Served } from "../served.js";
@@ -18,12 +17,12 @@ export function threadRoutes(served: Served): Hono<Env> {
   const { runs } = served;
   return new Hono<Env>()
     .get("/", async (context) => {
-      const page = checked(Threads, queryOf(context.req, Threads));
+      const page = queryOf(context.req, Threads);
       return context.json({ threads: await runs.threads.list(context.get("caller").user, page) });
     })
     .get("/:thread", async (context) => {
       const caller = context.get("caller");
-      const { limit, offset } = checked(Turns, queryOf(context.req, Turns));
+      const { limit, offset } = queryOf(context.req, Turns);
       const thread = await runs.threads.get(caller.user, context.req.param("thread"));
       const latest = await runs.list(caller, { thread: thread.id, limit: limit + 1, offset });
       const turns = latest.slice(0, limit).reverse().map(turnOf);

@@ -1,13 +1,8 @@
 import type { Answer } from "../../../state/answer.js";
 import { AssayError } from "../../../state/errors.js";
-import type { RunEvent, RunRecord } from "../../../state/run.js";
+import { questionOf, type RunEvent, type RunRecord } from "../../../state/run.js";
 import type { Caller } from "../../../state/user.js";
 import type { Runs } from "../../runs/index.js";
-
-/** Undefined for a decision. */
-export function questionOf({ request: { task } }: RunRecord): string | undefined {
-  return "question" in task ? task.question.query || task.question.messages?.at(-1)?.content : undefined;
-}
 
 /** A run as the HTTP API shows it. */
 export function turnOf(run: RunRecord) {

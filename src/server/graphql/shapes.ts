@@ -1,6 +1,6 @@
-import type { RunRecord } from "../../../state/run.js";
+import { questionOf, type RunRecord } from "../../../state/run.js";
 import type { Caller } from "../../../state/user.js";
-import { answerOf, questionOf } from "../ask/turn.js";
+import { answerOf } from "../ask/turn.js";
 
 export function responseOf(run: RunRecord) {
   const answer = answerOf(run);

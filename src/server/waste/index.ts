@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { z } from "zod";
 import type { ReadContext } from "../../../services/waste/tools/index.js";
 import { demandWriter } from "../access.js";
 import { bodyOf, queryOf } from "../request.js";
@@ -6,6 +7,8 @@ import type { Env } from "../served.js";
 import { docsPage } from "./docs-page.js";
 import { openApi } from "./openapi.js";
 import { ROUTES } from "./routes.js";
+
+const NO_QUERY = z.strictObject({});
 
 export function wasteRoutes(records: ReadContext, { keyed }: { keyed: boolean }): Hono<Env> {
   const app = new Hono<Env>();
@@ -15,7 +18,11 @@ export function wasteRoutes(records: ReadContext, { keyed }: { keyed: boolean })
     app.on(route.method, route.path, async (context) => {
       if (route.tool.effect !== "read") demandWriter(context);
       const { req: request } = context;
-      const call = { id: request.param("id") ?? "", query: queryOf(request, route.query), body: await bodyOf(request) };
+      const call = {
+        id: request.param("id") ?? "",
+        query: queryOf(request, route.query ?? NO_QUERY),
+        body: await bodyOf(request),
+      };
       const output = await route.run(call, records, { user: context.get("caller").user, route: "rest" });
       return context.json({ success: true, ...output }, route.status ?? 200);
     });

@@ -12,7 +12,7 @@ const MOST_SEARCHED = 50_000;
 const NAMING_COLUMNS = 2;
 
 /** The part of a table that a figure rests on. */
-export interface Excerpt {
+interface Excerpt {
   rows: Row[];
   columns: number[];
   caption: string;

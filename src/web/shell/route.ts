@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** What the address's fragment names. With neither, the empty page. */
-export interface Route {
+interface Route {
   thread?: string;
   /** The path of a wiki page. Empty is the first. */
   wiki?: string;

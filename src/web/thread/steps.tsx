@@ -2,7 +2,7 @@ import type { Progress } from "../../../state/progress.js";
 import { Icon } from "../icon.js";
 import { counted, duration, spaced } from "../words.js";
 
-export interface Step {
+interface Step {
   state: "waiting" | "running" | "done" | "failed" | "retry";
   text: string;
   detail?: string;
