@@ -6,7 +6,6 @@ import { BUILT_IN } from "./specialists.js";
 export { checkFigures } from "../nodes/verifier/figures/index.js";
 export type { Answer } from "../state/answer.js";
 export { AssayError } from "../state/errors.js";
-export type { IngestSummary } from "../state/ingest.js";
 export type { Progress } from "../state/progress.js";
 export type { Source } from "../state/source.js";
 export { defineTool, type Result, type Specialist, type Tool } from "../state/specialist.js";

@@ -13,12 +13,16 @@ export interface TableDescription extends Partial<Omit<TableInfo, "columns" | "s
 }
 
 interface ColumnFacts {
+  /** @internal */
   comment?: string;
-  /** True when no number has a fraction. */
+  /** @internal True when no number has a fraction. */
   whole?: boolean;
-  /** Of the longest text, in bytes. */
+  /** @internal Of the longest text, in bytes. */
   longest?: number;
-  /** Some values of a text column that cannot list all, so that a question may name them without their column. */
+  /**
+   * Some values of a text column that cannot list all, so that a question may name them without their column.
+   * @internal
+   */
   common?: string[];
 }
 
@@ -34,7 +38,7 @@ export interface PushDown {
 }
 
 export interface SourceRun extends PushDown {
-  /** What the query's names refer to, with the user's corrections and measures. */
+  /** @internal What the query's names refer to, with the user's corrections and measures. */
   catalogue: Catalogue;
 }
 
@@ -77,7 +81,10 @@ export interface Source {
   name: string;
   /** True for bundled sample data, which is used only while no other source has a table. */
   sample?: boolean;
-  /** For a source with `run`: true when rows change while `version` stays the same. No scan of it is then used twice. */
+  /**
+   * For a source with `run`: true when rows change while `version` stays the same. No scan of it is then used twice.
+   * @internal
+   */
   live?: boolean;
   describe(): Promise<TableDescription[]>;
   /** Cheap, and called for every question. A new value has the source described and scanned again. */
@@ -88,13 +95,20 @@ export interface Source {
   /**
    * For a source with `run`: the distinct values of a text column that lists none, so that no search scans it.
    * Of very many it may give only some, with all that equal one of `phrases` apart from case.
+   * @internal
    */
   values?(table: string, column: string, phrases?: string[]): Promise<string[]>;
-  /** For a source with `run`: whether no two rows that fill `columns` agree in them. Undefined if it cannot tell. */
+  /**
+   * For a source with `run`: whether no two rows that fill `columns` agree in them. Undefined if it cannot tell.
+   * @internal
+   */
   isUnique?(table: string, columns: string[]): Promise<boolean | undefined>;
-  /** For a source with `run`: the rows that fill a link to another of its tables, and how many find no row there. */
+  /**
+   * For a source with `run`: the rows that fill a link to another of its tables, and how many find no row there.
+   * @internal
+   */
   matches?(table: string, link: Link): Promise<{ rows: number; unmatched: number } | undefined>;
-  /** For a source with `run`: inspects a table that has `series`, without handing over its rows. */
+  /** @internal For a source with `run`: inspects a table that has `series`, without handing over its rows. */
   seriesFacts?(request: SeriesRequest): Promise<SeriesFacts[]>;
   /** Ends its connections, and whatever runs on them. */
   close?(): Promise<void>;

@@ -39,11 +39,11 @@ export interface CheckContext {
 export interface ToolContext extends CheckContext {
   signal: AbortSignal;
   user: string;
-  /** `read` is a key of the server that may change nothing. */
+  /** @internal `read` is a key of the server that may change nothing. */
   role: Role;
-  /** The chat channels that the caller may read, if not all. */
+  /** @internal The chat channels that the caller may read, if not all. */
   channels?: string[];
-  /** What the user typed: this question and the thread's last few. */
+  /** @internal What the user typed: this question and the thread's last few. */
   userWords: string;
   now: () => Date;
   /** The same for every attempt at this call, also after a restart. */
@@ -60,8 +60,9 @@ export interface Resolved {
   value: unknown;
   unit?: string;
   column?: string;
-  /** The whole table that the reference points into, and the parameters of the step that gave it. */
+  /** @internal The whole table that the reference points into, and the parameters of the step that gave it. */
   table?: Table;
+  /** @internal */
   params?: Record<string, unknown>;
 }
 
@@ -81,7 +82,10 @@ interface ToolBase<Input> {
   analyses?: boolean;
   /** @internal Each of its requests through `web` has its own time limit and retries, so the whole call gets none. */
   callsServices?: boolean;
-  /** Another read to run in this one's place when its source fails, unless the step names its own `fallback`. */
+  /**
+   * Another read to run in this one's place when its source fails, unless the step names its own `fallback`.
+   * @internal
+   */
   standIn?(params: Record<string, unknown>): Step["fallback"];
   /** Throws an `AssayError` for input that cannot work. It runs before any step, unless the input has references. */
   check?(input: Input, context: CheckContext): void | Promise<void>;
@@ -159,13 +163,17 @@ export interface Specialist {
   /**
    * For tools that are another program's, and all start with this. They are looked for only by a model's planner or by
    * such a name, and afresh each time.
+   * @internal
    */
   prefix?: string;
   sources?: Source[] | ((context: SourceContext) => Source[]);
   vocabulary?: Term[];
-  /** One user's own terms, read for each of their questions. If it fails or is slow, the answer comes without them. */
+  /**
+   * One user's own terms, read for each of their questions. If it fails or is slow, the answer comes without them.
+   * @internal
+   */
   vocabularyOf?(user: string): Promise<OwnTerm[]>;
-  /** Told of each turn that was planned. The answer neither waits for it nor fails with it. */
+  /** @internal Told of each turn that was planned. The answer neither waits for it nor fails with it. */
   remember?(turn: EndedTurn): void | Promise<void>;
   measures?: NamedMeasure[];
   workflows?: Workflow[];

@@ -27,7 +27,7 @@ export interface Found<T> {
   value: T;
   start: number;
   end: number;
-  /** Further characters that it accounts for, when it is put together from several places. */
+  /** @internal Further characters that it accounts for, when it is put together from several places. */
   also?: { start: number; end: number }[];
 }
 
@@ -41,18 +41,22 @@ export interface SlotDoubt {
 export interface ReadContext {
   now: Date;
   timeZone: string;
+  /** @internal */
   settings: Settings;
-  /** The whole request. A slot is given it with blanks for what other slots have taken. */
+  /** @internal The whole request. A slot is given it with blanks for what other slots have taken. */
   request: string;
-  /** The request does not name the workflow, and can only be a change to the last one. */
+  /** @internal The request does not name the workflow, and can only be a change to the last one. */
   followUp: boolean;
   /** What this slot held in the thread's last turn, if that was this workflow's. */
   previous?: unknown;
   /** The thread's last query. */
   query?: Query;
-  /** The chat channels that the caller may read, if not all. */
+  /** @internal The chat channels that the caller may read, if not all. */
   channels?: string[];
-  /** No other workflow and no table took the request, and no model plans. Only a `lastResort` workflow sees this. */
+  /**
+   * No other workflow and no table took the request, and no model plans. Only a `lastResort` workflow sees this.
+   * @internal
+   */
   lastResort?: boolean;
   /** @internal */
   data: Data;
@@ -63,7 +67,7 @@ export type SlotReading<T = unknown> = Found<T> | SlotDoubt | undefined;
 export type Slot = {
   /** Asked when the question leaves the slot empty. A slot without `ask` is optional. */
   ask?: string;
-  /** What it holds after a follow-up that fills it again. Unless given, the new value alone. */
+  /** @internal What it holds after a follow-up that fills it again. Unless given, the new value alone. */
   merge?(previous: unknown, value: unknown): unknown;
 } & (
   | { type: "period" | "hours" | "place" }
@@ -98,8 +102,9 @@ export interface WorkflowContext {
   firstId: number;
   /** A reference to the figure that the preceding part of the request gave, for "divide that by 7". */
   previous?: string;
-  /** The words that the slots were last read from. */
+  /** @internal The words that the slots were last read from. */
   request: string;
+  /** @internal */
   settings: Settings;
   /** @internal */
   data: Data;
@@ -121,7 +126,10 @@ export interface WorkflowPlan {
   notes?: string[];
   /** How the request was read, in place of each step's own account. */
   interpretation?: string;
-  /** A last paragraph for a model to write, if one is set and these steps find something. It is verified and judged. */
+  /**
+   * A last paragraph for a model to write, if one is set and these steps find something. It is verified and judged.
+   * @internal
+   */
   commentary?: { task: string; steps: number[] };
 }
 
@@ -143,18 +151,20 @@ export interface Workflow<Slots extends Record<string, Slot> = Record<string, Sl
   /**
    * Has the last word on a request that holds a trigger. One that it confirms goes whole to this workflow, and a word
    * left over is asked about or handed to a model.
+   * @internal
    */
   confirms?(request: string, context: ReadContext): boolean | Promise<boolean>;
   /**
    * Cuts a request that nothing took whole into stretches of its text, each of which is then read on its own. The cut
    * stands only if this workflow takes one of them.
+   * @internal
    */
   split?(request: string): string[] | Promise<string[]>;
-  /** It is offered a request once more, before that is asked back for want of a model. */
+  /** @internal It is offered a request once more, before that is asked back for want of a model. */
   lastResort?: boolean;
   /** Further words that may occur and change nothing. */
   words?: string[];
-  /** Stands in for `words` in a follow-up, where a long list would take in new questions on other things. */
+  /** @internal Stands in for `words` in a follow-up, where a long list would take in new questions on other things. */
   followUpWords?: string[];
   slots: Slots;
   /** A question that it takes, offered to users who are stuck. */
