@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { Command, CommanderError } from "commander";
 import { packagePath } from "../../services/package.js";
@@ -195,7 +195,9 @@ function asQuestion(args: string[], { chosen }: Reading, host: Host): Reading["c
   const { claims } = COMMANDS.find(({ usage }) => usage.split(" ")[0] === args[0]) ?? {};
   if (!claims || (chosen && claims(chosen.words))) return undefined;
   const question = read(["ask", ...args], host).chosen;
-  return question && question.words.length > 1 ? question : undefined;
+  const next = question?.words[1];
+  // After `ingest a.zip b.zip`, the complaint is of more use than an answer.
+  return next === undefined || existsSync(next) ? undefined : question;
 }
 
 /** Runs one command line, and gives its exit code. It never throws. */

@@ -44,7 +44,7 @@ describe("assay ask", () => {
   it.each([
     [["prune"], "--older-than"],
     [["wiki", "out", "--refrsh"], "--refrsh"],
-    [["import", "a.csv", "b.csv"], "too many arguments"],
+    [["ingest", "examples/chat", "more.zip"], "too many arguments"],
   ])("does not take the faulty command %j as a question", async (args, cause) => {
     expect(await run(args)).toMatchObject({ code: 1, err: expect.stringContaining(cause) });
   });
