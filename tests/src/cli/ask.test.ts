@@ -26,7 +26,7 @@ describe("assay ask", () => {
     expect(out).toMatch(/^.*\b12\b/);
   });
 
-  it.each(["search volume", "memory usage", "wiki edits", "ingest lag"])(
+  it.each(["search volume", "memory usage", "wiki edits", "ingest volume"])(
     "takes %s, unquoted, as a question",
     async (name) => {
       const [, file, ...rest] = on(`host,${name}\nalpha,5\nbeta,7\n`);
