@@ -1,12 +1,6 @@
 import { bindQuery } from "../../../services/query/bind/query.js";
-import {
-  aggregatesOf,
-  type BoundQuery,
-  fieldsOf,
-  type Output,
-  signatureOf,
-  tablesOf,
-} from "../../../services/query/bound.js";
+import { aggregatesOf, type BoundQuery, fieldsOf, type Output, signatureOf } from "../../../services/query/bound.js";
+import { runQuery } from "../../../services/query/run.js";
 import { toSql } from "../../../services/query/sql/select.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 import type { Measure, Query } from "../../../state/query.js";
@@ -15,9 +9,6 @@ import type { Cell } from "../../../state/table.js";
 import { missingCells, outliers, type Probe } from "./caveats/probes.js";
 import { doubtfulSums } from "./caveats/sums.js";
 import { cutAtLimit, ROWS_PAST_LIMIT } from "./caveats/ties.js";
-
-/** So few rows are cheaper to fetch whole than under a limit. */
-const FEW_ROWS = 10_000;
 
 interface Fetched {
   rows: Cell[][];
@@ -40,13 +31,7 @@ export async function fetchRows(
   const { sparse } = bound.table.series ?? {};
   const run = async (wider: Query) => {
     const plan = bindQuery(wider, catalogue);
-    const tables = tablesOf(plan).map(({ name }) => name);
-    const { data, signal, settings } = context;
-    const limits = { signal, maxRows: settings.maxRows };
-    const pushed = await data.pushDown(wider, tables, { ...limits, columns: plan.columns });
-    // A join is many-to-one, so a query gives no more rows than its table has.
-    const fits = (plan.table.rowCount ?? Infinity) <= Math.min(FEW_ROWS, settings.maxRows);
-    const { rows, complete = true } = pushed ?? (await data.select(toSql(plan), tables, fits ? { signal } : limits));
+    const { rows, complete, query: pushed } = await runQuery(wider, plan, context);
     const signatures = outputsOf(plan).map(signatureOfOutput);
     const indexOf = (output: Output) => signatures.indexOf(signatureOfOutput(output));
     const read = ({ measures }: Probe, from: Cell[][]) => {
@@ -55,7 +40,7 @@ export async function fetchRows(
       );
       return from.map((row) => indexes.map((index) => Number(row[index] ?? NaN)));
     };
-    return { rows, complete, indexOf, read, statement: pushed?.query || sql() };
+    return { rows, complete, indexOf, read, statement: pushed || sql() };
   };
   const measuresOf = (probes: Probe[]) => probes.flatMap(({ measures }) => measures);
 

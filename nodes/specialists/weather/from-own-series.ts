@@ -1,5 +1,5 @@
 import { bindQuery } from "../../../services/query/bind/query.js";
-import { toSql } from "../../../services/query/sql/select.js";
+import { runQuery } from "../../../services/query/run.js";
 import { capitalize, listOf } from "../../../services/text/words.js";
 import { describePeriod } from "../../../services/time/describe.js";
 import { conversion } from "../../../services/units/convert.js";
@@ -20,7 +20,7 @@ async function readOwn(
   { variable, statistics }: { variable: Variable; statistics: Statistic[] },
   { from, to }: WeatherInput,
   catalogue: Catalogue,
-  { data, signal, settings }: ToolContext,
+  context: ToolContext,
 ) {
   const info = catalogue.tables.find(({ name }) => name === table);
   const [measure, clock] = [column, time].map((wanted) => info?.columns.find(({ name }) => name === wanted));
@@ -34,11 +34,7 @@ async function readOwn(
     filters: [...filters, { column: time, period: { from, to } }],
     groupBy: [{ column: time, part: daily ? "day" : "hour" }],
   };
-  const bound = bindQuery(query, catalogue);
-  const limits = { signal, maxRows: settings.maxRows };
-  const { rows, complete = true } =
-    (await data.pushDown(query, [table], { ...limits, columns: bound.columns })) ??
-    (await data.select(toSql(bound), [table], limits));
+  const { rows, complete } = await runQuery(query, bindQuery(query, catalogue), context);
   const converted = (cell: unknown) => (typeof cell === "number" ? cell * scale.factor + scale.offset : null);
   const tags = filters.flatMap((filter) => ("value" in filter ? `, ${filter.column} ${filter.value}` : []));
   const assumed: Assumption = { name: `unit of the outdoor ${label}`, value: measure?.unit ?? unit, from: "default" };

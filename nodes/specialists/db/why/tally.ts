@@ -1,5 +1,6 @@
 import { bindQuery } from "../../../../services/query/bind/query.js";
 import { tablesOf } from "../../../../services/query/bound.js";
+import { runQuery } from "../../../../services/query/run.js";
 import { toSql } from "../../../../services/query/sql/select.js";
 import { describeGroup } from "../../../../services/query/words/values.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
@@ -24,7 +25,6 @@ export type Study = { quantity: Quantity; date: string; catalogue: Catalogue; co
 /** The quantity's two totals in each period, for each value of `field`, or else for all rows as one group. */
 export async function tally(study: Study, periods: Pair<Days>, field?: string): Promise<Tallied> {
   const { quantity, date, catalogue, context } = study;
-  const { data, signal, settings } = context;
   const groups = new Map<string, Group>();
   const tallied: Tallied = { name: "", groups: [], sql: [], sources: [] };
   for (const side of ["before", "after"] as const) {
@@ -38,11 +38,8 @@ export async function tally(study: Study, periods: Pair<Days>, field?: string): 
       groupBy: field ? [{ column: field }] : undefined,
     };
     const bound = bindQuery(query, catalogue);
-    const [sql, tables, limits] = [toSql(bound), tablesOf(bound), { signal, maxRows: settings.maxRows }];
-    const names = tables.map(({ name }) => name);
-    const pushed = await data.pushDown(query, names, { ...limits, columns: bound.columns });
-    const { rows, complete } = pushed ?? (await data.select(sql, names, limits));
-    if (complete === false)
+    const { rows, complete, query: pushed } = await runQuery(query, bound, context);
+    if (!complete)
       throw new AssayError("declined", "The source gave only some of its rows, so I cannot compare two periods.");
     const [by] = bound.values;
     const isPlain = namingColumns(bound)[0] === by;
@@ -56,8 +53,8 @@ export async function tally(study: Study, periods: Pair<Days>, field?: string): 
       groups.set(id, { ...known, [side]: { amount, size } });
     }
     tallied.name = by ? describeGroup(by.value) : "all";
-    tallied.sql.push(pushed?.query || sql);
-    tallied.sources = tables.map(({ source }) => source);
+    tallied.sql.push(pushed || toSql(bound));
+    tallied.sources = tablesOf(bound).map(({ source }) => source);
   }
   return { ...tallied, groups: [...groups.values()] };
 }
