@@ -137,6 +137,28 @@ describe("readings", () => {
     ]);
   });
 
+  it("tell of fields that a question needs in one reading, but that are recorded at different moments", async () => {
+    const lines = readings("2025-03-03T00:00Z", 1).map(({ time, room, temperature, co2 }) => {
+      const lag = room === "Atrium" ? 3000 : 0;
+      return `air,room=${room} temperature=${temperature} ${time}\nair,room=${room} co2=${co2}i ${time + lag}\n`;
+    });
+    const assay = await open(scratchFile("air.lp", lines.join("")));
+    const apart = [expect.stringMatching(/^The .* are recorded at different moments: no reading has both/)];
+    const expected = {
+      "Average temperature in Atrium when co2 is above 600": apart,
+      "Correlation between temperature and co2 in Atrium": apart,
+      "How many readings in Atrium have temperature above 22 and co2 above 600": apart,
+      "List readings in Atrium with temperature above 22 and co2 above 600": apart,
+      "Average temperature and co2 by hour in Atrium": [],
+      "List readings in Atrium with co2 above 600": [],
+      "Average temperature in Cellar when co2 is above 600": [],
+    };
+    for (const [question, warnings] of Object.entries(expected)) {
+      const answer = await assay.ask(question);
+      expect([question, answer.status, answer.warnings]).toEqual([question, "answered", warnings]);
+    }
+  });
+
   it("are not looked for in a table of events", async () => {
     const rows = FLAWED.filter((_, index) => (index * index) % 17 < 3);
     const assay = await open(asCsv(rows));

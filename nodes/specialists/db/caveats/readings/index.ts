@@ -9,6 +9,7 @@ import type { Assumption } from "../../../../../state/evidence.js";
 import type { Filter, Query } from "../../../../../state/query.js";
 import type { SeriesFacts, SeriesRequest } from "../../../../../state/source.js";
 import type { ToolContext } from "../../../../../state/specialist.js";
+import { recordedApart } from "./apart.js";
 import { findingsOf } from "./findings.js";
 import { DAY_MS, envelopeOf, holds, instantOf } from "./scope.js";
 import { type Counted, sayFindings } from "./words.js";
@@ -135,7 +136,7 @@ async function inspect(
   });
 }
 
-/** Finds the gaps and spikes of the series that a query reads, and words them beside what is `said` already. */
+/** Finds what is amiss in the series that a query reads, and words it beside what is `said` already. */
 export async function readingCaveats(
   query: Query,
   bound: BoundQuery,
@@ -144,8 +145,12 @@ export async function readingCaveats(
 ): Promise<(said: string[]) => string[]> {
   if (!bound.table.series) return () => [];
   try {
-    const findings = await inspect(query, bound, catalogue, context);
-    return (said) => sayFindings(findings, bound.table, context.settings.timeZone, said);
+    const scope = () => countingQuery(query, bound, [], catalogue).filters;
+    const [apart, findings] = await Promise.all([
+      recordedApart(query, bound, scope, catalogue, context),
+      inspect(query, bound, catalogue, context),
+    ]);
+    return (said) => [...apart, ...sayFindings(findings, bound.table, context.settings.timeZone, said)];
   } catch (error) {
     context.signal.throwIfAborted();
     return () => [`The readings could not be checked for gaps and spikes: ${faultOf(error).message}`];
