@@ -34,7 +34,7 @@ export async function prepareCall(
   const resolve = (reference: string) => {
     const resolved = resolveReference(reference, tables);
     const origin = earlier[step.depends_on.indexOf(referencedSteps(reference)[0] ?? -1)];
-    return { ...resolved, table: origin?.table, params: origin?.params };
+    return { ...resolved, params: origin?.params };
   };
   const resolved = (value: unknown) => (tool.keepsReferences ? value : substitute(value, resolve));
   const params = Object.fromEntries(Object.entries(step.params).map(([name, value]) => [name, resolved(value)]));

@@ -42,10 +42,10 @@ export function resolveReference(reference: string, tables: Map<number, Table | 
   const [, id, path = ""] = WHOLE_REFERENCE.exec(reference.trim()) ?? [];
   const table = tables.get(Number(id));
   if (!table) throw fault(`${reference} refers to no earlier step's table.`);
-  if (path === ".value") return onlyFigure(table);
+  if (path === ".value") return { ...onlyFigure(table), table };
   const [, row, every, name] = DATA_PATH.exec(path) ?? [];
   const { read, column } = reader(table, name);
-  const about = { unit: column?.unit, column: column?.name };
+  const about = { unit: column?.unit, column: column?.name, table };
   // With no row named, a table of one row gives its cell, and any other its column.
   if (every || (row === undefined && (!name || table.row_count !== 1)))
     return { value: table.rows.map(read), ...about };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isMeasure } from "../../../services/text/prose.js";
 import { snakeCase } from "../../../services/text/words.js";
 import { readAmountUnit } from "../../../services/units/spellings.js";
 import { AssayError } from "../../../state/errors.js";
@@ -102,16 +103,17 @@ function conventionsUsed({ operands }: Lifted, result: Amount): Assumption[] {
   }).map(([, assumption]) => ({ ...assumption, from: "default" }));
 }
 
-/** A column's results stand beside the text cells of the rows that they were worked from. */
+/** A column's results stand beside the labels of the rows that they were worked from. */
 function tableOf({ values, rows }: Amount, column: Column, resolve: ToolContext["resolve"]): Rows {
   // Adding 0 turns -0 into 0.
   const numbers = values.map((value) => value && value.toNumber() + 0);
-  const records = rows ? z.array(z.record(z.string(), z.unknown())).parse(resolve(rows).value) : [];
-  const labels = Object.keys(records[0] ?? {}).filter(
-    (name) => name !== column.name && records.some((record) => typeof record[name] === "string"),
-  );
+  const table = rows ? resolve(rows).table : undefined;
+  const labels =
+    table?.columns.flatMap(({ name }, index) =>
+      name === column.name || isMeasure(table, index) ? [] : { name, index },
+    ) ?? [];
   return {
-    columns: [...labels.map((name): Column => ({ name, role: "label" })), column],
-    rows: numbers.map((value, row) => [...labels.map((name) => records[row]?.[name]), value]),
+    columns: [...labels.map(({ name }): Column => ({ name, role: "label" })), column],
+    rows: numbers.map((value, row) => [...labels.map(({ index }) => table?.rows[row]?.[index]), value]),
   };
 }

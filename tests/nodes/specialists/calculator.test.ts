@@ -20,6 +20,14 @@ const EARLIER = new Map(
     stepTable([{ name: "weight", unit: "kg", role: "measure" }], [null]),
     stepTable([{ name: "temperature_difference", unit: "°C" }], [5]),
     stepTable([{ name: "picked", unit: "crates" }], [12], [18], [6]),
+    stepTable(
+      [
+        { name: "year", role: "time" },
+        { name: "weight", unit: "kg" },
+      ],
+      [2023, 1500],
+      [2024, 500],
+    ),
   ].entries(),
 );
 const step = (id, path = "value") => `\${step[${id}].${path}}`;
@@ -250,6 +258,13 @@ describe("the calculate tool", () => {
       ["North", 600],
       ["South", null],
       ["East", 100],
+    ]);
+  });
+
+  it("keeps a label that is a number beside a column's results", () => {
+    expect(run({ expression: column(7, "weight"), unit: "t" }).table.rows).toEqual([
+      [2023, 1.5],
+      [2024, 0.5],
     ]);
   });
 
