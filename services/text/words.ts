@@ -25,3 +25,10 @@ export function listOf(items: string[], type: keyof typeof lists = "conjunction"
 }
 
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A request on one line, without its last marks or a closing "please". */
+export const tidied = (request: string): string =>
+  request
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/(?:,? (?:please|thanks))?[ .?!]*$/i, "");

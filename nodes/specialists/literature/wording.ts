@@ -1,3 +1,4 @@
+import { anyOf } from "../../../services/text/choices.js";
 import { COUNT_WORDS, readCount } from "../../../services/units/counts.js";
 
 /** A request for papers, or for the equations of one, as its words give it. */
@@ -12,32 +13,30 @@ export interface Wording {
   limit?: number;
 }
 
-const any = (...choices: string[]) => `(?:${choices.join("|").replaceAll(", ", "|")})`;
-
-const POLITE = `${any("please, kindly, now, also, and, then, hi, hello, can you, could you, would you, help me")},? `;
-const VERB = any(
+const POLITE = `${anyOf("please, kindly, now, also, and, then, hi, hello, can you, could you, would you, help me")},? `;
+const VERB = anyOf(
   "find, search(?: for)?, look (?:for|up), list, show, give, get, fetch, recommend, suggest, review, survey, extract, quote",
   "tell me(?: about)?, (?:what|which) (?:is|are), what['’]s, (?:are|is) there, do you (?:know|have), (?:i|we) (?:need|want)",
   "(?:i|we)(?:['’]d| would) like, (?:i['’]m|i am) looking for, what, which",
 );
 const OPENING = `^(?:${POLITE}){0,3}(?:${VERB} (?:me |us )?)?`;
-const NEWEST = any("most recent, recent, latest, newest, new, current, state.of.the.art");
-const SCHOLARLY = any("scientific, academic, scholarly, peer.reviewed, mathematical, theoretical");
-const QUALITY = any(
+const NEWEST = anyOf("most recent, recent, latest, newest, new, current, state.of.the.art");
+const SCHOLARLY = anyOf("scientific, academic, scholarly, peer.reviewed, mathematical, theoretical");
+const QUALITY = anyOf(
   "the, an?, some, any, few, top, best, most relevant, relevant, good, key, published, journal, research",
 );
 const COUNT = String.raw`(?:\d{1,6}|${COUNT_WORDS})`;
-const ADJECTIVES = `(?<adjectives>(?:${any(NEWEST, SCHOLARLY, QUALITY, COUNT)}[ -]){0,6})`;
-const PAPERS = any(
+const ADJECTIVES = `(?<adjectives>(?:${anyOf(NEWEST, SCHOLARLY, QUALITY, COUNT)}[ -]){0,6})`;
+const PAPERS = anyOf(
   "papers?, articles?, stud(?:y|ies), publications?, preprints?, references(?= (?:on|about)), literature, research",
 );
-const ARCHIVE = any("(?:the )?(?:scientific |academic )?literature, arxiv, crossref, scopus");
-const MATHS = any("equations?, formulations?, formula[es]?");
-const ABOUT = any(
+const ARCHIVE = anyOf("(?:the )?(?:scientific |academic )?literature, arxiv, crossref, scopus");
+const MATHS = anyOf("equations?, formulations?, formula[es]?");
+const ABOUT = anyOf(
   "on the (?:topic|subject) of, on, about, of, for, into, regarding, concerning, related to, dealing with, covering",
   "discussing, describing, that (?:discuss|describe|cover|study|deal with)",
 );
-const EXIST = `(?: ${any("are there, is there, exists?, (?:has|have) been (?:published|written|done), published, written")})?`;
+const EXIST = `(?: ${anyOf("are there, is there, exists?, (?:has|have) been (?:published|written|done), published, written")})?`;
 const TOPIC = "(?<topic>.+)";
 
 const FORMS = [
@@ -54,7 +53,7 @@ const FORMS = [
 ].map((form) => new RegExp(`${OPENING}${form}$`, "i"));
 
 const ITS_MATHS = [
-  `(?:${any("what (?:is|are), show, give, quote, extract, list, state, tell")} (?:me |us )?)?`,
+  `(?:${anyOf("what (?:is|are), show, give, quote, extract, list, state, tell")} (?:me |us )?)?`,
   `(?:its|their|the)(?: (?<which>${NEWEST}|best)(?: one| model| paper)?(?:['’]s)?)?(?: main| governing)? ${MATHS}`,
   `(?: (?:of|in|from) the (?<whose>${NEWEST}|best)(?: one| model| paper)?)?`,
 ].join("");
@@ -62,12 +61,12 @@ const AND_ITS_MATHS = new RegExp(`(?:[,;.?]? (?:and then|and|then|with|including
 const ONLY_ITS_MATHS = new RegExp(`^(?:${POLITE}){0,3}${ITS_MATHS}$`, "i");
 
 /** Every listing has these, so asking for them changes nothing. */
-const DETAIL = `(?:the |their )?${any("dois?, authors, titles, years?, links, citations, references")}`;
+const DETAIL = `(?:the |their )?${anyOf("dois?, authors, titles, years?, links, citations, references")}`;
 const AND_DETAILS = new RegExp(`,? (?:with|and(?: list| give| show)?) ${DETAIL}(?:(?:,|,? and) ${DETAIL}){0,4}$`, "i");
 
 /** What follows one of these is a further request, or is about the user's own data. Neither may go to a service. */
 const NOT_A_TOPIC = new RegExp(
-  String.raw`[;?]|[\p{L}\p{N})]{2}(?<!\bvs)\. |\b${any(
+  String.raw`[;?]|[\p{L}\p{N})]{2}(?<!\bvs)\. |\b${anyOf(
     "then, and also, my, our, me, us, this, these, those, them, it, sorted by, ordered by, grouped by",
     "(?:and|,) ?(?:compare|summari[sz]e|tell|show|give|list|explain|calculate|estimate|extract|send|email|what|how|which)",
   )}\b`,
@@ -109,7 +108,7 @@ export function readWording(text: string): Wording | undefined {
   const scholarly = Boolean(archive || maths || tail) || bare !== request || has(SCHOLARLY, adjectives);
   const isModel = has("models?", noun);
   // "The latest model of" may be a car's, and "the formula for" is a matter of general knowledge.
-  if (isModel ? !scholarly : has(MATHS, noun) && !has(any(NEWEST, SCHOLARLY, "published"), adjectives))
+  if (isModel ? !scholarly : has(MATHS, noun) && !has(anyOf(NEWEST, SCHOLARLY, "published"), adjectives))
     return undefined;
   if (NOT_A_TOPIC.test(topic)) return undefined;
   const count = new RegExp(String.raw`\b${COUNT}`, "i").exec(adjectives)?.[0];

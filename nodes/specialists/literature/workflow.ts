@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import { z } from "zod";
-import { fold } from "../../../services/text/words.js";
+import { fold, tidied } from "../../../services/text/words.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 import { defineWorkflow, type Period, type ReadContext, type SlotReading } from "../../../state/workflow.js";
@@ -54,10 +54,7 @@ const isOutranked = async ({ noun, scholarly }: Wording, { data }: ReadContext) 
 
 async function readRequest(question: string, context: ReadContext): Promise<SlotReading<Request>> {
   if (question.length > LONGEST_REQUEST) return undefined;
-  const line = question
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/(?:,? please)?[ .?!]*$/i, "");
+  const line = tidied(question);
   const previous = Request.safeParse(context.previous).data;
   if (
     !previous &&

@@ -1,3 +1,5 @@
+import { anyOf } from "../../../services/text/choices.js";
+
 /** A request for a web search, as its words give it. */
 export interface Wording {
   query: string;
@@ -6,26 +8,24 @@ export interface Wording {
   unlessInData: string[];
 }
 
-const any = (...choices: string[]) => `(?:${choices.join("|").replaceAll(", ", "|")})`;
-
-const POLITE = `(?:${any("please, kindly, now, also, and, hi, hey, hello, can you, could you, would you", "i(?:['’]d| would)? (?:like|want) to know, tell me(?= what)")},? ){0,3}`;
+const POLITE = `(?:${anyOf("please, kindly, now, also, and, hi, hey, hello, can you, could you, would you", "i(?:['’]d| would)? (?:like|want) to know, tell me(?= what)")},? ){0,3}`;
 const WHAT_IS = "what(?:['’]?s| is| are| was| were| has been)";
-const ASK = any(
+const ASK = anyOf(
   "(?:show|give|get|find|fetch|bring|tell)(?: me| us)?(?: about)?, search(?: for)?, look (?:for|up), check, list",
   `summari[sz]e, sum up, explain, research, ${WHAT_IS}, (?:is|are|was|were) there, (?:has|have) there been, do you have`,
   "i (?:want|need|would like), i['’]d like, (?:catch me up|brief me|update me) on",
 );
 const SUMMARY = "(?:an? (?:summary|roundup|overview|digest) of )?";
-const FRESH = any("latest, most recent, recent, newest, breaking, current, top, main, big(?:gest)?");
+const FRESH = anyOf("latest, most recent, recent, newest, breaking, current, top, main, big(?:gest)?");
 const WEB = "(?:the )?(?:web|internet|net)";
 const ONLINE = `(?:online|on ${WEB})`;
-const ABOUT = any("on, about, in, for, from, regarding, concerning, around, with, out of");
+const ABOUT = anyOf("on, about, in, for, from, regarding, concerning, around, with, out of");
 const NEWS = "(?<noun>news|headlines|current (?:events|affairs))(?: (?:stories|articles|headlines))?";
 const EVENTS = "(?<noun>developments|updates|announcements|breakthroughs|advances)";
 const LEAD = `(?:${ASK} )?${SUMMARY}(?:the |any |some )?`;
 const TOPIC = "(?<topic>.+)";
 /** Before a noun, a few words that cannot be a sentence of their own. */
-const NOT_A_MODIFIER = any(
+const NOT_A_MODIFIER = anyOf(
   "the, an?, of, on, about, in, is, are, do, does, how, why, what, who, which, many, much, by, per, for, to, no, any",
   "fake, good, bad, old, great, count, total, average, define, write, delete, remove, forget, remember",
 );
@@ -73,13 +73,13 @@ const PATTERNS = FORMS.map(({ form, ...rest }) => ({ ...rest, pattern: new RegEx
 
 /** The workflow does these anyway. */
 const AND_EXPLAIN = new RegExp(
-  `(?:(?:[,.;]? and(?: then)?|[,.;]? then|[,.;]) ${any("summari[sz]e, explain")}(?: (?:it|them|the results))?(?: to me)?(?: simply| in (?:plain|simple) \\w+)?){1,2}$`,
+  `(?:(?:[,.;]? and(?: then)?|[,.;]? then|[,.;]) ${anyOf("summari[sz]e, explain")}(?: (?:it|them|the results))?(?: to me)?(?: simply| in (?:plain|simple) \\w+)?){1,2}$`,
   "i",
 );
 
 /** A further request, or words that stand for something that the request does not name. */
 const NOT_A_TOPIC = new RegExp(
-  String.raw`[;?]|\p{Ll}{3}\. |\b${any(
+  String.raw`[;?]|\p{Ll}{3}\. |\b${anyOf(
     "then, and also, my, our, we, these, those, them, their, its",
     "(?:and|,) ?(?:compare|tell|show|give|list|calculate|estimate|send|email|save|add|roll|what|how|which)",
   )}\b|^(?:it|this|that|him|her|me|us|you)\b(?<!US|IT)`,

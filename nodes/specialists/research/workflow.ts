@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { namesData } from "../../../services/sources/catalogue/names-data.js";
+import { tidied } from "../../../services/text/words.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import { defineWorkflow, type ReadContext, type SlotReading } from "../../../state/workflow.js";
 
@@ -33,10 +34,7 @@ function withoutPeriod(text: string, context: ReadContext): { rest: string; peri
 async function readRequest(question: string, context: ReadContext): Promise<SlotReading<Request>> {
   const previous = Request.safeParse(context.previous).data;
   if (question.length > LONGEST_REQUEST || !(previous || CUE.test(question))) return undefined;
-  const line = question
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/(?:,? please)?[ .?!]*$/i, "");
+  const line = tidied(question);
   const found = (value: Request) => ({ value, start: 0, end: question.length });
   const { rest, period, recent } = withoutPeriod(line, context);
   if (previous && period && ONLY_FILLER.test(rest)) return found({ ...previous, period });

@@ -1,4 +1,5 @@
 import { findRooms, findTimes, type Times } from "../../../../services/sources/sensors/read-series.js";
+import { blanked } from "../../../../services/text/spans.js";
 import { findNeighbouringPeriod } from "../../../../services/time/neighbouring-period.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { ReadContext, SlotReading } from "../../../../state/workflow.js";
@@ -55,10 +56,7 @@ export async function readSeriesRequest(question: string, context: ReadContext):
   }
   const found = neighbour ? { ...neighbour, value: { period: neighbour.value } } : findTimes(question, context);
   if (found && "doubt" in found) return undefined;
-  let rest = question;
-  for (const { start, end } of found ? [found, ...(found.also ?? [])] : []) {
-    rest = rest.slice(0, start) + " ".repeat(end - start) + rest.slice(end);
-  }
+  let rest = (found ? [found, ...(found.also ?? [])] : []).reduce(blanked, question);
   const grain = BY.exec(rest)?.slice(1).find(Boolean)?.toLowerCase().replace("dai", "day");
   const by = GRAIN_NAMES.find((name) => name === grain);
   rest = rest.replace(BY, " ");

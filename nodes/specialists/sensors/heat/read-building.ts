@@ -1,9 +1,10 @@
+import { blanked } from "../../../../services/text/spans.js";
 import { Building } from "../../../../state/building.js";
 import type { Found, ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { overlaid, PARAMETERS } from "./building.js";
 import { findQuantities, type Stated } from "./read-quantities.js";
 import { roomsIn } from "./read-where.js";
-import { beyondRules, blanked, foundIn } from "./spans.js";
+import { beyondRules, foundIn } from "./spans.js";
 
 /** What a request says of all its rooms, and of single ones. */
 export interface Stipulated {

@@ -1,5 +1,6 @@
+import { type Span, spanOf } from "../../../../services/text/spans.js";
 import type { ReadContext, SlotReading } from "../../../../state/workflow.js";
-import { beyondRules, foundIn, holds, phrase, type Span, spanOf, spansOf } from "./spans.js";
+import { beyondRules, foundIn, holds, phrase, spansOf } from "./spans.js";
 
 export interface Papers {
   wanted: boolean;

@@ -1,11 +1,12 @@
+import { blanked, type Span, spanOf } from "../../../../services/text/spans.js";
+import { COUNT_WORDS, readCount } from "../../../../services/units/counts.js";
 import type { Building } from "../../../../state/building.js";
-import { blanked, phrase, type Span, spanOf } from "./spans.js";
+import { phrase } from "./spans.js";
 import { MONTH, PEOPLE } from "./wording.js";
 
 export type Stated = Span & { key: keyof Building; value: number };
 
-const SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const NUMBER = String.raw`(?<![.,]|\d:)(?<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|${SPELT.join("|")})`;
+const NUMBER = String.raw`(?<![.,]|\d:)(?<number>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|${COUNT_WORDS})`;
 /** A number that no unit follows. */
 const BARE = String.raw`${NUMBER}(?![.,:]?\d| ?%)`;
 const IS = `(?: ?[=:] ?| (?:(?:of|is|are|was|to|at|as|be|about|around|roughly) ){0,3})`;
@@ -67,7 +68,7 @@ const PATTERNS = FORMS.map(([key, source]) => ({ key, pattern: phrase(source) })
 
 function amountOf({ groups = {} }: RegExpExecArray): number {
   const text = (groups.number ?? groups.second ?? groups.third ?? "0").toLowerCase();
-  return (SPELT.includes(text) ? SPELT.indexOf(text) : Number(text.replaceAll(",", ""))) * (groups.kilo ? 1000 : 1);
+  return (text.startsWith(".") ? Number(text) : readCount(text)) * (groups.kilo ? 1000 : 1);
 }
 
 function keyOf(property: "Area" | "UValue", { groups }: RegExpExecArray): keyof Building | undefined {

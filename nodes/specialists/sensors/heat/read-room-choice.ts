@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { blanked } from "../../../../services/text/spans.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { Found, ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { ALL_ROOMS, EVERY_ROOM, readRooms, roomsIn } from "./read-where.js";
 import { isSameRoom, roomsOf } from "./rooms.js";
-import { beyondRules, blanked, foundIn, holds } from "./spans.js";
+import { beyondRules, foundIn, holds } from "./spans.js";
 
 const LEAVING =
   "except(?: for)?|exclud(?:e|ing)|without|not(?: counting| for)?|apart from|other than|rather than|leav(?:e|ing) out|skip(?:ping)?|omit(?:ting)?|drop";

@@ -1,10 +1,11 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { findTimes, type Times } from "../../../../services/sources/sensors/read-series.js";
+import { blanked, type Span, spanOf } from "../../../../services/text/spans.js";
 import { findNeighbouringPeriod } from "../../../../services/time/neighbouring-period.js";
 import { findPeriods } from "../../../../services/time/periods.js";
 import type { Hours, ReadContext, SlotReading } from "../../../../state/workflow.js";
-import { beyondRules, blanked, foundIn, phrase, type Span, spanOf, spansOf } from "./spans.js";
+import { beyondRules, foundIn, phrase, spansOf } from "./spans.js";
 import { MONTH } from "./wording.js";
 
 export interface When extends Pick<Times, "period"> {

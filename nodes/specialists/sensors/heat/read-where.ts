@@ -1,8 +1,9 @@
 import { misspeltRoom } from "../../../../services/sources/sensors/misspelt-room.js";
 import { findRooms } from "../../../../services/sources/sensors/read-series.js";
+import { blanked, spanOf } from "../../../../services/text/spans.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Found, ReadContext, SlotReading } from "../../../../state/workflow.js";
-import { blanked, foundIn, holds, phrase, spanOf, spansOf } from "./spans.js";
+import { foundIn, holds, phrase, spansOf } from "./spans.js";
 import { MONTH, WORDS } from "./wording.js";
 
 /** Stands for each room that the data has. */

@@ -1,11 +1,5 @@
+import { type Span, spanOf } from "../../../../services/text/spans.js";
 import type { Found, SlotDoubt } from "../../../../state/workflow.js";
-
-export type Span = Pick<Found<unknown>, "start" | "end">;
-
-export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, end: match.index + match[0].length });
-
-export const blanked = (text: string, { start, end }: Span): string =>
-  text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
 
 /** Latin letters only: a class of all letters would slow every start, once for each pattern. */
 const IN_WORD = "[a-z0-9²³à-öø-ž]";

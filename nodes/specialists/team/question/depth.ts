@@ -1,8 +1,10 @@
-const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
+import { COUNT_WORDS, readCount } from "../../../../services/units/counts.js";
+
 const LEVELS = new RegExp(
-  String.raw`,? ?\b(?:(?:up to|down to|within|at most|going|to|for)(?: the next)? )?(?:(?<count>[1-9]\d{0,5}|${NUMBERS.join("|")}) (?:levels?|layers?)(?: (?:deep|down))?|(?:at |to )?(?:a )?depth (?:of )?(?<depth>[1-9]\d{0,5}))\b`,
+  String.raw`,? ?\b(?:(?:up to|down to|within|at most|going|to|for)(?: the next)? )?(?:(?<count>[1-9]\d{0,5}|(?!zero)${COUNT_WORDS}) (?:levels?|layers?)(?: (?:deep|down))?|(?:at |to )?(?:a )?depth (?:of )?(?<depth>[1-9]\d{0,5}))\b`,
   "i",
 );
+const ONE_LEVEL = new RegExp(String.raw`^(?:\d+|${COUNT_WORDS}) (?:level|layer)s?$`, "i");
 const ANY =
   /,? ?\b(?:(?:both |either )?direct(?:ly)? (?:or|and) indirect(?:ly)?|(?:at|on|across) (?:any|all|every) (?:depth|level)s?|all levels|all the way down|recursively|in total|altogether|overall|(?:including|with|and) (?:the )?(?:indirect(?: reports| ones)?|sub-?teams|their (?:reports|teams))|whole|entire|full|complete|extended|total)\b/gi;
 const DIRECT = /,? ?\b(?:(?:only|just) )?(?:direct(?:ly)?|immediate(?:ly)?)(?: only)?\b/gi;
@@ -22,14 +24,13 @@ export function readReach(text: string): Reach | undefined {
   const levels = LEVELS.exec(text);
   const count = (levels?.groups?.count ?? levels?.groups?.depth)?.toLowerCase();
   // "Two levels below Ann" means that level alone, and "within two levels" all down to it.
-  if (levels && /^\w+ (?:level|layer)s?$/i.test(levels[0].trim()) && levels.index + levels[0].length < text.length)
-    return undefined;
+  if (levels && ONE_LEVEL.test(levels[0].trim()) && levels.index + levels[0].length < text.length) return undefined;
   const plain = text.replace(LEVELS, "");
   const shallow = plain.replace(ANY, "");
   const bare = shallow.replace(DIRECT, "");
   const [any, direct] = [shallow !== plain, bare !== shallow];
   if (direct && (any || count)) return undefined;
-  const said = count ? NUMBERS.indexOf(count) + 1 || Number(count) : any ? "any" : direct ? 1 : undefined;
+  const said = count ? readCount(count) : any ? "any" : direct ? 1 : undefined;
   return {
     rest: bare
       .replace(SELF, "")

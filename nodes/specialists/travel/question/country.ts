@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { fold } from "../../../../services/text/words.js";
+import { fold, tidied } from "../../../../services/text/words.js";
 import { Fact } from "../../../../services/travel/facts.js";
 import { defineWorkflow, type ReadContext, type SlotReading } from "../../../../state/workflow.js";
 import { COUNTRY_TOPIC } from "../words.js";
-import { isDataWord, tidied, vocabulary } from "./own-data.js";
+import { isDataWord, vocabulary } from "./own-data.js";
 
 const Request = z.object({ countries: z.array(z.string()), facts: z.array(Fact) });
 type Request = z.infer<typeof Request>;

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { fold } from "../../../../services/text/words.js";
+import { fold, tidied } from "../../../../services/text/words.js";
 import { findPeriods } from "../../../../services/time/periods.js";
 import { PLACE_NAME, Section } from "../../../../services/travel/guide.js";
 import { defineWorkflow, type ReadContext, type SlotReading } from "../../../../state/workflow.js";
 import { GUIDE_TOPIC } from "../words.js";
 import { findPlace, readGuideWords } from "./guide-words.js";
-import { isDataWord, tidied } from "./own-data.js";
+import { isDataWord } from "./own-data.js";
 
 const Request = z.object({ place: z.string(), sections: z.array(Section) });
 type Request = z.infer<typeof Request>;

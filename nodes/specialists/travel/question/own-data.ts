@@ -13,11 +13,4 @@ export function isDataWord(words: string, { tables }: Catalogue): boolean {
   return names.some((name) => stems(name).includes(stems(words)));
 }
 
-/** One line, without the manners around it. */
-export const tidied = (question: string): string =>
-  question
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/(?:,? (?:please|thanks))?[ .?!]*$/i, "");
-
 export const vocabulary = (words: string) => new Set(words.split(/\s+/));

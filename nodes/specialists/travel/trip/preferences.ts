@@ -3,10 +3,11 @@ import { DIET_WORDS, dietsIn } from "../../../../services/food/diets.js";
 import { Diner } from "../../../../services/food/records.js";
 import { findFoodTables } from "../../../../services/food/tables.js";
 import { name, rowCount } from "../../../../services/text/prose.js";
+import { blanked } from "../../../../services/text/spans.js";
 import { fold, listOf } from "../../../../services/text/words.js";
 import { defineWorkflow, type ReadContext, type SlotReading } from "../../../../state/workflow.js";
 import { addFoodSteps, stepList, Wanted } from "./food-steps.js";
-import { assumedOf, blank, describeTeam, readTeam, Team } from "./read-team.js";
+import { assumedOf, describeTeam, readTeam, Team } from "./read-team.js";
 import { dinerLines } from "./render-diners.js";
 import { recordsOf } from "./rows.js";
 import { CHANGES } from "./wording.js";
@@ -59,7 +60,7 @@ async function readRequest(text: string, { previous, data }: ReadContext): Promi
     return undefined;
   const found = readTeam(text, last?.team);
   const team = found?.value ?? last?.team;
-  const asked = team && readWanted(fold((found ? [found, ...(found.also ?? [])] : []).reduce(blank, text)));
+  const asked = team && readWanted(fold((found ? [found, ...(found.also ?? [])] : []).reduce(blanked, text)));
   if (!team || !asked) return undefined;
   const changes = last && CHANGES.test(text);
   if (!(found ? asked.said || changes : asked.said && (changes || /\b(they|their)\b|^who\b/i.test(text))))

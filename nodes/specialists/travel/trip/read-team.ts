@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { findTeam } from "../../../../services/people/find-team.js";
+import { blanked, spanOf } from "../../../../services/text/spans.js";
 import { fold } from "../../../../services/text/words.js";
 import type { Assumption } from "../../../../state/evidence.js";
 import type { Found } from "../../../../state/workflow.js";
@@ -12,11 +13,6 @@ const AND_THEIR_TEAM = new RegExp(`(?<=\\S )${NAME} (?:and|with) (?:his|her|thei
 const HEAD =
   /\b(?:(including|include|with|plus|and|counting)|(?:without|excluding|not (?:including|counting)))\s+(?=(\S+)(?: (\S+))?)/giu;
 
-export const blank = (text: string, { start, end }: { start: number; end: number }): string =>
-  text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
-
-export const spanOf = (match: RegExpExecArray) => ({ start: match.index, end: match.index + match[0].length });
-
 /** The team that the text names. With an `earlier` one, "including Raj" alone changes that. */
 export function readTeam(text: string, earlier?: Team): Found<Team> | undefined {
   const together = AND_THEIR_TEAM.exec(text);
@@ -27,7 +23,7 @@ export function readTeam(text: string, earlier?: Team): Found<Team> | undefined 
   if (!team) return undefined;
   const own = [...fold(team.person).split(" "), "him", "her", "himself", "herself"];
   const isOwn = (word = "") => own.includes(fold(word));
-  const head = [...(found ? blank(text, found) : text).matchAll(HEAD)].find((match) => isOwn(match[2]));
+  const head = [...(found ? blanked(text, found) : text).matchAll(HEAD)].find((match) => isOwn(match[2]));
   if (!head) return found && { value: team, start: found.start, end: found.end };
   const [, included, first = "", second = ""] = head;
   const span = { start: head.index, end: spanOf(head).end + first.length + (isOwn(second) ? second.length + 1 : 0) };

@@ -1,10 +1,10 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
+import { blanked, spanOf } from "../../../../services/text/spans.js";
 import { WEEKDAYS } from "../../../../services/time/calendar.js";
 import { findPeriods } from "../../../../services/time/periods.js";
 import { COUNT_WORDS, readCount } from "../../../../services/units/counts.js";
 import type { Found, ReadContext, SlotReading } from "../../../../state/workflow.js";
-import { blank, spanOf } from "./read-team.js";
 
 export const MOST_DAYS = 14;
 
@@ -60,7 +60,7 @@ function readDates(text: string, context: ReadContext): SlotReading<When & { exa
     return { value: { from, ...(weekend && { days: ahead === 0 && untilDay < 0 ? 1 : 2 }) }, ...spanOf(coming) };
   }
   const starting = STARTING.exec(text);
-  const [found] = findPeriods(starting ? blank(text, spanOf(starting)) : text, context);
+  const [found] = findPeriods(starting ? blanked(text, spanOf(starting)) : text, context);
   if (!found) return undefined;
   const span = { start: found.start, end: found.end };
   if (found.problem) return { doubt: { message: found.problem, span } };
@@ -80,7 +80,7 @@ function readDates(text: string, context: ReadContext): SlotReading<When & { exa
 
 export function readWhen(text: string, context: ReadContext): SlotReading<When> {
   const length = readLength(text);
-  const dates = readDates(length ? blank(text, length) : text, context);
+  const dates = readDates(length ? blanked(text, length) : text, context);
   if (dates && "doubt" in dates) return dates;
   const [first, second] = [length, dates].flatMap((found) => (found ? { start: found.start, end: found.end } : []));
   if (!first) return undefined;

@@ -1,7 +1,8 @@
+import { spanOf } from "../../../../services/text/spans.js";
 import type { Found, ReadContext, SlotReading, SlotValues } from "../../../../state/workflow.js";
-import { readTeam, spanOf, Team } from "./read-team.js";
+import { readTeam, Team } from "./read-team.js";
 import { readWhen, When } from "./read-when.js";
-import { CHANGES, isKnown, namesData } from "./wording.js";
+import { CHANGES, isInDataNames, isKnown } from "./wording.js";
 
 const PREFERENCES =
   /\b(?:(?:food|dietary|diet|meal|eating) (?:preferences?|needs|requirements|restrictions|habits)|preferences|diets?|allergies)\b/gi;
@@ -54,7 +55,7 @@ async function readPlace(text: string, { request, followUp, data }: ReadContext)
     /\b(?:for|of)\s+$/i.test(text.slice(0, start)) || /^\s+(?:trip|itinerary)\b/i.test(text.slice(end));
   const named = runs.filter(({ capital, start }) => capital && !/\b(?:from|with)\s$/i.test(text.slice(0, start)));
   const place = named.find(led) ?? runs.find(led) ?? named[0] ?? (plain ? runs.find(placed) : undefined);
-  if (followUp) return place && !namesData(place.value, await data.catalogue()) ? place : undefined;
+  if (followUp) return place && !isInDataNames(place.value, await data.catalogue()) ? place : undefined;
   const other = unknownRuns(text).find(({ start }) => start !== place?.start);
   // Otherwise a model would take the request, and its prose could call a dish safe or healthy.
   if (!other || !CONCERNS_DIETS.test(request)) return place;

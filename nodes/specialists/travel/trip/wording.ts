@@ -49,7 +49,8 @@ const NAMES_ONE =
   /\b(?:itinerary|(?:trip|travel) plan)\b(?=.* (?:for|to|in|of) )|\S+ itinerary\W*$|\b(?:itinerary|(?:trip|travel) plan) (?:for|to|in|of) /i;
 const QUESTION = /^\W*(?:how (?:many|much)|which|who|when|why|did|what (?:is|was|does|did)(?! a good))\b/i;
 
-export const namesData = (word: string, { tables }: Catalogue): boolean =>
+/** Whether the word is in the name of a table or a column. */
+export const isInDataNames = (word: string, { tables }: Catalogue): boolean =>
   tables.some(({ name, columns }) =>
     [name, ...columns.map((column) => column.name)].some((each) =>
       fold(each)
@@ -64,7 +65,7 @@ export async function asksForTrip(request: string, { data }: ReadContext): Promi
   if (PLANS.test(request)) return true;
   const mention = ASKS_FOR_ONE.test(request) || NAMES_ONE.test(request);
   const noun = mention && (/itinerary|travel/i.exec(request) ?? new RegExp(NOUN, "i").exec(request));
-  return noun ? !namesData(noun[0], await data.catalogue()) : false;
+  return noun ? !isInDataNames(noun[0], await data.catalogue()) : false;
 }
 
 /** How a change to the last request opens or ends. "Show me Sarah's team" is a new question. */

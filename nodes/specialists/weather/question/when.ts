@@ -1,3 +1,4 @@
+import { blanked } from "../../../../services/text/spans.js";
 import { WEEKDAYS } from "../../../../services/time/calendar.js";
 import { DAY_PARTS } from "../../../../services/time/clock.js";
 import { findHours } from "../../../../services/time/hours.js";
@@ -87,7 +88,7 @@ export function readWhen(
   let rest = question;
   const take = (start: number, end: number) => {
     const words = rest.slice(start, end);
-    rest = rest.slice(0, start) + " ".repeat(end - start) + rest.slice(end);
+    rest = blanked(rest, { start, end });
     return words;
   };
   const neighbour = findNeighbouringPeriod(question, earlier);

@@ -35,6 +35,7 @@ describe("on the sample", () => {
     ["how many people work under raj", ALL],
     ["Give me a headcount for Raj's entire team", ALL],
     ["Who reports to Raj, up to 2 levels?", ALL],
+    ["Who reports to Raj, up to twelve levels?", ALL],
     ["Name the people Sarah manages", SARAHS],
     ["Tell me who Priya's manager is", "Raj"],
     ["Leila's boss's boss?", "Raj"],

@@ -197,6 +197,7 @@ describe("the building", () => {
     ["20 m² wall 8 m² window", { wallArea: 20, windowArea: 8 }],
     ["walls 20 m2 at 0.5 W/m2K, roof 40 m2 (0.2)", { wallArea: 20, wallUValue: 0.5, roofArea: 40, roofUValue: 0.2 }],
     ["window U-value of 1.1 and U = 0.3 for the walls", { windowUValue: 1.1, wallUValue: 0.3 }],
+    ["twenty-five people", { people: 25 }],
     ["three people, 90 W per person, ±10%", { people: 3, heatPerPerson: 90, uncertainty: 10 }],
     ["from 8 h to 18 h, in February 2025 users worked until 18:00 people say", {}],
   ])("is read from: %s", (text, expected) => expect(quantities(text)).toEqual(expected));
