@@ -33,6 +33,10 @@ export function formatNumber(value: number, { exact = false } = {}): string {
   return FORMATS[size < 1 ? "small" : size < 10_000 ? "usual" : "large"](value + 0);
 }
 
+/** "1 row", "1,200 rows" */
+export const counted = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** "25 K" also reads as 25,000. */
 const spelt = (unit: string): string =>
   unit === "K·h" ? "kelvin-hours" : unit.replace(/^K\b/, "kelvin").replace(/^kelvin\/K$/, "kelvin per kelvin");

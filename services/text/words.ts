@@ -24,6 +24,10 @@ export function listOf(items: string[], type: keyof typeof lists = "conjunction"
   return lists[type].format(items);
 }
 
+/** At most so many items, and then a word for the rest. */
+export const firstFew = <Item>(items: Item[], most: number, rest = "others"): (Item | string)[] =>
+  items.length > most ? [...items.slice(0, most), rest] : items;
+
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A request on one line, without its last marks or a closing "please". */

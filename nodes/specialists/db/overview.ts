@@ -3,7 +3,7 @@ import { findTable } from "../../../services/query/paths.js";
 import { describeColumn } from "../../../services/query/words/values.js";
 import { byCentrality, suggestQuestions } from "../../../services/sources/catalogue/suggest.js";
 import { cell, formatLabel, name, rowCount, series } from "../../../services/text/prose.js";
-import { listOf } from "../../../services/text/words.js";
+import { firstFew, listOf } from "../../../services/text/words.js";
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { Prose } from "../../../state/evidence.js";
 import { defineTool, type RenderContext } from "../../../state/specialist.js";
@@ -97,13 +97,7 @@ export function renderOverview(
           ],
         ]
       : [];
-  const labels = ({ columns }: TableInfo) =>
-    name(
-      listOf([
-        ...columns.slice(0, MOST_COLUMNS).map(describeColumn),
-        ...(columns.length > MOST_COLUMNS ? ["more"] : []),
-      ]),
-    );
+  const labels = ({ columns }: TableInfo) => name(listOf(firstFew(columns.map(describeColumn), MOST_COLUMNS, "more")));
   if (one)
     return [
       [

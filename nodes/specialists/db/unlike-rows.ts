@@ -12,15 +12,14 @@ import {
   type ValueOutput,
 } from "../../../services/query/bound.js";
 import { describeField, describeValue } from "../../../services/query/words/values.js";
-import { listOf } from "../../../services/text/words.js";
+import { firstFew, listOf } from "../../../services/text/words.js";
 import type { Catalogue } from "../../../state/catalogue.js";
 import { AssayError } from "../../../state/errors.js";
 import type { Filter, Query } from "../../../state/query.js";
 import type { ToolContext } from "../../../state/specialist.js";
 import { type Asked, kindsOf, MOST_NAMED } from "./kinds.js";
 
-const named = (kinds: string[]) =>
-  listOf(kinds.length > MOST_NAMED ? [...kinds.slice(0, MOST_NAMED), "others"] : kinds);
+const named = (kinds: string[]) => listOf(firstFew(kinds, MOST_NAMED));
 
 const isAmong = (outputs: ValueOutput[], { field }: FieldValue) =>
   outputs.some(({ value }) => value.kind === "field" && value.field.column === field.column);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Reply } from "../../../services/mcp/reply.js";
+import { formatNumber } from "../../../services/text/prose.js";
 import { listOf } from "../../../services/text/words.js";
 import type { Result } from "../../../state/specialist.js";
 import { jsonIn, toTable } from "./to-table.js";
@@ -21,7 +22,7 @@ export function toResult(reply: Reply, { server, tool, key }: { server: string; 
   });
   const cuts = [...(tabled?.cuts ?? [])];
   if (text.length > MOST_CHARACTERS) {
-    cuts.push(`Only the first ${MOST_CHARACTERS.toLocaleString("en")} characters of the reply were kept.`);
+    cuts.push(`Only the first ${formatNumber(MOST_CHARACTERS)} characters of the reply were kept.`);
   }
   const media = [...new Set(reply.leftOut.map((kind) => MEDIA[kind] ?? "a file that is not text"))];
   return {

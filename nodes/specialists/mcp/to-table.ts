@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { uniqueName } from "../../../services/sources/catalogue/names.js";
+import { formatNumber } from "../../../services/text/prose.js";
 import type { Rows } from "../../../state/table.js";
 
 const MOST_ROWS = 10_000;
@@ -87,7 +88,7 @@ export function toTable(value: unknown): Tabled {
     return name === "complete" ? inner === false : MORE_FOLLOWS.test(name) && Boolean(inner);
   });
   const cuts = [
-    items.length > MOST_ROWS && `Only the first ${MOST_ROWS.toLocaleString("en")} rows of the reply were kept.`,
+    items.length > MOST_ROWS && `Only the first ${formatNumber(MOST_ROWS)} rows of the reply were kept.`,
     paths.size > MOST_COLUMNS && `Only the first ${MOST_COLUMNS} columns of the reply were kept.`,
     saysMore && "The server says that it has more rows than it gave.",
   ];

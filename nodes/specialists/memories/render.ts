@@ -1,3 +1,4 @@
+import { clipped } from "../../../services/text/clipped.js";
 import { cell, formatLabel, name } from "../../../services/text/prose.js";
 import type { Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";
@@ -15,8 +16,7 @@ const defined = (text: unknown, { id }: Table): Prose => ({
 });
 
 function quoted(text: unknown): Prose {
-  const line = String(text).replace(/\s+/g, " ");
-  return name(`"${line.length > LONGEST_QUESTION ? `${line.slice(0, LONGEST_QUESTION)}…` : line}"`);
+  return name(`"${clipped(String(text).replace(/\s+/g, " "), LONGEST_QUESTION)}"`);
 }
 
 const scopeIn = (params: StepResult["params"]) => name(describeAsked(Asked.loose().parse(params)));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { definitionId } from "../../../services/memory/definition.js";
 import type { Memory } from "../../../services/memory/index.js";
+import { formatNumber } from "../../../services/text/prose.js";
 import { defineTool, type Tool } from "../../../state/specialist.js";
 import type { Column } from "../../../state/table.js";
 import { demandDefinition, demandForgetting } from "./consent.js";
@@ -61,7 +62,7 @@ export function memoryTools(memory: Memory): Tool[] {
       const shown = all.filter((each) => !phrase || definitionId(each.phrase) === definitionId(phrase));
       const rows = shown.map(({ phrase, meaning, at }) => [phrase, meaning, localTime(at, timeZone)]);
       const count = phrase ? 0 : await memory.count(user);
-      const questions = `I remember ${count.toLocaleString("en-US")} of your questions. Ask "What did I ask?" to see the latest.`;
+      const questions = `I remember ${formatNumber(count)} of your questions. Ask "What did I ask?" to see the latest.`;
       return {
         table: { columns: [...labels("phrase", "means"), when], rows },
         interpretation: phrase ? `Your definition of "${phrase}"` : "What is remembered for you",

@@ -1,7 +1,7 @@
-import pluralize from "pluralize";
 import { bindQuery } from "../../../services/query/bind/query.js";
 import { tablesOf } from "../../../services/query/bound.js";
 import { describeConditions } from "../../../services/query/words/conditions.js";
+import { rowsOf } from "../../../services/query/words/values.js";
 import { meaningInData, phraseKey } from "../../../services/sources/catalogue/own-terms.js";
 import { byCentrality } from "../../../services/sources/catalogue/suggest.js";
 import { fold, listOf } from "../../../services/text/words.js";
@@ -33,7 +33,6 @@ const BARE_BOUND =
   /^(?:over|under|above|below|(?:more|less|fewer|greater) than|at (?:least|most)|between|and|[\d\s,.<>=-])+$/i;
 const LATER_MS = 400 * 86_400_000;
 
-const rowsOf = ({ label }: TableInfo) => pluralize(label);
 const namesOf = ({ name, label, synonyms }: TableInfo) => [name, label, ...synonyms].map(phraseKey);
 
 /** The tables and columns that the words name outright. */

@@ -1,4 +1,5 @@
 import { name, rowCount, series } from "../../../services/text/prose.js";
+import { firstFew } from "../../../services/text/words.js";
 import type { Prose } from "../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../state/specialist.js";
 import type { Table } from "../../../state/table.js";
@@ -10,8 +11,7 @@ const text = (value: unknown) => name(String(value));
 const titled = ([person, title]: Row) => text(title ? `${person} (${title})` : person);
 
 function listed(rows: Row[], items: number): Prose {
-  const shown = rows.slice(0, Math.max(1, items)).map(titled);
-  return series(rows.length > shown.length ? [...shown, "others, who are in the table"] : shown);
+  return series(firstFew(rows.map(titled), Math.max(1, items), "others, who are in the table"));
 }
 
 const members: Wording = (table, { person, depth, include_self }, items) => {

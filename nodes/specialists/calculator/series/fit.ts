@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { counted } from "../../../../services/text/prose.js";
 import { defineTool } from "../../../../state/specialist.js";
 import type { Column } from "../../../../state/table.js";
 import { declined, isTemperature } from "../amount.js";
 import { powersOf, product, writeUnit } from "../unit-text.js";
 import { GRAIN_NAMES } from "./clock.js";
-import { counted, Name, pairSeries } from "./pairing.js";
+import { Name, pairSeries } from "./pairing.js";
 import { bearsOnSeries } from "./topic.js";
 
 const FEWEST_PAIRS = 3;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatLabel, formatNumber, isMeasure } from "../../../../services/text/prose.js";
+import { counted, formatLabel, isMeasure } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import { readUnit } from "../../../../services/units/spellings.js";
 import { AssayError } from "../../../../state/errors.js";
@@ -32,8 +32,6 @@ export interface Paired extends Pick<Timeline, "stamps" | "starts" | "step" | "l
   warnings: string[];
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const wasOrWere = (count: number): string => (count === 1 ? "was" : "were");
 
 /** Power and temperature never add up over time, though the power of two meters does. */

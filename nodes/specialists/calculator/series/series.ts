@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isMeasure } from "../../../../services/text/prose.js";
+import { counted, isMeasure } from "../../../../services/text/prose.js";
 import { snakeCase } from "../../../../services/text/words.js";
 import { AssayError } from "../../../../state/errors.js";
 import { defineTool, type ToolContext } from "../../../../state/specialist.js";
@@ -10,7 +10,7 @@ import { factorBetween } from "../unit-scale.js";
 import { powersOf, writeUnit } from "../unit-text.js";
 import { DAY, describeStep, GRAIN_NAMES, GRAINS, type Grain, HOUR, writeStamp } from "./clock.js";
 import { overColumns, ROW_FUNCTIONS, rescaled, type Vector } from "./columnwise.js";
-import { addsUp, bucketsOf, counted, wasOrWere } from "./pairing.js";
+import { addsUp, bucketsOf, wasOrWere } from "./pairing.js";
 import { COVERED, type Timeline, timeColumnOf, timelineOf, timeOutput } from "./timeline.js";
 import { bearsOnSeries } from "./topic.js";
 

@@ -46,7 +46,7 @@ export function renderFigures(sheet: Sheet): Prose[] {
   return [[lead, series(facts), "."]];
 }
 
-export function counted(sheet: Sheet, count: unknown, shown: Prose, noun: string, rest: string): Prose {
+export function thereAre(sheet: Sheet, count: unknown, shown: Prose, noun: string, rest: string): Prose {
   const lead = count === 1 && sheet.context.tone !== "casual" ? "There is " : sheet.thereAre;
   return [lead, count === 0 ? "no" : shown, " ", sheet.words((count === 1 ? noun : pluralOf(noun)) + rest)];
 }
@@ -64,7 +64,7 @@ function countOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
       : `${describeConditions(measure.conditions)} among ${rowsOf(table)}${describeConditions(conditions)}`;
   const rest = value && measure.route.length === 0 ? where && ` among ${rowsOf(table)}${where}` : among;
   const noun = value ? `different ${describeGroup(value)}` : measure.table.label;
-  return [counted(sheet, sheet.value(0, output), sheet.cell(0, output), noun, rest), "."];
+  return [thereAre(sheet, sheet.value(0, output), sheet.cell(0, output), noun, rest), "."];
 }
 
 function nothingFor(sheet: Sheet, output: MeasureOutput): Prose {
@@ -185,7 +185,7 @@ export function renderOverGroups(sheet: Sheet): Prose[] {
   const shown = cell(table, 0, 0, { exact: sheet.context.tone === "technical" });
   const [first] = query.measures;
   const fn = query.overGroups?.fn ?? "count";
-  if (fn === "count" || !first) return [[counted(sheet, value, shown, noun, describeHaving(query) + among), "."]];
+  if (fn === "count" || !first) return [[thereAre(sheet, value, shown, noun, describeHaving(query) + among), "."]];
   const chosen = query.limit === undefined ? "" : ` the first ${query.limit}`;
   const groups = `${chosen} ${pluralOf(noun)}${describeHaving(query) || ` that have ${pluralize(aggregatesOf(first.measure)[0]?.table.label ?? "row")}`}${among}`;
   if (value === null) return [[sheet.thereAre, "no", sheet.words(groups), "."]];

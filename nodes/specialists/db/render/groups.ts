@@ -12,7 +12,7 @@ import { rowCount, series } from "../../../../services/text/prose.js";
 import { capitalize, listOf } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { namingColumns } from "../label.js";
-import { counted, countsOf, sidesOf } from "./figures.js";
+import { countsOf, sidesOf, thereAre } from "./figures.js";
 import { factsOf } from "./rows.js";
 import type { Sheet } from "./sheet.js";
 
@@ -30,7 +30,7 @@ export function renderGroups(sheet: Sheet): Prose[] {
   if (!first) {
     const which =
       query.limit === undefined
-        ? counted(sheet, table.row_count, rowCount(table), `different ${noun}`, among)
+        ? thereAre(sheet, table.row_count, rowCount(table), `different ${noun}`, among)
         : ["The first ", sheet.words(pluralOf(noun) + among)];
     return [[which, starting, series(shown.map((_, row) => sheet.label(row))), "."]];
   }
@@ -99,7 +99,7 @@ export function renderGroups(sheet: Sheet): Prose[] {
     ];
   }
   if (having) {
-    const which = counted(sheet, table.row_count, rowCount(table), noun, `${having}${among && `,${among}`}`);
+    const which = thereAre(sheet, table.row_count, rowCount(table), noun, `${having}${among && `,${among}`}`);
     return [
       [
         which,

@@ -5,7 +5,7 @@ import { rowsOf } from "../../../../services/query/words/values.js";
 import { rowCount, series } from "../../../../services/text/prose.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { namingColumns } from "../label.js";
-import { counted, countsOf } from "./figures.js";
+import { countsOf, thereAre } from "./figures.js";
 import type { Sheet } from "./sheet.js";
 
 /** Of a single row. Its other columns are in the table. */
@@ -42,7 +42,7 @@ export function renderRows(sheet: Sheet): Prose[] {
           sheet.words(query.table.label + best + (best && where ? `, among those${where},` : where)),
           naming.length > 0 ? " is " : " has ",
         ]
-      : [counted(sheet, 1, rowCount(table), query.table.label, where), ": "];
+      : [thereAre(sheet, 1, rowCount(table), query.table.label, where), ": "];
     const named = naming.length > 0 ? [sheet.label(0), facts.length > 0 ? ", with " : ""] : "";
     return [[which, named, series(facts), "."]];
   }
@@ -63,7 +63,7 @@ export function renderRows(sheet: Sheet): Prose[] {
   if (!limited)
     return [
       [
-        counted(sheet, table.row_count, rowCount(table), query.table.label, where),
+        thereAre(sheet, table.row_count, rowCount(table), query.table.label, where),
         whole ? ": " : ", starting with ",
         series(items),
         ".",

@@ -2,7 +2,7 @@ import { bindQuery } from "../../../../services/query/bind/query.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { rowsOf } from "../../../../services/query/words/values.js";
 import { cell, figure, name, restated, series } from "../../../../services/text/prose.js";
-import { listOf } from "../../../../services/text/words.js";
+import { firstFew, listOf } from "../../../../services/text/words.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
 import type { RenderContext } from "../../../../state/specialist.js";
 import type { Table } from "../../../../state/table.js";
@@ -63,11 +63,7 @@ export function renderChange(params: Record<string, unknown>, table: Table, cont
   const [first, ...others] = leaders.values();
   if (!first) return [...opening, "The data has no categories to split that change by."];
   if (first.length === 0) {
-    const tried = [...leaders.keys()];
-    const named = listOf(
-      tried.length > MOST_NAMED ? [...tried.slice(0, MOST_NAMED), "other group"] : tried,
-      "disjunction",
-    );
+    const named = listOf(firstFew([...leaders.keys()], MOST_NAMED, "other group"), "disjunction");
     return [...opening, ["The change is spread fairly evenly: no ", name(named), " stands out for its size."]];
   }
   // Two columns that pick out the same rows tell one story.

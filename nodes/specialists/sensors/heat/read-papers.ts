@@ -1,3 +1,4 @@
+import { clipped } from "../../../../services/text/clipped.js";
 import { type Span, spanOf } from "../../../../services/text/spans.js";
 import type { ReadContext, SlotReading } from "../../../../state/workflow.js";
 import { beyondRules, foundIn, holds, phrase, spansOf } from "./spans.js";
@@ -66,7 +67,7 @@ export function withoutTopic(text: string): string {
 export function sentenceWith(pattern: RegExp, text: string): string | undefined {
   const sentence = text.split(/(?<=[.?!;])\s+(?=\p{L})|\n|,? (?:and )?then /u).find((each) => holds(pattern, each));
   const words = sentence?.trim().replace(/^then,? |[.?!;]$/gi, "");
-  return words && words.length > LONGEST_QUOTE ? `${words.slice(0, words.lastIndexOf(" ", LONGEST_QUOTE))} …` : words;
+  return words && clipped(words, LONGEST_QUOTE);
 }
 
 export function readPapers(text: string, { followUp, request }: ReadContext): SlotReading<Papers> {

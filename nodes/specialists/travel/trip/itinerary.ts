@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Diner } from "../../../../services/food/records.js";
-import { listOf } from "../../../../services/text/words.js";
+import { firstFew, listOf } from "../../../../services/text/words.js";
 import { defineTool } from "../../../../state/specialist.js";
 import { MOST_DAYS } from "./read-when.js";
 import { tableOf } from "./rows.js";
@@ -27,11 +27,10 @@ export const itineraryTool = defineTool({
   suits: () => false,
   run({ guide, diners, ...wishes }) {
     const { stops, barred, fitting } = schedule(guide, diners, wishes);
-    const named = barred.slice(0, MOST_NAMED).map(({ listing, allergen }) => `${listing.name} (${allergen})`);
-    const others = barred.length > MOST_NAMED ? ["others"] : [];
+    const named = barred.map(({ listing, allergen }) => `${listing.name} (${allergen})`);
     const warnings = [
       barred.length > 0 &&
-        `Left out, as the guide's text touches on a recorded allergy: ${listOf([...named, ...others])}.`,
+        `Left out, as the guide's text touches on a recorded allergy: ${listOf(firstFew(named, MOST_NAMED))}.`,
       fitting === 0 && "The guide lists no place to eat that I could use, so the plan has no meals.",
       fitting > 0 &&
         fitting < 2 * wishes.days &&

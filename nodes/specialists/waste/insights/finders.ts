@@ -1,5 +1,6 @@
 import { cell, name, SMALL_SAMPLE, series } from "../../../../services/text/prose.js";
 import { countOf, meanOf, rowsPassing, shareOf } from "../../../../services/text/tallies.js";
+import { firstFew } from "../../../../services/text/words.js";
 import type { Prose, RowTest } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
 
@@ -21,8 +22,12 @@ export const valueAt = (table: Table, row: number, column: string) => table.rows
 export const nameOf = (table: Table, row: number) => String(valueAt(table, row, "name") ?? valueAt(table, row, "id"));
 
 function named(table: Table, rows: number[]): Prose {
-  const names = rows.slice(0, MOST_NAMED).map((row): Prose => name(nameOf(table, row)));
-  return series(rows.length > MOST_NAMED ? [...names, "others"] : names);
+  return series(
+    firstFew(
+      rows.map((row) => name(nameOf(table, row))),
+      MOST_NAMED,
+    ),
+  );
 }
 
 /** The given rows by their value in a column, the largest group first. */
@@ -120,7 +125,7 @@ export const mostFrequent =
     if (table.row_count < 2 || rows.length === 0 || (groups.length === 1 && chosenBy(by))) return undefined;
     const tied = groups.filter(([, own]) => own.length === rows.length).map(([value]) => name(value));
     const count = countOf(table, [{ column: by, oneOf: [value] }]);
-    const shown = series(tied.length > MOST_NAMED ? [...tied.slice(0, MOST_NAMED), "others"] : tied);
+    const shown = series(firstFew(tied, MOST_NAMED));
     return { text: [label, ": ", shown, ", with ", count, tied.length > 1 ? " each." : "."], rows };
   };
 

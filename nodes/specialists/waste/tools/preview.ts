@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { counted, formatNumber } from "../../../../services/text/prose.js";
 import { capitalize, listOf } from "../../../../services/text/words.js";
 import type { Counts } from "../../../../services/waste/contract.js";
 import type { Change } from "../../../../services/waste/store.js";
@@ -23,8 +24,6 @@ function shown(value: unknown): string {
   return typeof value === "string" && /^[\p{L}\p{N}_:.+-]+$/u.test(value) ? value : JSON.stringify(value);
 }
 
-const records = (count: number) => `${count.toLocaleString("en-US")} record${count === 1 ? "" : "s"}`;
-
 const withSortedKeys = (_: string, value: unknown) =>
   typeof value === "object" && value && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -47,7 +46,7 @@ export function previewOf(changes: Prepared[], unchanged: Prepared[], isSample: 
   });
   const actions = listOf([...new Set(changes.map(actionOf))]);
   return [
-    `${capitalize(actions)} ${records(changes.length)}${placeOf(isSample)}:`,
+    `${capitalize(actions)} ${counted(changes.length, "record")}${placeOf(isSample)}:`,
     ...lines,
     ...(unchanged.length > 0 ? [`Already so, and left alone: ${listOf(unchanged.map(({ id }) => shown(id)))}.`] : []),
     versionOf([...changes, ...unchanged].map(({ before }) => before)),
@@ -58,8 +57,8 @@ export function previewOfReset(counts: Counts, position: string, isSample: boole
   const held = Kind.options.filter((kind) => counts[kind] > 0);
   const total = held.reduce((sum, kind) => sum + counts[kind], 0);
   return [
-    `Delete ALL waste data${placeOf(isSample)}, ${records(total)}:`,
-    ...held.map((kind) => `- ${kind.replaceAll("_", " ")}: ${counts[kind].toLocaleString("en-US")}`),
+    `Delete ALL waste data${placeOf(isSample)}, ${counted(total, "record")}:`,
+    ...held.map((kind) => `- ${kind.replaceAll("_", " ")}: ${formatNumber(counts[kind])}`),
     "This cannot be undone. Approve only to confirm that every record is to go.",
     versionOf(position),
   ].join("\n");

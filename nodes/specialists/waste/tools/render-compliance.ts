@@ -1,4 +1,5 @@
 import { formatLabel, name, series } from "../../../../services/text/prose.js";
+import { firstFew } from "../../../../services/text/words.js";
 import type { Violation } from "../../../../services/waste/compliance.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
@@ -87,8 +88,6 @@ function breaches(table: Table, items: number): Prose[] {
   return Object.entries(BREACHES).flatMap(([type, words]) => {
     const listed = valueAt(table, 0, breachColumn(type));
     if (typeof listed !== "string") return [];
-    const ids = listed.split(BETWEEN_IDS);
-    const named: Prose[] = ids.slice(0, items).map(name);
-    return [[`${words}: `, series(ids.length > items ? [...named, "others"] : named), "."]];
+    return [[`${words}: `, series(firstFew(listed.split(BETWEEN_IDS).map(name), items)), "."]];
   });
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { listOf } from "../../../../services/text/words.js";
+import { firstFew, listOf } from "../../../../services/text/words.js";
 import { dateOf, floorTo, timeOf, wallClock, wallOf } from "../../../../services/weather/clock.js";
 import { lastDay } from "../../../../services/weather/history.js";
 import { isSamePlace } from "../../../../services/weather/own-series.js";
@@ -28,7 +28,7 @@ function roomOrTown(question: string, place: string, rooms: string[]): SlotDoubt
     ...rooms.slice(0, MOST_ROOMS).map((room) => ({ label: room, question: reworded(room) })),
     { label: "the town", question: reworded(`${place} outdoors`) },
   ];
-  const some = listOf([...rooms.slice(0, MOST_ROOMS), ...(rooms.length > MOST_ROOMS ? ["more"] : [])]);
+  const some = listOf(firstFew(rooms, MOST_ROOMS, "more"));
   const message = `The data has no "${place}". It has ${some}. For the weather there, say "the town".`;
   return { doubt: { message, span, choices }, forModel: true };
 }
