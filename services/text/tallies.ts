@@ -1,11 +1,13 @@
 import type { FigureSource, Prose, RowTest } from "../../state/evidence.js";
 import type { Table } from "../../state/table.js";
+import { mean, sum } from "../numbers.js";
+import { columnIndex } from "./cells.js";
 import { figure, formatLabel, formatNumber } from "./prose.js";
 
 /** The numbers of the rows that pass every test. None does if a test's column is absent. */
 export function rowsPassing(table: Table, tests: RowTest[]): number[] {
   const checks = tests.map(({ column, oneOf, above }) => {
-    const index = table.columns.findIndex(({ name }) => name === column);
+    const index = columnIndex(table, column);
     const passes = (cell: unknown) => oneOf?.includes(cell) ?? (typeof cell === "number" && cell > (above ?? NaN));
     return (cells: unknown[]) => index >= 0 && passes(cells[index]);
   });
@@ -40,10 +42,22 @@ export function shareOf(table: Table, where: RowTest[], among: RowTest[] = []): 
 
 /** A column's mean over the rows that pass. */
 export function meanOf(table: Table, column: string, where: RowTest[] = []): Prose {
-  const index = table.columns.findIndex(({ name }) => name === column);
+  const index = columnIndex(table, column);
   const values = rowsPassing(table, where)
     .map((row) => table.rows[row]?.[index])
     .filter((cell) => typeof cell === "number");
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  return figure(mean, { ...sourceOf(table, "mean", `mean of ${column}`, where), column }, table.columns[index]?.unit);
+  return figure(
+    mean(values),
+    { ...sourceOf(table, "mean", `mean of ${column}`, where), column },
+    table.columns[index]?.unit,
+  );
+}
+
+/** A column's total. */
+export function totalOf(table: Table, column: string, options?: { exact?: boolean }): Prose {
+  const index = columnIndex(table, column);
+  const values = table.rows.map((cells) => cells[index]).filter((cell) => typeof cell === "number");
+  const description = `total of ${column}`;
+  const source: FigureSource = { kind: "aggregate", operation: "sum", description, table: table.id, column };
+  return figure(sum(values), source, table.columns[index]?.unit, options);
 }

@@ -1,4 +1,5 @@
 import { byline } from "../../../services/literature/paper.js";
+import { textRows } from "../../../services/text/cells.js";
 import { clipped } from "../../../services/text/clipped.js";
 import { name, rowCount } from "../../../services/text/prose.js";
 import type { Passage, Prose } from "../../../state/evidence.js";
@@ -11,9 +12,6 @@ const TITLE_CHARACTERS = 200;
 /** For the words around an equation, or an abstract, times the `items` that the answer has room for. */
 const CHARACTERS_PER_ITEM = 60;
 const LEAST_CHARACTERS = 140;
-
-const rowsOf = ({ columns, rows }: Table): Row[] =>
-  rows.map((cells) => Object.fromEntries(columns.map((column, at) => [column.name, cells[at]?.toString()])));
 
 function reference({ authors, published, title = "", url, status }: Row): Prose {
   const who = byline({ authors: authors?.split("; ") ?? [], date: published });
@@ -100,7 +98,7 @@ function listing(rows: Row[], table: Table, { params }: StepResult, items: numbe
 export function render(result: StepResult, { items }: RenderContext): Prose[] | undefined {
   const { tool, params, table } = result;
   if (!table) return undefined;
-  const rows = rowsOf(table);
+  const rows = textRows(table);
   if (rows.length > 0)
     return tool === "find_papers" ? listing(rows, table, result, items) : formulation(rows, result, items);
   const period = params.from || params.to ? " for that period" : "";

@@ -1,3 +1,4 @@
+import { textRows } from "../../../services/text/cells.js";
 import { clipped } from "../../../services/text/clipped.js";
 import { cell, fragmentsOf, name } from "../../../services/text/prose.js";
 import { capitalize, fold } from "../../../services/text/words.js";
@@ -34,13 +35,13 @@ function spread(rows: Row[]): Row[] {
     .map(({ row }) => row);
 }
 
-function guide({ columns, rows: cells, source }: Table, { params }: StepResult, items: number): Prose[] {
-  const rows: Row[] = cells.map((row) => Object.fromEntries(columns.map((it, at) => [it.name, row[at]?.toString()])));
+function guide(table: Table, { params }: StepResult, items: number): Prose[] {
+  const rows = textRows(table);
   const asked = Section.array().min(1).catch(Section.options).parse(params.sections);
   const place = name(
     rows.find(({ page = "" }) => fold(page) === fold(String(params.place)))?.page ?? String(params.place),
   );
-  const from = source === SOURCES.sample ? SOURCES.sample : "Wikivoyage (CC BY-SA)";
+  const from = table.source === SOURCES.sample ? SOURCES.sample : "Wikivoyage (CC BY-SA)";
   const [most, room] = asked.length > 2 ? [Math.min(items, 3), CHARACTERS.among] : [items, CHARACTERS.alone];
   return [...new Set(asked)].map((section, index): Prose => {
     const all = spread(rows.filter((row) => row.section === section));

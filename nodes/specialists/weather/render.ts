@@ -1,5 +1,6 @@
-import { cell, figure, formatLabel, name, restated, rowCount, series } from "../../../services/text/prose.js";
-import { meanOf } from "../../../services/text/tallies.js";
+import { columnIndex } from "../../../services/text/cells.js";
+import { cell, formatLabel, name, restated, rowCount, series } from "../../../services/text/prose.js";
+import { meanOf, totalOf } from "../../../services/text/tallies.js";
 import { capitalize } from "../../../services/text/words.js";
 import { WEATHER_CREDIT } from "../../../services/weather/service.js";
 import { type Statistic, VARIABLES } from "../../../services/weather/variables.js";
@@ -38,7 +39,7 @@ function outlook(table: Table, row: number, outputs: Shown[]): Prose {
 
 /** What the rows come to, in one figure for each column. An extreme comes with its time. */
 function overall(table: Table, output: Shown): Prose[] {
-  const { index, statistic, unit, name: column } = output;
+  const { index, statistic, name: column } = output;
   const values = table.rows.flatMap((cells, row) => {
     const value = cells[index];
     return typeof value === "number" ? { row, value } : [];
@@ -46,11 +47,7 @@ function overall(table: Table, output: Shown): Prose[] {
   if (values.length === 0) return [];
   const title = `${titleOf(output)} `;
   if (statistic === "mean") return [[title, meanOf(table, column)]];
-  if (statistic === "sum") {
-    const source = { description: `sum of ${column}`, table: table.id, column, operation: "sum" };
-    const total = values.reduce((sum, { value }) => sum + value, 0);
-    return [[title, figure(total, { kind: "aggregate", ...source }, unit)]];
-  }
+  if (statistic === "sum") return [[title, totalOf(table, column)]];
   const sign = statistic === "max" ? 1 : -1;
   const { row } = values.reduce((best, next) => (sign * next.value > sign * best.value ? next : best));
   const timed = table.columns[0]?.role === "time";
@@ -70,7 +67,7 @@ export function render({ params, table }: StepResult, { items }: RenderContext):
   const input = WeatherInput.safeParse(params).data;
   if (!table || !input) return undefined;
   const outputs = outputsOf(input).flatMap((output) => {
-    const index = table.columns.findIndex((column) => column.name === output.name);
+    const index = columnIndex(table, output.name);
     return index < 0 ? [] : { ...output, index };
   });
   const place = table.source?.startsWith(SERVICE_SOURCE) ? table.source.slice(SERVICE_SOURCE.length) : undefined;

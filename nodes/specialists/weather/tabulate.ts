@@ -1,3 +1,4 @@
+import { mean, sum } from "../../../services/numbers.js";
 import { describePeriod } from "../../../services/time/describe.js";
 import { conversion } from "../../../services/units/convert.js";
 import { timeOf } from "../../../services/weather/clock.js";
@@ -13,11 +14,9 @@ export interface Sample {
   forecast: boolean;
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
 const REDUCE: Record<Statistic, (values: number[]) => number> = {
   sum,
-  mean: (values) => sum(values) / values.length,
+  mean,
   min: (values) => values.reduce((a, b) => Math.min(a, b)),
   max: (values) => values.reduce((a, b) => Math.max(a, b)),
 };

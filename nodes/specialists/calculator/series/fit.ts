@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mean } from "../../../../services/numbers.js";
 import { counted } from "../../../../services/text/prose.js";
 import { defineTool } from "../../../../state/specialist.js";
 import type { Column } from "../../../../state/table.js";
@@ -9,8 +10,6 @@ import { Name, pairSeries } from "./pairing.js";
 import { bearsOnSeries } from "./topic.js";
 
 const FEWEST_PAIRS = 3;
-
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** A slope is per degree of difference, which for Celsius is the kelvin. */
 function slopeUnit(x?: string, y?: string): string | undefined {

@@ -1,13 +1,5 @@
-import {
-  cell,
-  columnLabel,
-  figure,
-  isMeasure,
-  name,
-  rowCount,
-  rowLabel,
-  series,
-} from "../../../../services/text/prose.js";
+import { cell, columnLabel, isMeasure, name, rowCount, rowLabel, series } from "../../../../services/text/prose.js";
+import { totalOf } from "../../../../services/text/tallies.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../../state/specialist.js";
 import type { Table } from "../../../../state/table.js";
@@ -51,16 +43,7 @@ export function renderSeries(
     const [least, most] = [-1, 1].map((sign) =>
       rows.reduce((a, b) => (sign * (at(b) - at(a)) > 0 ? b : a), rows[0] ?? 0),
     );
-    const source = {
-      kind: "aggregate" as const,
-      description: `total of ${column.name}`,
-      table: table.id,
-      column: column.name,
-    };
-    const sum = rows.reduce((total, row) => total + at(row), 0);
-    const total = column.additive
-      ? [" totals ", figure(sum, { ...source, operation: "sum" }, column.unit), ", and"]
-      : "";
+    const total = column.additive ? [" totals ", totalOf(table, column.name), ", and"] : "";
     const grain = GRAIN_NAMES.find((each) => each === table.columns[0]?.name);
     if (at(least ?? 0) === at(most ?? 0))
       return [

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sum } from "../../../../services/numbers.js";
 import { counted, isMeasure } from "../../../../services/text/prose.js";
 import { snakeCase } from "../../../../services/text/words.js";
 import { AssayError } from "../../../../state/errors.js";
@@ -25,18 +26,17 @@ type Reduction = NonNullable<Measure["fn"]>;
 
 /** Over the cells that have a value, and the hours for which each holds. */
 const REDUCTIONS: Record<Reduction, (cells: number[], hours: number[]) => number> = {
-  mean: (cells, hours) => REDUCTIONS.integral(cells, hours) / total(hours),
+  mean: (cells, hours) => REDUCTIONS.integral(cells, hours) / sum(hours),
   min: (cells) => cells.reduce((a, b) => Math.min(a, b)),
   max: (cells) => cells.reduce((a, b) => Math.max(a, b)),
-  sum: (cells) => total(cells),
-  integral: (cells, hours) => total(cells.map((cell, at) => cell * (hours[at] ?? 0))),
-  hours: (_, hours) => tidy(total(hours)),
-  hours_positive: (cells, hours) => tidy(total(hours.filter((_, at) => (cells[at] ?? 0) > 0))),
+  sum,
+  integral: (cells, hours) => sum(cells.map((cell, at) => cell * (hours[at] ?? 0))),
+  hours: (_, hours) => tidy(sum(hours)),
+  hours_positive: (cells, hours) => tidy(sum(hours.filter((_, at) => (cells[at] ?? 0) > 0))),
 };
 const NEEDS_LENGTHS = ["integral", "hours", "hours_positive"];
 const ONE_HOUR = (): Amount => ({ values: [decimal(1)], unit: powersOf("h") });
 
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 const tidy = (hours: number) => Number(hours.toPrecision(10));
 const unitOf = ({ unit, difference }: Amount) =>
   difference && writeUnit(unit) === "%" ? "percentage points" : writeUnit(unit) || undefined;

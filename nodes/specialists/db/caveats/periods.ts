@@ -1,5 +1,4 @@
 import { DateTime } from "luxon";
-import { endOf } from "../../../../services/query/bind/filter.js";
 import { BUCKET_FORMATS, readTime } from "../../../../services/query/bind/literal.js";
 import { aggregatesOf, type BoundQuery, type Condition, flatten } from "../../../../services/query/bound.js";
 import { formatLabel } from "../../../../services/text/prose.js";
@@ -9,21 +8,12 @@ import type { ColumnInfo } from "../../../../state/catalogue.js";
 import { TIME_BUCKETS } from "../../../../state/query.js";
 import type { Cell } from "../../../../state/table.js";
 import { sayCell } from "../label.js";
+import { DAY_MS, type Span, spanOf } from "./span.js";
 
-/** `to` is excluded. */
-type Span = { from: number; to: number };
-type Period = Extract<Condition, { kind: "period" }>;
-
-const DAY_MS = 86_400_000;
 /** Less than this fraction of a period may pass without a row by chance, as over a weekend. */
 const SLACK = 0.1;
 
 const periodsIn = (conditions: Condition[]) => conditions.filter((condition) => condition.kind === "period");
-
-const spanOf = ({ period: { from, to } }: Period): Span => ({
-  from: from ? readTime(from).toMillis() : -Infinity,
-  to: to ? endOf(to).toMillis() : Infinity,
-});
 
 const sayDay = (time: number) => formatLabel(DateTime.fromMillis(time, { zone: "utc" }).toISODate());
 
@@ -52,7 +42,7 @@ export function partialBuckets(query: BoundQuery, rows: Cell[][]): { label: stri
     const { column } = value.field;
     const limits = periodsIn(query.conditions)
       .filter((period) => period.value.field.column === column)
-      .map(spanOf);
+      .map(({ period }) => spanOf(period));
     const labels = rows.flatMap((row) => (row[index] === null ? [] : String(row[index]))).sort();
     return [...new Set([labels[0], labels.at(-1)])].flatMap((label) => {
       if (label === undefined) return [];
@@ -75,7 +65,7 @@ function unevenSides(query: BoundQuery): string[] {
   const alternatives = flatten(query.conditions).flatMap((each) => (each.kind === "any" ? each.conditions : []));
   const all = periodsIn([...aggregates.flatMap(({ conditions }) => conditions), ...alternatives]);
   const sides = [...new Map(all.map((side) => [describePeriod(side.period), side]))]
-    .map(([words, side]) => ({ words, column: side.value.field.column, ...spanOf(side) }))
+    .map(([words, side]) => ({ words, column: side.value.field.column, ...spanOf(side.period) }))
     .filter(({ from, to }) => Number.isFinite(to - from));
   if (sides.length < 2) return [];
   const partial = sides.flatMap((side) => {

@@ -1,9 +1,11 @@
+import { mean, sum } from "../../../../services/numbers.js";
 import type { MeasureOutput, ValueOutput } from "../../../../services/query/bound.js";
 import { pluralOf } from "../../../../services/query/words/measures.js";
 import { describeOutput, describeScope } from "../../../../services/query/words/query.js";
 import { describeGroup } from "../../../../services/query/words/values.js";
-import { figure, rowCount } from "../../../../services/text/prose.js";
-import type { FigureSource, Prose } from "../../../../state/evidence.js";
+import { rowCount } from "../../../../services/text/prose.js";
+import { totalOf } from "../../../../services/text/tallies.js";
+import type { Prose } from "../../../../state/evidence.js";
 import { partialBuckets } from "../caveats/periods.js";
 import { countsOf } from "./figures.js";
 import type { Sheet } from "./sheet.js";
@@ -25,7 +27,7 @@ export function renderTrend(sheet: Sheet): Prose[] | undefined {
 
 function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[] {
   const { query, table } = sheet;
-  const { name, unit, additive } = output.column;
+  const { name, additive } = output.column;
   const all = table.rows.flatMap((_, row): Point[] => {
     const value = sheet.value(row, output);
     return typeof value === "number" ? [{ row, value }] : [];
@@ -48,9 +50,7 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
     ? [verb, " from ", at(first), " to ", at(last)]
     : [verb, direction === 0 ? "" : " on the whole", ", with ", at(first), " and ", at(last)];
 
-  const description = `total of ${name}`;
-  const source: FigureSource = { kind: "aggregate", operation: "sum", description, table: table.id, column: name };
-  const total = figure(sum(all.map(({ value }) => value)), source, unit, { exact: sheet.context.tone === "technical" });
+  const total = totalOf(table, name, { exact: sheet.context.tone === "technical" });
   const subject = sheet.words(describeOutput(output) + describeScope(query));
   const span = [rowCount(table), " ", sheet.words(pluralOf(step))];
   const per = sheet.words(points === whole && whole.length < all.length ? `whole ${step}` : step);
@@ -64,13 +64,11 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
   return extremes ? [lead, ["It was highest at ", at(highest), ", and lowest at ", at(lowest), "."]] : [lead];
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
 /** Of the values with their place in time. */
 function correlation(points: Point[]): number {
   const centred = (values: number[]) => {
-    const mean = sum(values) / values.length;
-    return values.map((value) => value - mean);
+    const centre = mean(values);
+    return values.map((value) => value - centre);
   };
   const [xs, ys] = [centred(points.map(({ row }) => row)), centred(points.map(({ value }) => value))];
   const product = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));

@@ -1,6 +1,7 @@
 import { bindQuery } from "../../../../services/query/bind/query.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { rowsOf } from "../../../../services/query/words/values.js";
+import { columnIndex } from "../../../../services/text/cells.js";
 import { cell, figure, name, restated, series } from "../../../../services/text/prose.js";
 import { firstFew, listOf } from "../../../../services/text/words.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
@@ -24,7 +25,7 @@ class Findings {
     readonly context: RenderContext,
   ) {}
 
-  private index = (column: string) => this.table.columns.findIndex((each) => each.name === column);
+  private index = (column: string) => columnIndex(this.table, column);
   raw = (row: number, column: string) => this.table.rows[row]?.[this.index(column)];
   number = (row: number, column: string) => Number(this.raw(row, column) ?? NaN);
   cell = (row: number, column: string) =>

@@ -1,3 +1,4 @@
+import { columnIndex } from "../../../../services/text/cells.js";
 import { cell, figure, name, restated, series } from "../../../../services/text/prose.js";
 import { capitalize } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
@@ -18,12 +19,11 @@ export interface Estimate {
 const DAYS_PER_ITEM = 2;
 
 function reader(table: Table, exact = false) {
-  const indexOf = (column: string) => table.columns.findIndex((each) => each.name === column);
-  const value = (column: string, row = 0) => Number(table.rows[row]?.[indexOf(column)]);
+  const value = (column: string, row = 0) => Number(table.rows[row]?.[columnIndex(table, column)]);
   const shown = (column: string, row = 0): Prose => {
-    const { unit } = table.columns[indexOf(column)] ?? {};
+    const { unit } = table.columns[columnIndex(table, column)] ?? {};
     const coarse = !exact && (unit === "W" || !unit) && Math.abs(value(column, row)) >= 10;
-    return cell(table, row, indexOf(column), { exact, whole: coarse });
+    return cell(table, row, columnIndex(table, column), { exact, whole: coarse });
   };
   return { value, shown };
 }

@@ -1,4 +1,6 @@
-import { figure, name, restated } from "../../../../services/text/prose.js";
+import { valueAt } from "../../../../services/text/cells.js";
+import { name, restated } from "../../../../services/text/prose.js";
+import { meanOf } from "../../../../services/text/tallies.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
 import type { WorkflowRenderContext } from "../../../../state/workflow.js";
@@ -11,30 +13,11 @@ import type { HeatSlots } from "./slots.js";
 const FORMULA = "Q = H × (T_in − T_out), with H = Σ U·A + ρ·c·V·n";
 
 /** What one source gave, when there is no estimate to put it in. */
-function meanOf(table: Table | undefined, column: string, subject: string, { words }: Scope): Prose[] {
+function loneMean(table: Table | undefined, column: string, subject: string, { words }: Scope): Prose[] {
   if (!table) return [];
-  const index = table.columns.findIndex((each) => each.name === column);
-  const values = table.rows.map((row) => row[index]).filter((cell) => typeof cell === "number");
-  if (values.length === 0) return [["There is no reading of ", name(`${subject} ${words}`), "."]];
-  const mean = values.reduce((sum, value) => sum + value) / values.length;
-  const source = {
-    kind: "aggregate" as const,
-    description: `mean of ${column}`,
-    table: table.id,
-    column,
-    operation: "mean",
-  };
-  return [
-    [
-      "The hourly values of ",
-      name(subject),
-      " averaged ",
-      figure(mean, source, table.columns[index]?.unit),
-      " ",
-      name(words),
-      ".",
-    ],
-  ];
+  if (!table.rows.some((_, row) => typeof valueAt(table, row, column) === "number"))
+    return [["There is no reading of ", name(`${subject} ${words}`), "."]];
+  return [["The hourly values of ", name(subject), " averaged ", meanOf(table, column), " ", name(words), "."]];
 }
 
 function outdoorSource({ source = "" }: Table): Prose {
@@ -76,9 +59,9 @@ export function renderHeat(slots: HeatSlots, context: WorkflowRenderContext): Pr
   const outdoor = result("outdoor")?.table;
   const lacking = [
     ...rooms.flatMap(({ label, indoor, worked }) =>
-      worked ? [] : meanOf(indoor, "indoor", `the temperature in ${label}`, scope),
+      worked ? [] : loneMean(indoor, "indoor", `the temperature in ${label}`, scope),
     ),
-    ...(first ? [] : meanOf(outdoor, "temperature", "the outdoor temperature", scope)),
+    ...(first ? [] : loneMean(outdoor, "temperature", "the outdoor temperature", scope)),
   ];
   const credit = outdoor ? [outdoorSource(outdoor)] : [];
   return [

@@ -1,3 +1,4 @@
+import { columnIndex, valueAt } from "../../../../services/text/cells.js";
 import { cell, name, SMALL_SAMPLE, series } from "../../../../services/text/prose.js";
 import { countOf, meanOf, rowsPassing, shareOf } from "../../../../services/text/tallies.js";
 import { firstFew } from "../../../../services/text/words.js";
@@ -17,8 +18,6 @@ export type Finder = (listed: Listed) => { text: Prose; rows: number[] } | undef
 
 const MOST_NAMED = 3;
 
-const indexOf = (table: Table, column: string) => table.columns.findIndex(({ name }) => name === column);
-export const valueAt = (table: Table, row: number, column: string) => table.rows[row]?.[indexOf(table, column)];
 export const nameOf = (table: Table, row: number) => String(valueAt(table, row, "name") ?? valueAt(table, row, "id"));
 
 function named(table: Table, rows: number[]): Prose {
@@ -32,7 +31,7 @@ function named(table: Table, rows: number[]): Prose {
 
 /** The given rows by their value in a column, the largest group first. */
 function groupsOf(table: Table, column: string, rows: Iterable<number> = table.rows.keys()): [string, number[]][] {
-  const index = indexOf(table, column);
+  const index = columnIndex(table, column);
   const groups = new Map<string, number[]>();
   for (const row of rows) {
     const value = table.rows[row]?.[index];
@@ -42,7 +41,7 @@ function groupsOf(table: Table, column: string, rows: Iterable<number> = table.r
 }
 
 function spread(table: Table, column: string, rows: number[]) {
-  const index = indexOf(table, column);
+  const index = columnIndex(table, column);
   const points = rows.flatMap((row) => {
     const value = table.rows[row]?.[index];
     return typeof value === "number" ? { row, value } : [];
@@ -162,7 +161,7 @@ export const standOut =
     if (!first) return undefined;
     const mean = meanOf(table, column, within ? [{ column: within, oneOf: [first.group] }] : []);
     const text = [
-      [name(nameOf(table, first.row)), " stands out at ", cell(table, first.row, indexOf(table, column))],
+      [name(nameOf(table, first.row)), " stands out at ", cell(table, first.row, columnIndex(table, column))],
       [", against an average of ", mean, within ? [" for ", name(first.group), "."] : "."],
     ];
     return { text, rows: found.map(({ row }) => row) };

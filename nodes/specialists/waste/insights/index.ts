@@ -1,9 +1,10 @@
+import { valueAt } from "../../../../services/text/cells.js";
 import type { EntityLink } from "../../../../state/answer.js";
 import type { Settings } from "../../../../state/settings.js";
 import type { InsightRule } from "../../../../state/specialist.js";
 import type { Table } from "../../../../state/table.js";
 import { Kind } from "../../../../state/waste.js";
-import { nameOf, valueAt } from "./finders.js";
+import { nameOf } from "./finders.js";
 import { rulesFor } from "./rules.js";
 
 const MOST_ENTITIES = 20;

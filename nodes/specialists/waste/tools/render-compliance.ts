@@ -1,9 +1,11 @@
+import { valueAt } from "../../../../services/text/cells.js";
 import { formatLabel, name, series } from "../../../../services/text/prose.js";
+import { totalOf } from "../../../../services/text/tallies.js";
 import { firstFew } from "../../../../services/text/words.js";
 import type { Violation } from "../../../../services/waste/compliance.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { Table } from "../../../../state/table.js";
-import { sumOf, valueAt, wordsAt } from "./cells.js";
+import { wordsAt } from "./cells.js";
 import { BETWEEN_IDS, breachColumn } from "./tables.js";
 
 export function renderCheck(table: Table): Prose[] {
@@ -45,7 +47,7 @@ export function renderReport(table: Table, { date_from, date_to }: Record<string
   const one = table.row_count === 1;
   if (rows.length === 0)
     return [one ? [at(0, "producer_name"), " has no", shipments, "."] : ["There are no", shipments, "."]];
-  const total = (column: string) => (one ? at(0, column) : sumOf(table, column));
+  const total = (column: string) => (one ? at(0, column) : totalOf(table, column));
   const others = Object.entries(OTHERS).filter(([column]) => rows.some((row) => valueAt(table, row, column)));
   const rest =
     others.length > 0

@@ -1,10 +1,12 @@
+import { columnIndex, valueAt } from "../../../../services/text/cells.js";
 import { name, rowCount, series } from "../../../../services/text/prose.js";
+import { totalOf } from "../../../../services/text/tallies.js";
 import { capitalize } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
 import type { RenderContext, StepResult } from "../../../../state/specialist.js";
 import type { Table } from "../../../../state/table.js";
 import { Kind, NAMES } from "../../../../state/waste.js";
-import { indexOf, sumOf, valueAt, wordsAt } from "./cells.js";
+import { wordsAt } from "./cells.js";
 import { labelOf } from "./fields.js";
 import { renderCheck, renderReport } from "./render-compliance.js";
 
@@ -25,12 +27,12 @@ export function renderTool({ tool, params, table }: StepResult, { items }: Rende
   if (!table) return undefined;
   if (tool === "shipments_validate_against_contract") return renderCheck(table);
   if (tool === "producers_get_compliance_report") return renderReport(table, params, items);
-  if (tool === "database_reset") return [["Deleted all ", sumOf(table, "records_deleted"), " waste records."]];
+  if (tool === "database_reset") return [["Deleted all ", totalOf(table, "records_deleted"), " waste records."]];
   if (/_(create|update|delete)$/.test(tool)) return renderChanges(table, items);
   const kind = Kind.options.find((kind) => tool.startsWith(`${kind}_`));
   if (!kind) return undefined;
   if (tool.endsWith("_list")) return [listed(table, kind, items)];
-  return indexOf(table, "record") < 0 ? described(table, kind) : withRelated(table, items);
+  return columnIndex(table, "record") < 0 ? described(table, kind) : withRelated(table, items);
 }
 
 const idAt = (table: Table, row: number) => name(String(valueAt(table, row, "id")));

@@ -1,7 +1,8 @@
 import type { Condition } from "../../../../../services/query/bound.js";
 import { GAP_STEPS } from "../../../../../services/sources/sensors/flaws.js";
 import type { SeriesFacts } from "../../../../../state/source.js";
-import { DAY_MS, holdsAt, type Known, partsWithin, type Span } from "./scope.js";
+import { DAY_MS, type Span } from "../span.js";
+import { holdsAt, type Known, partsWithin } from "./scope.js";
 
 /** What is amiss in one field of one series, within what a question asks about. */
 export interface Findings extends Pick<SeriesFacts, "tags" | "field" | "spikes"> {

@@ -9,9 +9,10 @@ import type { Assumption } from "../../../../../state/evidence.js";
 import type { Filter, Query } from "../../../../../state/query.js";
 import type { SeriesFacts, SeriesRequest } from "../../../../../state/source.js";
 import type { ToolContext } from "../../../../../state/specialist.js";
+import { DAY_MS } from "../span.js";
 import { recordedApart } from "./apart.js";
 import { findingsOf } from "./findings.js";
-import { DAY_MS, envelopeOf, holds, instantOf } from "./scope.js";
+import { envelopeOf, holds, instantOf } from "./scope.js";
 import { type Counted, sayFindings } from "./words.js";
 
 const LATELY_MS = 30 * DAY_MS;

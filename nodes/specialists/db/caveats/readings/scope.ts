@@ -1,17 +1,11 @@
 import { DateTime } from "luxon";
-import { endOf } from "../../../../../services/query/bind/filter.js";
 import { BUCKET_FORMATS, PART_NAMES, readTime } from "../../../../../services/query/bind/literal.js";
 import { type Condition, flatten, type Value } from "../../../../../services/query/bound.js";
 import type { Literal, TimePart } from "../../../../../state/query.js";
-
-/** `to` is excluded. */
-export type Span = { from: number; to: number };
+import { DAY_MS, HOUR_MS, type Span, spanOf } from "../span.js";
 
 /** What is known of a reading: some of its cells, and the local clock in milliseconds. */
 export type Known = { cells: Record<string, Literal | null>; clock?: number };
-
-const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 
 const PARTS: Partial<Record<TimePart, (time: DateTime) => number>> = {
   year: (time) => time.year,
@@ -28,11 +22,6 @@ const clockOf = (instant: number, zone: string) => instant + DateTime.fromMillis
 export const instantOf = (clock: number, zone: string): number =>
   Number.isFinite(clock) ? utc(clock).setZone(zone, { keepLocalTime: true }).toMillis() : clock;
 const sinceMidnight = (text: string) => (Number(text.slice(0, 2)) * 60 + Number(text.slice(3, 5))) * 60_000;
-
-const spanOf = ({ from, to }: { from?: string; to?: string }): Span => ({
-  from: from ? readTime(from).toMillis() : -Infinity,
-  to: to ? endOf(to).toMillis() : Infinity,
-});
 
 const ownField = (value: Value) => (value.kind === "field" && value.field.route.length === 0 ? value : undefined);
 
