@@ -1,3 +1,4 @@
+import { dataOf } from "../../../../services/plan-steps.js";
 import { misspeltRoom } from "../../../../services/sources/sensors/misspelt-room.js";
 import { hourlyQuery } from "../../../../services/sources/sensors/read-series.js";
 import { defineWorkflow, type SlotDoubt, type WorkflowPlan } from "../../../../state/workflow.js";
@@ -62,8 +63,8 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
       },
     };
   });
-  const [first = "", second = ""] = origins.map(
-    (origin, side) => `\${step[${firstId + side}].data.*.${"source" in origin ? "value" : origin.variable}}`,
+  const [first = "", second = ""] = origins.map((origin, side) =>
+    dataOf(firstId + side, "source" in origin ? "value" : origin.variable),
   );
   const threshold = base && `${base.value} ${base.unit}`;
   const gap = clipped ? `max(${a} - ${b}, 0)` : `${a} - ${b}`;
@@ -92,7 +93,7 @@ function planOf(request: SeriesRequest, origins: Origin[], firstId: number): Wor
           {
             name: "answer",
             tool: "series",
-            params: { rows: `\${step[${firstId + fetches.length}].data}`, by, measures },
+            params: { rows: dataOf(firstId + fetches.length), by, measures },
           },
         ];
   const steps = [...fetches, ...work].map((step, at) => ({ ...step, id: firstId + at }));

@@ -1,3 +1,4 @@
+import { dataOf, stepList } from "../../../../services/plan-steps.js";
 import { listOf, snakeCase } from "../../../../services/text/words.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Fault } from "../../../../state/errors.js";
@@ -6,7 +7,7 @@ import type { Part } from "../../../../state/plan.js";
 import type { SlotDoubt, WorkflowContext, WorkflowPlan } from "../../../../state/workflow.js";
 import { balanceOf, hasSizes } from "./building.js";
 import { type Papers, sentenceWith } from "./read-papers.js";
-import { type Add, column, type Modelled, roomSteps } from "./room-steps.js";
+import { type Modelled, roomSteps } from "./room-steps.js";
 import { columnOf, type Room, resolveRooms } from "./rooms.js";
 import { layersFor, scopeOf } from "./scope.js";
 import type { HeatSlots } from "./slots.js";
@@ -66,25 +67,23 @@ export async function planHeat(slots: HeatSlots, context: WorkflowContext): Prom
     return { ...room, balance: balanceOf(layersFor(room, slots, settings)), unit: columns[at]?.unit };
   });
 
-  const steps: WorkflowPlan["steps"] = [];
-  const add: Add = (name, tool, params, more) =>
-    firstId +
-    steps.push({ id: firstId + steps.length, name, tool, params: JSON.parse(JSON.stringify(params)), ...more }) -
-    1;
+  const { steps, add } = stepList(firstId);
   const { period, hours, days } = scope;
   // With no sensors to pair it with, the weather is fetched only if there is a place, and is not worth a question.
   const wanted = !cause || place || settings.place;
   const weather = wanted
-    ? add("outdoor", "weather", { place, ...period, every: "hour", hours, days }, { asksBack: !cause })
+    ? add("weather", { place, ...period, every: "hour", hours, days }, { name: "outdoor", asksBack: !cause })
     : firstId;
   const topic = papers?.wanted ? topicOf(papers) : undefined;
-  const paper = topic ? [add("paper", "paper_formulation", { topic, pick: papers?.pick ?? "newest" })] : [];
+  const paper = topic ? [add("paper_formulation", { topic, pick: papers?.pick ?? "newest" }, { name: "paper" })] : [];
   const estimates = rooms.map((room, at) => roomSteps(add, at, room, scope, weather));
   const sideBySide = estimates.flatMap(({ daily }, at) =>
-    ["power", "energy"].map((name) => [`${name}_${snakeCase(rooms[at]?.name ?? "")}`, column(daily, name)]),
+    ["power", "energy"].map((name) => [`${name}_${snakeCase(rooms[at]?.name ?? "")}`, dataOf(daily, name)]),
   );
   const result =
-    rooms.length > 1 ? add("rooms", "align", { series: Object.fromEntries(sideBySide) }) : estimates[0]?.daily;
+    rooms.length > 1
+      ? add("align", { series: Object.fromEntries(sideBySide) }, { name: "rooms" })
+      : estimates[0]?.daily;
 
   const asked = sentenceWith(HEAT, request) ?? "the heat estimate";
   const parts: Part[] = estimates.map(({ total, daily }, at) => ({

@@ -1,27 +1,29 @@
+import { type AddStep, dataOf } from "../../../../services/plan-steps.js";
 import { hourlyQuery } from "../../../../services/sources/sensors/read-series.js";
-import type { WorkflowPlan } from "../../../../state/workflow.js";
 import type { Balance } from "./building.js";
 import type { Room } from "./rooms.js";
 import type { Scope } from "./scope.js";
 
-/** Adds a step to the plan, and gives its id. */
-export type Add = (name: string, tool: string, params: object, more?: Partial<WorkflowPlan["steps"][number]>) => number;
-
 export type Modelled = Room & { balance: Balance; unit?: string };
 
-export const column = (step: number, name: string) => `\${step[${step}].data.*.${name}}`;
 const value = (step: number) => `\${step[${step}].value}`;
 
 /** One room's steps, named with its position. */
-export function roomSteps(add: Add, at: number, { source, balance, unit }: Modelled, scope: Scope, weather: number) {
+export function roomSteps(
+  add: AddStep,
+  at: number,
+  { source, balance, unit }: Modelled,
+  scope: Scope,
+  weather: number,
+) {
   const query = hourlyQuery(source, scope, "indoor");
   const without = scope.except.map((day) => ({ not: { column: source.time, period: { from: day, to: day } } }));
-  const indoor = add(`indoor ${at}`, "query", { ...query, filters: [...(query.filters ?? []), ...without] });
-  const series = { indoor: column(indoor, "indoor"), outdoor: column(weather, "temperature") };
-  const paired = add(`paired ${at}`, "align", { series });
+  const indoor = add("query", { ...query, filters: [...(query.filters ?? []), ...without] }, { name: `indoor ${at}` });
+  const series = { indoor: dataOf(indoor, "indoor"), outdoor: dataOf(weather, "temperature") };
+  const paired = add("align", { series }, { name: `paired ${at}` });
   const coefficient = { expression: balance.coefficient, unit: "W/K", name: "heat loss coefficient" };
   // Without readings to apply it to, it is no finding.
-  const worked = add(`coefficient ${at}`, "calculate", coefficient, { depends_on: [paired] });
+  const worked = add("calculate", coefficient, { name: `coefficient ${at}`, depends_on: [paired] });
   const inside = unit ? "indoor" : "(0 °C + indoor * delta(1 °C))";
   const difference = `${inside} - outdoor`;
   const loss = `${value(worked)} * (${difference})`;
@@ -53,9 +55,9 @@ export function roomSteps(add: Add, at: number, { source, balance, unit }: Model
         ]
       : []),
   ];
-  const rows = `\${step[${paired}].data}`;
+  const rows = dataOf(paired);
   return {
-    total: add(`total ${at}`, "series", { rows, measures: whole }),
-    daily: add(`daily ${at}`, "series", { rows, by: "day", measures: daily }),
+    total: add("series", { rows, measures: whole }, { name: `total ${at}` }),
+    daily: add("series", { rows, by: "day", measures: daily }, { name: `daily ${at}` }),
   };
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { findFoodTables, selectionOf } from "../../../../services/food/tables.js";
+import { type AddStep, dataOf } from "../../../../services/plan-steps.js";
 import type { Catalogue } from "../../../../state/catalogue.js";
 import type { Fault } from "../../../../state/errors.js";
-import type { WorkflowPlan } from "../../../../state/workflow.js";
 import type { Team } from "./read-team.js";
 
 /** Only the people with one of the diets, or with an allergy, which may have to be to `allergen`. */
@@ -12,38 +12,24 @@ export type Wanted = z.infer<typeof Wanted>;
 const NO_TABLE =
   "No table holds food preferences. Add one with a name column, and columns such as diet, allergies, likes or dislikes.";
 
-export const rowsOf = (step: number, column?: string): string =>
-  `\${step[${step}].data${column ? `.*.${column}` : ""}}`;
-
-/** Collects steps, and gives each its id. */
-export function stepList(firstId: number) {
-  const steps: WorkflowPlan["steps"] = [];
-  const add = (tool: string, params: Record<string, unknown>, more: { name?: string; asksBack?: boolean } = {}) => {
-    const given = Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
-    return firstId + steps.push({ id: firstId + steps.length, tool, params: given, ...more }) - 1;
-  };
-  return { steps, add };
-}
-export type AddStep = ReturnType<typeof stepList>["add"];
-
 /** The team, then its rows of each food table. With no such table, `lack` says why there is no `diners` step. */
 export function addFoodSteps(add: AddStep, team: Team, catalogue: Catalogue, wanted?: Wanted) {
   const params = { person: team.person, depth: team.whole ? undefined : 1, include_self: team.withHead || undefined };
   const members = add("team_members", params, { name: "team", asksBack: true });
-  const people = rowsOf(members, "name");
+  const people = dataOf(members, "name");
   const tables = findFoodTables(catalogue).map((layout) => {
     const { table, names } = layout;
     const spellings = add("query", { table, select: names });
-    const matched = add("match_names", { people, spellings: rowsOf(spellings) });
+    const matched = add("match_names", { people, spellings: dataOf(spellings) });
     const byName = names.map((column, at) => ({
       column,
       op: "in",
-      value: rowsOf(matched, at === 0 ? "first" : "last"),
+      value: dataOf(matched, at === 0 ? "first" : "last"),
     }));
     // Either half of a name may be empty, and an empty cell meets no condition.
     const filters = byName.length > 1 ? [{ any: byName }] : byName;
     const rows = add("query", { table, select: selectionOf(layout), filters });
-    return { layout, matches: rowsOf(matched), rows: rowsOf(rows) };
+    return { layout, matches: dataOf(matched), rows: dataOf(rows) };
   });
   const [problem] = catalogue.problems;
   const unread: Fault | undefined = problem && {

@@ -1,3 +1,4 @@
+import { dataOf, stepList } from "../../../../services/plan-steps.js";
 import { formatLabel } from "../../../../services/text/prose.js";
 import { describePeriod } from "../../../../services/time/describe.js";
 import { dateOf, wallClock, wallOf } from "../../../../services/weather/clock.js";
@@ -5,7 +6,7 @@ import { lastDay } from "../../../../services/weather/history.js";
 import type { Assumption } from "../../../../state/evidence.js";
 import type { Part } from "../../../../state/plan.js";
 import type { WorkflowContext, WorkflowPlan } from "../../../../state/workflow.js";
-import { addFoodSteps, rowsOf, stepList } from "./food-steps.js";
+import { addFoodSteps } from "./food-steps.js";
 import { assumedOf, describeTeam } from "./read-team.js";
 import { daysOn } from "./read-when.js";
 import type { TripSlots } from "./slots.js";
@@ -42,8 +43,8 @@ export async function planTrip(slots: TripSlots, context: WorkflowContext, now: 
   const variables = ["conditions", "temperature", "precipitation"];
   const weather = period && add("weather", { place, ...period, every: "day", variables }, { name: "weather" });
   const { members, diners, lack } = team ? addFoodSteps(add, team, await context.data.catalogue()) : NO_TEAM;
-  const people = diners === undefined ? undefined : rowsOf(diners);
-  const params = { guide: rowsOf(guide), diners: people, days, from, healthy, food };
+  const people = diners === undefined ? undefined : dataOf(diners);
+  const params = { guide: dataOf(guide), diners: people, days, from, healthy, food };
   const result = add("itinerary", params, { name: "itinerary" });
 
   const whose = team ? ` for ${describeTeam(team)}` : "";
