@@ -51,7 +51,7 @@ function fieldsOf(value: unknown, path: string[] = []): Field[] {
   );
 }
 
-export interface Tabled {
+interface Tabled {
   table: Rows;
   /** The fields round the list that gave the rows, a line each. */
   beside: string;

@@ -13,7 +13,7 @@ export type Request =
   | { kind: "keep" };
 
 /** Every request below holds one of these, so other questions cost a single test. */
-export const CUE =
+const CUE =
   /\b(?:remember\w*|forget|memor(?:y|ies)|ask(?:ed|ing)?|questions?|quer(?:y|ies)|means?|defin\w+|stands? for|refers? to|(?:word|name|short|synonym) for|from now on|taught|talk\w*|discuss\w*|history|know about me|treat|call)\b/i;
 
 const pattern = (source: string) => new RegExp(`^(?:${source})$`, "iu");

@@ -1,7 +1,7 @@
 import { anyOf } from "../../../services/text/choices.js";
 
 /** A request for a web search, as its words give it. */
-export interface Wording {
+interface Wording {
   query: string;
   news: boolean;
   /** Words that make this a question about the user's data instead, if the data knows them. */

@@ -26,7 +26,7 @@ export function startOf(time: number, grain: Grain): number {
 export const endOf = (start: number, step: number): number =>
   step === GRAINS.month ? startOf(start + 31 * DAY, "month") : start + step;
 
-export const overlap = (from: number, to: number, start: number, end: number): number =>
+const overlap = (from: number, to: number, start: number, end: number): number =>
   Math.max(0, Math.min(to, end) - Math.max(from, start));
 
 /** The wall-clock times that a change of the clocks repeats (1) or skips (-1). */

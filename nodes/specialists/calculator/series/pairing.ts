@@ -23,7 +23,7 @@ interface Series {
   values: Float64Array;
 }
 
-export interface Paired extends Pick<Timeline, "stamps" | "starts" | "step" | "lengths" | "changes"> {
+interface Paired extends Pick<Timeline, "stamps" | "starts" | "step" | "lengths" | "changes"> {
   columns: Column[];
   /** For each column, its value in each interval. */
   values: number[][];

@@ -3,7 +3,7 @@ import { type Filter, Query } from "../../../../state/query.js";
 import { type ClockChange, DAY, elapsed, MINUTE, readStamp, startOf } from "./clock.js";
 
 /** What a query's filters keep of the intervals that its rows stand for. */
-export interface Window {
+interface Window {
   /** The time that passes between two stamps, within the period and the hours. */
   kept(from: number, to: number, changes: ClockChange[]): number;
   /** The longest interval that the other filters on time cannot have cut into. */

@@ -2,7 +2,7 @@ import type { Found } from "../../../../state/workflow.js";
 import { ENDINGS, ROUNDINGS, SENTENCES, THAT } from "./forms.js";
 import { Parser, type Piece } from "./parser.js";
 
-export interface Calculation {
+interface Calculation {
   expression: string;
   unit?: string;
   decimals?: number;

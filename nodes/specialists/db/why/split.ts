@@ -3,7 +3,7 @@ import type { Quantity } from "./quantity.js";
 
 export type Tally = { amount: number; size: number };
 export type Group = Pair<Tally> & { label: string; blank?: boolean };
-export type Nature = Pick<Quantity, "scale" | "counts" | "selective" | "sizedByRows">;
+type Nature = Pick<Quantity, "scale" | "counts" | "selective" | "sizedByRows">;
 
 export interface Part extends Group {
   contribution: number;

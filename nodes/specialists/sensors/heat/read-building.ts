@@ -7,7 +7,7 @@ import { roomsIn } from "./read-where.js";
 import { beyondRules, foundIn } from "./spans.js";
 
 /** What a request says of all its rooms, and of single ones. */
-export interface Stipulated {
+interface Stipulated {
   all: Building;
   rooms: Record<string, Building>;
 }

@@ -7,7 +7,7 @@ import type { Table } from "../../../../state/table.js";
 import type { Balance } from "./building.js";
 import type { Scope } from "./scope.js";
 
-export interface Estimate {
+interface Estimate {
   label: string;
   balance: Balance;
   coefficient: Table;

@@ -12,7 +12,7 @@ const SELF = /,? \b(?:including|counting) (?:him|her|them)(?:self|selves)?$/i;
 /** Words that mean any depth unless the question says otherwise. */
 const DEEP = /\b(?:under|below|beneath|underneath|org|organi[sz]ation|tree|hierarchy|subordinates|rolls? up)\b/i;
 
-export interface Reach {
+interface Reach {
   /** The question without its words on depth. */
   rest: string;
   said?: number | "any";

@@ -29,7 +29,7 @@ export const Stop = z.object({
 });
 export type Stop = z.infer<typeof Stop>;
 
-export interface Wishes {
+interface Wishes {
   days: number;
   from?: string;
   healthy?: boolean;

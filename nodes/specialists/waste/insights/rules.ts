@@ -14,7 +14,7 @@ import {
   worstGroup,
 } from "./finders.js";
 
-export type Rule = Pick<Finding, "kind" | "type" | "confidence" | "severity"> & { find: Finder };
+type Rule = Pick<Finding, "kind" | "type" | "confidence" | "severity"> & { find: Finder };
 
 const insight = (type: string, confidence: number, find: Finder): Rule => ({ kind: "insight", type, confidence, find });
 const anomaly = (type: string, severity: Rule["severity"], find: Finder): Rule => ({

@@ -12,7 +12,7 @@ import type { Hours, Period, ReadContext } from "../../../../state/workflow.js";
 import { windowOf } from "../input.js";
 import type { Meaning } from "./words.js";
 
-export interface When {
+interface When {
   period?: { from: string; to: string };
   hours?: Hours;
   /** The hours are working hours, which leave out weekends. */

@@ -1,6 +1,6 @@
 import { type Word, wordsIn } from "./words.js";
 
-export interface Where {
+interface Where {
   place?: string;
   /** A second place, to set beside the first. */
   beside?: string;

@@ -15,7 +15,7 @@ export interface Findings extends Pick<SeriesFacts, "tags" | "field" | "spikes">
   missing: number;
 }
 
-export interface Asked {
+interface Asked {
   /** On time and place alone. */
   scope: Condition[];
   /** With those on the readings' values. */
