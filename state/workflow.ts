@@ -58,6 +58,8 @@ export interface ReadContext {
    * @internal
    */
   lastResort?: boolean;
+  /** @internal Only the bundled sample would answer the request. Only a workflow with `beforeSample` sees this. */
+  beforeSample?: boolean;
   /** @internal */
   data: Data;
 }
@@ -162,6 +164,8 @@ export interface Workflow<Slots extends Record<string, Slot> = Record<string, Sl
   split?(request: string): string[] | Promise<string[]>;
   /** @internal It is offered a request once more, before that is asked back for want of a model. */
   lastResort?: boolean;
+  /** @internal It holds the user's own data, so it is offered a request once more before the sample answers that. */
+  beforeSample?: boolean;
   /** Further words that may occur and change nothing. */
   words?: string[];
   /** @internal Stands in for `words` in a follow-up, where a long list would take in new questions on other things. */

@@ -8,8 +8,28 @@ import { type PartContext, type PartDoubt, type PartReading, plainly, readAsWork
 import { readTableQuestion } from "./tables/read-question.js";
 import { readWhyQuestion } from "./why/index.js";
 
-/** Reads one request: as a workflow if one accounts for every word, otherwise as a question about tables. */
+/** Reads one request. The bundled sample answers it only if nothing of the user's own takes it. */
 export async function readPart(
+  text: string,
+  subject: Subject,
+  { chained, ...context }: PartContext & Pick<ReadingContext, "chained">,
+  run: Run,
+): Promise<PartReading | PartDoubt> {
+  const reading = await readAsAny(text, subject, { chained, ...context }, run);
+  if ("doubt" in reading || !(await readsSample(reading, run))) return reading;
+  const own = await readAsWorkflow(text, subject, context, run, "beforeSample");
+  return own && "steps" in own ? own : reading;
+}
+
+/** A change is meant for the records that it names, and an overview says itself what it lists. */
+async function readsSample({ steps }: PartReading, { registry, data }: Run): Promise<boolean> {
+  const used = await Promise.all(steps.map(({ tool }) => registry.find(tool).catch(() => undefined)));
+  if (used.some((offer) => offer?.tool.effect !== "read" || offer.tool.name === "overview")) return false;
+  return used.some((offer) => offer?.specialist.sources) && (await data.catalogue()).sample;
+}
+
+/** As a workflow if one accounts for every word, otherwise as a question about tables. */
+async function readAsAny(
   text: string,
   subject: Subject,
   { chained, ...context }: PartContext & Pick<ReadingContext, "chained">,
@@ -27,7 +47,7 @@ export async function readPart(
   const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
   if (reading.kind === "doubt") {
     const unaided = run.settings.planner === "rules" || !run.models.has("planner");
-    const last = unaided ? await readAsWorkflow(text, subject, context, run, { lastResort: true }) : undefined;
+    const last = unaided ? await readAsWorkflow(text, subject, context, run, "lastResort") : undefined;
     if (last && "steps" in last) return last;
     return nearMiss && !reading.familiar ? { doubt: nearMiss, familiar: false } : reading;
   }

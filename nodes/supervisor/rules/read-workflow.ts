@@ -39,12 +39,20 @@ export async function readAsWorkflow(
   subject: Subject,
   context: PartContext,
   { data, settings, now, registry, channels }: Run,
-  { lastResort = false } = {},
+  again?: "lastResort" | "beforeSample",
 ): Promise<PartReading | PartDoubt | { nearMiss: Doubt } | undefined> {
-  const known = { data, settings, now: now(), timeZone: settings.timeZone, query: subject.query, channels, lastResort };
+  const known = {
+    data,
+    settings,
+    now: now(),
+    timeZone: settings.timeZone,
+    query: subject.query,
+    channels,
+    ...(again && { [again]: true }),
+  };
   let nearMiss: Doubt | undefined;
   for (const workflow of registry.specialists.flatMap(({ workflows }) => workflows ?? [])) {
-    if (lastResort && !workflow.lastResort) continue;
+    if (again && !workflow[again]) continue;
     const previous = subject.workflow?.name === workflow.name ? subject.workflow.slots : undefined;
     const indivisible = Boolean(workflow.confirms);
     const asking = ({ doubt, forModel }: SlotDoubt, slots = (indivisible && previous) || {}): PartDoubt => {
