@@ -43,7 +43,8 @@ function describe({ interpretation, table, passages, complete }: Evidence, budge
     const cut = rows.length < table.row_count ? `, of which only the first ${rows.length} are shown` : "";
     lines.push(`${table.row_count} ${table.row_count === 1 ? "row" : "rows"}${cut}:`, header, ...rows);
   }
-  const quoted = passages.slice(0, Math.ceil(budget / 400));
+  const end = passages.findIndex(({ continues }, place) => place >= budget / 400 && !continues);
+  const quoted = end < 0 ? passages : passages.slice(0, end);
   const each = (table ? budget / 2 : budget) / quoted.length;
   for (const { id, title, text } of quoted) lines.push(`[${id}] ${JSON.stringify(`${title}: ${text}`.slice(0, each))}`);
   return lines.join("\n");

@@ -9,7 +9,14 @@ export const Citation = z.object({
 export type Citation = z.infer<typeof Citation>;
 
 /** Retrieved text. Prose cites it as `[id]`. */
-export const Passage = z.object({ id: z.string(), title: z.string(), text: z.string(), url: z.string().optional() });
+export const Passage = z.object({
+  id: z.string(),
+  title: z.string(),
+  text: z.string(),
+  url: z.string().optional(),
+  /** It goes with the passage before it, which must not be shown without it. */
+  continues: z.boolean().optional(),
+});
 export type Passage = z.infer<typeof Passage>;
 
 export const Assumption = z.object({

@@ -2,11 +2,11 @@ import type { ChatServices } from "../../../services/chat/contract.js";
 import { readGraph } from "../../../services/chat/graph/index.js";
 import { findEntities } from "../../../services/chat/graph/walk.js";
 import { readQuery } from "../../../services/chat/search/query.js";
-import { fold } from "../../../services/text/words.js";
+import { fold, listOf } from "../../../services/text/words.js";
 import { type Channels, keyOf } from "../../../state/chat.js";
-import { AssayError } from "../../../state/errors.js";
+import { AssayError, Unsettled } from "../../../state/errors.js";
 import type { Result } from "../../../state/specialist.js";
-import { interpretationOf, missingFrom, notesOn, nothingFound } from "./account.js";
+import { interpretationOf, missingFrom, notesOn, nothingFound, sharedName } from "./account.js";
 import { decisionsOn, linksOf } from "./from-graph.js";
 import { fromSearch, nearInMeaning } from "./from-search.js";
 import { overviewOf, topicOf } from "./from-wiki.js";
@@ -14,11 +14,14 @@ import { withHistory } from "./history.js";
 import { type Inquiry, inquiryOf } from "./inquiry.js";
 import { withLater } from "./later.js";
 import { citationId, passageOf } from "./passage.js";
-import { BASES, isAsking, type Support, statesDecision, suffices } from "./support.js";
+import { exchangesIn } from "./render.js";
+import { BASES, isAsking, lackingIn, type Support, statesDecision, suffices } from "./support.js";
 import type { ChatQuestion } from "./tool.js";
-import { PRESENT, perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
+import { COUNTS, PRESENT, perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
 
 const MOST_MESSAGES = 6;
+/** With their questions, answers and later messages. */
+const MOST_QUOTED = { answer: 10, changes: 16 };
 const MOST_WEIGHED = 50;
 const MOST_RIVALS = 3;
 const MOST_SUBJECTS = 4;
@@ -36,7 +39,10 @@ interface Caller {
 function merged(all: Support[], inquiry: Inquiry, lenient?: boolean): Support[] {
   const fitting = all.filter(({ lacking }) => suffices(lacking, inquiry, lenient));
   const fewest = Math.min(...fitting.map(({ lacking }) => lacking.length));
-  const best = fitting.filter(({ lacking }) => lacking.length === fewest);
+  const nearest = fitting.filter(({ lacking }) => lacking.length === fewest);
+  // Of two that lack as much, the one with the kind of answer wanted says more.
+  const answering = nearest.filter(({ lacking }) => !lacking.some(({ aspect, shownBy }) => aspect && shownBy));
+  const best = answering.length > 0 ? answering : nearest;
   const direct = best.some(({ basis }) => basis !== "nearby") ? best.filter(({ basis }) => basis !== "nearby") : best;
   const rank = ({ message, basis }: Support) => BASES.indexOf(basis) + (isAsking(message) ? BASES.length : 0);
   const once = new Map<string, Support>();
@@ -64,8 +70,20 @@ async function consult(services: ChatServices, inquiry: Inquiry, { channels, sig
   return { graph, found: await nearInMeaning(services, inquiry, hits, signal), hits, warnings };
 }
 
+/** A question on a person and nothing else has no subject by which to tell namesakes apart. */
+function requireOnePerson(inquiry: Inquiry): void {
+  const { words, relations, speakers, text } = inquiry;
+  const name = sharedName(inquiry);
+  const onPerson = relations.length > 0 || WHO_IS.test(text);
+  const verbs = relations.flatMap(({ words }) => words.exec(text) ?? []);
+  if (!name || !onPerson || lackingIn(words, ...verbs).length > 0) return;
+  const message = `Do you mean ${listOf(speakers, "disjunction")}?`;
+  throw new Unsettled(message, { words: name, options: speakers, lead: "" });
+}
+
 async function answerOne(services: ChatServices, asked: ChatQuestion, caller: Caller): Promise<Result> {
   const inquiry = await inquiryOf(services, asked, caller.channels);
+  requireOnePerson(inquiry);
   const { timeZone } = services.settings;
   const { graph, found: all, hits, warnings } = await consult(services, inquiry, caller);
   if (all.length === 0)
@@ -84,22 +102,22 @@ async function answerOne(services: ChatServices, asked: ChatQuestion, caller: Ca
     chosen.sort((a, b) => Date.parse(b.message.timestamp) - Date.parse(a.message.timestamp));
   const weighed = inquiry.whichChanged ? MOST_WEIGHED : MOST_MESSAGES;
   const traced = await withHistory(services, graph, chosen.slice(0, weighed), inquiry.onDecisions || inquiry.onChange);
-  const checked = await withLater(services, traced.found.slice(0, weighed), inquiry, {
-    ...caller,
-    decided,
-    most: MOST_MESSAGES,
-  });
-  if (checked.length === 0) throw new AssayError("declined", NO_CHANGE);
-  const found = checked.slice(0, MOST_MESSAGES);
-  const passages = found.map((support) => passageOf(support, inquiry.words, timeZone));
+  const most = inquiry.whichChanged ? MOST_QUOTED.changes : MOST_QUOTED.answer;
+  const later = await withLater(services, traced.found.slice(0, weighed), inquiry, { ...caller, decided, most });
+  const found = later.cited;
+  if (found.length === 0) throw new AssayError("declined", NO_CHANGE);
+  const passages = later.exchanges.flatMap((exchange) =>
+    exchange.map((support, place) => ({
+      ...passageOf(support, inquiry.words, timeZone),
+      ...(place > 0 && { continues: true }),
+    })),
+  );
   const changes = traced.changes.filter(({ from }) => passages.some(({ id }) => id === citationId(from)));
   const missing = missingFrom(found, inquiry);
-  const cut =
-    inquiry.depth !== "overview" &&
-    (Math.max(chosen.length, traced.found.length) > weighed || checked.length > MOST_MESSAGES);
+  const cut = inquiry.depth !== "overview" && (Math.max(chosen.length, traced.found.length) > weighed || later.cut);
   return {
     passages,
-    citations: passages.map(({ text, ...source }) => ({ ...source, quote: text })),
+    citations: passages.map(({ text, continues, ...source }) => ({ ...source, quote: text })),
     source: "chat",
     interpretation: interpretationOf(inquiry),
     missing,
@@ -122,8 +140,11 @@ export async function answerFromChat(services: ChatServices, asked: ChatQuestion
   const results = apart.flatMap((each) => (each instanceof AssayError ? [] : each));
   if (results.length === 0) return whole instanceof AssayError ? Promise.reject(whole) : whole;
   // Taken in turns, so that a short answer still speaks of every subject.
-  const ranked = results.flatMap(({ passages = [] }) => passages.map((passage, rank) => ({ passage, rank })));
-  const passages = new Map(ranked.sort((a, b) => a.rank - b.rank).map(({ passage }) => [passage.id, passage]));
+  const ranked = results.flatMap(({ passages = [] }) =>
+    exchangesIn(passages).map((exchange, rank) => ({ exchange, rank })),
+  );
+  const inTurns = ranked.sort((a, b) => a.rank - b.rank).flatMap(({ exchange }) => exchange);
+  const passages = new Map(inTurns.map((passage) => [passage.id, passage]));
   return {
     passages: [...passages.values()],
     citations: results.flatMap(({ citations = [] }) => citations),
@@ -134,12 +155,15 @@ export async function answerFromChat(services: ChatServices, asked: ChatQuestion
   };
 }
 
-/** Whether a message, a reply or the graph accounts for every word of a question that does not name the chat. */
-export async function isSupported(services: ChatServices, asked: ChatQuestion, channels: Channels): Promise<boolean> {
-  const inquiry = await inquiryOf(services, asked, channels).catch((error: unknown) => {
+const readable = (services: ChatServices, asked: ChatQuestion, channels: Channels) =>
+  inquiryOf(services, asked, channels).catch((error: unknown) => {
     if (error instanceof AssayError && ["declined", "unclear"].includes(error.code)) return undefined;
     throw error;
   });
+
+/** Whether a message, a reply or the graph accounts for every word of a question that does not name the chat. */
+export async function isSupported(services: ChatServices, asked: ChatQuestion, channels: Channels): Promise<boolean> {
+  const inquiry = await readable(services, asked, channels);
   if (!inquiry || (inquiry.words.length === 0 && !WHO_IS.test(asked.question))) return false;
   const { graph, found } = await consult(services, inquiry, { channels });
   const [best] = found;
@@ -148,6 +172,19 @@ export async function isSupported(services: ChatServices, asked: ChatQuestion, c
   if (inquiry.relations.length > 0 && (kinds.includes("Project") || kinds.includes("Technology"))) return true;
   if (inquiry.depth === "overview" || (WHAT_IS.test(asked.question) && !kinds.includes("Project"))) return false;
   return best !== undefined && best.basis !== "nearby" && best.lacking.every(({ aspect }) => aspect);
+}
+
+/** The greatest share of a question's subject that one message of any date holds, leaving aside how it is to be counted. */
+export async function shareHeld(
+  services: ChatServices,
+  { question }: ChatQuestion,
+  channels: Channels,
+): Promise<number> {
+  const inquiry = await readable(services, { question: question.replace(new RegExp(COUNTS, "gi"), "") }, channels);
+  if (!inquiry || inquiry.words.length === 0) return 0;
+  const { found } = await fromSearch(services, { ...inquiry, periods: [] });
+  const fitting = found.filter(({ basis, lacking }) => basis !== "nearby" && !lacking.some(({ needed }) => needed));
+  return Math.max(0, ...fitting.map(({ lacking }) => 1 - lacking.length / inquiry.words.length));
 }
 
 /** Whether the caller can read messages by that speaker, or a channel that the text names. */

@@ -1,5 +1,6 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
 import { findEntities, neighbours } from "../../../services/chat/graph/walk.js";
+import { messagesOf } from "../../../services/chat/search/messages.js";
 import { type ChatEntity, type ChatGraph, keyOf, type Relationship } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
 import { fitsSpeakers, inPeriod, lackingIn, type Support, statesDecision, suffices, wholeText } from "./support.js";
@@ -23,7 +24,10 @@ const thingsIn = (graph: ChatGraph, text: string) =>
 
 async function withMessages({ chat }: ChatServices, links: Relationship[]) {
   const kept = links.slice(0, MOST_LINKS);
-  const messages = new Map((await chat.messages(kept.map(({ source }) => source))).map((each) => [keyOf(each), each]));
+  const messages = await messagesOf(
+    chat,
+    kept.map(({ source }) => source),
+  );
   return kept.flatMap((link) => [messages.get(keyOf(link.source)) ?? []].flat().map((message) => ({ link, message })));
 }
 

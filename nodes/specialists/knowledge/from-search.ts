@@ -1,5 +1,5 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
-import { isReply } from "../../../services/chat/graph/sequels.js";
+import { areClose, hasSubstance, isReply } from "../../../services/chat/graph/exchange.js";
 import { spaceOf } from "../../../services/chat/search/entries.js";
 import { searchMessages } from "../../../services/chat/search/index.js";
 import { readQuery } from "../../../services/chat/search/query.js";
@@ -11,10 +11,6 @@ import { fitsSpeakers, inPeriod, isAsking, lackingIn, type Support, wholeText } 
 const HITS = 40;
 const CONTEXT = 2;
 const READ_FOR_DATES = 2000;
-/** A reply with fewer terms, such as "Thanks!", says nothing unless it answers a question. */
-const SUBSTANCE = 3;
-/** Outside a thread, messages further apart than this are not one exchange. */
-const PAUSE = 3_600_000;
 /** How far above the embedder's floor a message must be to count with none of the question's words. */
 const NEAR = 0.1;
 
@@ -24,9 +20,9 @@ function supportOf(
   inquiry: Inquiry,
 ): Support {
   const own = lackingIn(inquiry.words, wholeText(message));
-  const close = (other: Message) => Math.abs(Date.parse(other.timestamp) - Date.parse(message.timestamp)) <= PAUSE;
+  const close = (other: Message) => areClose(other, message);
   const question = before.slice(-1).filter((other) => isAsking(other) && (isReply(message) || close(other)));
-  const follows = isReply(message) && termsOf(message.content).length >= SUBSTANCE ? before : question;
+  const follows = isReply(message) && hasSubstance(message) ? before : question;
   const answered = isAsking(message) ? [] : follows;
   const asReply = lackingIn(own, ...answered.map(wholeText));
   // "A owns B" beside "B needs C" does not say who owns C.
@@ -36,23 +32,32 @@ function supportOf(
     ...[...before, ...after].filter((other) => onSubject && close(other)).map(wholeText),
   );
   if (nearby.length < asReply.length) return { message, basis: "nearby", lacking: nearby };
-  return { message, basis: asReply.length < own.length ? "reply" : "message", lacking: asReply };
+  if (asReply.length === own.length) return { message, basis: "message", lacking: own };
+  const repliesTo = answered.find((other) => lackingIn(own, wholeText(other)).length < own.length);
+  return { message, basis: "reply", lacking: asReply, repliesTo };
 }
 
 /** "Yesterday" in a message of the 9th speaks of the 8th, and "the Q3 plan" of Q3 whenever it was written. */
-function speaksOfPeriod({ content, timestamp }: Message, { periods, periodNames }: Inquiry, timeZone: string): boolean {
+function periodIn({ content, timestamp }: Message, { periods, periodNames }: Inquiry, timeZone: string) {
+  if (periods.length === 0) return undefined;
   const terms = ` ${termsOf(content).join(" ")} `;
-  if (periodNames.some((name) => terms.includes(` ${name.join(" ")} `))) return true;
+  if (periodNames.some((name) => terms.includes(` ${name.join(" ")} `))) return "asked";
   const spoken = readQuery(content.slice(0, READ_FOR_DATES), [], { now: new Date(timestamp), timeZone }).periods;
-  return spoken.some(({ from, to }) => periods.some((period) => period.from <= from && to <= period.to));
+  if (spoken.some(({ from, to }) => periods.some((period) => period.from <= from && to <= period.to))) return "asked";
+  return spoken.length > 0 ? "other" : undefined;
 }
 
 /** Hybrid search, with how much of the subject each hit and the exchange round it account for. */
 export async function fromSearch(services: ChatServices, inquiry: Inquiry, signal?: AbortSignal) {
   const { search: text, channels, byThem } = inquiry;
   const { hits, warnings } = await searchMessages(services, { text, limit: HITS, channels, signal });
+  const spoken = new Map<Message, ReturnType<typeof periodIn>>(
+    hits.map((hit) => [hit, byThem ? undefined : periodIn(hit, inquiry, services.settings.timeZone)]),
+  );
+  const told = hits.some((hit) => spoken.get(hit) === "asked" && lackingIn(inquiry.words, wholeText(hit)).length === 0);
+  // The figure for March, given in April, is not April's.
   const timely = (hit: Message) =>
-    inPeriod(hit, inquiry) || (!byThem && speaksOfPeriod(hit, inquiry, services.settings.timeZone));
+    spoken.get(hit) === "asked" || (inPeriod(hit, inquiry) && !(told && spoken.get(hit) === "other"));
   const fitting = hits.filter((hit) => fitsSpeakers(hit, inquiry) && timely(hit));
   const around = await services.chat.around(fitting, CONTEXT);
   const found = fitting.map((hit, index) => supportOf(hit, around[index] ?? { before: [], after: [] }, inquiry));

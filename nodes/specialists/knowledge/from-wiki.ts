@@ -1,4 +1,5 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
+import { messagesOf } from "../../../services/chat/search/messages.js";
 import { summaryOf, topicsOf } from "../../../services/chat/wiki/index.js";
 import { type Fact, keyOf } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
@@ -10,8 +11,9 @@ const IMPORTANCE = ["high", "medium", "low"];
 
 async function sourcesOf({ chat }: ChatServices, facts: { fact: Fact; label?: string }[]): Promise<Support[]> {
   const kept = facts.slice(0, FACTS);
-  const messages = new Map(
-    (await chat.messages(kept.map(({ fact }) => fact.source))).map((each) => [keyOf(each), each]),
+  const messages = await messagesOf(
+    chat,
+    kept.map(({ fact }) => fact.source),
   );
   return kept.flatMap(({ fact, label }) => {
     const message = messages.get(keyOf(fact.source));

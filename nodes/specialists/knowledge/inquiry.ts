@@ -1,4 +1,7 @@
 import type { Channel, ChatServices } from "../../../services/chat/contract.js";
+import { RETRACTING } from "../../../services/chat/extract/decisions.js";
+import { CHANGE } from "../../../services/chat/graph/change-cues.js";
+import { DATE } from "../../../services/chat/graph/choice.js";
 import { type Days, type Query, readQuery } from "../../../services/chat/search/query.js";
 import { termsOf } from "../../../services/search/terms.js";
 import { fold, listOf } from "../../../services/text/words.js";
@@ -22,14 +25,27 @@ const ASKING = new Set(
 /** By its spelling, since "conversion" has the same stem. */
 const TALK = /^conversations?$/i;
 /** These name the kind of answer wanted, as "where" and "who" do, and a message that gives it seldom has the word. */
-const ASPECTS = new Set(termsOf("venue location place date day time deadline price cost handle organise organize"));
+const ASPECTS = new Set(
+  termsOf("venue location place date day time deadline price cost total average handle organise organize"),
+);
+/** How a message shows that it has the kind of answer wanted. */
+const SHOWN_BY = new Map(
+  Object.entries({
+    "day date deadline": DATE,
+    time: /\b\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]m| o['’]clock)\b|\b(?:noon|midnight)\b/i,
+    "price cost": /[$€£] ?\d|\d ?(?:[$€£]|k\b|(?:euro|dollar|pound)s?\b)/i,
+  }).flatMap(([words, sign]) => termsOf(words).map((term) => [term, sign] as const)),
+);
+const DURATION =
+  /(?:\d|\b(?:an?|two|three|four|five|six|ten|few) ) ?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year)s?\b/i;
+const GIVEN_UP = new RegExp(`${CHANGE.source}|${RETRACTING.source}`, "i");
 /** After "the" these name something, as in "the search service". */
 const ALSO_NOUNS = /^(?:search|check|show|post|brief)$/i;
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’]s\b)?/gu;
 const AFTERTHOUGHT = /(?:,? (?:yet|already|so far|recently|lately|in the end|exactly|again|now|please)){1,3}\W*$/i;
 const CHANNELS_NAMED = 10;
 
-export const NO_CHAT =
+const NO_CHAT =
   'No chat has been ingested, so I cannot say. Export it from Slack, Discord or Teams, and run "assay ingest EXPORT".';
 
 export interface Word {
@@ -40,6 +56,8 @@ export interface Word {
   needed: boolean;
   /** A message without it may still be on the subject. */
   aspect: boolean;
+  /** What stands for it in other words, as "7am" does for "time". */
+  shownBy?: RegExp | undefined;
 }
 
 /** One question, as it is put to the chat. */
@@ -72,7 +90,10 @@ export interface Inquiry {
 const firstClause = (question: string) => (wording.questionsIn(question)[0]?.first ?? "").replace(/\s+/g, " ").trim();
 
 function withoutAsking(question: string): string {
-  const text = question.replace(AFTERTHOUGHT, "");
+  const whole = question.replace(AFTERTHOUGHT, "").replace(wording.HAS_CHANGED, "");
+  const text = wording.HOW_LONG.test(whole)
+    ? whole.replace(/\b(?:take|last)\b(?! (?:week|month|year|\w+day))/i, "")
+    : whole;
   const topic = wording.TOPIC.exec(text)?.groups?.topic ?? "";
   const lead = text.slice(0, text.length - topic.length).replace(/(?<=\bwe (?:\w+ )?)us(?:e|ing)\b/i, "");
   // A capital within the sentence marks a name, as in "New York".
@@ -119,21 +140,26 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     .replace(/\s+/g, " ")
     .trim();
   const { subject, speakers, periods, periodNames } = readQuery(search, all, moment);
+  const relations = wording.RELATIONS.filter(({ words }) => words.test(rest.replace(wording.TOPIC, "")));
+  const verb = wording.WHY_VERB.exec(rest)?.[0];
   const words = new Map<string, Word>();
   for (const { 0: word, index } of search.matchAll(WORD)) {
     const needed = /\p{N}/u.test(word) || (/^\p{Lu}/u.test(word) && (index > 0 || !rest.startsWith(word)));
     const text = word.replace(/['’]s$/, "");
     for (const term of termsOf(text).filter((each) => subject.has(each))) {
       const forms = [...subject].flatMap(([form, of]) => (of === term ? form : []));
-      words.set(term, { text, terms: [term, ...forms], needed, aspect: ASPECTS.has(term) });
+      const relation = relations.find(({ words }) => words.test(text))?.words;
+      const shownBy = text === verb && wording.GIVES_UP.test(text) ? GIVEN_UP : (SHOWN_BY.get(term) ?? relation);
+      words.set(term, { text, terms: [term, ...forms], needed, aspect: ASPECTS.has(term) || text === verb, shownBy });
     }
   }
+  if (words.size > 0 && wording.HOW_LONG.test(rest))
+    words.set("", { text: "how long", terms: [], needed: false, aspect: true, shownBy: DURATION });
 
   if (!about && words.size + speakers.size === 0 && wording.PRONOUN.test(wording.TOPIC.exec(rest)?.groups?.topic ?? ""))
     throw new AssayError("unclear", "I don't know what that stands for. Ask again, and name the subject.");
   const text = about ? rest.replace(wording.PRONOUN, () => about) : rest;
   const onDecisions = wording.ON_DECISIONS.test(rest);
-  const relations = wording.RELATIONS.filter(({ words }) => words.test(rest.replace(wording.TOPIC, "")));
   const relates = wording.CONNECTS.test(rest) || wording.WHO_IS.test(rest) || relations.length > 0;
   const who = wording.SOMEONE_SAID.exec(rest)?.groups?.who ?? "";
   const sayers = [...readQuery(who, all, moment).speakers.keys()];

@@ -12,7 +12,7 @@ export interface Support {
   /** The words of the subject that it does not account for. */
   lacking: Word[];
   /** What the message is to the answer, such as a superseded decision. */
-  label?: string;
+  label?: string | undefined;
   /** The words to quote from a long message. */
   focus?: string;
   /** It states a decision. */
@@ -23,10 +23,10 @@ export interface Support {
   lasting?: boolean;
   /** Later messages bear on it. */
   doubted?: boolean;
-  /** It is cited only because it came later on the subject of another. */
+  /** It is cited only for the sake of another: as its question, its answer, or a later message on its subject. */
   follows?: boolean;
-  /** Of those that follow, the lightest are left out first. */
-  weight?: number;
+  /** The message that it answers, which holds its subject. */
+  repliesTo?: Message | undefined;
 }
 
 /** Whether its message states a decision, be it the author's own or one that they tell of. */
@@ -37,16 +37,23 @@ export const wholeText = ({ content, attachments = [] }: Message): string =>
 
 export function lackingIn(words: Word[], ...texts: string[]): Word[] {
   const held = new Set(texts.flatMap(termsOf));
-  return words.filter(({ terms }) => !terms.some((term) => held.has(term)));
+  return words.filter(
+    ({ terms, shownBy }) => !terms.some((term) => held.has(term)) && !texts.some((text) => shownBy?.test(text)),
+  );
 }
 
-/** More than half of the subject, and every name in it. A model that reads the messages may be shown a third. */
+/**
+ * More than half of the subject, and every name in it. Half will do with the subject's last word, which is its head, and
+ * the kind of answer wanted. A model that reads the messages may be shown a third.
+ */
 export function suffices(lacking: Word[], { words }: Inquiry, lenient = false): boolean {
   if (lacking.some(({ needed }) => needed)) return false;
-  const subject = words.filter((word) => !word.aspect || !lacking.includes(word));
-  const held = subject.filter((word) => !lacking.includes(word));
-  if (held.every(({ aspect }) => aspect)) return lacking.length === 0;
-  return lenient ? 3 * held.length >= subject.length : 2 * held.length > subject.length;
+  const has = (word?: Word) => word !== undefined && !lacking.includes(word);
+  const subject = words.filter((word) => !word.aspect || (has(word) && !word.shownBy));
+  const held = subject.filter(has);
+  if (held.every(({ aspect }) => aspect)) return lacking.length === 0 && subject.length === held.length;
+  const answers = has(subject.at(-1)) && words.some((word) => word.aspect && word.shownBy && has(word));
+  return lenient ? 3 * held.length >= subject.length : 2 * held.length + Number(answers) > subject.length;
 }
 
 export function inPeriod({ timestamp }: { timestamp: string }, { periods }: Inquiry): boolean {

@@ -17,6 +17,10 @@ export const ChatQuestion = z.object({
 });
 export type ChatQuestion = z.infer<typeof ChatQuestion>;
 
+/** A chat store that cannot be read must not stop other questions. */
+export const hasChat = async ({ chat }: ChatServices): Promise<boolean> =>
+  Boolean(await chat.version().catch(() => ""));
+
 export const askChat = (services: ChatServices): Tool =>
   defineTool({
     name: "ask_chat",
@@ -25,8 +29,7 @@ export const askChat = (services: ChatServices): Tool =>
     input: ChatQuestion,
     effect: "read",
     untrusted: true,
-    // A chat store that cannot be read must not stop the planning of other questions.
-    suits: async (topic) => NAMES_CHAT.test(topic) || Boolean(await services.chat.version().catch(() => "")),
+    suits: async (topic) => NAMES_CHAT.test(topic) || hasChat(services),
     async run(input, { channels, signal, model }) {
       const { answerFromChat } = await import("./answer.js");
       return answerFromChat(services, input, { channels, signal, lenient: model !== undefined });

@@ -143,6 +143,14 @@ export const PAST = /\b(?:did|was|were)\b|^(?:what|who) \p{L}+ed\b/iu;
 /** The verb of "Which decisions were reversed?". */
 export const UNDONE =
   /(?<=\b(?:decisions|we)\b.{0,30})\b(?:changed|reversed?|superseded|revisit(?:ed)?|overturn(?:ed)?|undone|amended)\b(?=\W*$| (?:in|since|last|this|so)\b)/i;
+/** The verb of "Has the budget changed?". */
+export const HAS_CHANGED =
+  /(?<=^(?:has|have|did|was|were) .{3,200} )(?:(?:been|ever) )*(?:changed?|reversed|revisited|overturned)(?=(?: since(?: then)?)?\W*$)/i;
+/** The verb of "Why did we drop it?". A reason is seldom given in the same words. */
+export const WHY_VERB = /(?<=^why (?:did|have|are) we )\p{Ll}+/iu;
+export const GIVES_UP = /^(?:drop|cancel|abandon|scrap|ditch|stop|revers|chang|reject|replac)/i;
+export const HOW_LONG = /^how long\b/i;
+export const HOW_MANY = /\bhow (?:many|much)\b/i;
 export const SUMS_UP = pattern(
   `\\b${any(SUM_UP, "tell me about, know about, the latest, going on, happening, status of")}\\b`,
 );

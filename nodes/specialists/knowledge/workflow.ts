@@ -3,6 +3,7 @@ import type { ChatServices } from "../../../services/chat/contract.js";
 import { namesData } from "../../../services/sources/catalogue/names-data.js";
 import { findPeriods } from "../../../services/time/periods.js";
 import { defineWorkflow, type ReadContext, type Workflow } from "../../../state/workflow.js";
+import { hasChat } from "./tool.js";
 import * as wording from "./wording.js";
 
 /** `subject` is what "it" stands for in the next question. All of it is the user's own words. */
@@ -16,9 +17,6 @@ type Request = z.infer<typeof Request>;
 type Asked = Omit<Request, "subject">;
 
 const LONGEST_QUESTION = 400;
-
-/** A chat store that cannot be read must not stop other questions. */
-const hasChat = async ({ chat }: ChatServices) => Boolean(await chat.version().catch(() => ""));
 
 async function asFollowUp(text: string, previous: Request, context: ReadContext): Promise<Asked | undefined> {
   const about = wording.PRONOUN.test(text) ? previous.subject : undefined;
@@ -45,6 +43,13 @@ async function isForChat(services: ChatServices, asked: Asked, context: ReadCont
   const { channels, data, lastResort } = context;
   const text = asked.question.replace(/\s+/g, " ");
   const namesTable = async () => namesData(text, await data.catalogue(), "tables");
+  if (context.beforeSample) {
+    const followsUp = context.query && (!wording.ASKS.test(text) || wording.WHAT_ABOUT.test(text));
+    if (followsUp || !(await hasChat(services))) return false;
+    const { shareHeld } = await import("./answer.js");
+    const share = await shareHeld(services, asked, channels);
+    return share > 0.5 || (share === 0.5 && !(await namesTable()));
+  }
   if (wording.PLAINLY_CHAT.test(text)) return (await hasChat(services)) || !(await namesTable());
   const [ours, who] = [wording.OUR_TALK.test(text), wording.SOMEONE_SAID.exec(text)?.groups?.who];
   const [open, placed] = [wording.ASKS.test(text), wording.IN_CHANNEL.test(text)];
@@ -86,6 +91,7 @@ export const chatWorkflow = (services: ChatServices): Workflow =>
     name: "ask the chat",
     triggers: [],
     lastResort: true,
+    beforeSample: true,
     async split(request) {
       const questions = wording.questionsIn(request).map(({ text }) => text);
       const plain = questions.some((text) => wording.PLAINLY_CHAT.test(text));

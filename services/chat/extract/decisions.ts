@@ -1,15 +1,14 @@
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 
 /** Far cheaper than `DECIDING`, and true whenever that is. */
-const HINT =
-  /deci|agreed|settled on|opted|voted|signed off|final (?:call|answer)|change of plan|\bwe\b|the team|let['’]s/i;
+const HINT = /deci|agreed|settled|opted|voted|signed off|final|change of plan|\bwe\b|the team|let['’]s/i;
 /** Takes back what was just said. */
 export const RETRACTING =
   /\b(?:scrap|scratch|forget|ignore|disregard|cancel) that(?=\s*(?:[,;:.!—–-]|$))|\bI take that back\b/i;
 const WE = "\\b(?:we|the team)(?:['’](?:ve|re|ll)| have| has| are| is| will)?(?: all| now| finally| also| just)?";
 const DECIDING = anyOf(
   "\\blet['’]s (?:go|stick) with\\b",
-  ", final (?:answer|decision)(?:[.!]|\\W*$)",
+  ", (?:final (?:answer|decision)|(?:and )?that(?:['’]s| is) (?:final|settled))(?:[.!]|\\W*$)",
   "(?<=^|[.!?]\\s)agreed with [^:]{1,40}:",
   "\\bwe(?:['’](?:re|ll)| are| will) (?!not\\b|never\\b)(?=.{1,120}\\binstead(?:[.!]|\\W*$))",
   "(?<=^|[.!?]\\s)from (?:now on|today|tomorrow|next \\w+),? we (?!should|could|might|may|would|need)",
@@ -51,13 +50,16 @@ export function standingOf(sentence: string): "decided" | "open" | undefined {
   const end = deciding.index + deciding[0].length;
   const [before, after] = [sentence.slice(0, deciding.index), sentence.slice(end)];
   const [what = ""] = after.split(REASON, 1);
+  // In "It will be in May, decided", what will be is the outcome.
+  const isTag = !/\w/.test(after) && (deciding[0].startsWith(",") || before.endsWith(", "));
+  const lead = isTag ? before.replaceAll("will be", "is") : before;
   const open =
     isQuestion(sentence) ||
     SARCASM.test(sentence) ||
     UNSURE.test(before) ||
     (SETTLED.test(deciding[0]) ? DOUBT : UNSURE).test(what) ||
     LEFT_OPEN.test(after) ||
-    NOT_YET.test(`${before}${deciding[0].replace(/\W+$/, "")}`.split(NEW_CLAUSE).at(-1) ?? "");
+    NOT_YET.test(`${lead}${deciding[0].replace(/\W+$/, "")}`.split(NEW_CLAUSE).at(-1) ?? "");
   return open ? "open" : "decided";
 }
 

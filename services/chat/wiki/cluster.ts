@@ -14,7 +14,7 @@ export interface Space {
 }
 
 /** A seed with this many members is a cluster. */
-export const LEAST_MEMBERS = 3;
+const LEAST_MEMBERS = 3;
 /** Bounds the work for one vector. Beyond it the oldest of the smallest seeds is given up. */
 const MOST_GROUPS = 400;
 /** A member stays down to this share of the threshold, so that one on the edge does not come and go. */

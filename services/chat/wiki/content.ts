@@ -1,5 +1,5 @@
-import { type Channels, type ChatGraph, type Fact, keyOf, type Message, type MessageRef } from "../../../state/chat.js";
-import type { Channel, ChatReader, ChatServices } from "../contract.js";
+import type { Channels, ChatGraph, Fact } from "../../../state/chat.js";
+import type { Channel, ChatServices } from "../contract.js";
 import { readGraph } from "../graph/index.js";
 import { type Decision, decisionsOf, newestFirst } from "./decisions.js";
 
@@ -40,10 +40,4 @@ export async function contentOf(services: ChatServices, scope: Channels): Promis
   const all = [...found, ...decisions.slice(0, NEWEST_DECISIONS).map(({ fact }) => fact)];
   const facts = [...new Map(all.map((fact) => [fact.id, fact])).values()].sort(newestFirst).reverse();
   return { channels, graph, facts, isCut, decisions, decisionOf };
-}
-
-/** By `keyOf`. */
-export async function messagesOf(chat: ChatReader, refs: MessageRef[]): Promise<Map<string, Message>> {
-  const distinct = [...new Map(refs.map((ref) => [keyOf(ref), ref])).values()];
-  return new Map((await chat.messages(distinct)).map((message) => [keyOf(message), message]));
 }

@@ -10,7 +10,7 @@ import { subjectsOf } from "./subjects.js";
 import { Clusters, findTopics, keyFacts } from "./topics.js";
 
 /** Raise it when pages or topics are made otherwise, so that what an earlier release kept is made again. */
-const FORMAT = 2;
+const FORMAT = 3;
 const TOPIC_FACTS = 30;
 const SUMMARY = { topics: 12, facts: 3, decisions: 10 };
 

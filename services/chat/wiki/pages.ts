@@ -85,7 +85,7 @@ export function pagesOf(content: Content, subjects: Subjects, later: Later, time
       list(told([fact], path)),
       ...section(
         "Later messages",
-        sequels.map(({ message }) => say.message(message, path)),
+        sequels.flatMap(({ message, replies }) => [message, ...replies].map((each) => say.message(each, path))),
       ),
       ...section("Superseded by", told(factsOf(supersededBy ? [supersededBy] : []), path)),
       ...section("Supersedes", told(factsOf(supersedes.slice(0, MOST_LISTED)), path)),

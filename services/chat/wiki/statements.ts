@@ -81,7 +81,10 @@ export class Statements {
   }
 
   private sequels(source: MessageRef, text: string, from: string): string[] {
-    return (this.later(source, text) ?? []).map(({ message }) => `**Later message:** ${this.message(message, from)}`);
+    return (this.later(source, text) ?? []).flatMap(({ message, replies, prompt }) => [
+      `**${prompt ? "Reply" : "Later message"}:** ${this.message(message, from)}`,
+      ...replies.map((reply) => `**Reply:** ${this.message(reply, from)}`),
+    ]);
   }
 
   private standingOf({ id, fact, supersededBy }: Decision, from: string): string {

@@ -2,7 +2,8 @@ import { type ChatEntity, type Fact, keyOf, type Message, type Relationship } fr
 import { clipped } from "../../text/clipped.js";
 import { fold } from "../../text/words.js";
 import type { ChatReader } from "../contract.js";
-import { type Content, messagesOf } from "./content.js";
+import { messagesOf } from "../search/messages.js";
+import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
 import { grouped } from "./grouped.js";
 import { type Folder, pathsIn } from "./paths.js";

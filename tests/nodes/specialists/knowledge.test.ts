@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -26,13 +26,17 @@ afterAll(async () => {
 const quotes = ({ citations }) => citations.map(({ quote }) => quote);
 
 /** Each of `lines` is `[author, text, more]`, a day after the one before. */
+const asJsonLines = (lines) =>
+  lines
+    .map(([author, text, more], index) => {
+      const timestamp = new Date(Date.UTC(2025, 8, 1 + index, 9)).toISOString();
+      return JSON.stringify({ id: `m${index}`, channel: "farm", author, timestamp, text, ...more });
+    })
+    .join("\n");
+
 async function openWithChat(lines, options = {}) {
   const assay = await openAssay(options);
-  const messages = lines.map(([author, text, more], index) => {
-    const timestamp = new Date(Date.UTC(2025, 8, 1 + index, 9)).toISOString();
-    return JSON.stringify({ id: `m${index}`, channel: "farm", author, timestamp, text, ...more });
-  });
-  await assay.ingest(scratchFile("chat.jsonl", messages.join("\n")));
+  await assay.ingest(scratchFile("chat.jsonl", asJsonLines(lines)));
   return assay;
 }
 
@@ -76,18 +80,18 @@ describe("without a model", () => {
     ]);
     const cited = async (question) =>
       (await assay.ask(question)).citations.map(({ title, quote }) => `${title.split(" (")[0]}: ${quote}`).join("\n");
-    expect(await cited("What did we decide about the fair?")).toMatch(/^Later.*is off.\nPossibly changed/);
-    expect(await cited("What did we decide about payroll?")).toMatch(/^Later.*scratch that.\nPossibly changed/);
-    expect(await cited("Who owns the search service?")).toMatch(/^Later.*over to Ines.\nPossibly out of date/);
+    expect(await cited("What did we decide about the fair?")).toMatch(/^Possibly changed.*\nLater.*is off.$/);
+    expect(await cited("What did we decide about payroll?")).toMatch(/^Possibly changed.*\nLater.*scratch that.$/);
+    expect(await cited("Who owns the search service?")).toMatch(/^Possibly out of date.*\nLater.*over to Ines.$/);
     expect(await cited("What did we decide about the tractor?")).not.toContain("decision");
     expect(await cited("What did we decide about hops?")).toMatch(/^Reported decision/);
     expect(await cited("What did we decide about the baler?")).toMatch(
       /^Decision, discussed again later.*\nLater.*taking over the baler.$/,
     );
-    expect(await cited("What did we decide about the ewes?")).toMatch(/^Later.*July/);
-    expect(await cited("What did we decide about the barn door?")).toMatch(/^Later.*black/);
-    expect(await cited("What did we decide about calf feed?")).toMatch(/^Later.*Nutra/);
-    expect(await cited("What is the barley price?")).toMatch(/165.*\n.*180/);
+    expect(await cited("What did we decide about the ewes?")).toMatch(/^Possibly changed.*\nLater.*July/);
+    expect(await cited("What did we decide about the barn door?")).toMatch(/^Possibly changed.*\nLater.*black/);
+    expect(await cited("What did we decide about calf feed?")).toMatch(/^Possibly changed.*\nLater.*Nutra/);
+    expect(await cited("What is the barley price?")).toMatch(/^Possibly out of date.*180.*\nLater.*165/);
   });
 
   test("later messages are found by thread, author and shared words, whatever their wording", async () => {
@@ -118,13 +122,89 @@ describe("without a model", () => {
       expect(answer.citations[0].title).toMatch(/discussed again later/i);
     }
     const corrected = await assay.ask("What did Ines say the feed conversion was?");
-    expect(quotes(corrected)).toEqual(["argh, 2.7", expect.stringContaining("3.1")]);
+    expect(quotes(corrected)).toEqual([expect.stringContaining("3.1"), "argh, 2.7"]);
     const { message } = await assay.ask("What did we decide about geese, and has that changed?");
     expect(message).toMatch(/does not show that it still holds.*: medium/);
     expect(message).not.toMatch(/current|stands/i);
     const changed = await assay.ask("Which decisions were reversed?");
     expect(changed).toMatchObject({ status: "partial", message: expect.stringContaining("the van") });
     expect(changed.message).not.toContain("geese");
+  });
+
+  describe("on informal chat", () => {
+    let assay;
+    const at = (day, time, more) => ({ timestamp: `2025-07-${day}T${time}:00Z`, ...more });
+    const cited = async (question) =>
+      (await assay.ask(question)).citations.map(({ title, quote }) => `${title.split(/ \(| in #/)[0]}: ${quote}`);
+    const lines = [
+      ["Ida Berg", "We decided to order the Kubota mower.", at("01", "09:00")],
+      ["Omar Haddad", "Kubota have none in stock till spring", at("03", "09:00", { thread_id: "m1" })],
+      ["Ida Berg", "then we hire one instead", at("03", "09:10", { thread_id: "m1" })],
+      ["Omar Haddad", "I suggest we milk the goats twice daily", at("04", "09:00")],
+      ["Ida Berg", "no, once is plenty", at("04", "09:05")],
+      ["Ida Berg", "We agreed to sell straw to Hofmann at 4 a bundle.", at("05", "09:00")],
+      ["Omar Haddad", "kindling goes for 7 a bundle", at("06", "09:00")],
+      ["Omar Haddad", "Hofmann collected 3 trailers of straw", at("07", "09:00")],
+      ["Ida Berg", "The harvest dinner will be at the Green Goose, decided", at("08", "09:00", { thread_id: "m8" })],
+      ["Omar Haddad", "not the Green Goose, surely", at("08", "09:03", { thread_id: "m8" })],
+      ["Omar Haddad", "the green hose leaks", at("09", "09:00")],
+      ["Omar Haddad", "the inn shut its kitchen", at("10", "09:00")],
+      ["Ida Berg", "Casa Lupa it is", at("10", "09:05")],
+      ["Ida Berg", "We agreed to start the market stall at 9am on Fridays.", at("11", "09:00")],
+      ["Ida Berg", "Fridays are dead early on, so 10 rather than 9", at("14", "09:00")],
+      ["Omar Diaz", "The quote for the paint job is 900 euros", at("15", "09:00")],
+      ["Omar Diaz", "painter says 1200 with the shutters", at("16", "09:00")],
+      ["Omar Diaz", "Ida takes over the sheep dip", at("17", "09:00")],
+      ["Omar Diaz", "dip finished in 3 hours", at("18", "09:00")],
+      ["Ida Berg", "May tonnage was 31", at("19", "09:00")],
+      ["Ida Berg", "oops, 13 not 31", at("19", "09:20")],
+    ];
+    const folder = mkdtempSync(join(tmpdir(), "assay-test-"));
+    beforeAll(async () => {
+      assay = await createAssay({ home: folder, timeZone: "UTC", offline: true, now: () => new Date("2025-08-01") });
+      writeFileSync(join(folder, "chat.jsonl"), asJsonLines(lines));
+      await assay.ingest(join(folder, "chat.jsonl"));
+    });
+    afterAll(async () => {
+      await assay.close();
+      rmSync(folder, { recursive: true, force: true });
+    });
+
+    test.each([
+      ["Which mower did we choose?", [/^Possibly changed.*Kubota/, /^Later.*in stock/, /^Reply.*hire one/]],
+      ["Why did we abandon the Kubota?", [/in stock/, /hire one/]],
+      ["Do we milk the goats twice daily?", [/I suggest/, /^Next message: no, once/]],
+      ["Has the decision on straw changed?", [/^Decision, discussed again/, /^Later.*3 trailers/]],
+      ["Where is the harvest dinner?", [/^Decision, discussed/, /^Reply: not the/, /^Later.*inn shut/, /Casa Lupa/]],
+      ["What time does the market stall start?", [/^Possibly changed.*9am/, /^Later.*10 rather/]],
+      ["What is the quote for the paint job?", [/^Possibly out of date.*900/, /^Later.*1200/]],
+      ["How long did the sheep dip take?", [/3 hours/]],
+      ["What was the total tonnage in May?", [/^Possibly out of date.*31/, /^Later.*13 not/]],
+    ])("quotes what bears on it, in time order: %s", async (question, expected) => {
+      expect(await cited(question)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+    });
+
+    test("the sample answers only on what the chat does not speak of", async () => {
+      expect(await assay.ask("What was the tonnage in June?")).toMatchObject({ status: "declined", data: [] });
+      expect((await assay.ask("Which carrier has the highest rejection rate?")).tools_used).toEqual(["query"]);
+    });
+
+    test("a proposal gives no high confidence, and a short answer keeps a statement with its reversal", async () => {
+      expect((await assay.ask("Do we milk the goats twice daily?")).message).toMatch(/Confidence.*: medium/);
+      const { message } = await assay.ask("Which mower did we choose?", { context: { maxLength: 100 } });
+      expect(message).toContain("hire one instead");
+    });
+
+    test("a name that fits two people is asked back, and the reply settles it", async () => {
+      const ask = (question) => assay.ask(question, { thread: "namesakes" });
+      expect(await ask("What is Omar responsible for?")).toMatchObject({
+        status: "clarify",
+        message: "Do you mean Omar Diaz or Omar Haddad?",
+      });
+      expect((await ask("Omar Diaz")).metadata.steps).toMatchObject([
+        { params: { question: "What is Omar Diaz responsible for?" } },
+      ]);
+    });
   });
 
   test("an unsupported question is the chat's to decline, unless the user has tables", async () => {
@@ -189,7 +269,7 @@ describe("without a model", () => {
   ])("%s", async (question, words) => {
     const answer = await sample.ask(question);
     expect(answer.status, answer.message).toBe("answered");
-    expect(quotes(answer)[0]).toContain(words);
+    expect(quotes(answer).find((quote) => !quote.endsWith("?"))).toContain(words);
     expect(quotes(answer)).not.toContain("Thanks!");
   });
 
@@ -199,7 +279,7 @@ describe("without a model", () => {
     "How is Bob connected to Kafka?",
   ])("two hops cite both links: %s", async (question) => {
     const titles = (await sample.ask(question)).citations.map(({ title }) => title.split(/,| \(/)[0]);
-    expect(titles.filter((title) => title !== "Later message").sort()).toEqual([
+    expect(titles.filter((title) => !/^(?:Later message|Next message|Reply)$/.test(title)).sort()).toEqual([
       "Beacon depends on Kafka",
       "Bob Iyer owns Beacon",
     ]);
@@ -229,7 +309,7 @@ describe("without a model", () => {
 
   test("several subjects are answered one by one, and a missing one is asked for", async () => {
     const answer = await sample.ask("What did we decide about onboarding, the offsite and Kubernetes?");
-    expect(answer.message).toMatch(/^From the chat:\n.*three steps.*\n.*18000/);
+    expect(answer.message).toMatch(/^From the chat:\n.*three steps.*(?:\n- Later.*)*\n.*18000/);
     expect(answer).toMatchObject({
       status: "partial",
       message: expect.stringContaining('no decision on "Kubernetes"'),
