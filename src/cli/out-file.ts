@@ -4,11 +4,11 @@ import { EXPORTS, exporterFor } from "../../services/output/export.js";
 import { replaceFile, whyNotWritten } from "../../services/output/replace-file.js";
 import { listFiles } from "../../services/sources/files/paths.js";
 import { pathsOf } from "../../services/sources/postgres/address.js";
+import { counted } from "../../services/text/prose.js";
 import type { Answer } from "../../state/answer.js";
 import { AssayError } from "../../state/errors.js";
 import type { Session } from "./session.js";
 import type { Terminal } from "./terminal.js";
-import { counted } from "./view/text.js";
 
 export const refusal = (path: string, reason: string) =>
   new AssayError("bad_input", `Cannot write ${path}: ${reason}.`);

@@ -1,7 +1,3 @@
-import { formatNumber } from "../../services/text/prose.js";
-
-export const counted = (count: number, noun: string) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
-
 export const spaced = (name: string) => name.replaceAll("_", " ");
 
 /** Its first words, with no character that a file system could mind. */

@@ -1,7 +1,8 @@
+import { counted } from "../../../services/text/prose.js";
 import { EXIT } from "../exit.js";
 import type { Run } from "../program.js";
 import { Session } from "../session.js";
-import { counted, section, spaced } from "../view/text.js";
+import { section, spaced } from "../view/text.js";
 
 export const deleteChat: Run = ([channel = "", message_id], flags, terminal) =>
   Session.use({ flags, terminal }, async ({ assay }) => {

@@ -1,11 +1,11 @@
-import { formatNumber } from "../../../services/text/prose.js";
+import { counted, formatNumber } from "../../../services/text/prose.js";
 import { Counts, type IngestSummary, type Problem } from "../../../state/ingest.js";
 import type { Progress } from "../../../state/progress.js";
 import { EXIT } from "../exit.js";
 import type { Run } from "../program.js";
 import { Session } from "../session.js";
 import type { Terminal } from "../terminal.js";
-import { counted, type Line, section, spaced } from "../view/text.js";
+import { type Line, section, spaced } from "../view/text.js";
 
 const PROBLEMS_SHOWN = 20;
 const QUIET_MS = 10_000;

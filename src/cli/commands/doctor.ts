@@ -2,13 +2,14 @@ import { resolve } from "node:path";
 import { PERSON } from "../../../services/people/person.js";
 import { TEAM } from "../../../services/relationships/contract.js";
 import type { Runtime } from "../../../services/runtime.js";
+import { counted } from "../../../services/text/prose.js";
 import { faultOf } from "../../../state/errors.js";
 import { redact } from "../../../state/redact.js";
 import { openRuntime } from "../../open-runtime.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";
 import type { Run } from "../program.js";
-import { counted, type Line, pad, widest } from "../view/text.js";
+import { type Line, pad, widest } from "../view/text.js";
 
 interface Check {
   name: string;

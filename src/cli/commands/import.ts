@@ -1,5 +1,6 @@
 import { ImportError, problemText } from "../../../services/import/problems.js";
 import { holdsPeople } from "../../../services/people/import/index.js";
+import { counted } from "../../../services/text/prose.js";
 import type { ImportSummary } from "../../../services/waste/contract.js";
 import { wasteService } from "../../../services/waste/index.js";
 import { nameOf } from "../../../services/waste/record.js";
@@ -12,7 +13,7 @@ import type { Flags } from "../flags.js";
 import type { Run } from "../program.js";
 import type { Terminal } from "../terminal.js";
 import { progressTo } from "../view/progress.js";
-import { counted, type Line, pad, section, spaced, widest } from "../view/text.js";
+import { type Line, pad, section, spaced, widest } from "../view/text.js";
 import { importPeopleFile } from "./import-people.js";
 
 const OUTCOMES = ["created", "updated", "unchanged"] as const;

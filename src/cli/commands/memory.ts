@@ -4,12 +4,12 @@ import { confirmation } from "../../../nodes/specialists/memories/workflow.js";
 import { type Forgetting, memoryOf } from "../../../services/memory/index.js";
 import { overviewOf } from "../../../services/memory/overview.js";
 import type { Runtime } from "../../../services/runtime.js";
+import { counted } from "../../../services/text/prose.js";
 import { AssayError } from "../../../state/errors.js";
 import { DEFAULT_USER } from "../../../state/user.js";
 import { openRuntime } from "../../open-runtime.js";
 import { engineOptions } from "../engine-options.js";
 import type { Run } from "../program.js";
-import { counted } from "../view/text.js";
 
 const DEFAULT_LIMIT = 20;
 const USAGE =

@@ -1,9 +1,9 @@
 import { prune as pruneStorage } from "../../../services/stores/prune.js";
 import { openStorage } from "../../../services/stores/storage.js";
+import { counted } from "../../../services/text/prose.js";
 import { listOf } from "../../../services/text/words.js";
 import { engineOptions } from "../engine-options.js";
 import type { Run } from "../program.js";
-import { counted } from "../view/text.js";
 
 const DAY_MS = 86_400_000;
 

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { writeWiki } from "../../../services/chat/wiki/folder.js";
 import { wikiOf } from "../../../services/chat/wiki/index.js";
 import { OVERVIEW } from "../../../services/chat/wiki/paths.js";
+import { counted } from "../../../services/text/prose.js";
 import { listOf } from "../../../services/text/words.js";
 import { AssayError } from "../../../state/errors.js";
 import { openRuntime } from "../../open-runtime.js";
 import { engineOptions } from "../engine-options.js";
 import { EXIT } from "../exit.js";
 import type { Run } from "../program.js";
-import { counted } from "../view/text.js";
 
 const MOST_NAMED = 20;
 

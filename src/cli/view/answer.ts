@@ -1,9 +1,10 @@
+import { counted } from "../../../services/text/prose.js";
 import type { Answer } from "../../../state/answer.js";
 import type { Assumption, Figure } from "../../../state/evidence.js";
 import type { Style } from "../../../state/settings.js";
 import type { Table } from "../../../state/table.js";
 import { tableLines } from "./table.js";
-import { counted, type Line, pad, section, spaced, widest, wrapped } from "./text.js";
+import { type Line, pad, section, spaced, widest, wrapped } from "./text.js";
 
 const ORIGINS = { default: "a default", settings: "a setting", model: "the model's own" };
 const MOST_FORMULAS = 6;

@@ -1,6 +1,7 @@
+import { counted } from "../../../services/text/prose.js";
 import type { Progress } from "../../../state/progress.js";
 import type { Terminal } from "../terminal.js";
-import { clip, counted } from "./text.js";
+import { clip } from "./text.js";
 
 const WIDEST_ROW = 160;
 

@@ -1,7 +1,8 @@
 import { barsOf, numbers } from "../../../services/output/cells.js";
 import { cellText, heading, measuresOf, type Series, seriesOf } from "../../../services/output/series.js";
+import { counted } from "../../../services/text/prose.js";
 import type { Table } from "../../../state/table.js";
-import { clip, counted, type Line, type Piece, pad, widest } from "./text.js";
+import { clip, type Line, type Piece, pad, widest } from "./text.js";
 
 /** A month of days is shown whole. */
 const ROWS = { whole: 31, first: 15 };

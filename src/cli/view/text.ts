@@ -55,6 +55,3 @@ export function section(label: string, entries: string[], width?: number): Line[
 /** Blocks with a blank line between them. */
 export const spaced = (blocks: Line[][]): Line[] =>
   blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ["", ...block]));
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,12 +1,12 @@
 import { useContext, useState } from "preact/hooks";
-import { formatNumber } from "../../../services/text/prose.js";
+import { counted, formatNumber } from "../../../services/text/prose.js";
 import type { Answer } from "../../../state/answer.js";
 import type { Table } from "../../../state/table.js";
 import { api, rowsOf } from "../api/index.js";
 import { Choice } from "../evidence/chosen.js";
 import { Icon } from "../icon.js";
 import { useAttempt } from "../shell/notices.js";
-import { counted, fileName } from "../words.js";
+import { fileName } from "../words.js";
 import { Chart } from "./chart.js";
 import { Grid, numbered } from "./grid.js";
 

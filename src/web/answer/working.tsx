@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
+import { counted } from "../../../services/text/prose.js";
 import type { Answer } from "../../../state/answer.js";
 import type { Table } from "../../../state/table.js";
 import { endedStep, Steps } from "../thread/steps.js";
-import { counted, duration } from "../words.js";
+import { duration } from "../words.js";
 import { Result } from "./result.js";
 
 /** How an answer came about: one line, which opens on its steps, their queries and the tables not yet `shown`. */

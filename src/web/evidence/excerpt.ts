@@ -1,11 +1,10 @@
 import { measuresOf } from "../../../services/output/series.js";
-import { formatNumber } from "../../../services/text/prose.js";
+import { counted, formatNumber } from "../../../services/text/prose.js";
 import { rowsPassing } from "../../../services/text/tallies.js";
 import type { CellAddress, FigureSource } from "../../../state/evidence.js";
 import type { Table } from "../../../state/table.js";
 import { numbered, type Row } from "../answer/grid.js";
 import { rowsOf } from "../api/index.js";
-import { counted } from "../words.js";
 
 const NEIGHBOURS = 2;
 const MOST_SEARCHED = 50_000;

@@ -1,6 +1,7 @@
+import { counted } from "../../../services/text/prose.js";
 import type { Progress } from "../../../state/progress.js";
 import { Icon } from "../icon.js";
-import { counted, duration, spaced } from "../words.js";
+import { duration, spaced } from "../words.js";
 
 interface Step {
   state: "waiting" | "running" | "done" | "failed" | "retry";

@@ -1,5 +1,6 @@
+import { counted } from "../../../services/text/prose.js";
 import type { Overview } from "../api/shapes.js";
-import { counted, distinct, spaced } from "../words.js";
+import { distinct, spaced } from "../words.js";
 import { Suggestions } from "./suggestions.js";
 
 const MOST_SUGGESTIONS = 6;
