@@ -5,10 +5,10 @@ import { keyOf, type Message } from "../../../state/chat.js";
 import { DECISION, REPORTED } from "./history.js";
 import type { Inquiry } from "./inquiry.js";
 import type { Support } from "./support.js";
-import { PAST } from "./wording.js";
+import { PAST, PRESENT } from "./wording.js";
 
 const LATER = "Later message";
-/** Of so few plain statements, each is checked for what came after it. Of more, only the first. */
+/** Of so few statements on how things are, each is checked for what came after it. Of more, only the first. */
 const FEW = 3;
 
 /** Outside a thread, all that is known is that it came next. */
@@ -85,15 +85,18 @@ function storyOf(support: Support, answers: Message[], sequels: Sequel[]): Story
       ...changing.flatMap((sequel) => quoted(support, sequel)),
       ...answers.map((answer) => beside(support, answer, replyLabel(answer))),
     ],
-    optional: others.sort((a, b) => b.weight - a.weight).map((sequel) => quoted(support, sequel)),
+    optional: others
+      .sort((a, b) => b.weight - a.weight || timeOf(b.message) - timeOf(a.message))
+      .map((sequel) => quoted(support, sequel)),
     doubt: replaced(support) || support.replaces ? 3 : changing.length > 0 ? 2 : Number(doubted),
   };
 }
 
 async function storiesOf(services: ChatServices, cited: Support[], inquiry: Inquiry, known: Known): Promise<Story[]> {
+  const rivals = cited.length <= FEW && PRESENT.test(inquiry.text);
   const found = cited.map((each, place) => ({
     ...each,
-    lasting: lasts(each, place === 0 || cited.length <= FEW, inquiry),
+    lasting: lasts(each, place === 0 || rivals, inquiry),
   }));
   const open = found.filter((support) => !replaced(support) && states(support));
   const sequels = await follow(services, open, known);

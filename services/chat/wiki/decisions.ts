@@ -7,6 +7,8 @@ export interface Decision {
   fact: Fact;
   supersededBy?: Decision;
   supersedes: Decision[];
+  /** Its author only tells of it, so it may be someone else's. */
+  reported?: boolean;
 }
 
 /** A fact and a decision of one message are the same statement if they share this much of the shorter one's terms. */
@@ -38,6 +40,7 @@ export function decisionsOf({ entities, relationships }: ChatGraph, facts: Fact[
   for (const { type, from, to, source } of relationships) {
     const [later, decision] = [byId.get(from), byId.get(to)];
     if (decision && (type === "DECIDED" || type === "REPORTED")) stated.push({ decision, source });
+    if (decision && type === "REPORTED") decision.reported = true;
     if (!decision || !later || type !== "SUPERSEDES" || later.supersedes.includes(decision)) continue;
     later.supersedes.push(decision);
     if (!decision.supersededBy || newestFirst(later.fact, decision.supersededBy.fact) > 0)

@@ -87,14 +87,15 @@ export class Statements {
     ]);
   }
 
-  private standingOf({ id, fact, supersededBy }: Decision, from: string): string {
+  private standingOf({ id, fact, supersededBy, reported }: Decision, from: string): string {
+    const link = this.link(id, from, reported ? "Reported decision" : "Decision");
     if (!supersededBy) {
       const sequels = this.later(fact.source, fact.text) ?? [];
       const doubt = sequels.some(({ changes }) => changes) ? ", possibly changed" : ", discussed again later";
-      return this.link(id, from, "Decision") + (sequels.length > 0 ? doubt : "");
+      return link + (sequels.length > 0 ? doubt : "");
     }
     const day = this.timeOf(supersededBy.fact.timestamp).slice(0, 10);
-    return `${this.link(id, from, "Decision")}, superseded ${this.link(supersededBy.id, from, `on ${day}`)}`;
+    return `${link}, superseded ${this.link(supersededBy.id, from, `on ${day}`)}`;
   }
 
   /** No line for a statement whose message is gone. */

@@ -133,6 +133,7 @@ test("a decision, an owner and a figure are shown with the later messages on the
       "argh, 16",
       { author: "Omar Haddad", text: "Lantern is all yours, Ines" },
       { channel: "office", text: "the dealer laughed at us, so much for the Liebherr" },
+      "The ferry company decided to raise its fares.",
     ]),
   );
   const { pages } = await wikiOf(runtime);
@@ -143,6 +144,7 @@ test("a decision, an owner and a figure are shown with the later messages on the
     /may have changed.*## Later messages\n\n- the dealer/s,
   );
   expect(pageOf(pages, "decisions/we-decided-to-paint")).toContain("a change in other words would be missed");
+  expect(pageOf(pages, "decisions/index")).toMatch(/Reported decision.*ferry company/);
   expect(pageOf(pages, "projects/lantern")).toMatch(/Discussed again later.*owns.*\n.*Later message.*all yours/);
   expect(pageOf(pages, "people/ines-roth")).toMatch(/18 boats.*\n.*Later message.*argh, 16/);
   expect(JSON.stringify(await wikiOf(runtime, { channels: ["yard"] }))).not.toMatch(/dealer|Decision\S*, discussed/);
