@@ -88,7 +88,11 @@ const range: Rule = (at) => {
 const extremeByName: Rule = (at) => {
   const fn = at.take("fn")?.fn;
   if ((fn !== "min" && fn !== "max") || ofKind(at.tokens, "extreme", "bound").length > 0) return undefined;
+  // So does "the price at maximum weight" rank rows.
+  const amounts = new Set(ofKind(at.tokens, "column").flatMap(({ column }) => (isAmount(column) ? column : [])));
+  const follows = tagged(at.before, "in") || (tagged(at.before, "is") && hasWord(at.earlier, "that"));
   const asks =
+    (follows && amounts.size > 1 && ofKind(at.tokens, "fn").length === 1) ||
     hasWord(at.earlier, "who", "when") ||
     (ofKind(at.earlier, "table", "column", "time").length > 0 && tagged(at.before, "have", "with", "verb"));
   return asks && [{ kind: "extreme", direction: fn === "max" ? "desc" : "asc", ...at.span }];

@@ -1,7 +1,7 @@
 import { amountFor, unitFor } from "../grammar/filters.js";
 import { aggregate } from "../grammar/measures.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
-import { is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { isPeople } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
 import { rowCount } from "./figures.js";
@@ -139,6 +139,17 @@ function asksForFigure(draft: Draft, token: Token<"column">, ownRows: boolean): 
   );
 }
 
+/** True for "the highest price and weight", and not for "the highest price and its weight". */
+function areListed(draft: Draft, amounts: Token[]): boolean {
+  const [first, last] = [amounts[0], amounts.at(-1)];
+  if (!first || !last || first === last) return true;
+  const between = draft.earlier(last).slice(draft.tokens.indexOf(first));
+  return (
+    hasWord(between, "and", "comma", "or", "versus") &&
+    !hasWord(between, "which", "their", "that", "when", "how", "much")
+  );
+}
+
 /** Gives each amount that is still bare its statistic, unless the question lists or ranks single rows. */
 export function measureAmounts(draft: Draft): void {
   const { subject, scope } = draft;
@@ -164,8 +175,9 @@ export function measureAmounts(draft: Draft): void {
   draft.drop(...named.filter((token) => !amounts.includes(token)));
   const [figure] = draft.all("measure");
   const moves = draft.has("change", "rise", "fall");
-  // "The latest price" ranks by one column and shows another.
-  const showsOther = amounts.length > 1 && amounts.some(({ implied }) => implied);
+  // "The latest price" and "the price when the weight was highest" rank by one column and show another.
+  const apart = extremes.length === 1 && !areListed(draft, amounts);
+  const showsOther = apart || (amounts.length > 1 && amounts.some(({ implied }) => implied));
   if (
     extreme &&
     !extreme.weak &&

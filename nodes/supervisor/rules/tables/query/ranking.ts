@@ -28,7 +28,10 @@ export function readRanking(
   if (!opener) return limit ? { limit: limit.limit } : {};
 
   const keys = draft.all("column", "measure");
+  // In "when the weight was highest, what was the price", the ranking ends with its clause.
+  const ends = tagged(draft.beside(opener, 1), "comma", "which", "and") && tagged(draft.beside(opener, -1), "is", "in");
   const key =
+    (ends ? keys.findLast(({ start }) => start < opener.start) : undefined) ??
     keys.find(({ start }) => start >= opener.start) ??
     keys.find(({ start }) => start === keys.findLast((each) => each.start < opener.start)?.start);
   const alphabetical = is(key, "column") && key.column.type !== "number";

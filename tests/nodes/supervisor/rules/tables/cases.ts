@@ -143,6 +143,19 @@ export const CASES: Record<string, [question: string, query: string][]> = {
     ],
     ["ratio of Poetry books to Travel books", "books: ratio(count()[subject = Poetry], count()[subject = Travel])"],
   ],
+  "one amount at the extreme of another": [
+    [
+      "what was the price when the weight was highest",
+      "books: select title, price, weight_g order weight_g desc limit 1",
+    ],
+    ["price at maximum weight", "books: select title, price, weight_g order weight_g desc limit 1"],
+    ["the highest weight and its price", "books: select title, weight_g, price order weight_g desc limit 1"],
+    [
+      "where the weight is lowest, what is the price",
+      "books: select title, weight_g, price order weight_g asc limit 1",
+    ],
+    ["highest price and weight", "books: max(price), max(weight_g)"],
+  ],
   denials: [
     ["books whose price is neither over 9 nor under 2", "books: where (price <= 9 & price >= 2)"],
     ["loans that were neither renewed nor at Van", "loans: where (renewed = false & desk != Van)"],
