@@ -26,6 +26,7 @@ const ASKED_BACK = Object.entries({
   runs: [12],
   papers: [3],
   travel: [2],
+  chat: [1, 4],
 }).flatMap(([suite, numbers]) => numbers.map((number) => `${suite}-${number}`));
 
 const suites = readdirSync(HERE, { withFileTypes: true })
