@@ -66,6 +66,16 @@ describe("the same points in a file and in the server", () => {
     expect(filled).toBeGreaterThan(QUERIES / 2);
   });
 
+  it("give the same warning on fields that are recorded at different moments", async () => {
+    const { file, influx } = await bothOn([
+      ...every(10, "2024-01-10T00:00:00Z", 30, () => "store temperature=20"),
+      ...every(10, "2024-01-10T00:00:03Z", 30, () => "store co2=700"),
+    ]);
+    const query = { ...mean, filters: [{ column: "co2", op: ">", value: 600 }] };
+    for (const tools of [file, influx])
+      expect((await tools.query(query)).warnings).toEqual([expect.stringContaining("no reading has both")]);
+  });
+
   it("give the same warnings on gaps, spikes and coverage", async () => {
     const level = (step) => 12 + (step % 7) / 10;
     const north = (step) =>
