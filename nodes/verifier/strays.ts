@@ -1,9 +1,10 @@
 import { isMeasure } from "../../services/text/prose.js";
+import { type Span, spanOf } from "../../services/text/spans.js";
 import type { Draft } from "../../state/draft.js";
 import type { Table } from "../../state/table.js";
 import { type Dossier, tablesOf } from "../gather.js";
 import { DATE_PARTS, type DateParts, findDates } from "./figures/dates.js";
-import { coverage, type Span, spanOf } from "./figures/spans.js";
+import { coverage } from "./figures/spans.js";
 import { ROWS_READ } from "./speaks-of.js";
 
 const DIGITS = /\d{2,}/g;

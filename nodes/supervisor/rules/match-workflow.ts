@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
+import { blanked } from "../../../services/text/spans.js";
 import { fold } from "../../../services/text/words.js";
 import type { Assumption } from "../../../state/evidence.js";
-import type { Found, SlotDoubt, Workflow } from "../../../state/workflow.js";
+import type { SlotDoubt, Workflow } from "../../../state/workflow.js";
 import { readSlot, SLOT_ORDER, type SlotContext } from "./workflow-slots.js";
 
 const stemsOf = (text: string) => (fold(text).match(/\S+/g) ?? []).map((word) => stemmer(word));
@@ -21,9 +22,6 @@ const FILLER = new Set(
     tell give show get hi hello hey ok okay`),
 );
 const CARRY_ON = new Set(stemsOf("again instead same use make try rather"));
-
-const blanked = (text: string, { start, end }: Pick<Found<unknown>, "start" | "end">) =>
-  text.slice(0, start) + " ".repeat(end - start) + text.slice(end);
 
 interface WorkflowMatch {
   slots: Record<string, unknown>;

@@ -1,8 +1,9 @@
+import { spanOf } from "../../../services/text/spans.js";
 import { COUNT_WORDS, readCount } from "../../../services/units/counts.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import { boundBefore } from "./bounds.js";
 import type { Numeral } from "./numerals.js";
-import { spanOf, textAfter, textBefore } from "./spans.js";
+import { textAfter, textBefore } from "./spans.js";
 import { anyOf } from "./words.js";
 
 const SCALES: Record<string, number> = {

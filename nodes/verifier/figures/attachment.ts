@@ -1,9 +1,10 @@
+import type { Span } from "../../../services/text/spans.js";
 import type { Claim } from "./claims.js";
 import type { Mention } from "./mentions.js";
 import type { Numeral } from "./numerals.js";
 import { type Reading, slice } from "./reading.js";
 import { merged, spanning } from "./selections.js";
-import { contains, type Span, textAfter, textBefore } from "./spans.js";
+import { contains, textAfter, textBefore } from "./spans.js";
 import { anyOf } from "./words.js";
 
 /** How far off a mention is, from one joined to the figure to one that belongs to a later figure. */

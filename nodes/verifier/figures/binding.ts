@@ -1,10 +1,11 @@
+import type { Span } from "../../../services/text/spans.js";
 import type { Claim } from "./claims.js";
 import { type Columns, columnsOf, isPair, OWN_CLAUSE, percentScales } from "./columns.js";
 import { CUES, ownWords } from "./cues.js";
 import type { Reading } from "./reading.js";
 import { type Context, INHERITED, type Scope, scopeOf } from "./scope.js";
 import type { Sheet } from "./sheets.js";
-import { contains, type Span } from "./spans.js";
+import { contains } from "./spans.js";
 
 /** A figure with the rows and columns of one table that its sentence is about. */
 export interface Binding {

@@ -1,5 +1,5 @@
+import { type Span, spanOf } from "../../../services/text/spans.js";
 import type { Citation, Passage } from "../../../state/evidence.js";
-import { type Span, spanOf } from "./spans.js";
 
 interface Sources {
   citations: Citation[];

@@ -1,9 +1,10 @@
+import type { Span } from "../../../services/text/spans.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import { CLAUSE_BREAK, type Gap, gapOf, type Movement, movementOf } from "./directions.js";
 import type { Numeral } from "./numerals.js";
 import { type Reading, slice } from "./reading.js";
 import type { Sentence } from "./sentences.js";
-import { contains, type Span, within } from "./spans.js";
+import { contains, within } from "./spans.js";
 import type { Word } from "./words.js";
 
 /** A figure with what its sentence says of it, apart from any table. */

@@ -1,11 +1,11 @@
+import type { Span } from "../../../services/text/spans.js";
 import { wordsOf } from "../../../services/text/words.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Claim } from "./claims.js";
-
 import { type Reading, slice } from "./reading.js";
 import type { Scope } from "./scope.js";
 import { type Measure, type Sheet, statistics } from "./sheets.js";
-import { contains, type Span, textBefore, within } from "./spans.js";
+import { contains, textBefore, within } from "./spans.js";
 import { keyOf, keysOf, type Word } from "./words.js";
 
 export interface Columns {

@@ -1,6 +1,7 @@
+import { type Span, spanOf } from "../../../services/text/spans.js";
 import { capitalize } from "../../../services/text/words.js";
 import { MONTHS as MONTH_NAMES } from "../../../services/time/calendar.js";
-import { type Span, spanOf, textAfter, textBefore } from "./spans.js";
+import { textAfter, textBefore } from "./spans.js";
 import { anyOf } from "./words.js";
 
 export const DATE_PARTS = ["year", "quarter", "month", "day", "weekday", "minute"] as const;

@@ -1,6 +1,6 @@
+import type { Span } from "../../../services/text/spans.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Numeral } from "./numerals.js";
-import type { Span } from "./spans.js";
 import { anyOf } from "./words.js";
 
 /** Of a figure that is the size of a difference or a change, and not a level. */

@@ -1,3 +1,4 @@
+import type { Span } from "../../../services/text/spans.js";
 import type { Assumption, Figure, Passage } from "../../../state/evidence.js";
 import type { Table } from "../../../state/table.js";
 import { bindingsOf } from "./binding.js";
@@ -9,7 +10,7 @@ import { read, slice } from "./reading.js";
 import { type Context, namesStranger, subjectsOf } from "./scope.js";
 import type { Sentence } from "./sentences.js";
 import { sheetOf } from "./sheets.js";
-import { coverage, type Span, within, withoutEmphasis } from "./spans.js";
+import { coverage, within, withoutEmphasis } from "./spans.js";
 import type { Value } from "./values.js";
 
 export { checkCitations } from "./citations.js";

@@ -1,8 +1,9 @@
 import { stemmer } from "stemmer";
+import type { Span } from "../../../services/text/spans.js";
 import { wordsOf } from "../../../services/text/words.js";
 import type { Mention } from "./mentions.js";
 import type { Label, Sheet } from "./sheets.js";
-import { type Span, textBefore } from "./spans.js";
+import { textBefore } from "./spans.js";
 import { keyOf, plainWords, type Word } from "./words.js";
 
 type Target = Omit<Mention, keyof Span>;

@@ -1,3 +1,4 @@
+import type { Span } from "../../../services/text/spans.js";
 import { wordsOf } from "../../../services/text/words.js";
 import { inUnitOf, states } from "./agrees.js";
 import type { Binding } from "./binding.js";
@@ -7,7 +8,7 @@ import { slice } from "./reading.js";
 import { describedRows, rowSets, selectedRows } from "./rows.js";
 import { companions, rates, shares } from "./shares.js";
 import { type Measure, type Statistic, statistics } from "./sheets.js";
-import { contains, type Span, within } from "./spans.js";
+import { contains, within } from "./spans.js";
 import { isAdditive, isSummable, statisticValue, sumOf, type Value, valueOver } from "./values.js";
 import { keysOf } from "./words.js";
 

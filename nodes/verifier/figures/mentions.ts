@@ -1,8 +1,9 @@
+import { type Span, spanOf } from "../../../services/text/spans.js";
 import { DATE_PARTS, type DateParts, findDates } from "./dates.js";
 import { labelMentions } from "./labels.js";
 import { merged } from "./selections.js";
 import type { Measure, Sheet } from "./sheets.js";
-import { coverage, type Span, spanOf, textBefore, within } from "./spans.js";
+import { coverage, textBefore, within } from "./spans.js";
 import { anyOf, type Word } from "./words.js";
 
 /** Words that name rows. Mentions of different dimensions narrow each other: a city, a month, a day. */

@@ -1,9 +1,10 @@
+import { type Span, spanOf } from "../../../services/text/spans.js";
 import { COUNT_WORDS } from "../../../services/units/counts.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import { PARTS, readDigits, readWordsForNumber, SCALE, scaled } from "./amounts.js";
 import { type Bound, boundBefore } from "./bounds.js";
 import { findDates } from "./dates.js";
-import { coverage, type Span, spanOf, textAfter, textBefore } from "./spans.js";
+import { coverage, textAfter, textBefore } from "./spans.js";
 import { unitAfter } from "./unit-after.js";
 import { anyOf } from "./words.js";
 

@@ -1,9 +1,10 @@
+import { type Span, spanOf } from "../../../services/text/spans.js";
 import { COUNT_WORDS } from "../../../services/units/counts.js";
 import { findMentions, type Mention } from "./mentions.js";
 import { findNumerals, type Numeral } from "./numerals.js";
 import { findSentences, type Sentence } from "./sentences.js";
 import type { Measure, Sheet } from "./sheets.js";
-import { coverage, type Span, spanOf, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
+import { coverage, textAfter, textBefore, within, withoutEmphasis } from "./spans.js";
 import { inKnownUnits } from "./units.js";
 import { keyOf, readWords, type Word } from "./words.js";
 

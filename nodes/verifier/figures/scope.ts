@@ -1,3 +1,4 @@
+import type { Span } from "../../../services/text/spans.js";
 import { ATTACHED, asOne, attachedTo, BORROWED, listsIn } from "./attachment.js";
 import { type Claim, IN_ORDER } from "./claims.js";
 import { findDates } from "./dates.js";
@@ -5,7 +6,7 @@ import type { Mention } from "./mentions.js";
 import { type Reading, slice } from "./reading.js";
 import { rowsNamed } from "./selections.js";
 import type { Sheet } from "./sheets.js";
-import { type Span, within } from "./spans.js";
+import { within } from "./spans.js";
 
 /** The rows of one table that a figure is about. */
 export interface Scope {

@@ -1,4 +1,4 @@
-import { type Span, spanOf } from "./spans.js";
+import { type Span, spanOf } from "../../../services/text/spans.js";
 
 export interface Sentence extends Span {
   paragraph: Span;

@@ -1,3 +1,4 @@
+import type { Span } from "../../../services/text/spans.js";
 import { readUnit } from "../../../services/units/spellings.js";
 import type { Binding } from "./binding.js";
 import { OWN_CLAUSE } from "./columns.js";
@@ -6,7 +7,7 @@ import { slice } from "./reading.js";
 import { rowSets, selectedRows } from "./rows.js";
 import { rowsNamed } from "./selections.js";
 import type { Measure } from "./sheets.js";
-import { contains, type Span, textBefore, within } from "./spans.js";
+import { contains, textBefore, within } from "./spans.js";
 import { derive, isAdditive, isSummable, pairs, statisticValue, sumOf, type Value, valueOver } from "./values.js";
 import { keysOf, type Word } from "./words.js";
 

@@ -1,9 +1,4 @@
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, end: match.index + match[0].length });
+import type { Span } from "../../../services/text/spans.js";
 
 /** A test, in constant time, of whether a position lies in one of the spans. */
 export function coverage(spans: Span[], length: number): (position: number) => boolean {

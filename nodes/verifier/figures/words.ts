@@ -1,7 +1,7 @@
 import pluralize from "pluralize";
 import { stemmer } from "stemmer";
+import type { Span } from "../../../services/text/spans.js";
 import { fold, wordsOf } from "../../../services/text/words.js";
-import type { Span } from "./spans.js";
 
 export interface Word extends Span {
   text: string;
