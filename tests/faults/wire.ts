@@ -46,22 +46,23 @@ const FAULTS = {
 };
 export const FAULT_KINDS = Object.keys(FAULTS);
 
-/** Spoils a share, `rate`, of the replies of every HTTP server in this process, and counts each kind of fault. */
+/** Spoils a share, `rate`, of the replies of every HTTP server in this process until `mend`, and lists those spoilt. */
 export function spoilReplies(random, rate: number) {
-  const [counts, open] = [{}, new Set()];
-  function onRequest({ response }) {
+  const [spoilt, open] = [[], new Set()];
+  function onRequest({ response, server }) {
     open.add(response.once("close", () => open.delete(response)));
     if (random() >= rate) return;
     const kind = random.pick(FAULT_KINDS);
-    counts[kind] = (counts[kind] ?? 0) + 1;
     response.writeHead = () => response;
     response.end = (body = "") => {
       for (const method of ["writeHead", "end"]) delete response[method];
+      spoilt.push({ kind, server });
       FAULTS[kind](response, String(body), random);
     };
   }
   subscribe("http.server.request.start", onRequest);
-  onTestFinished(() => void unsubscribe("http.server.request.start", onRequest));
+  const mend = () => void unsubscribe("http.server.request.start", onRequest);
+  onTestFinished(mend);
   // A client that gives up must hang up, or a silent server would keep its socket for good.
-  return { counts, unfinished: () => [...open].map(({ req }) => req.url) };
+  return { spoilt, mend, unfinished: () => [...open].map(({ req }) => req.url) };
 }
