@@ -25,19 +25,13 @@ const listed = ({ pages, refreshedAt }: Awaited<ReturnType<typeof wikiFor>>) => 
   refreshedAt,
 });
 
-/** A channel that the key may not read is as one that does not exist. */
 export function chatRoutes({ runtime }: Served): Hono<Env> {
   return new Hono<Env>()
     .get("/assay/search", async (context) => {
       const { q: text, channel, limit } = queryOf(context.req, Search);
-      const readable = (await runtime.chat.channels(context.get("caller").channels)).map(({ name }) => name);
-      if (channel !== undefined && !readable.includes(channel)) {
-        throw new AssayError("not_found", `There is no channel "${channel}". Leave channel out to search them all.`);
-      }
-      if (readable.length === 0) return context.json({ hits: [], warnings: [] });
-      const { searchMessages } = await import("../../services/chat/search/index.js");
-      const channels = channel === undefined ? context.get("caller").channels : [channel];
-      return context.json(await searchMessages(runtime, { text, limit, channels, signal: context.req.raw.signal }));
+      const { findMessages } = await import("../../services/chat/find.js");
+      const options = { channel, limit, signal: context.req.raw.signal };
+      return context.json(await findMessages(runtime, text, options, context.get("caller").channels));
     })
     .get("/assay/wiki", async (context) => context.json(listed(await wikiFor(runtime, context.get("caller").channels))))
     .post("/assay/wiki/refresh", async (context) => {

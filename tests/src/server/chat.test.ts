@@ -161,7 +161,8 @@ describe("daily", () => {
     const { warnings } = await ingest({ ...runtime, search: { ...runtime.search, space: down } }, "examples/chat", {});
     expect(warnings.join()).toContain("The search index is behind");
     const found = async () => (await bodyOf(send("GET /assay/search?q=Lisbon"))).hits.length;
-    expect(await found()).toBe(0);
+    const unfinished = { hits: [], warnings: [expect.stringContaining("An ingest is not finished")] };
+    expect(await bodyOf(send("GET /assay/search?q=Lisbon"))).toEqual(unfinished);
     const stop = atTwo(runtime);
     await expect.poll(found, { timeout: 20_000 }).toBeGreaterThan(0);
     await stop();
