@@ -94,7 +94,7 @@ const COMMANDS: Declaration[] = [
   },
   {
     usage: "mcp",
-    description: "offer the waste, SQL, team, chat, travel, search and dice tools to an MCP client, on stdin and stdout",
+    description: "offer the waste, SQL, team, chat, travel, search and dice tools to an MCP client, on stdio",
     options: ["data", "model", "home", "config", "now", "timeZone", "offline"],
     load: async () => (await import("./commands/mcp.js")).mcp,
   },
