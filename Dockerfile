@@ -13,6 +13,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/reports reports
+COPY --from=build /app/examples examples
 RUN install -d -o node -g node /var/lib/assay
 ENV NODE_ENV=production AGENT_HOME=/var/lib/assay
 USER node

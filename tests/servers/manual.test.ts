@@ -60,3 +60,12 @@ test("every page is listed in the README, and every setting in its page", () => 
   for (const name of Object.keys(Settings.shape))
     expect(readFileSync("docs/settings.md", "utf8")).toContain(`\`${name}\``);
 });
+
+test("the Docker image holds each folder that the package reads as it runs", () => {
+  const [dockerfile, ignored] = [readFileSync("Dockerfile", "utf8"), readFileSync(".dockerignore", "utf8")];
+  const { files } = JSON.parse(readFileSync("package.json", "utf8"));
+  for (const folder of files.filter((name) => name !== "docs")) {
+    expect(dockerfile).toContain(`COPY --from=build /app/${folder} ${folder}\n`);
+    if (folder !== "dist") expect(ignored).toContain(`!${folder}\n`);
+  }
+});
