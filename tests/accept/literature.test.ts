@@ -154,6 +154,6 @@ test.each(Object.entries(SAMPLES))("%s", async (file, [call, check]) => {
   const status = Number(/error-(\d+)/.exec(file)?.[1] ?? 200);
   const server = await startLiteratureServer({ faults: { [file.split("/")[0]]: { status, body } } });
   const settings = { ...LIMITS, ...server.settings, elsevierKey: "BAD_KEY_ERROR" };
-  const web = new WebClient(settings, new Resilience(settings), undefined).as({ user: "tester" });
+  const web = new WebClient(settings, new Resilience(settings), undefined).as({ user: "ada" });
   await check(call({ web, settings }), body);
 });

@@ -57,7 +57,7 @@ test.each([
     "Occupancy wasn't recorded, so assume working hours from 6:00 to 14:00. Quantify the thermal load due to the users of Studio 2 from February 4 to February 11, 2025, excluding the 6th, with the weather in Rome. Finally, review recent papers and contrast the newest formulation with your method.",
     worked("Studio 2", [4, 5, 7, 10, 11], [6, 14]),
   ],
-])("matches the figures worked by hand: %s", async (question, expected) => {
+])("matches the figures worked out separately: %s", async (question, expected) => {
   const { assay, literature } = await openLab(database);
   const answer = await assay.ask(question);
   expect(answer.status).toBe("answered");

@@ -11,7 +11,7 @@ export const NOW = () => new Date("2025-02-18T09:00:00Z");
 const [FIRST, LAST] = [Date.parse("2025-02-02T23:00Z"), Date.parse("2025-02-16T23:00Z")];
 const instants = (step) => Array.from({ length: (LAST - FIRST) / step }, (_, at) => FIRST + at * step);
 
-/** The default room by hand: walls, windows, and the air that is changed. */
+/** The default room, worked out separately: walls, windows, and the air that is changed. */
 export const DEFAULT_H = 15 * 0.5 + 7.5 * 2 + (1.2 * 1005 * 140 * 1.5) / 3600;
 
 export const outdoorAt = (instant) => 3 + ((Number(instant) / HOUR) % 24) / 4 + (Math.floor(instant / HOUR / 24) % 5);

@@ -6,7 +6,7 @@ import { wasteService } from "../../services/waste/index.js";
 import { runTool, WASTE_TOOLS, write } from "../../services/waste/tools/index.js";
 import { Settings } from "../../state/settings.js";
 
-const AUTHOR = { user: "tester", route: "import" };
+const AUTHOR = { user: "ada", route: "import" };
 
 /** A valid record of each kind. Together they are one compliant shipment. */
 export const USUAL = {
