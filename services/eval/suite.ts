@@ -16,7 +16,7 @@ const Labelled = z.record(z.string(), Row).transform((rows) => Object.entries(ro
 /** A value is a row of one. A map has a row for each of its keys. */
 const Rows = z
   .union([Text.transform((value) => [[value]]), z.array(z.union([Row, Labelled])), Labelled], {
-    error: "needs a value, a list of values or rows, or a value for each label",
+    error: "needs a value, a list of values or rows, or a value for each label. Within { }, write 1200 for 1,200",
   })
   .transform((rows) => rows.map((row) => row.flat(2)))
   .refine((rows) => rows.length <= LIMITS.evalRows, `lists over ${LIMITS.evalRows} rows. List some, and give "rows"`)

@@ -25,7 +25,8 @@ const NO_MODEL = "none";
 export const evaluate: Run = async ([file = ""], flags, terminal) => {
   const suite = parseSuite(await readQuestionFile(file), file);
   const { data, now, timeZone } = suite;
-  const { options, settings } = engineOptions({ data, now, timeZone, ...flags });
+  const nowName = flags.now === undefined ? `In ${file}, now` : undefined;
+  const { options, settings } = engineOptions({ data, now, timeZone, ...flags }, nowName);
   // One moment for every question and model, so that all mean one day by "today".
   const moment = options.now?.() ?? new Date();
   const common = {
@@ -48,6 +49,8 @@ export const evaluate: Run = async ([file = ""], flags, terminal) => {
   for (const { model, totals } of runs) {
     if (model !== NO_MODEL && totals.model_calls === 0 && totals.failed === 0)
       terminal.note(`${model} was never called. To send it every question, add --planner model.`);
+    if (flags.min !== undefined && flags.maxWrong === undefined && totals.wrong > 0)
+      terminal.note(`${model}: a wrong answer fails the run, whatever --min is. To allow some, add --max-wrong.`);
   }
   return passed ? EXIT.answered : EXIT.incomplete;
 };
@@ -56,10 +59,13 @@ const passes = ({ right, wrong, questions }: Totals, { min = 100, maxWrong = 0 }
   right * 100 >= min * questions && wrong <= maxWrong;
 
 /** A model that is compared takes every role. Each name is checked before any is paid for. */
-function contenders({ models, model }: Flags, settings: Settings): { model: string; own: AssayOptions }[] {
+function contenders({ models, model, planner }: Flags, settings: Settings): { model: string; own: AssayOptions }[] {
   if (!models) {
     const { modelName, plannerModel, writerModel, judgeModel } = settings;
     const names = entriesOf([modelName, plannerModel, writerModel, judgeModel].flatMap(entriesOf));
+    // The rules would answer in its place, and the run would pass with no model tested.
+    if (planner === "model" && names.length === 0)
+      throw new AssayError("bad_input", "--planner model needs a model. Set AGENT_MODEL_NAME, or give --models.");
     return [{ model: names.join(",") || NO_MODEL, own: {} }];
   }
   const names = entriesOf(models).map(String);

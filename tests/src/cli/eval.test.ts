@@ -57,7 +57,18 @@ describe("assay eval", () => {
     const codeWith = async (...more) => (await evaluate(questions, [...flags, ...more])).code;
     expect(await codeWith("--min", "50", "--max-wrong", "1")).toBe(0);
     expect(await codeWith("--min", "51", "--max-wrong", "1")).toBe(2);
-    expect(await codeWith("--min", "50")).toBe(2);
+    const strict = await evaluate(questions, [...flags, "--min", "50"]);
+    expect(strict).toMatchObject({ code: 2, err: expect.stringContaining("add --max-wrong") });
+  });
+
+  it.each([
+    ["", ["--planner", "model"], /--planner model needs a model/],
+    ["now: 31/12/2025", [], /checks\.yaml, now "31\/12\/2025" is not a date/],
+    ["now: 2025-12-31", ["--now", "today"], /--now "today" is not a date/],
+  ])("names a faulty setting as it was given: %#", async (line, flags, message) => {
+    const file = suiteFile(`  - { ask: Total weight, expect: 500 }\n${line}`);
+    const { code, err } = await run(["eval", file, "--home", scratchFolder(), ...flags]);
+    expect([code, err]).toEqual([1, expect.stringMatching(message)]);
   });
 
   it("compares models, each in every role and past the cache", async () => {
@@ -126,6 +137,7 @@ describe("the file of an evaluation", () => {
     [asking(1, "ordered: true"), "Line 2 of f has a question with nothing to check"],
     [asking(1, "expect:"), 'Line 3 of f: "expect" needs a value'],
     [asking(1, "expect: [[a, 1,200], [b, 5]]"), "write 1200 for 1,200"],
+    [asking(1, "expect: { a: 1,200 }"), "write 1200 for 1,200"],
     [asking(1, "status: fine"), 'Line 3 of f: "status" needs answered'],
     [asking(1, "says: Note: this"), "Line 3 of f is not YAML"],
     [asking(1, "followUps: [and?]"), "Line 3 of f needs a question as"],
