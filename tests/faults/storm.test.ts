@@ -135,6 +135,8 @@ test("seeded questions under faults each end in a typed, traced answer", { timeo
   process.on("warning", note).on("unhandledRejection", note);
   onTestFinished(() => void process.off("warning", note).off("unhandledRejection", note));
   const home = scratchFolder();
+  // Past the short timers of the test runner, each of which would hide one that leaks.
+  await sleep(500).then(() => setImmediate());
   const before = handles(home);
   const { servers, settings } = await startServices(seeded(SEED + 1));
   const assay = await openAssay({
