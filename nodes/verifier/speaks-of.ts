@@ -9,7 +9,10 @@ export const ROWS_READ = 50;
 /** The size of a list longer than this says something of it. That of a shorter one does not. */
 const FEW_ROWS = 6;
 const ROWS_TO_NAME = 3;
-const SAYS_NONE = /\b(?:no|not|none|nothing|never|neither|nobody|cannot|without|zero|0|empty)\b|n['’]t\b/i;
+const SAYS_NONE = /\b(?:no|not|none|nothing|never|neither|nobody|without|zero|0|empty)\b|n['’]t\b/i;
+/** That there were none is an answer, which "the results do not say" denies. */
+const SAYS_UNKNOWN =
+  /\b(?:information|unknown|unclear|unable|cannot|can['’]t)\b|(?:\bnot|n['’]t) (?:say|tell|know|provide|specify)\b/i;
 
 /**
  * Whether the prose tells what a result holds: it cites a passage, states a figure of it or names its rows. Repeating
@@ -29,7 +32,7 @@ export function speaksOf(written: string, figures: Figure[], { table, passages }
     return tables.includes(table.id) || (source.value !== undefined && cells.includes(source.value));
   });
   if (traced) return true;
-  if (cells.every((cell) => !cell) && SAYS_NONE.test(written)) return true;
+  if (cells.every((cell) => !cell) && SAYS_NONE.test(written) && !SAYS_UNKNOWN.test(written)) return true;
 
   const [isWritten, isAsked] = [namedIn(written), namedIn(question)];
   if (!hasFigures) return cells.some(isWritten);

@@ -205,6 +205,8 @@ describe("a weak model's draft", () => {
       [IN_MONTH, "That would be 1 person for each field.", false],
       ["Total weight of pears", "You asked about pears.", false],
       ["How many rows weighed over 900 kg?", "Thank you for asking.", false],
+      ["How many rows weighed over 900 kg?", "It does not provide any information about how many did.", false],
+      ["How many rows weighed over 900 kg?", "The results don't say.", false],
       [BY_EACH, "Apples come first, then pears, then plums.", true],
       [IN_MONTH, "September 2025, in Q3, came to 400 kg.", true],
       ["Total weight by field", "Field S14 leads with 235 kg.", true],
