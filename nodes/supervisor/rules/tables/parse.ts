@@ -7,7 +7,7 @@ import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
 import { asksAboutIt, isFragment, pointsBack, whenWasThat } from "./query/follow-up.js";
 import { askedElsewhere } from "./query/other-readings.js";
-import { isFlag, placesOf, type Schema, unitOf } from "./schema.js";
+import { isAmount, isFlag, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
@@ -125,6 +125,17 @@ function passesOver(reading: Reading, best: Reading): boolean {
   );
 }
 
+/** True when a reading takes "the heaviest parcel" for the amount of an unnamed table, although parcels have their own. */
+function borrowsAmount(reading: Reading, best: Reading): boolean {
+  const named = ofKind(best.tokens, "table").map(({ table }) => table);
+  const own = ofKind(best.tokens, "column").filter(
+    ({ implied, column, table }) => implied && isAmount(column) && named.includes(table),
+  );
+  return ofKind(reading.tokens, "column").some(
+    ({ implied, start, table }) => implied && !named.includes(table) && own.some((token) => token.start === start),
+  );
+}
+
 /** Tries the likeliest meanings of the words in turn, and takes the first in which every word has a place. */
 export async function parse(text: string, lexicon: Lexicon, context: ReadingContext): Promise<Outcome> {
   const pieces = piecesOf(text);
@@ -152,7 +163,7 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
   let problem: Unclear | undefined;
   for (const reading of readings) {
     if (reading.cost > (found[0] ? found[0].cost + TIE : best.cost + REACH)) break;
-    if (passesOver(reading, best)) continue;
+    if (passesOver(reading, best) || borrowsAmount(reading, best)) continue;
     const result = interpret(reading, text, lexicon, context);
     if (result instanceof Unclear) problem ??= result;
     else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query)))

@@ -54,3 +54,9 @@ test("asks back where a count of things would test a single event", async () => 
     doubt: { message: expect.stringContaining("counts repeats") },
   });
 });
+
+test("does not rank by a linked table's amount because it has the unit that was asked for", async () => {
+  const assay = await openAssay({ data: ["examples/data"] });
+  const { status, message } = await assay.ask("The 3 heaviest pickups in tonnes");
+  expect([status, message]).toEqual(["clarify", expect.stringContaining("I can convert a total or an average")]);
+});
