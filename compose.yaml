@@ -25,8 +25,6 @@ x-worker: &worker
 services:
   postgres:
     image: postgres:15-bookworm
-    # Each worker may open 51 connections.
-    command: ["postgres", "-c", "max_connections=150"]
     restart: unless-stopped
     environment:
       POSTGRES_USER: assay

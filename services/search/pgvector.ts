@@ -27,7 +27,7 @@ export async function pgvector(url: string, pool: pg.Pool): Promise<Vectors> {
   const table = `CREATE TABLE ${VECTORS} (key bigint PRIMARY KEY REFERENCES ${ENTRIES} ON DELETE CASCADE,
     vector ${extension}.vector)`;
   const migrations: Migrations<Tables> = [(db) => [statement(db, table)]];
-  await (await openPostgres(url, { part: "search vectors", migrations })).pool.end();
+  await (await openPostgres(url, { "search vectors": migrations })).close();
 
   const saving = `WITH marked AS (UPDATE ${ENTRIES} SET model = $1 WHERE key = ANY ($2::bigint[]) RETURNING key)
     INSERT INTO ${VECTORS} SELECT key, vector::${extension}.vector

@@ -1,6 +1,7 @@
-import type { Pool } from "pg";
+import { CompiledQuery } from "kysely";
 import type { Migrations } from "../stores/database.js";
 import { explained, openPostgres, SCHEMA, storable } from "../stores/postgres.js";
+import { writeAlone } from "../stores/postgres-turns.js";
 import { pgvector } from "./pgvector.js";
 import { ENTRIES, valuesOf, WITHIN } from "./postgres-scope.js";
 import { besideEntries, statement } from "./schema.js";
@@ -33,24 +34,12 @@ const ADD = `INSERT INTO ${ENTRIES} (space, id, text, at, "group", terms, tokens
   SELECT $1, id, text, at, "group", terms, array_to_tsvector(string_to_array(tokens, ' ')) FROM ${GIVEN}
   ORDER BY ordinality ON CONFLICT DO NOTHING`;
 
-/** Writers of one space take turns. */
-async function write(pool: Pool, space: string, statements: string[], values: unknown[]): Promise<void> {
-  const client = await pool.connect();
-  try {
-    await client.query("BEGIN");
-    await client.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`search ${space}`]);
-    for (const text of statements) await client.query(text, [space, ...values]);
-    await client.query("COMMIT");
-    client.release();
-  } catch (error) {
-    // Closing the connection rolls back.
-    client.release(true);
-    throw error;
-  }
-}
-
 export async function postgresStore(url: string): Promise<Store> {
-  const { pool, db } = await openPostgres(url, { part: "search", migrations: MIGRATIONS });
+  const { pool, db, close } = await openPostgres(url, { search: MIGRATIONS });
+  const write = (space: string, statements: string[], value: unknown) =>
+    writeAlone(db, `search ${space}`, async (transaction) => {
+      for (const text of statements) await transaction.executeQuery(CompiledQuery.raw(text, [space, value]));
+    });
   return {
     db,
     put(space, entries) {
@@ -68,11 +57,11 @@ export async function postgresStore(url: string): Promise<Store> {
           tokens,
         };
       });
-      return explained(write(pool, space, [DROP_CHANGED, ADD], [JSON.stringify(given)]));
+      return write(space, [DROP_CHANGED, ADD], JSON.stringify(given));
     },
     remove(space, ids) {
       const drop = `DELETE FROM ${ENTRIES} WHERE space = $1 AND ($2::text[] IS NULL OR id = ANY ($2))`;
-      return explained(write(pool, space, [drop], [ids === "all" ? null : ids.map(storable)]));
+      return write(space, [drop], ids === "all" ? null : ids.map(storable));
     },
     async count(space, terms, most) {
       const counted = (condition: string, limit: number) =>
@@ -98,6 +87,6 @@ export async function postgresStore(url: string): Promise<Store> {
       return (await explained(pool.query<Row>(selects.join(" UNION ALL "), [...values, ...queries]))).rows;
     },
     vectors: () => pgvector(url, pool),
-    close: () => pool.end(),
+    close,
   };
 }

@@ -1,24 +1,31 @@
 import { randomUUID } from "node:crypto";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import type { Kysely } from "kysely";
 import pg from "pg";
 import { connectionTo, openPostgres, SCHEMA } from "./postgres.js";
-import { writeAlone } from "./postgres-turns.js";
+import { postgresTurns } from "./postgres-turns.js";
 import type { Presence } from "./presence.js";
 import { MIGRATIONS } from "./schema.js";
 import type { Storage } from "./storage.js";
 
 const saverOn = (pool: pg.Pool) => new PostgresSaver(pool, undefined, { schema: SCHEMA });
 
+/** Two processes that both find a library's tables missing would deadlock in making them. */
+function settingUp<Tables, T>(url: string, db: Kysely<Tables>, work: () => Promise<T>): Promise<T> {
+  const turns = postgresTurns(url, db, "set-up");
+  return turns.take(work).finally(turns.close);
+}
+
 export async function postgresStorage(url: string): Promise<Storage> {
-  const setUp = (pool: pg.Pool) => saverOn(pool).setup();
-  const { pool, db } = await openPostgres(url, { part: "threads", migrations: MIGRATIONS, setUp });
+  const { pool, db, close } = await openPostgres(url, { threads: MIGRATIONS }, (opened) =>
+    settingUp(url, opened.db, () => saverOn(opened.pool).setup()),
+  );
   return {
     db,
     checkpointer: saverOn(pool),
     enter: (onLost) => enter(url, pool, onLost),
-    // Two processes that both find the queue missing would deadlock in making it.
-    openQueue: () => writeAlone(db, "queue", async () => (await import("./queue.js")).openQueue(pool)),
-    close: () => pool.end(),
+    openQueue: () => settingUp(url, db, async () => (await import("./queue.js")).openQueue(pool)),
+    close,
   };
 }
 

@@ -1,5 +1,5 @@
 import { type Kysely, sql } from "kysely";
-import { explained } from "./postgres.js";
+import { connectionApart, explained } from "./postgres.js";
 import { LONGEST_WAIT_MS, type Turns } from "./turns.js";
 
 const lockOf = (purpose: string, name: string) => sql`hashtextextended(${`assay ${purpose} ${name}`}, 0)`;
@@ -28,12 +28,13 @@ export const writeAlone = <Tables, T>(
 ) => holding(db, lockOf("write", name), work);
 
 /** Turns among all processes that use the database. Those of one process wait in it, on no connection. */
-export function postgresTurns<Tables>(db: Kysely<Tables>, name: string): Pick<Turns, "take" | "close"> {
+export function postgresTurns<Tables>(url: string, db: Kysely<Tables>, name: string): Pick<Turns, "take" | "close"> {
+  const apart = connectionApart(url);
   let last: Promise<unknown> = Promise.resolve();
   return {
     take(work) {
       const turn = last.then(() =>
-        holding(db, lockOf("turn", name), async () => {
+        holding(apart.db, lockOf("turn", name), async () => {
           // The last holder may have died with a commit on its way, and this turn must see how that ends.
           await sql`SELECT pg_advisory_xact_lock(${lockOf("write", name)})`.execute(db);
           return work();
@@ -42,6 +43,6 @@ export function postgresTurns<Tables>(db: Kysely<Tables>, name: string): Pick<Tu
       last = turn.catch(() => {});
       return turn;
     },
-    close: async () => void (await last),
+    close: () => last.then(apart.close),
   };
 }

@@ -8,6 +8,7 @@ import { stillWriting } from "./turns.js";
 export const SCHEMA = "assay";
 
 const CONNECT_MS = 10_000;
+const SHARED_CONNECTIONS = 16;
 const LOCK_NOT_AVAILABLE = "55P03";
 const MIGRATION_LOCK = sql`hashtextextended('assay migrations', 0)`;
 
@@ -22,42 +23,61 @@ export const connectionTo = (url: string): pg.ClientConfig => ({
   types,
 });
 
-export interface OpenedPostgres<Tables> {
+export interface Connections<Tables> {
   pool: pg.Pool;
   db: Kysely<Tables>;
+  close(): Promise<void>;
 }
 
-/**
- * Opens one part of the schema, and applies the `migrations` that it lacks. `setUp` runs under the same lock, so that
- * processes which start together take turns.
- */
-export const openPostgres = <Tables>(
-  url: string,
-  { part, migrations, setUp }: { part: string; migrations: Migrations<Tables>; setUp?(pool: pg.Pool): Promise<void> },
-): Promise<OpenedPostgres<Tables>> => openParts(url, { [part]: migrations }, setUp);
+function poolOf(url: string, max: number): pg.Pool {
+  const pool = new pg.Pool({ ...connectionTo(url), max });
+  // A lost connection fails the query that uses it, and the pool opens another.
+  return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+}
 
-/** The same for several parts that share their connections. */
-export async function openParts<Tables>(
+const connectionsOn = <Tables>(pool: pg.Pool, close: () => Promise<void>): Connections<Tables> => ({
+  pool,
+  db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }).withSchema(SCHEMA),
+  close,
+});
+
+/** For holding a lock while other work uses the shared connections. Holders could otherwise take them all, and wait. */
+export function connectionApart(url: string): Connections<unknown> {
+  const pool = poolOf(url, 1);
+  return connectionsOn(pool, () => pool.end());
+}
+
+const shared = new Map<string, { pool: pg.Pool; users: Set<symbol> }>();
+
+/** A process has one pool for a database, which ends when its last user closes. */
+function sharedConnections<Tables>(url: string): Connections<Tables> {
+  const { pool, users } = shared.get(url) ?? { pool: poolOf(url, SHARED_CONNECTIONS), users: new Set<symbol>() };
+  const user = Symbol();
+  shared.set(url, { pool, users: users.add(user) });
+  return connectionsOn(pool, async () => {
+    if (!users.delete(user) || users.size > 0) return;
+    shared.delete(url);
+    await pool.end();
+  });
+}
+
+/** Opens parts of the schema, and applies the migrations that each lacks. Processes that start together take turns. */
+export async function openPostgres<Tables>(
   url: string,
   parts: Record<string, Migrations<Tables>>,
-  setUp?: (pool: pg.Pool) => Promise<void>,
-): Promise<OpenedPostgres<Tables>> {
-  const pool = new pg.Pool(connectionTo(url));
-  // A lost connection fails the query that uses it, and the pool opens another.
-  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }).withSchema(SCHEMA);
+  setUp?: (connections: Connections<Tables>) => Promise<void>,
+): Promise<Connections<Tables>> {
+  const connections = sharedConnections<Tables>(url);
   try {
-    await db.connection().execute(async (session) => {
-      await sql`SELECT pg_advisory_lock(${MIGRATION_LOCK})`.execute(session);
-      for (const [part, migrations] of Object.entries(parts)) {
-        await session.transaction().execute((transaction) => migrate(transaction, part, migrations));
-      }
-      await setUp?.(pool);
-      await sql`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`.execute(session);
-    });
-    return { pool, db };
+    const migrating = connections.db.transaction().setIsolationLevel("read committed");
+    for (const [part, migrations] of Object.entries(parts)) {
+      await migrating.execute((transaction) => migrate(transaction, part, migrations));
+    }
+    await setUp?.(connections);
+    return connections;
   } catch (error) {
-    await pool.end();
+    await connections.close();
+    if (error instanceof AssayError) throw error;
     const message = `Cannot use the PostgreSQL database: ${faultOf(error).message}. Check AGENT_DATABASE_URL.`;
     throw new AssayError(isOutage(error) ? "unavailable" : "storage", message, { cause: error });
   }
@@ -91,6 +111,7 @@ export const storable = (text: string): string =>
 
 async function migrate<Tables>(db: Kysely<Tables>, part: string, migrations: Migrations<Tables>): Promise<void> {
   const versions = sql.id(SCHEMA, "versions");
+  await sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
   await db.schema.createSchema(SCHEMA).ifNotExists().execute();
   await sql`CREATE TABLE IF NOT EXISTS ${versions} (part text PRIMARY KEY, version integer NOT NULL)`.execute(db);
   const { rows } = await sql<{ version: number }>`SELECT version FROM ${versions} WHERE part = ${part}`.execute(db);

@@ -1,5 +1,5 @@
 import { type Kysely, sql } from "kysely";
-import { explained, openParts, SCHEMA, storable } from "../stores/postgres.js";
+import { explained, openPostgres, SCHEMA, storable } from "../stores/postgres.js";
 import { postgresTurns } from "../stores/postgres-turns.js";
 import { AuditLog } from "./audit.js";
 import { type AuditTable, type AuditTables, auditMigrations } from "./audit-table.js";
@@ -8,7 +8,7 @@ import { PostgresStore } from "./stores/postgres.js";
 import { migrations } from "./stores/postgres-schema.js";
 
 export async function postgresPlace(url: string): Promise<Place> {
-  const { pool, db } = await openParts<AuditTables>(url, {
+  const { db, close } = await openPostgres<AuditTables>(url, {
     audit: auditMigrations("postgres"),
     waste: migrations("waste"),
     sample: migrations("sample"),
@@ -17,8 +17,8 @@ export async function postgresPlace(url: string): Promise<Place> {
     audit: new AuditLog(auditTable(db)),
     own: new PostgresStore(db, "waste"),
     sample: new PostgresStore(db, "sample"),
-    turns: (store) => postgresTurns(db, store),
-    close: () => pool.end(),
+    turns: (store) => postgresTurns(url, db, store),
+    close,
   };
 }
 

@@ -74,7 +74,7 @@ describe("the PostgreSQL store", () => {
   it("says that the database is down, and works again once it is back, however often a scan was cut off", async () => {
     const { both, databaseUrl } = await twoMachines();
     const [waste] = both;
-    for (let cut = 0; cut < 11; cut++) {
+    for (let cut = 0; cut < 17; cut++) {
       const scan = waste.store.scan("facilities")[Symbol.asyncIterator]();
       await scan.next();
       const others = "datname = current_database() AND state = 'idle in transaction'";
@@ -89,6 +89,24 @@ describe("the PostgreSQL store", () => {
     await waste.commit(changes, AUTHOR);
     expect(await idsOf(waste.store, "shipments")).toEqual(["S1"]);
   });
+});
+
+it("shares 16 connections among a process's stores, and those that wait for a turn take none of them", async () => {
+  const url = await postgres.database();
+  const places = await Promise.all(Array.from({ length: 20 }, () => placeAt(url)));
+  await Promise.all(places.flatMap(({ own }) => [own.count("shipments"), own.count("facilities")]));
+  const open = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'assay'";
+  expect(await runSql(url, open)).toHaveLength(16);
+
+  const counts = places.map(({ turns, own }) => {
+    const turn = turns(own.name);
+    return turn.take(() => own.count("shipments")).finally(turn.close);
+  });
+  expect(await Promise.all(counts)).toEqual(places.map(() => 0));
+  await Promise.all(places.slice(1).map((place) => place.close()));
+  expect(await places[0].own.count("shipments")).toBe(0);
+  await places[0].close();
+  await expect.poll(() => runSql(url, open)).toEqual([]);
 });
 
 describe.each([

@@ -16,8 +16,8 @@ function queriesOf(statement: Statement): CompiledQuery[] {
 }
 
 export async function postgresDatabase(url: string): Promise<Database> {
-  const { pool, db } = await openPostgres(url, { part: "chat", migrations: migrations(sql, "postgres") });
-  const turns = postgresTurns(db, "chat");
+  const { db, close } = await openPostgres(url, { chat: migrations(sql, "postgres") });
+  const turns = postgresTurns(url, db, "chat");
   const read: Database["read"] = async (query) => (await explained(db.executeQuery(query.compile()))).rows;
   return {
     db,
@@ -34,7 +34,7 @@ export async function postgresDatabase(url: string): Promise<Database> {
     scrub() {},
     async close() {
       await turns.close();
-      await pool.end();
+      await close();
     },
   };
 }

@@ -13,7 +13,7 @@ function compiled<Row>(statement: Compilable<Row>): CompiledQuery<Row> {
 }
 
 export async function postgresDatabase(url: string): Promise<Database> {
-  const { pool, db } = await openPostgres(url, { part: "relationships", migrations: migrations(sql, "postgres") });
+  const { db, close } = await openPostgres(url, { relationships: migrations(sql, "postgres") });
   return {
     db,
     among: (column, values) => sql`${sql.ref(column)} = ANY(${values.map(storable)})`,
@@ -29,6 +29,6 @@ export async function postgresDatabase(url: string): Promise<Database> {
             throw error instanceof pg.DatabaseError && error.code === FOREIGN_KEY_VIOLATION ? looseLink(error) : error;
           }),
       ),
-    close: () => pool.end(),
+    close,
   };
 }
