@@ -11,7 +11,7 @@ const SignedIn = z.object({ user: z.string(), role: Role, channels: z.array(z.st
 export function mcpHandler(served: Served) {
   const handler = createMcpHandler(async ({ authInfo }) => {
     const caller = SignedIn.parse(authInfo?.extra);
-    const server = await createMcpServer(served.runtime, caller);
+    const server = await createMcpServer(served.runtime, caller, (work, signal) => served.runs.whenRoom(work, signal));
     addQuestionTools(server, served, caller);
     return server;
   });

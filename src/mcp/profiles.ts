@@ -6,7 +6,7 @@ import { AssayError } from "../../state/errors.js";
 import { LIMITS } from "../../state/limits.js";
 import type { Caller } from "../../state/user.js";
 import { resultOf } from "./result-of.js";
-import { runFor } from "./run-for.js";
+import { runFor, type WhenRoom } from "./run-for.js";
 
 const Request = z.string().min(1).max(LIMITS.questionCharacters).describe("The question, text or subject");
 
@@ -20,7 +20,7 @@ const GENERATE = {
 };
 
 /** Each profile is a prompt for the client's model. With a model of Assay's own, `generate` runs one too. */
-export function addProfiles(server: McpServer, runtime: Runtime, caller: Caller): void {
+export function addProfiles(server: McpServer, runtime: Runtime, caller: Caller, whenRoom: WhenRoom): void {
   for (const [name, { description, system }] of Object.entries(PROFILES)) {
     server.registerPrompt(name, { description, argsSchema: z.object({ request: Request }) }, ({ request }) => ({
       messages: [system, request].map((text) => ({ role: "user", content: { type: "text", text } })),
@@ -32,7 +32,8 @@ export function addProfiles(server: McpServer, runtime: Runtime, caller: Caller)
       const model = runFor(runtime, caller, signal).model("writer");
       if (!model) throw new AssayError("bad_setting", "This needs a model: set AGENT_MODEL_NAME.");
       const { system, label } = PROFILES[profile];
-      return { text: await model.text({ system, messages: [{ role: "user", content: request }] }), label };
+      const write = () => model.text({ system, messages: [{ role: "user", content: request }] });
+      return { text: await whenRoom(write, signal), label };
     }),
   );
 }

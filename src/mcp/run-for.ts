@@ -2,6 +2,9 @@ import type { Run, Runtime } from "../../services/runtime.js";
 import { Style } from "../../state/settings.js";
 import type { Caller } from "../../state/user.js";
 
+/** Does one call's work once the process has room for it, so that it counts against `maxRuns`. */
+export type WhenRoom = <T>(work: () => Promise<T>, signal: AbortSignal) => Promise<T>;
+
 /** The runtime as one call from a client sees it: with that user's data, and outside any thread. */
 export function runFor(runtime: Runtime, { user, role, channels }: Caller, signal: AbortSignal): Run {
   const { settings, models, telemetry } = runtime;

@@ -5,6 +5,7 @@ import { runTool, WASTE_TOOLS } from "../../services/waste/tools/index.js";
 import type { Caller } from "../../state/user.js";
 import { addProfiles } from "./profiles.js";
 import { resultOf } from "./result-of.js";
+import type { WhenRoom } from "./run-for.js";
 import { addStepTools } from "./step-tools.js";
 
 const INSTRUCTIONS =
@@ -13,7 +14,7 @@ const INSTRUCTIONS =
   "table, call overview and then sql.";
 
 /** A server for one connection, over any transport. Writes are made at once, and a reader is offered none. */
-export async function createMcpServer(runtime: Runtime, caller: Caller): Promise<McpServer> {
+export async function createMcpServer(runtime: Runtime, caller: Caller, whenRoom: WhenRoom): Promise<McpServer> {
   const { user, role } = caller;
   const context = { waste: await runtime.waste.own(), now: runtime.now, settings: runtime.settings };
   const { version } = load("assay-graph/package.json");
@@ -27,7 +28,7 @@ export async function createMcpServer(runtime: Runtime, caller: Caller): Promise
       resultOf(() => runTool(tool, input, context, { user, route: "mcp" })),
     );
   }
-  await addStepTools(server, runtime, caller);
-  addProfiles(server, runtime, caller);
+  await addStepTools(server, runtime, caller, whenRoom);
+  addProfiles(server, runtime, caller, whenRoom);
   return server;
 }

@@ -1,4 +1,5 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import pLimit from "p-limit";
 import type { Runtime } from "../../services/runtime.js";
 import { createMcpServer } from "./server.js";
 
@@ -7,7 +8,9 @@ export async function serveOverStdio(
   runtime: Runtime,
   { user, signal, onError }: { user: string; signal: AbortSignal; onError: (error: Error) => void },
 ): Promise<void> {
-  const connection = serveStdio(() => createMcpServer(runtime, { user, role: "write" }), { onerror: onError });
+  const limit = pLimit(runtime.settings.maxRuns);
+  const create = () => createMcpServer(runtime, { user, role: "write" }, (work) => limit(work));
+  const connection = serveStdio(create, { onerror: onError });
   await new Promise((ended) => {
     process.stdin.once("end", ended).once("close", ended);
     signal.addEventListener("abort", ended);

@@ -11,7 +11,7 @@ import { Assumption, Citation, Passage } from "../../state/evidence.js";
 import { Rows } from "../../state/table.js";
 import type { Caller } from "../../state/user.js";
 import { resultOf } from "./result-of.js";
-import { runFor } from "./run-for.js";
+import { runFor, type WhenRoom } from "./run-for.js";
 
 const MOST_ROWS = 1000;
 
@@ -49,7 +49,12 @@ const Output = z.object({
   complete: z.boolean().describe("False when rows or sources were left out"),
 });
 
-export async function addStepTools(server: McpServer, runtime: Runtime, caller: Caller): Promise<void> {
+export async function addStepTools(
+  server: McpServer,
+  runtime: Runtime,
+  caller: Caller,
+  whenRoom: WhenRoom,
+): Promise<void> {
   const { offers } = await runtime.registry.ownOffers();
   for (const [name, { outside = false, description }] of Object.entries(SERVED)) {
     const tool = offers.find((offer) => offer.tool.name === name)?.tool;
@@ -59,9 +64,10 @@ export async function addStepTools(server: McpServer, runtime: Runtime, caller: 
     // The step checks the input itself, so the SDK is given the schema only to show.
     const inputSchema = { "~standard": { ...tool.input["~standard"], validate: (value: unknown) => ({ value }) } };
     const declared = { description: description ?? tool.description, inputSchema, outputSchema: Output, annotations };
-    server.registerTool(name, declared, (input, { mcpReq: { signal } }) =>
-      resultOf(() => callAsStep(name, z.looseObject({}).parse(input ?? {}), runFor(runtime, caller, signal))),
-    );
+    server.registerTool(name, declared, (input, { mcpReq: { signal } }) => {
+      const call = () => callAsStep(name, z.looseObject({}).parse(input ?? {}), runFor(runtime, caller, signal));
+      return resultOf(() => whenRoom(call, signal));
+    });
   }
 }
 

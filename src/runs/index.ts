@@ -75,7 +75,7 @@ export class Runs {
     return run;
   }
 
-  /** For a pass through the graph that is not stored. It waits for room as a run does. */
+  /** For a plan or a step that is not stored. It waits for room as a run does. */
   async whenRoom<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
     if (!this.accepting) throw new Stopping("Send the request again.");
     return this.worker.limit(() => {

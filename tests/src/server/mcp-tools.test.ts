@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, onTestFinished, test } from "vitest";
 import { PROFILES } from "../../../services/research/profiles.js";
-import { openYardServer } from "../../support/adapters.js";
+import { gate, openYardServer } from "../../support/adapters.js";
 import { MODEL_NAMES, scriptedServer } from "../../support/assay.js";
 import { partsServer } from "../../support/mcp.js";
 import { KEYS, openServer, TEAM } from "../../support/server.js";
@@ -38,6 +39,23 @@ test("SQL has a step's guard, says when rows are left out, and reads only the ca
   expect(await cy.call("roll", { sides: 1 })).toContain("from 2 to 1000");
   const reads = ({ tools }) => tools.find(({ name }) => name === "ask").annotations.readOnlyHint;
   expect([reads(ada), reads(cy), parts.pids()]).toEqual([false, true, []]);
+});
+
+test("a step and a generated text wait for room as a run does", async () => {
+  const held = gate();
+  await scriptedServer("openai", ["Clay meets fire."]);
+  const settings = { specialists: [held], maxRuns: 1, modelName: MODEL_NAMES.openai, writer: "template" };
+  const { call } = await connect(await openYardServer(settings), "ada");
+  const asked = call("ask", { question: "Open the gate" });
+  await expect.poll(() => held.spy.mock.calls.length, { timeout: 60_000 }).toBe(1);
+  const waiting = [call("roll", { throws: 3 }), call("generate", { request: "Kilns" })];
+  expect(await Promise.race([...waiting, sleep(500, "waiting")])).toBe("waiting");
+  held.release();
+  expect(await Promise.all([asked, ...waiting])).toMatchObject([
+    { status: "answered" },
+    { table: { row_count: 3 } },
+    { text: "Clay meets fire." },
+  ]);
 });
 
 test("the team, travel and search tools answer or say what they lack", async () => {
