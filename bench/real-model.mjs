@@ -58,7 +58,7 @@ export async function run({ createAssay, folder }) {
   return figures;
 }
 
-/** Prints each answer that holds the model's words, for a reader to check. */
+/** Prints each answer that the model worded or tried to plan, for a reader to check. */
 async function ask({ graph }, question, tape) {
   const streamed = [];
   try {
@@ -73,9 +73,10 @@ async function ask({ graph }, question, tape) {
   const replies = calls.flatMap(({ kind, text = "" }) => (kind === "prose" ? text : wordsOf(text)));
   const drafts = calls.filter(({ kind }) => kind === "prose");
   const opening = drafts.at(-1)?.text?.trim().slice(0, 60);
-  const delivered = Boolean(opening) && answer.message.includes(opening);
+  const replaced = answer.warnings.some((warning) => warning.includes("template worded"));
+  const delivered = Boolean(opening) && !replaced && answer.message.includes(opening);
   const { invented, leaked } = inventedNumbers({ question, replies, answer, streamed });
-  if (delivered || leaked.length > 0 || answer.metadata.planner === "model") {
+  if (delivered || leaked.length > 0 || calls.some(({ kind }) => kind === "plan")) {
     const evidence = answer.data.map(({ rows }) => JSON.stringify(rows.slice(0, 8))).join(" ");
     const leaks = leaked.map((phrase) => `\nLEAK ${phrase}`).join("");
     console.log(`> ${question}\n${evidence}\n[${answer.status}] ${answer.message}${leaks}\n`);
