@@ -38,7 +38,8 @@ export function describeSort({ output, direction }: Sort): string {
   const words = describeOutput(output);
   const counted = output.measure?.kind === "aggregate" && /^(total )?number of /.exec(words);
   if (counted) return `${direction === "asc" ? "fewest" : "most"} ${words.slice(counted[0].length)}`;
-  return `${direction === "asc" ? least : most} ${words}`;
+  const degree = direction === "asc" ? least : most;
+  return words.startsWith(`${degree} `) ? words : `${degree} ${words}`;
 }
 
 /** What a query gives, as a noun phrase without its article. */

@@ -67,6 +67,9 @@ export function expand(words: string[], type?: ColumnType): string[] {
   });
 }
 
+/** The "(1-5)" of a rating says how it is marked, and is no part of its name. */
+const SCALE_OF_MARKS = /(?<=(?:rating|score|satisfaction|stars) ?)[([][01] ?(?:[-–]|to) ?\d{1,3}[)\]]/i;
+
 const splitWords = (text: string, known: ReadonlySet<string>) =>
   wordsOf(text.replace(MIXED_CASE_SYMBOL, (symbol) => symbol.toLowerCase())).flatMap((word) =>
     splitRunTogether(word, known),
@@ -99,7 +102,7 @@ export function readHeader(
   const text = header.replace(NUMBERING, "").replace(/#/g, " number ");
   const own = wordsOf(text).join(" ");
   const isRangeEnd = own.endsWith(" min") && siblings.has(own.replace(/min$/, "max"));
-  const separated = separateUnit(text, known, type === "number" && !isRangeEnd);
+  const separated = separateUnit(text.replace(SCALE_OF_MARKS, ""), known, type === "number" && !isRangeEnd);
   const scaled = type === "number" ? separateScale(wordsOf(text), text) : undefined;
   const [unit, rest] = scaled ? [undefined, scaled.rest] : [separated.unit, separated.rest];
   const words = expand(rest, type);

@@ -26,7 +26,8 @@ const STATISTICS = wordSet(`average mean median minimum maximum std stddev per r
   index cumulative running ytd hourly`);
 const LEVELS = wordSet(`price temperature humidity pressure speed velocity age score rating rank grade level latitude
   longitude altitude elevation height width depth density concentration probability confidence moisture ph bmi gpa
-  voltage margin star factor limit threshold efficiency frequency nps mpg expectancy odometer direction priority`);
+  voltage margin star factor limit threshold efficiency frequency nps mpg expectancy odometer direction priority
+  satisfaction`);
 export const MONEY =
   wordSet(`amount sale revenue cost profit income expense spend spending fee tax payment wage salary pay
   earning saving budget charge tip fare donation refund subtotal freight value loss proceed fund asset due receipt

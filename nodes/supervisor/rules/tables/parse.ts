@@ -33,7 +33,7 @@ export type Outcome =
   | { kind: "unknown"; tokens: Token[] }
   | { kind: "unclear"; tokens: Token[]; problem: Unclear };
 
-/** The table that the words are about. An amount that only a unit names is the main table's. */
+/** The table that the words are about. An amount that only a unit names is the main table's, or its only holder's. */
 function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
   const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
   const named = nouns.find((noun) => !is(noun, "value")) ?? nouns[0];
@@ -43,8 +43,11 @@ function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
   const unit = ofKind(tokens, "unit").find((token) => !is(tokens[tokens.indexOf(token) - 1], "number"));
   const moved = hasWord(tokens, "verb", "act", "from", "to") || ofKind(tokens, "period", "time").length > 0;
   const isLinked = main && schema.catalogue.tables.every((table) => schema.route(main, table));
-  const counted =
-    main && placesOf(main).some(({ column }) => unit && unitOf(column)?.dimension === unit.unit.dimension);
+  const holders = schema.catalogue.tables.filter((table) =>
+    placesOf(table).some(({ column }) => unit && unitOf(column)?.dimension === unit.unit.dimension),
+  );
+  const counted = main && holders.includes(main);
+  if (!named && !main && holders.length === 1) return holders[0];
   if (named ? counted && moved : isLinked && (counted || !unit)) return main;
   return is(named, "table") && named.via ? named.via.table : tableOf(named);
 }

@@ -122,6 +122,8 @@ const unitAsAmount: Rule = (at, scope) => {
   const more = at.take("compare");
   const unit = at.take("unit");
   if (!unit) return undefined;
+  if (!opener && /\b(an?|one) $/i.test(scope.text.slice(0, unit.start)))
+    throw new Unclear(unit, 'For the figure of one {}, please ask as in "cost per kg".');
   const convert: Token = { kind: "convert", unit: unit.unit, start: unit.start, end: unit.end };
   const named = ofKind(at.tokens, "column").some(({ column }) => isAmount(column)) && !tagged(at.before, "per");
   const sum: Token[] =

@@ -139,12 +139,13 @@ function asksForFigure(draft: Draft, token: Token<"column">, ownRows: boolean): 
   );
 }
 
-/** True for "the highest price and weight", and not for "the highest price and its weight". */
+/** True for "the highest price and weight", and not for "the highest price and its weight" or "and the weight". */
 function areListed(draft: Draft, amounts: Token[]): boolean {
   const [first, last] = [amounts[0], amounts.at(-1)];
   if (!first || !last || first === last) return true;
   const between = draft.earlier(last).slice(draft.tokens.indexOf(first));
   return (
+    !/\band the $/i.test(draft.scope.text.slice(0, last.start)) &&
     hasWord(between, "and", "comma", "or", "versus") &&
     !hasWord(between, "which", "their", "that", "when", "how", "much")
   );

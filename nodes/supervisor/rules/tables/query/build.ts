@@ -3,6 +3,7 @@ import type { Query } from "../../../../../state/query.js";
 import { BLANKS } from "../grammar/blanks.js";
 import { BOUNDS } from "../grammar/bounds.js";
 import { COMPARISONS } from "../grammar/comparisons.js";
+import { COMPOUNDS } from "../grammar/compounds.js";
 import { COUNTS } from "../grammar/counts.js";
 import { rewrite, type Scope } from "../grammar/cursor.js";
 import { GROUPS } from "../grammar/groups.js";
@@ -39,6 +40,7 @@ import { settleNamedHours } from "./working-hours.js";
 const RULES = [
   ...ROLES,
   ...NOUNS,
+  ...COMPOUNDS,
   ...BOUNDS,
   ...VALUES,
   ...TIMES,

@@ -1,8 +1,9 @@
+import type { TableInfo } from "../../../../../state/catalogue.js";
 import { amountFor, numberTest } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
-import { isAmount } from "../schema.js";
-import { is, type Span, spanOf, type Token, tableOf, Unclear } from "../tokens.js";
-import { columnsFor, eventsOf } from "../words/concepts.js";
+import { isAmount, placesOf } from "../schema.js";
+import { is, type Span, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
+import { columnsFor, eventsOf, namesPeople } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
 import { isBareAmount } from "./subject.js";
 
@@ -18,6 +19,18 @@ function columnOf(draft: Draft, figure: Token | undefined, span: Span): Token<"c
   if (!is(figure, "measure") || !("column" in figure.measure) || figure.measure.fn === "distinct") return undefined;
   const place = draft.scope.schema.place(figure.measure.column, figure.table);
   return place && { kind: "column", ...place, ...spanOf(span) };
+}
+
+/** "Members over 65": the age, where people have no other amount and the number could be an age of theirs. */
+function ageFor(draft: Draft, token: Token<"bound">, table: TableInfo): Token<"column"> | undefined {
+  const [place, rival] = placesOf(table).filter(({ column }) => isAmount(column));
+  if (!place || rival || place.column.label !== "age" || !namesPeople(table.label)) return undefined;
+  const { values } = token.bound;
+  const before = draft.earlier(token).findLast((each) => !tagged(each, "is", "that", "who", "not"));
+  const fits = values.length > 0 && values.every((value) => value <= Number(place.column.max));
+  if (!fits || !is(before, "table", "measure")) return undefined;
+  draft.note(`I took "${draft.typed(token)}" to be about the age.`);
+  return { kind: "column", ...place, ...spanOf(token) };
 }
 
 /** Finds what each bound tests, where no column stands beside it: "parcels over 5 kg", "only those above 500". */
@@ -40,7 +53,8 @@ export function completeBounds(draft: Draft): void {
       columnOf(draft, near ?? inherited, span) ??
       (sorted && isAmount(sorted.column) ? ({ kind: "column", ...sorted, ...span } as const) : undefined);
     const place =
-      (!bound.unit && known) || amountFor(bound.unit, table, span, scope, (label, words) => `${words} in ${label}`);
+      (!bound.unit && (known ?? ageFor(draft, token, table))) ||
+      amountFor(bound.unit, table, span, scope, (label, words) => `${words} in ${label}`);
     draft.replace(token, {
       kind: "filter",
       table: place.table,
@@ -170,6 +184,10 @@ export function countByDefault(draft: Draft): void {
   );
   const listsValues = subject !== undefined && !is(subject, "table");
   if (listsValues ? !draft.has("split", "share", "trend") : !splits && !contrasts) return;
+  const judged = /\b(getting (better|worse)( or worse)?|improving|worsening)\b/i.exec(scope.text);
+  // More complaints are worse complaints, but a depot is no better for having more rows.
+  if (judged && subject && !(is(subject, "table") && subject.table.dateColumn))
+    throw new Unclear({ start: judged.index, end: judged.index + judged[0].length }, "By which figure is {} meant?");
   const start = { start: 0, end: 0 };
   // "Plan vs outturn" names no rows to count, and so compares what they amount to.
   const [amount, rival] = columnsFor(scope.home, "=total =amount");

@@ -10,6 +10,9 @@ import type { Draft } from "./draft.js";
 import { relate } from "./related.js";
 import { isBareAmount } from "./subject.js";
 
+/** Amounts that are borne one at a time: whoever waited over an hour did so on one occasion. */
+const EACH_TIME = /\b(wait|waiting|delay|late|lateness)\b/;
+
 /** In "depots that took over 500 in total" and "with an average of over 5", the statistic belongs to the test. */
 export function testStatistics(draft: Draft): void {
   const owner = draft.subject ?? draft.all("measure")[0]?.counted;
@@ -55,6 +58,7 @@ export function separateTotals(draft: Draft): void {
     if (!owner || !loose?.place.column.additive || draft.all("table").some((mention) => mention.table === table))
       continue;
     if (is(owner, "table") && scope.schema.toOne(owner.table, table)) continue;
+    if (EACH_TIME.test(loose.place.column.label)) continue;
     if (draft.all("measure").some((figure) => figure.counted !== owner && figure.table === table)) continue;
     draft.replace(token, { ...aggregate({ fn: "sum" }, loose.place, token), kind: "having", bound: loose.bound });
   }

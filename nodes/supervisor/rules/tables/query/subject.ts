@@ -12,15 +12,17 @@ const isNoun = (token: Token): token is Noun =>
   (is(token, "table") && !token.negated && !token.count) ||
   (is(token, "column") && !isBareAmount(token));
 
+/** A column that says who did something, or who is to. */
+const AGENT = /^(assigned to|(?!caused)\w+ed by)$/;
+
 /** What "who" asks for: the one kind of person that the rows are, or belong to. */
 function person(draft: Draft, who: Token): Noun {
   const { schema, home } = draft.scope;
   const span = spanOf(who);
   if (isPeople(home)) return { kind: "table", table: home, ...span };
-  const columns = placesOf(home).filter(
-    (place) => place.column.type === "text" && !schema.target(place) && namesPeople(place.column.label),
-  );
+  const texts = placesOf(home).filter((place) => place.column.type === "text" && !schema.target(place));
   const tables = home.links.flatMap((link) => schema.table(link.table) ?? []).filter(isPeople);
+  const columns = texts.filter(({ column }) => namesPeople(column.label) || AGENT.test(column.label));
   const [only, rival] = [
     ...columns.map((place): Noun => ({ kind: "column", ...place, ...span })),
     ...tables.map((table): Noun => ({ kind: "table", table, ...span })),
@@ -90,6 +92,19 @@ export function takeSubject(draft: Draft): void {
   const opens = who && draft.earlier(who).every((token) => is(token, "word"));
   if (opens && !(subject && (tagged(draft.beside(who, 1), "is") || subject.start === choice(draft)?.start)))
     subject = person(draft, who);
+  // "The longest job, and who did it" shows the person beside the row.
+  const adds =
+    who &&
+    tagged(draft.beside(who, -1), "and") &&
+    draft.tokens.every((each) => each.start < who.start || is(each, "word"));
+  if (adds && is(subject, "table") && !isPeople(subject.table)) {
+    const doer = person(draft, who);
+    const names = is(doer, "table")
+      ? placesOf(doer.table).filter(({ column }) => doer.table.labelColumns.includes(column.name))
+      : [];
+    if (is(doer, "column")) draft.replace(who, doer);
+    else draft.replace(who, ...names.map((place): Token => ({ kind: "column", ...place, ...spanOf(who) })));
+  }
   // "Customers and their orders" lists the orders.
   const theirs = nouns.find((noun) => is(noun, "table") && tagged(opener(draft, noun), "their"));
   if (is(subject, "table") && theirs && draft.has("and", "with") && draft.all("measure").length === 0) {

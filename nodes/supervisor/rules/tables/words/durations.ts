@@ -1,11 +1,18 @@
 import { readUnit } from "../../../../../services/units/spellings.js";
 import { fieldOf, isDate } from "../schema.js";
-import type { Meaning, Place, Token } from "../tokens.js";
+import type { Direction, Meaning, Place, Token } from "../tokens.js";
 import type { Lexicon } from "./lexicon.js";
 import type { Piece } from "./pieces.js";
 import type { Edge } from "./scan.js";
 
 const LENGTH = /^(time|long|(second|minute|hour|day|week)s)$/;
+const DEGREES = new Map<string, Direction>([
+  ["longest", "desc"],
+  ["slowest", "desc"],
+  ["shortest", "asc"],
+  ["quickest", "asc"],
+  ["fastest", "asc"],
+]);
 const ELAPSES = /^(pass|passes|passed|elapse|elapsed|taken|take|takes|took|does|did|it|are|is|were|there|the)$/;
 
 /** The time from one date of a row to another, as if it were a column. */
@@ -22,7 +29,7 @@ export function elapsed(from: Place, to: Place): Extract<Meaning, { kind: "colum
   };
 }
 
-/** "hours between opened and closed", and "days to deliver", which count from the table's main date. */
+/** "hours between opened and closed", and "days to deliver" or "slowest to deliver", which count from the table's main date. */
 export function durationsIn(pieces: Piece[], lexicon: Lexicon): Edge[] {
   const words = pieces.map(({ text }) => text);
   const skip = (index: number): number => (ELAPSES.test(words[index] ?? "") ? skip(index + 1) : index);
@@ -44,13 +51,21 @@ export function durationsIn(pieces: Piece[], lexicon: Lexicon): Edge[] {
     });
   };
   return pieces.flatMap(({ text, start, end }, index) => {
-    if (!LENGTH.test(text)) return [];
+    const direction = DEGREES.get(text);
+    if (!direction && !LENGTH.test(text)) return [];
     const unit = readUnit(text);
     const numbered = /^\d+$/.test(words[index - 1] ?? "");
     return pairsAt(skip(index + 1))
       .filter(({ from, to }) => from.column !== to.column)
       .map(({ from, to, next }): Edge => {
-        const column: Token = { ...elapsed(from, to), start, end: pieces[next - 1]?.end ?? end };
+        const column: Token<"column"> = { ...elapsed(from, to), start, end: pieces[next - 1]?.end ?? end };
+        if (direction) {
+          const ranked: Token[] = [
+            { kind: "extreme", direction, start, end },
+            { ...column, implied: true },
+          ];
+          return { from: index, to: next, tokens: ranked, cost: 0.5 };
+        }
         const tokens: Token[] =
           unit && numbered
             ? [{ kind: "unit", unit, start, end }, column]

@@ -33,7 +33,7 @@ const TAGS = {
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
-    "opened,wait,waits,waited,assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven",
+    "opened,wait,waits,waited,assigned,employed,processed,supplied,served,billed,paid,managed,manage,manages,owned,own,owns,support,supports,supported,look after,looks after,looked after,taught,teach,teaches,driven,drove",
   sold: "sold,sell,sells,selling,buy,buys,bought,purchase,purchased,order,ordered",
   that: "that,whose,where,while,whenever",
   which: "which,what,whats",

@@ -8,6 +8,8 @@ const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight" 
 const OPPOSITE_STATES = new Map([
   ["open", "closed"],
   ["closed", "open"],
+  ["late", "on time"],
+  ["delayed", "on time"],
 ]);
 
 /** Each shorter run of a name's words. */
@@ -23,10 +25,14 @@ export function otherNames(column: ColumnInfo): string[][] {
   const quantity = QUANTITIES[unitOf(column)?.dimension ?? ""];
   const measured = quantity && !words.some((word) => word === quantity || readUnit(word));
   const timed = words.length > 1 && readUnit(words[0] ?? "")?.dimension === "time";
+  const bought = column.additive && /^costs?$/.test(words.at(-1) ?? "") ? words.slice(0, -1) : [];
+  const lasts = unitOf(column)?.dimension === "time" && !words.some((word) => word === "time" || readUnit(word));
   return [
     ...spellingsOf(column.label),
     ...(measured ? [[...words, quantity]] : []),
+    ...(lasts ? ["time", "duration", "length"].map((word) => [...words, word]) : []),
     ...(timed ? [words.with(0, "time")] : []),
+    ...(bought.length > 0 ? ["spend", "spent", "spending"].map((verb) => [verb, "on", ...bought]) : []),
   ];
 }
 
@@ -34,11 +40,9 @@ export function otherNames(column: ColumnInfo): string[][] {
 export function statesOf(words: string[], state: string): [phrase: string[], yes: boolean][] {
   const thing = words.slice(0, words.lastIndexOf(state));
   const opposite = OPPOSITE_STATES.get(state);
-  const verbs = thing.length > 0 ? [[], ["is"], ["was"], ["are"], ["were"]] : [];
+  const verbs = thing.length > 0 ? [[], ["is"], ["was"], ["are"], ["were"]] : [[]];
+  const states = [...(thing.length > 0 ? [state] : []), ...(opposite ? [opposite] : [])];
   return verbs.flatMap((verb) =>
-    [state, ...(opposite ? [opposite] : [])].map((word): [string[], boolean] => [
-      [...thing, ...verb, word],
-      word === state,
-    ]),
+    states.map((word): [string[], boolean] => [[...thing, ...verb, ...word.split(" ")], word === state]),
   );
 }

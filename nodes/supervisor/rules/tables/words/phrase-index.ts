@@ -10,7 +10,7 @@ import { ENGLISH, isFunctionWord } from "./english.js";
 import { otherNames, parts, statesOf } from "./names.js";
 import { spellingsOf } from "./sensors.js";
 import { singular } from "./singular.js";
-import { rootOfVerb } from "./verbs.js";
+import { isPast, rootOfVerb } from "./verbs.js";
 
 /** One way to read a phrase. The looser the fit, the higher the cost. */
 export interface Entry {
@@ -233,6 +233,13 @@ export class PhraseIndex {
     const verb =
       words.length === 1 ? /^(.{4,})[eo]r$/.exec(column.label)?.[1] : words.length === 2 ? words[0] : undefined;
     if (verb && column.type === "text") this.add(rootKey(verb), id, entry(COST.partOfValue));
+    const done = column.missing && !isFlag(column) && column.type !== "number" && words.find(isPast);
+    if (done)
+      this.addPhrase([`un${done}`], id, {
+        meanings: [{ kind: "filter", table, filter: { column: fieldOf(place), op: "missing" } }],
+        cost: COST.partOfValue,
+        readAs: `an empty "${column.label}"`,
+      });
     if (isFlag(column) && head) {
       const filter = { column: fieldOf(place), op: "=", value: flagValue(place, false) } as const;
       // A flag may be named for the state: "insured" for `insurance`.

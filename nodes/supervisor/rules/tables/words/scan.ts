@@ -1,6 +1,7 @@
 import pluralize from "pluralize";
 import { fold } from "../../../../../services/text/words.js";
 import { findHours } from "../../../../../services/time/hours.js";
+import { numberInWords } from "../../../../../services/units/counts.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
@@ -140,6 +141,7 @@ class Scanner {
     if (unit && typed !== "s") this.add(from, to, { meanings: [{ kind: "unit", unit }], cost: 0.9 });
     if (words.length === 0) return;
     const unbroken = words.length === to - from;
+    if (unbroken) this.addSpelledNumber(from, to, words.join(" "));
     const isName = to - from === 1 && this.standsAsName(from);
     const general = (unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : []).filter(
       (meaning) => !(isName && meaning.kind === "word" && ["filler", "those"].includes(meaning.tag)),
@@ -167,6 +169,13 @@ class Scanner {
       const weak = meaning.kind === "word" && WEAK.includes(meaning.tag);
       this.add(from, to, { meanings: [meaning], cost: (weak && words.length === 1 ? 1.2 : 0.3) + index * 0.3 });
     }
+  }
+
+  /** In "between two hundred and five hundred", the "five" belongs to the word after it. */
+  private addSpelledNumber(from: number, to: number, phrase: string): void {
+    const number = ENGLISH.has(phrase) ? undefined : numberInWords(phrase, 0);
+    if (number?.end !== phrase.length || /^(hundred|thousand|[mb]illion)$/.test(this.pieces[to]?.text ?? "")) return;
+    this.add(from, to, { meanings: [{ kind: "number", value: Number(number.text) }], cost: 0.3 });
   }
 
   /** Spellings of one value that differ only in case or accents are one meaning; `A+` and `A-` are two. */

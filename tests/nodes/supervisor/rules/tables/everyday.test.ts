@@ -28,6 +28,27 @@ const SETS = {
 2,Kettle,3,10
 3,Mug,3,5`,
   },
+  repairs: {
+    "repairs.csv": `repair_id,date_opened,date_closed,shop,assigned_to,Labour (hrs),Paint Cost (£),limit_breached
+R1,2025-05-01,2025-05-03,Alder,Ona,9,25,Y
+R2,2025-05-02,2025-05-12,Birch,Ona,1,210,N
+R3,2025-05-04,2025-05-05,Alder,,7,600,N
+R4,2025-05-06,2025-05-14,Birch,Pia,2,65,N`,
+  },
+  visits: {
+    "guests.csv": "guest_id,name,age\n1,Ona,70\n2,Pia,30\n3,Rex,12",
+    "visits.csv": `visit_id,guest_id,date,desk,Wait (min),Duration (min),Satisfaction (1-5),late,distance_km
+1,1,2025-05-01,Front,40,10,2,1,3
+2,2,2025-05-02,Annex,20,60,4,0,5
+3,2,2025-05-03,Annex,15,50,5,0,9
+4,3,2025-05-04,Front,25,20,3,0,2`,
+  },
+  air: {
+    "air.lp": `air,room=Hall temperature=20 1740960000000
+air,room=Hall co2=400i 1740960003000
+air,room=Hall temperature=26 1740960600000
+air,room=Hall co2=900i 1740960603000`,
+  },
   lines: { "orders.csv": "order_id,item,amount\n1,Mug,10\n1,Jug,30\n2,Mug,20\n2,Jug,20\n3,Mug,10" },
   staff: {
     "staff.csv": `staff_id,name,salary,hire_date,left_date,manager_id
@@ -73,6 +94,32 @@ test.each([
   ["staff", "Who earns more than Pia?", "Ona"],
   ["staff", "How many staff have not left?", 2],
   ["staff", "How many staff were recruited in 2021?", 1],
+  ["repairs", "Which shop takes longest to close on average?", "Birch"],
+  ["repairs", "How many repairs took longer than 5 days to close?", 2],
+  ["repairs", "What did the longest cost?", 25],
+  ["repairs", "Limit breach rate", 25],
+  ["repairs", "How many repairs did not breach limit?", 3],
+  ["repairs", "What did we spend on paint?", 900],
+  ["repairs", "How many repairs are unassigned?", 1],
+  ["repairs", "Who has the most repairs?", "Ona"],
+  ["repairs", "Highest labour, and the paint cost", 25],
+  ["repairs", "Highest labour and paint cost", 600],
+  ["repairs", "How many repairs have a paint cost over twenty five?", 3],
+  ["repairs", "How many repairs have a paint cost over two hundred and five?", 2],
+  ["repairs", "How many repairs have a paint cost between two hundred and five hundred?", 1],
+  ["visits", "Longest wait", 40],
+  ["visits", "Which desk has the shortest average wait?", "Annex"],
+  ["visits", "How many visits had a wait longer than 30 minutes?", 1],
+  ["visits", "How many guests waited longer than 30 minutes?", 1],
+  ["visits", "How many guests waited more than 30 minutes in total?", 2],
+  ["visits", "Average wait time", 25],
+  ["visits", "Average wait duration", 25],
+  ["visits", "Which desk has the best satisfaction?", 4.5],
+  ["visits", "How many guests are over 65?", 1],
+  ["visits", "What percentage of visits were on time?", 75],
+  ["visits", "Total km", 19],
+  ["visits", "Which visit had the highest wait, and who made it?", "Ona"],
+  ["air", "What was the co2 at 00:10 on 3 March 2025?", 900],
 ])("reads, of the %s: %s", async (set, questions, value) => {
   const answer = await ask(set, questions);
   expect(answer.status, answer.message).toBe("answered");
@@ -87,6 +134,11 @@ test.each([
   ["shop", "How many orders are over 20?", "Is it the postage?"],
   ["shop", "Which order has the highest urgency?", "holds no numbers"],
   ["staff", "Who supports Rex?", "no column that says"],
+  ["repairs", "What was the total labour cost?", 'No column holds "labour cost"'],
+  ["repairs", "Are the shops getting better or worse?", "By which figure"],
+  ["visits", "What does a km fetch?", "For the figure of one"],
+  ["visits", "How many guests are over 500?", "Is it the age?"],
+  ["air", "What was the co2 when the temperature was highest?", "different moments"],
 ])("asks back, of the %s: %s", async (set, questions, reason) => {
   const answer = await ask(set, questions);
   expect(answer).toMatchObject({ status: "clarify", message: expect.stringContaining(reason) });
