@@ -89,6 +89,13 @@ function carriedFilters(previous: Query, table: TableInfo): Token<"filter">[] {
   }));
 }
 
+/** The conditions that pick the part, where the whole answer was one percentage of some rows. */
+function partIn({ measures = [], groupBy }: Query): Filter[] {
+  const [measure, other] = measures;
+  if (other || groupBy || measure?.fn !== "percent") return [];
+  return "where" in measure.left ? (measure.left.where ?? []) : [];
+}
+
 function carriedMeasures(measures: Measure[], table: TableInfo): Token<"measure">[] {
   return measures.map((measure) => ({ kind: "measure", table, measure, inherited: true, ...END }));
 }
@@ -142,7 +149,10 @@ export function inherit(draft: Draft): Partial<Query> {
     return {};
   }
   draft.tokens.push(...carriedFilters(previous, table));
-  if (lists || shows) return {};
+  if (lists || shows) {
+    if (pronoun && !ownFigure) draft.tokens.push(...carriedFilters({ ...previous, filters: partIn(previous) }, table));
+    return {};
+  }
   if (!ownFigure) {
     const measures = previous.measures ?? previous.orderBy?.flatMap(({ measure }) => measure ?? []) ?? [];
     draft.tokens.push(...carriedMeasures(measures, table));

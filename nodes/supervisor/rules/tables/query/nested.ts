@@ -23,8 +23,17 @@ export function pickedBy(query: Query, span: Span, { schema }: Scope): Token<"fi
   return { kind: "filter", table: place.table, filter, ...spanOf(span) };
 }
 
+/** A lone maximum or minimum, as the ranking of rows that it heads. */
+function asRanking(query: Query): Query {
+  const { measures: [peak, other] = [], ...rest } = query;
+  if (other || query.groupBy || (peak?.fn !== "max" && peak?.fn !== "min")) return query;
+  if (typeof peak.column !== "string" || peak.where || peak.unit) return query;
+  return { ...rest, orderBy: [{ column: peak.column, direction: peak.fn === "max" ? "desc" : "asc" }], limit: 1 };
+}
+
 /** "The second highest" is the highest of what is left without the first. */
-export function runnerUp(query: Query, place: Token, scope: Scope): Query {
+export function runnerUp(first: Query, place: Token, scope: Scope): Query {
+  const query = asRanking(first);
   const shares = query.measures?.some(({ fn }) => fn === "share");
   if (query.limit !== 1 || query.limitPer || query.having || shares)
     throw new Unclear(place, 'I cannot pick the {} here. Try "top 3".');

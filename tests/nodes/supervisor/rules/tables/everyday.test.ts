@@ -97,6 +97,8 @@ test.each([
   ["repairs", "Which shop takes longest to close on average?", "Birch"],
   ["repairs", "How many repairs took longer than 5 days to close?", 2],
   ["repairs", "What did the longest cost?", 25],
+  ["repairs", "Second highest paint cost", 210],
+  ["repairs", "What percentage of repairs are at Birch? / Show me those rows", "R2"],
   ["repairs", "Limit breach rate", 25],
   ["repairs", "How many repairs did not breach limit?", 3],
   ["repairs", "What did we spend on paint?", 900],
