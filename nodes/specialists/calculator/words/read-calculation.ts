@@ -52,7 +52,7 @@ export function readCalculation(question: string): Found<Calculation> | undefine
     /^(?:([\p{L}_]+) ?= ?(?=.*[-+*/^×·]))?(?:the )?(.*)$/u.exec(asked.slice(0, clause?.index)) ?? [];
   const words = new Set(formula.match(/[\p{L}_][\p{L}\d_]*/gu));
   if (!names || [...names.keys()].some((bound) => !words.has(bound)) || (name && !clause)) return undefined;
-  const whole = readWhole(formula, names) ?? (clause ? undefined : readWhole(asked, names));
+  const whole = readWhole(formula, names) ?? (clause || asked === formula ? undefined : readWhole(asked, names));
   return whole && { value: { ...whole, ...(name && { name }) }, start: 0, end: question.length };
 }
 
