@@ -4,8 +4,8 @@ import { fold, listOf } from "../../../services/text/words.js";
 import type { Change } from "./history.js";
 import { type Inquiry, subjectOf, type Word } from "./inquiry.js";
 import { citationId, localTime } from "./passage.js";
-import { isAsking, type Support, wholeText } from "./support.js";
-import { HOW_MANY } from "./wording.js";
+import { onlyAsks, type Support, wholeText } from "./support.js";
+import { HOW_MANY, YES_OR_NO } from "./wording.js";
 
 const quoted = (words: Word[]) => [...new Set(words.map(({ text }) => `"${text}"`))];
 
@@ -55,7 +55,8 @@ export function sharedName({ speakers, text }: Inquiry): string | undefined {
 export function missingFrom(cited: Support[], inquiry: Inquiry): string[] {
   const found = cited.filter(({ follows }) => !follows);
   const lacking = found[0]?.lacking ?? [];
-  const unanswered = inquiry.words.length > 0 && !inquiry.byThem && cited.every(({ message }) => isAsking(message));
+  const unanswered =
+    inquiry.words.length > 0 && !inquiry.byThem && cited.every(({ message }) => onlyAsks(message, inquiry));
   return [
     lacking.length > 0 &&
       `The closest message does not mention ${listOf(quoted(lacking), "disjunction")}, so it may not answer the question.`,
@@ -89,6 +90,8 @@ function confidenceIn(found: Support[], missing: string[], inquiry: Inquiry): st
   if (unlinked(found, inquiry)) return "medium, as the messages hold its words but state no link that I know";
   if (found.some(({ lasting }) => lasting))
     return "medium, as this is what was said then, and I would miss a later change in other words";
+  if (YES_OR_NO.test(inquiry.text) && basis !== "graph" && !inquiry.byThem)
+    return "medium, as the messages hold its words, and I cannot tell a yes from a no";
   return "high, as a message speaks of it directly";
 }
 

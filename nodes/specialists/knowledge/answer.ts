@@ -17,7 +17,7 @@ import { citationId, passageOf } from "./passage.js";
 import { exchangesIn } from "./render.js";
 import { BASES, isAsking, lackingIn, type Support, statesDecision, suffices } from "./support.js";
 import type { ChatQuestion } from "./tool.js";
-import { COUNTS, PRESENT, perSubject, WHAT_IS, WHO_IS, withoutPlaces } from "./wording.js";
+import { COUNTS, OUR_VERB, PRESENT, perSubject, WHAT_IS, WHO_IS, WHY, withoutPlaces } from "./wording.js";
 
 const MOST_MESSAGES = 6;
 /** With their questions, answers and later messages. */
@@ -25,7 +25,7 @@ const MOST_QUOTED = { answer: 10, changes: 16 };
 const MOST_WEIGHED = 50;
 const MOST_RIVALS = 3;
 const MOST_SUBJECTS = 4;
-const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search".';
+const MORE = 'More messages fit than are cited. Name a period, speaker or channel, or use "assay search-chat".';
 const NO_CHANGE = "I found no later message on any of the newest decisions, but would miss a change in other words.";
 
 interface Caller {
@@ -35,9 +35,21 @@ interface Caller {
   lenient?: boolean;
 }
 
+/** One word without the question's verb will do only if it singles out one conversation. */
+function isGuess(found: Support[], { words, text }: Inquiry): boolean {
+  const verb = WHY.test(text) ? undefined : OUR_VERB.exec(text)?.[0];
+  const lacking = found[0]?.lacking ?? [];
+  if (!lacking.some((word) => word.text === verb) || words.length - lacking.length > 1) return false;
+  const starts = found.map(({ message, repliesTo = message }) => repliesTo);
+  return (
+    new Set(starts.map(({ channel, thread_id, message_id }) => keyOf({ channel, message_id: thread_id ?? message_id })))
+      .size > 1
+  );
+}
+
 /** Each message once, and only those that account for most of the subject. Statements go before questions. */
 function merged(all: Support[], inquiry: Inquiry, lenient?: boolean): Support[] {
-  const fitting = all.filter(({ lacking }) => suffices(lacking, inquiry, lenient));
+  const fitting = all.filter(({ lacking, astray }) => (lenient || !astray) && suffices(lacking, inquiry, lenient));
   const fewest = Math.min(...fitting.map(({ lacking }) => lacking.length));
   const nearest = fitting.filter(({ lacking }) => lacking.length === fewest);
   // Of two that lack as much, the one with the kind of answer wanted says more.
@@ -48,7 +60,8 @@ function merged(all: Support[], inquiry: Inquiry, lenient?: boolean): Support[] 
   const once = new Map<string, Support>();
   for (const support of direct.toSorted((a, b) => rank(a) - rank(b)))
     if (!once.has(keyOf(support.message))) once.set(keyOf(support.message), support);
-  return [...once.values()];
+  const found = [...once.values()];
+  return !lenient && isGuess(found, inquiry) ? [] : found;
 }
 
 async function consult(services: ChatServices, inquiry: Inquiry, { channels, signal, lenient }: Caller) {

@@ -6,7 +6,7 @@ import { readQuery } from "../../../services/chat/search/query.js";
 import { termsOf } from "../../../services/search/terms.js";
 import { keyOf, type Message } from "../../../state/chat.js";
 import type { Inquiry } from "./inquiry.js";
-import { fitsSpeakers, inPeriod, isAsking, lackingIn, type Support, wholeText } from "./support.js";
+import { fitsSpeakers, inPeriod, isAsking, isOfOtherKind, lackingIn, type Support, wholeText } from "./support.js";
 
 const HITS = 40;
 const CONTEXT = 2;
@@ -19,7 +19,9 @@ function supportOf(
   { before, after }: { before: Message[]; after: Message[] },
   inquiry: Inquiry,
 ): Support {
-  const own = lackingIn(inquiry.words, wholeText(message));
+  const unsaid = lackingIn(inquiry.words, wholeText(message));
+  // Nobody repeats the channel's name in it, but the name alone supports nothing.
+  const own = unsaid.length < inquiry.words.length ? lackingIn(unsaid, message.channel) : unsaid;
   const close = (other: Message) => areClose(other, message);
   const question = before.slice(-1).filter((other) => isAsking(other) && (isReply(message) || close(other)));
   const follows = isReply(message) && hasSubstance(message) ? before : question;
@@ -60,7 +62,13 @@ export async function fromSearch(services: ChatServices, inquiry: Inquiry, signa
     spoken.get(hit) === "asked" || (inPeriod(hit, inquiry) && !(told && spoken.get(hit) === "other"));
   const fitting = hits.filter((hit) => fitsSpeakers(hit, inquiry) && timely(hit));
   const around = await services.chat.around(fitting, CONTEXT);
-  const found = fitting.map((hit, index) => supportOf(hit, around[index] ?? { before: [], after: [] }, inquiry));
+  const found = fitting.map((hit, index) => {
+    const support = supportOf(hit, around[index] ?? { before: [], after: [] }, inquiry);
+    return {
+      ...support,
+      astray: isOfOtherKind(support.lacking, inquiry, hit.content, support.repliesTo?.content ?? ""),
+    };
+  });
   return { found, warnings };
 }
 

@@ -26,13 +26,17 @@ const ASKING = new Set(
 const TALK = /^conversations?$/i;
 /** These name the kind of answer wanted, as "where" and "who" do, and a message that gives it seldom has the word. */
 const ASPECTS = new Set(
-  termsOf("venue location place date day time deadline price cost total average handle organise organize"),
+  termsOf(
+    "venue location place date day time deadline price cost total average value amount percentage handle organise organize",
+  ),
 );
 /** How a message shows that it has the kind of answer wanted. */
 const SHOWN_BY = new Map(
   Object.entries({
     "day date deadline": DATE,
     time: /\b\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]m| o['’]clock)\b|\b(?:noon|midnight)\b/i,
+    percentage: /%/,
+    value: /= ?\d/,
     "price cost": /[$€£] ?\d|\d ?(?:[$€£]|k\b|(?:euro|dollar|pound)s?\b)/i,
   }).flatMap(([words, sign]) => termsOf(words).map((term) => [term, sign] as const)),
 );
@@ -58,6 +62,10 @@ export interface Word {
   aspect: boolean;
   /** What stands for it in other words, as "7am" does for "time". */
   shownBy?: RegExp | undefined;
+  /** Only `shownBy` stands for it, since "works" is not "works on". */
+  phrasal?: boolean;
+  /** The term of the word that it narrows, as "side" does in "the side gate". */
+  qualifies?: string | undefined;
 }
 
 /** One question, as it is put to the chat. */
@@ -68,6 +76,8 @@ export interface Inquiry {
   search: string;
   words: Word[];
   speakers: string[];
+  /** The folded names by which a message speaks of them: the whole name, and a first name that nobody else has. */
+  calledBy: string[];
   /** It asks for the speakers' own words, and not for messages about them. */
   byThem: boolean;
   periods: Days[];
@@ -141,7 +151,7 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     .trim();
   const { subject, speakers, periods, periodNames } = readQuery(search, all, moment);
   const relations = wording.RELATIONS.filter(({ words }) => words.test(rest.replace(wording.TOPIC, "")));
-  const verb = wording.WHY_VERB.exec(rest)?.[0];
+  const verb = wording.OUR_VERB.exec(rest)?.[0];
   const words = new Map<string, Word>();
   for (const { 0: word, index } of search.matchAll(WORD)) {
     const needed = /\p{N}/u.test(word) || (/^\p{Lu}/u.test(word) && (index > 0 || !rest.startsWith(word)));
@@ -149,8 +159,19 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     for (const term of termsOf(text).filter((each) => subject.has(each))) {
       const forms = [...subject].flatMap(([form, of]) => (of === term ? form : []));
       const relation = relations.find(({ words }) => words.test(text))?.words;
+      const phrase = relations.find(({ words }) => words.exec(rest)?.[0].startsWith(`${text} `));
       const shownBy = text === verb && wording.GIVES_UP.test(text) ? GIVEN_UP : (SHOWN_BY.get(term) ?? relation);
-      words.set(term, { text, terms: [term, ...forms], needed, aspect: ASPECTS.has(term) || text === verb, shownBy });
+      const next =
+        /\b(?:the|our) $/i.test(search.slice(0, index)) && /^ (\p{L}+)/u.exec(search.slice(index + word.length));
+      words.set(term, {
+        text,
+        terms: [term, ...forms],
+        needed,
+        aspect: ASPECTS.has(term) || text === verb,
+        shownBy: shownBy ?? phrase?.words,
+        phrasal: phrase !== undefined,
+        qualifies: next ? termsOf(next[1] ?? "")[0] : undefined,
+      });
     }
   }
   if (words.size > 0 && wording.HOW_LONG.test(rest))
@@ -171,11 +192,22 @@ export async function inquiryOf(services: ChatServices, asked: ChatQuestion, all
     named.length > 0 && `in ${listOf(named.map(({ name }) => `#${name}`))}`,
     described.length > 0 && listOf(described, "disjunction"),
   ];
+  const persons = sayers.length > 0 ? sayers : [...speakers.keys()];
+  const firstName = (author: string) => fold(author).split(" ")[0] ?? "";
+  const taken = new Set(
+    all.flatMap(({ authors }) =>
+      (persons.length > 0 ? authors : []).filter((each) => !persons.includes(each)).map(firstName),
+    ),
+  );
   return {
     text,
     search,
     words: [...words.values()],
-    speakers: sayers.length > 0 ? sayers : [...speakers.keys()],
+    speakers: persons,
+    calledBy: [
+      ...persons.map(fold),
+      ...persons.map(firstName).filter((name) => !taken.has(name) && termsOf(name).length > 0),
+    ],
     byThem: sayers.length > 0,
     periods,
     periodNames,

@@ -1,11 +1,11 @@
 import type { ChatServices } from "../../../services/chat/contract.js";
-import { answersTo, asserted, isReply, timeOf } from "../../../services/chat/graph/exchange.js";
+import { answersTo, asserted, isCourtesy, isReply, timeOf } from "../../../services/chat/graph/exchange.js";
 import { FOLLOWING, type Sequel, sequelsOf } from "../../../services/chat/graph/sequels.js";
 import { keyOf, type Message } from "../../../state/chat.js";
 import { DECISION, REPORTED } from "./history.js";
 import type { Inquiry } from "./inquiry.js";
 import type { Support } from "./support.js";
-import { PAST, PRESENT } from "./wording.js";
+import { PAST, PRESENT, REASON, WHY } from "./wording.js";
 
 const LATER = "Later message";
 /** Of so few statements on how things are, each is checked for what came after it. Of more, only the first. */
@@ -44,15 +44,25 @@ function lasts(support: Support, leads: boolean, inquiry: Inquiry): boolean {
   if (replaced(support)) return false;
   if (unreplaced(support) || support.basis === "graph") return true;
   const { byThem, relations, onDecisions, text, depth } = inquiry;
-  const onState = relations.length > 0 || onDecisions || !PAST.test(text);
+  // A cause is often told later than its effect.
+  const unexplained = WHY.test(text) && !REASON.test(support.message.content);
+  const onState = relations.length > 0 || onDecisions || !PAST.test(text) || unexplained;
   return leads && !byThem && depth === "detail" && onState && states(support);
 }
 
-async function follow(services: ChatServices, supports: Support[], known: Known) {
+/** A short thread is read to its end, since a correction or an outcome needs no known word. */
+function restOfThread(message: Message, after: Message[]): Message[] | undefined {
+  const replies = after.filter((other) => isReply(other) && !isCourtesy(other));
+  const opens = !isReply(message) && answersTo(message, after).length > 0;
+  return opens && replies.length > 0 && replies.length <= FEW ? replies : undefined;
+}
+
+async function follow(services: ChatServices, supports: Support[], inquiry: Inquiry, known: Known) {
   const statements = supports.map(({ message, focus, lasting, repliesTo }) => ({
     message,
     text: focus ?? message.content,
     context: repliesTo?.content,
+    question: inquiry.text,
     passing: !lasting,
   }));
   const sequels = await sequelsOf(services, statements, known);
@@ -99,15 +109,17 @@ async function storiesOf(services: ChatServices, cited: Support[], inquiry: Inqu
     lasting: lasts(each, place === 0 || rivals, inquiry),
   }));
   const open = found.filter((support) => !replaced(support) && states(support));
-  const sequels = await follow(services, open, known);
+  const sequels = await follow(services, open, inquiry, known);
   const rounds = await services.chat.around(
     found.map(({ message }) => message),
     FOLLOWING,
   );
   const given = new Set(found.map(({ message }) => keyOf(message)));
   const stories = found.map((support, index) => {
-    const answers =
-      support.label || inquiry.depth === "overview" ? [] : answersTo(support.message, rounds[index]?.after ?? []);
+    const next = rounds[index]?.after ?? [];
+    const whole =
+      index === 0 && inquiry.depth === "detail" && !inquiry.byThem ? restOfThread(support.message, next) : undefined;
+    const answers = support.label || inquiry.depth === "overview" ? [] : (whole ?? answersTo(support.message, next));
     // A plain statement is not put in doubt by the others that answer with it, which are all quoted.
     const after = (sequels.get(support) ?? []).filter(
       ({ message, changes }) => changes || support.label || !given.has(keyOf(message)),
@@ -120,7 +132,7 @@ async function storiesOf(services: ChatServices, cited: Support[], inquiry: Inqu
     const decisions = [...story.needed, ...story.optional.flat()]
       .filter(({ message, label }) => label && known.decided.has(keyOf(message)) && !given.has(keyOf(message)))
       .map((support) => ({ ...support, lasting: true }));
-    for (const [support, after] of await follow(services, decisions, known))
+    for (const [support, after] of await follow(services, decisions, inquiry, known))
       story.optional.push(...after.toReversed().map((sequel) => quoted(support, sequel)));
   }
   return stories;

@@ -1,3 +1,5 @@
+import { asks, asserted } from "../../../services/chat/graph/exchange.js";
+import { isTelling } from "../../../services/chat/graph/telling.js";
 import { termsOf } from "../../../services/search/terms.js";
 import { fold } from "../../../services/text/words.js";
 import type { Message, Relationship } from "../../../state/chat.js";
@@ -5,6 +7,8 @@ import type { Inquiry, Word } from "./inquiry.js";
 
 /** What ties a message to the question, the strongest first. */
 export const BASES = ["graph", "message", "reply", "nearby", "meaning"] as const;
+
+const KIND = /\b(?:the|our) (\p{L}+) (?=(\p{L}+))/giu;
 
 export interface Support {
   message: Message;
@@ -23,6 +27,8 @@ export interface Support {
   lasting?: boolean;
   /** Later messages bear on it. */
   doubted?: boolean;
+  /** It has words of the subject, but speaks of another thing of that name. */
+  astray?: boolean;
   /** It is cited only for the sake of another: as its question, its answer, or a later message on its subject. */
   follows?: boolean;
   /** The message that it answers, which holds its subject. */
@@ -38,7 +44,8 @@ export const wholeText = ({ content, attachments = [] }: Message): string =>
 export function lackingIn(words: Word[], ...texts: string[]): Word[] {
   const held = new Set(texts.flatMap(termsOf));
   return words.filter(
-    ({ terms, shownBy }) => !terms.some((term) => held.has(term)) && !texts.some((text) => shownBy?.test(text)),
+    ({ terms, shownBy, phrasal }) =>
+      (phrasal || !terms.some((term) => held.has(term))) && !texts.some((text) => shownBy?.test(text)),
   );
 }
 
@@ -56,16 +63,36 @@ export function suffices(lacking: Word[], { words }: Inquiry, lenient = false): 
   return lenient ? 3 * held.length >= subject.length : 2 * held.length + Number(answers) > subject.length;
 }
 
+/** "The side gate" is not "the north gate": where the question has a word that the text lacks, the text has another. */
+export function isOfOtherKind(lacking: Word[], { words }: Inquiry, ...texts: string[]): boolean {
+  const kinds = texts.flatMap((text) =>
+    [...text.matchAll(KIND)].map(({ 1: kind = "", 2: thing = "" }) => ({ kind, thing })),
+  );
+  return lacking.some(({ qualifies }) => {
+    const others = kinds.filter(({ thing }) => qualifies !== undefined && termsOf(thing).includes(qualifies));
+    return others.some(({ kind }) => termsOf(kind).some(isTelling) && lackingIn(words, kind).length === words.length);
+  });
+}
+
 export function inPeriod({ timestamp }: { timestamp: string }, { periods }: Inquiry): boolean {
   const at = Date.parse(timestamp);
   return periods.length === 0 || periods.some(({ from, to }) => from <= at && at < to);
 }
 
 /** Whether one of the speakers wrote it or, unless their own words are asked for, is named in it. */
-export function fitsSpeakers(message: Message, { speakers, byThem }: Inquiry): boolean {
+export function fitsSpeakers(message: Message, { speakers, calledBy, byThem }: Inquiry): boolean {
   if (speakers.length === 0 || speakers.includes(message.author)) return true;
   const text = ` ${fold(message.content)} `;
-  return !byThem && speakers.some((speaker) => text.includes(` ${fold(speaker)} `));
+  return !byThem && calledBy.some((name) => text.includes(` ${name} `));
+}
+
+/** Whether the subject comes up only in what it asks, whatever else it says. */
+export function onlyAsks(message: Message, { words }: Inquiry): boolean {
+  const silent = (...texts: string[]) => lackingIn(words, ...texts).length === words.length;
+  return (
+    isAsking(message) ||
+    (asks(message) && !message.attachments?.length && silent(...asserted(message)) && !silent(message.content))
+  );
 }
 
 export const isAsking = ({ content }: Message): boolean => /[?？]\W*$/.test(content) && !/[.!]\s/.test(content);

@@ -146,8 +146,14 @@ export const UNDONE =
 /** The verb of "Has the budget changed?". */
 export const HAS_CHANGED =
   /(?<=^(?:has|have|did|was|were) .{3,200} )(?:(?:been|ever) )*(?:changed?|reversed|revisited|overturned)(?=(?: since(?: then)?)?\W*$)/i;
-/** The verb of "Why did we drop it?". A reason is seldom given in the same words. */
-export const WHY_VERB = /(?<=^why (?:did|have|are) we )\p{Ll}+/iu;
+/** The verb of "Why did we drop it?", and any of getting or using a thing. An answer is seldom given with the same one. */
+export const OUR_VERB = pattern(
+  String.raw`(?<=^why (?:did|have|are) we )\p{Ll}+`,
+  String.raw`(?<=\b(?:do|did|have|are|should|can) (?:we|I) )(?:us|buy|mov|tak|keep|put|need)(?:e|t?ing)?\b`,
+);
+export const YES_OR_NO = pattern(`${POLITE}${AUXILIARY}\\b`);
+export const WHY = /^why\b|^what caused\b/i;
+export const REASON = /\b(?:because|since|due to|caused?|reason|turn(?:s|ed) out|so)\b/i;
 export const GIVES_UP = /^(?:drop|cancel|abandon|scrap|ditch|stop|revers|chang|reject|replac)/i;
 export const HOW_LONG = /^how long\b/i;
 export const HOW_MANY = /\bhow (?:many|much)\b/i;

@@ -43,13 +43,14 @@ async function isForChat(services: ChatServices, asked: Asked, context: ReadCont
   const { channels, data, lastResort } = context;
   const text = asked.question.replace(/\s+/g, " ");
   const namesTable = async () => namesData(text, await data.catalogue(), "tables");
-  if (context.beforeSample) {
+  const outweighsSample = async () => {
     const followsUp = context.query && (!wording.ASKS.test(text) || wording.WHAT_ABOUT.test(text));
     if (followsUp || !(await hasChat(services))) return false;
     const { shareHeld } = await import("./answer.js");
     const share = await shareHeld(services, asked, channels);
     return share > 0.5 || (share === 0.5 && !(await namesTable()));
-  }
+  };
+  if (context.beforeSample) return outweighsSample();
   if (wording.PLAINLY_CHAT.test(text)) return (await hasChat(services)) || !(await namesTable());
   const [ours, who] = [wording.OUR_TALK.test(text), wording.SOMEONE_SAID.exec(text)?.groups?.who];
   const [open, placed] = [wording.ASKS.test(text), wording.IN_CHANNEL.test(text)];
@@ -70,7 +71,9 @@ async function isForChat(services: ChatServices, asked: Asked, context: ReadCont
   // Someone whose only data is chat is not asking about the bundled sample.
   const onlyChat = lastResort && !onTables && (catalogue.sample || catalogue.tables.length === 0);
   const { subjectOf } = await import("./inquiry.js");
-  return (onlyChat && !wording.WHAT_IS.test(text) && subjectOf(text) !== "") || isSupported(services, asked, channels);
+  const meansIt = !wording.WHAT_IS.test(text) && subjectOf(text) !== "";
+  if (meansIt && (onlyChat || (lastResort && catalogue.sample && (await outweighsSample())))) return true;
+  return isSupported(services, asked, channels);
 }
 
 async function read(services: ChatServices, request: string, context: ReadContext) {

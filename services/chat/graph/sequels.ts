@@ -56,19 +56,31 @@ async function byAuthor(chat: ChatReader, { message }: Statement, ties: ReturnTy
   const [from, limit] = [timeOf(message) + 1, AUTHORS_NEXT.messages];
   const scope = { channels: [message.channel], authors: [message.author], from, to: from + AUTHORS_NEXT.span, limit };
   const next = await chat.list(scope);
-  const rival = next.length < limit && ties.rivalIn(next.toReversed());
+  const read = next.length < limit ? next.toReversed() : [];
+  const rival = (ties.choosesName && ties.rivalIn(read)) || (ties.setsFigure && ties.figureIn(read));
   if (!rival) return [];
   const [cause] = (await chat.around([rival], 1))[0]?.before ?? [];
   const answers = cause && timeOf(cause) >= from && continues(cause, rival);
   return [{ message: answers ? cause : rival, replies: answers ? [rival] : [], changes: false, weight: 1 }];
 }
 
+/** What its author went on to say, if that gives the statement another value. It comes with the question that drew it. */
+function afterthoughtsOf(message: Message, after: Message[], text: string): Message[] {
+  const next = after.slice(0, NEXT).filter((other) => continues(message, other));
+  const place = next.findIndex(
+    (other) => other.author === message.author && asserted(other).some((said) => corrects(text, said)),
+  );
+  return next.filter((other, at) => at === place || (at === place - 1 && asks(other)));
+}
+
 /** "Shall we drop it?" changes nothing, and its answer may. A bare question with no answer is left out. */
-async function withAnswers(chat: ChatReader, chosen: Tie[]): Promise<Sequel[]> {
+async function withAnswers(chat: ChatReader, chosen: Tie[], { text }: Statement): Promise<Sequel[]> {
   const messages = chosen.map(({ message }) => message);
   const rounds = chosen.length > 0 ? await chat.around(messages, FOLLOWING) : [];
   return chosen.flatMap((tie, index) => {
-    const replies = tie.prompt ? [] : answersTo(tie.message, rounds[index]?.after ?? []);
+    const after = tie.prompt ? [] : (rounds[index]?.after ?? []);
+    const wanted = [...answersTo(tie.message, after), ...(tie.faint ? [] : afterthoughtsOf(tie.message, after, text))];
+    const replies = after.filter((other) => wanted.includes(other));
     if (replies.length === 0 && asserted(tie.message).length === 0) return [];
     return { ...tie, replies, changes: tie.changes || (!tie.faint && replies.some(tellsOfChange)) };
   });
@@ -118,10 +130,14 @@ export async function sequelsOf(
       const { words } = await spaceOf(services).evidence(search);
       found.push(...ties.among(await chat.messages(words.map(({ id }) => refOf(id)))));
     }
-    const chosen = await withAnswers(chat, distinct(found.sort(strongestFirst)).slice(0, MOST_SEQUELS));
+    const chosen = await withAnswers(chat, distinct(found.sort(strongestFirst)).slice(0, MOST_SEQUELS), statement);
     // Beside a change, what shares one word and says nothing new would only bury it.
-    if (chosen.some(({ changes }) => changes)) return chosen.filter(({ faint }) => !faint);
-    return ties?.choosesName ? distinct([...(await byAuthor(chat, statement, ties)), ...chosen]) : chosen;
+    const sure = chosen.some(({ changes, loose }) => changes && !loose);
+    if (chosen.some(({ changes }) => changes))
+      return chosen.filter(({ faint, loose, changes }) => !faint && (changes || !loose || !sure));
+    return ties?.choosesName || ties?.setsFigure
+      ? distinct([...(await byAuthor(chat, statement, ties)), ...chosen])
+      : chosen;
   }
 
   const all: Sequel[][] = [];

@@ -6,6 +6,8 @@ import { isTelling } from "./telling.js";
 interface Value {
   sort: string;
   text: string;
+  /** Its unit, if that is one of time. Such a figure may rival one of any other. */
+  span?: string | undefined;
 }
 
 const DAY = String.raw`\d{1,2}(?:st|nd|rd|th)?\b`;
@@ -18,6 +20,7 @@ const MEASURED = new RegExp(
   "giu",
 );
 const MONEY = /^(?:k|euros?|dollars?|pounds?|quid)$/;
+const SPAN = /^(second|minute|hour|day|week|month|year)s?$/;
 /** The value that follows is the one given up. */
 const DISMISSED = /\b(?:not|rather than|instead of|(?:up|down) from) \S+/gi;
 const [WEEKDAY, CALENDAR, PERCENT] = ["#weekday", "#calendar", "%"];
@@ -34,7 +37,9 @@ function valuesIn(said: string): Value[] {
     const money = sign || amount.endsWith("k") || MONEY.test(unit);
     const sort = unit === PERCENT ? PERCENT : money ? "money" : (termsOf(unit).find(isTelling) ?? "");
     // "One" is mostly a pronoun.
-    return amount === "one" && sort === "" ? [] : { sort, text: amount.replace(/[.,]+$/, "") };
+    return amount === "one" && sort === ""
+      ? []
+      : { sort, text: amount.replace(/[.,]+$/, ""), span: SPAN.exec(unit)?.[1] };
   });
   return [...dates, ...figures];
 }
@@ -43,6 +48,11 @@ function valuesIn(said: string): Value[] {
 export const unitsIn = (text: string): string[] => valuesIn(text).map(({ sort }) => sort);
 
 const isCount = (sort: string) => ![WEEKDAY, CALENDAR, PERCENT].includes(sort);
+/** The figures that have a unit. */
+export const measuresIn = (text: string): Value[] =>
+  valuesIn(text)
+    .map(({ sort, text, span }) => ({ sort: span ?? sort, text }))
+    .filter(({ sort }) => sort && isCount(sort));
 const alike = (a: Value, b: Value) => a.sort === b.sort || (isCount(a.sort) && isCount(b.sort) && !(a.sort && b.sort));
 
 /** Both name a day, or both a figure of one unit, and the later one has none of the earlier's but to dismiss it. */

@@ -10,9 +10,15 @@ const IRREGULAR = `become became,begin began begun,break broke broken,bring brou
   stand stood,steal stole stolen,stick stuck,swim swam,take took taken,teach taught,think thought,throw threw thrown,
   understand understood,wear wore worn,withdraw withdrew withdrawn,child children,person people,man men,woman women,
   index indices,decide decision`;
+/** Words that people cut short when they chat. */
+const CLIPPED = `application app,authentication auth,configuration config,database db,dependency dep,document doc,
+  environment env,figure fig,information info,maximum max,production prod,repository repo,specification spec,
+  statistics stats,temperature temp`;
 
 const FORMS = new Map(
-  IRREGULAR.split(/,\s*/).flatMap((line) => termsOf(line).map((term) => [term, line.split(" ")] as const)),
+  `${IRREGULAR},${CLIPPED}`
+    .split(/,\s*/)
+    .flatMap((line) => termsOf(line).map((term) => [term, line.split(" ")] as const)),
 );
 
 /** The words that are forms of a term, itself among them. Empty if it is regular. */

@@ -19,6 +19,7 @@ export interface Page {
 const MOST_LISTED = 12;
 const MOST_CHANNELS = 50;
 const DISCUSSED = "**This may have changed.** The subject came up again: read the later messages.";
+const DATED = "Each line is what was said on its date, and may have changed since.";
 const UNKNOWN =
   "This is what was decided then. No later message was found on it, but a change in other words would be missed.";
 
@@ -72,7 +73,7 @@ export function pagesOf(content: Content, subjects: Subjects, later: Later, time
     const times = facts.map(({ timestamp }) => timestamp).sort();
     const extent = `${counted(facts.length, "fact")}, ${daysOf(times[0] ?? "", times.at(-1) ?? "")}.`;
     const shown = key.length < facts.length ? ` Shown here: ${key.length}.` : "";
-    return page(topic, [extent + shown, ...section("Key facts", told(key, path)), ...related(topic, facts)]);
+    return page(topic, [extent + shown, DATED, ...section("Key facts", told(key, path)), ...related(topic, facts)]);
   }
 
   function decisionPage(subject: Subjects["decisions"][number]): Page {
@@ -104,6 +105,7 @@ export function pagesOf(content: Content, subjects: Subjects, later: Later, time
     const spellings = aliases.filter((alias) => alias !== title).slice(0, MOST_LISTED);
     return page(subject, [
       spellings.length > 0 ? `Also written as ${spellings.map(escaped).join(", ")}.` : "",
+      DATED,
       ...section("Decisions", told(decided.slice(0, MOST_LISTED), path)),
       ...section(
         "Relationships",
@@ -142,7 +144,7 @@ export function pagesOf(content: Content, subjects: Subjects, later: Later, time
       );
     return page({ path: OVERVIEW, title: "Overview" }, [
       `Written from ${extent}, ${daysOf(times[0] ?? "", times.at(-1) ?? "")}. Times are in ${escaped(timeZone)}.`,
-      "Each line is what was said on its date, and may have changed since.",
+      DATED,
       isCut ? `The pages draw on ${counted(facts.length, "recent fact")}. Ask or search for what is older.` : "",
       subjects.topics.length > 0 ? "" : "There are no topics yet: one takes three related facts.",
       ...folders.flatMap((folder) => [

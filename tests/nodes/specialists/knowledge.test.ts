@@ -444,6 +444,71 @@ describe("without a model", () => {
   });
 });
 
+describe("in the words that people use", () => {
+  const reply = (to, minute) => ({ thread_id: `m${to}`, timestamp: `2025-09-0${to + 1}T09:${minute}:00Z` });
+  const at = (time) => ({ timestamp: `2025-10-20T${time}:00Z` });
+  const folder = mkdtempSync(join(tmpdir(), "assay-test-"));
+  let assay;
+  beforeAll(async () => {
+    const lines = [
+      ["Ines Roth", "the Brill pump leaks at the seal, what a mess", { thread_id: "m0" }],
+      ["Omar Haddad", "send it back and get another make", reply(0, 10)],
+      ["Ines Roth", "sorted, a Grundfos comes on Monday", reply(0, 20)],
+      ["Ines Roth", "wool collection is on 3 November"],
+      ["Ines Roth", "sprinklers run 20 minutes each dawn"],
+      ["Omar Haddad", "pen 6 flooded overnight, checking the drain"],
+      ["Ines Roth", "Omar is working on the hedges"],
+      ["Omar Haddad", "my torch never works"],
+      ["Omar Haddad", "collector phoned, 10 November suits him"],
+      ["Ines Roth", "20 minutes drowned the lettuce, 8 minutes will do"],
+      ["Ines Roth", "lambs are in pen 2"],
+      ["Ines Roth", "a root had grown into the drain"],
+      ["Omar Haddad", "the side gate padlock is 7731"],
+      ["Omar Haddad", "greenhouse temp should stay at 24"],
+      ["Omar Haddad", "should we hire a chipper? the brush pile is huge", { channel: "rentals" }],
+      ["Ines Roth", "twine comes from Baywa", { channel: "purchases" }],
+      ["Ines Roth", "refunds over 80 euros come to me", { channel: "shop" }],
+      ["Ines Roth", "it is 40 now, I'm afraid", { channel: "shop" }],
+      ["Ines Roth", "cider goes to Lindner, delivery on 4 December", { channel: "sales" }],
+      ["Ines Roth", "Maier pays better, so Maier rather than lindner", { channel: "sales", ...at("09:00") }],
+      ["Omar Haddad", "same day?", { channel: "sales", ...at("09:05") }],
+      ["Ines Roth", "no, 11 December", { channel: "sales", ...at("09:07") }],
+      ["Omar Haddad", "the 3D printer is in my shed", { channel: "tools" }],
+      ["Omar Haddad", "lent the 3D to Ines", { channel: "tools" }],
+    ];
+    writeFileSync(join(folder, "chat.jsonl"), asJsonLines(lines));
+    assay = await createAssay({ ...onSample, home: folder, offline: true });
+    await assay.ingest(join(folder, "chat.jsonl"));
+  });
+  afterAll(async () => {
+    await assay.close();
+    rmSync(folder, { recursive: true, force: true });
+  });
+
+  test.each([
+    ["Which pump did we buy?", [/Brill/, /send it back/, /Grundfos/]],
+    ["When is the wool collection?", [/3 November/, /10 November/]],
+    ["How long do the sprinklers run?", [/each dawn/, /8 minutes/]],
+    ["Why did pen 6 flood?", [/flooded/, /a root/]],
+    ["What is Omar working on?", [/hedges/]],
+    ["What temperature is the greenhouse?", [/at 24/]],
+    ["Where do we purchase twine?", [/Baywa/]],
+    ["Which refunds come to Ines?", [/80 euros/, /40 now/]],
+    ["When is the cider delivery?", [/4 December/, /Maier/, /same day/, /11 December/]],
+    ["Where is the 3D printer?", [/my shed/, /lent/]],
+  ])("%s", async (question, expected) => {
+    expect(quotes(await assay.ask(question))).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  });
+
+  test("another thing of the same name, one common word and an open question are no answer", async () => {
+    expect((await assay.ask("What is the north gate padlock?")).status).toBe("declined");
+    for (const question of ["Where did we put the drain?", "When did we paint the greenhouse?"])
+      expect((await assay.ask(question)).status, question).toBe("declined");
+    expect((await assay.ask("Did the twine come from Baywa?")).message).toContain("cannot tell a yes from a no");
+    expect((await assay.ask("Which chipper did we hire?")).message).toContain("I found no answer to it");
+  });
+});
+
 describe("with a model", () => {
   const idOf = async (question) => (await sample.ask(question)).citations[0].id;
 
