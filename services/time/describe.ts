@@ -24,9 +24,9 @@ export function describePeriod({ from, to }: Period): string {
     const oneDay = hasTime(from) && hasTime(to) && first.hasSame(last, "day");
     return `from ${oneDay ? clock(from) : say(from)} to ${say(to)}`;
   }
-  const whole = (unit: (typeof WHOLE_UNITS)[number][0]) =>
-    first.equals(first.startOf(unit)) && last.hasSame(last.endOf(unit), "day");
-  const one = WHOLE_UNITS.find(([unit]) => whole(unit) && first.hasSame(last, unit));
+  const after = last.plus({ days: 1 });
+  const whole = (unit: (typeof WHOLE_UNITS)[number][0]) => [first, after].every((day) => day.equals(day.startOf(unit)));
+  const one = WHOLE_UNITS.find(([unit, format]) => first.toFormat(format) === last.toFormat(format) && whole(unit));
   if (one) return first.toFormat(one[1]);
   if (whole("year")) return `from ${first.year} to ${last.year}`;
   const format = whole("month") ? MONTH : DAY;

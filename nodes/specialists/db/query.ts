@@ -28,7 +28,7 @@ export const queryTool = defineTool({
   async run(query, context) {
     const catalogue = await context.data.catalogue();
     const bound = bindQuery(query, catalogue);
-    const units = await checkAlike(query, catalogue, context);
+    const units = await checkAlike(query, bound, catalogue, context);
     const [{ rows, complete, caveats, statement }, duplicates, sayFlaws] = await Promise.all([
       fetchRows(query, bound, catalogue, context),
       duplicateRows(bound, context),

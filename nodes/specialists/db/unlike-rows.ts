@@ -1,7 +1,7 @@
-import { bindQuery } from "../../../services/query/bind/query.js";
 import { bindField } from "../../../services/query/bind/value.js";
 import {
   aggregatesOf,
+  type BoundQuery,
   type FieldValue,
   fieldsOf,
   flatten,
@@ -96,8 +96,7 @@ async function checkParts(asked: Asked, context: ToolContext): Promise<void> {
 }
 
 /** The query and those within it. One that a `where` holds is known only as bound. */
-function withInner(query: Query, catalogue: Catalogue): Asked[] {
-  const bound = bindQuery(query, catalogue);
+function withInner(query: Query, bound: BoundQuery, catalogue: Catalogue): Asked[] {
   const within = (filter: Filter): Query[] => ("query" in filter && filter.query ? [filter.query] : []);
   const written = (query.filters ?? []).flatMap(within);
   const outermost = bound.conditions.filter((condition) => condition.kind === "query");
@@ -113,9 +112,14 @@ function withInner(query: Query, catalogue: Catalogue): Asked[] {
  * Throws `unclear` when a figure or a ranking would mix units that differ from row to row, or rows of different kinds.
  * Gives sentences on the units that are in play.
  */
-export async function checkAlike(query: Query, catalogue: Catalogue, context: ToolContext): Promise<string[]> {
+export async function checkAlike(
+  query: Query,
+  bound: BoundQuery,
+  catalogue: Catalogue,
+  context: ToolContext,
+): Promise<string[]> {
   const notes: string[] = [];
-  for (const each of withInner(query, catalogue)) {
+  for (const each of withInner(query, bound, catalogue)) {
     await checkParts(each, context);
     notes.push(...(await checkUnits(each, context)));
   }

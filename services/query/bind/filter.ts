@@ -52,19 +52,19 @@ function bindRelated(place: Place, { related, where, count }: RelatedFilter): Co
 function bindPeriod(place: Place, { column, period }: PeriodFilter): Condition {
   const value = bindField(place, column);
   const ends = [period.from, period.to].filter((end) => end !== undefined);
-  const impossible = ends.find((end) => !readTime(end).isValid);
+  const [start, end] = [period.from && readTime(period.from), period.to && endOf(period.to)];
+  const impossible = (start && !start.isValid && period.from) || (end && !end.isValid && period.to);
   if (impossible) throw faulty(`There is no such date as ${impossible}.`);
-  if (period.from && period.to && endOf(period.to) <= readTime(period.from)) {
+  if (start && end && end <= start) {
     throw faulty(`The period from ${period.from} to ${period.to} ends before it begins.`);
   }
   if (value.type === "number" && value.field.column.calendar === "year") {
-    const bounds = [period.from && readTime(period.from), period.to && endOf(period.to)];
-    if (bounds.every((bound) => !bound || bound.equals(bound.startOf("year"))))
+    if ([start, end].every((bound) => !bound || bound.equals(bound.startOf("year"))))
       return { kind: "period", value, period };
     throw new AssayError("unclear", `The ${describeValue(value)} holds only years. Ask about whole years instead.`);
   }
   if (!isDated(value.type)) throw faulty(`${column} is not a date, so it cannot lie in a period.`);
-  if (value.type === "date" && ends.some((end) => /[1-9]/.test(end.slice(10)))) throw noClock(describeValue(value));
+  if (value.type === "date" && ends.some((text) => /[1-9]/.test(text.slice(10)))) throw noClock(describeValue(value));
   return { kind: "period", value, period };
 }
 

@@ -1,3 +1,4 @@
+import { bindQuery } from "../../../../services/query/bind/query.js";
 import { isDated } from "../../../../services/query/bind/value.js";
 import { partsOf, tablesOf } from "../../../../services/query/bound.js";
 import { checkValues } from "../../../../services/query/check-values.js";
@@ -51,7 +52,7 @@ export const explainTool = defineTool({
     const { periods, whole, sql, sources } = await compare(study, comparisonsOf(change, covered, today));
     const within = { any: [periods.before, periods.after].map((days) => ({ column: date, period: asPeriod(days) })) };
     const both = { table: change.table, measures: [change.measure], filters: [...(change.filters ?? []), within] };
-    const units = await checkAlike(both, catalogue, context);
+    const units = await checkAlike(both, bindQuery(both, catalogue), catalogue, context);
     const { dimensions, notes } = await splitEveryWay(study, periods, whole);
     const fields = [field, ...partsOf(bound).fields];
     const warnings = [
