@@ -6,7 +6,11 @@ import { verbRoots } from "./verbs.js";
 
 /** What a question's words can mean in a catalogue. */
 export class Lexicon extends PhraseIndex {
+  /** Every run of a question's words is looked up, and most are longer than any phrase here. */
+  private readonly mostWords = [...this.entries.keys()].reduce((most, key) => Math.max(most, key.split(" ").length), 0);
+
   find(words: string[]): Entry[] {
+    if (words.length > this.mostWords) return [];
     const found = new Map([...(this.entries.get(anyOrder(words)) ?? []), ...(this.entries.get(keyOf(words)) ?? [])]);
     return [...found.values()];
   }
