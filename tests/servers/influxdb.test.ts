@@ -76,6 +76,19 @@ describe("the same points in a file and in the server", () => {
       expect((await tools.query(query)).warnings).toEqual([expect.stringContaining("no reading has both")]);
   });
 
+  it("give the same warnings on a gap and on spikes at the very middle of the period", async () => {
+    const point = (room, value) => value && `store,room=${room} temperature=${value}`;
+    const series = (room, valueAt) => every(10, "2024-01-10T00:00:00Z", 201, (step) => point(room, valueAt(step)));
+    const { file, influx } = await bothOn([
+      ...series("Attic", (step) => (step > 95 && step < 105 ? undefined : 20)),
+      ...series("Cellar", (step) => (step === 99 ? 71 : 20)),
+      ...series("Porch", (step) => (step === 100 ? 83 : 20)),
+    ]);
+    const [expected, found] = await Promise.all([file.query(mean), influx.query(mean)]);
+    expect(found.warnings).toEqual(expected.warnings);
+    for (const finding of [/gap/, /\b71\b/, /\b83\b/]) expect(found.warnings.join()).toMatch(finding);
+  });
+
   it("give the same warnings on gaps, spikes and coverage", async () => {
     const level = (step) => 12 + (step % 7) / 10;
     const north = (step) =>

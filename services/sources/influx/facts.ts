@@ -3,7 +3,7 @@ import { GAP_STEPS, JUMP_DEVIATIONS, NEIGHBOURS } from "../sensors/flaws.js";
 import { FieldReader, tagsOf } from "./field-reader.js";
 import type { Reader } from "./rows.js";
 import { gapsIn, intervalOf, type Reading, spikesIn } from "./runs.js";
-import { type Column, equals, joined, numeral, referTo, select, timeTerms } from "./syntax.js";
+import { type Column, equals, joined, numeral, type Range, referTo, select, timeTerms } from "./syntax.js";
 
 /** Readings taken from each end of the period, which give the usual step. */
 const SAMPLE = 30;
@@ -65,8 +65,7 @@ class Inspection {
     return tracks.map(({ id, runs, intervalMs, leastJump, gaps }) => {
       const silences = [...gaps, ...runs.flatMap((run) => gapsIn(run, intervalMs))];
       const overlapping = silences.filter(({ after, before }) => before > this.from && after < this.to);
-      const times = runs.flat().map(({ time }) => time);
-      const ends = { first: times.reduce((a, b) => Math.min(a, b)), last: times.reduce((a, b) => Math.max(a, b)) };
+      const ends = endsOf(runs);
       const spikes = runs.flatMap((run) => spikesIn(run, leastJump, ends)).filter(inPeriod);
       return {
         tags: tagsOf(id),
@@ -135,10 +134,12 @@ class Inspection {
             "OR",
           ),
         ];
-    const period = timeTerms({ from: this.from, to: this.to });
-    const inner = select(layout, cells, { where: [...period, ...series], by: layout.tags });
     const names = jump < Infinity ? ["step", "jump"] : ["step"];
-    const found = await this.source.bySeries(names, { inner, where: [...period, joined(tests, "OR")] });
+    const found = await this.inHalves(tracks, series, (range) => {
+      const period = timeTerms(range);
+      const inner = select(layout, cells, { where: [...period, ...series], by: layout.tags });
+      return this.source.bySeries(names, { inner, where: [...period, joined(tests, "OR")] });
+    });
     await Promise.all(
       tracks.map(async (track) => {
         const { id, intervalMs = Infinity, leastJump } = track;
@@ -161,6 +162,38 @@ class Inspection {
       }),
     );
   }
+
+  /**
+   * The server compares a series' readings on one core, so the period's halves are searched at once. The second half
+   * begins at the last readings of the first, which its own first readings are compared with.
+   */
+  private async inHalves(
+    tracks: Track[],
+    series: string[],
+    search: (range: Range) => Promise<Map<string, number[][]>>,
+  ): Promise<Map<string, number[][]>> {
+    const { from, to } = this;
+    const ends = tracks.map(({ runs }) => endsOf(runs));
+    const first = ends.reduce((least, each) => Math.min(least, each.first), to);
+    const last = ends.reduce((most, each) => Math.max(most, each.last), from);
+    const middle = Math.round((Math.max(from, first) + Math.min(to, last)) / 2);
+    const where = [...timeTerms({ from, to: middle }), ...series];
+    const latest = await this.source.readings({ where, newestFirst: true, limit: 1 });
+    const start = tracks
+      .filter(({ runs }) => endsOf(runs).last >= middle)
+      .reduce((least, { id }) => Math.min(least, latest.get(id)?.[0]?.time ?? middle), middle);
+    const [early, late] = await Promise.all([search({ from, to: middle }), search({ from: start, to })]);
+    const rowsOf = (id: string) => [
+      ...(early.get(id) ?? []),
+      ...(late.get(id) ?? []).filter(([time = 0]) => time >= middle),
+    ];
+    return new Map(tracks.map(({ id }) => [id, rowsOf(id)]));
+  }
+}
+
+function endsOf(runs: Reading[][]): { first: number; last: number } {
+  const times = runs.flat().map(({ time }) => time);
+  return { first: times.reduce((a, b) => Math.min(a, b)), last: times.reduce((a, b) => Math.max(a, b)) };
 }
 
 const onceEach = <T>(items: T[], timeOf: (item: T) => number): T[] =>
