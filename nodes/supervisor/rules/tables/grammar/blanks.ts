@@ -1,6 +1,7 @@
 import type { Filter } from "../../../../../state/query.js";
 import { fieldOf, isAmount, isDate } from "../schema.js";
 import { hasWord, is, ofKind, tagged, Unclear } from "../tokens.js";
+import { INCURRED } from "../words/concepts.js";
 import { ENGLISH } from "../words/english.js";
 import { isPast } from "../words/verbs.js";
 import { link, test } from "./conditions.js";
@@ -29,7 +30,13 @@ const blankThenColumn: Rule = (at, scope) => {
   const saysZero = /^zero$/i.test(typed(scope, word));
   const saysBlank = tag !== "no" || words.length > 0 || tagged(at.next, "value", "verb");
   const mayBeZero = !saysBlank && isAmount(column.column) && Number(min) <= 0;
+  // A client with no fees has none on any rental, rather than one rental without.
+  const owner = ofKind(at.earlier, "table").at(-1)?.table;
+  const inAll = owner && owner !== column.table && scope.schema.toOne(column.table, owner);
+  if (mayBeZero && inAll && Number(min) === 0 && (!blanks || INCURRED.test(label)))
+    return [{ ...test(column, { column: field, op: ">", value: 0 }, at.span), negated: true }];
   if (mayBeZero && blanks && !saysZero) {
+    if (INCURRED.test(label)) return [test(column, { any: [zero, missing] }, at.span)];
     if (counts)
       throw new Unclear(at.span, "Does {} mean zero, or an empty cell?", [`zero ${label}`, `missing ${label}`]);
     scope.notes.push(`I took "${typed(scope, at.span)}" to mean an empty cell, not zero.`);
@@ -58,9 +65,14 @@ const filled: Rule = (at, scope) => {
         (hasWord(at.earlier, "count", "share") || /\ban? $/i.test(scope.text.slice(0, column.start))))) &&
     !is(at.next, "extreme");
   if (!happened && !owns) return undefined;
+  // In "started and ended at Alder", both verbs may speak of the place.
+  const other = tagged(at.next, "and", "or") ? at.later[1] : undefined;
+  if (happened && is(other, "filter") && other.picks && /^\w+ed (at|in) /i.test(typed(scope, other)))
+    throw new Unclear(column, "Please say for {} too which value is meant.");
   const field = fieldOf(column);
+  const { min, missing, label } = column.column;
   const some =
-    isAmount(column.column) && Number(column.column.min) === 0 && !column.column.missing && !tagged(at.before, "verb");
+    isAmount(column.column) && Number(min) === 0 && (!missing || INCURRED.test(label)) && !tagged(at.before, "verb");
   return [test(column, some ? { column: field, op: ">", value: 0 } : { column: field, op: "present" }, at.span)];
 };
 

@@ -32,7 +32,8 @@ const amountThenDegree: Rule = (at) => {
   const named = at.take("column");
   const words = at.many(() => tagged(at.next, "is", "not", "that") && at.take("word"));
   const [extreme, degree] = [at.take("extreme"), at.take("column")];
-  if (!isNamedAmount(named) || !isDegree(degree) || !areAlike(degree, named) || is(at.next, "table")) return undefined;
+  if (!isNamedAmount(named) || !isDegree(degree) || is(at.next, "table")) return undefined;
+  if (!areAlike(degree, named) && (extreme || degree.column !== named.column)) return undefined;
   return extreme ? [...words, extreme, { ...named, implied: true, ...spanOf(degree) }] : [named, ...words];
 };
 

@@ -2,7 +2,7 @@ import pluralize from "pluralize";
 import type { Measure } from "../../../../../state/query.js";
 import { isAmount, isDate, operandOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
-import { recordsSales } from "../words/concepts.js";
+import { columnsFor, recordsSales } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
 import { aggregate, countOf, overOf } from "./measures.js";
@@ -87,6 +87,20 @@ const amountOfThings: Rule = (at, scope) => {
   ];
 };
 
+/** Rows that happen, as opposed to "ratings" or "bills", whose average is that of their amounts. */
+const OCCURRENCES = /\b(trip|ride|journey|flight|loan|rental|booking|visit|call|ticket|shipment|delivery|admission)$/;
+
+/** "average visits per day" */
+const averageOfRows: Rule = (at, scope) => {
+  const [fn, rows] = [at.take("fn"), at.take("table")];
+  if (fn?.fn !== "mean" || !rows?.plural || !tagged(at.next, "per") || !OCCURRENCES.test(rows.table.label))
+    return undefined;
+  const sized = columnsFor(rows.table, "=total =amount =principal").length > 0;
+  return (
+    !sized && !ofKind(at.tokens, "column").some(({ column }) => isAmount(column)) && [fn, countOf(rows, rows, scope)]
+  );
+};
+
 /** "average number of orders", "average total weight" */
 const overGroups: Rule = (at) => {
   const fn = at.take("fn")?.fn;
@@ -142,4 +156,4 @@ const having: Rule = (at) => {
   return [{ kind: "having", table: figure.table, measure: figure.measure, bound: bound.bound, ...at.span }, ...between];
 };
 
-export const COUNTS: Rule[] = [count, nounThenCount, amountOfThings, rate, overGroups, share, having];
+export const COUNTS: Rule[] = [count, nounThenCount, amountOfThings, rate, averageOfRows, overGroups, share, having];

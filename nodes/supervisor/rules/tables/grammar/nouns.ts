@@ -1,7 +1,7 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
-import { hasWord, is, ofKind, type Token, tagged } from "../tokens.js";
-import { eventsOf } from "../words/concepts.js";
+import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
+import { eventsOf, INCURRED } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { singular } from "../words/singular.js";
 import { isPast, rootOfVerb } from "../words/verbs.js";
@@ -187,6 +187,10 @@ const countedColumn: Rule = (at) => {
   const column = at.take("column");
   if (!column || !isAmount(column.column) || tagged(at.next, "rows")) return undefined;
   if (!column.column.counts && !column.plural && !/quantity/.test(column.column.label)) return undefined;
+  if (!column.column.counts && INCURRED.test(column.column.label))
+    throw new Unclear(at.span, "Does {} ask for their total, or for the number of rows that have one?", [
+      `total ${column.column.label}`,
+    ]);
   const alone =
     at.earlier.some((token) => is(token, "fn", "extreme")) || tagged(at.before, "with", "have", "that", "by");
   const sum: Token[] = alone || column.column.additive === false ? [] : [{ kind: "fn", fn: "sum", ...at.span }];

@@ -1,5 +1,7 @@
+import pluralize from "pluralize";
 import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { isPeople, namesPeople } from "../words/concepts.js";
 import { ownsItsRole } from "../words/possession.js";
 import { singular } from "../words/singular.js";
 import { isPast } from "../words/verbs.js";
@@ -54,6 +56,37 @@ const bearer: Rule = (at, scope) => {
   return undefined;
 };
 
+/**
+ * In "how many juniors rented a van", the value is the noun: it asks for customers, and not for their rentals.
+ * Where the rentals themselves hold the `customer type`, only a `customer id` can tell the juniors apart.
+ */
+const valueAsNoun: Rule = (at, scope) => {
+  const opener = at.earlier.findLast((token) => !is(token, "value") && !tagged(token, "of", "distinct"));
+  const value = at.take("value");
+  if (!value || !tagged(opener, "count", "share", "which") || namesRow(value)) return undefined;
+  const word = typed(scope, value).toLowerCase().split(" ").at(-1) ?? "";
+  const { next } = at;
+  const modifies = is(next, "table") ? !next.verbal : is(next, "column") && !isPast(typed(scope, next));
+  if (singular(word) === word || modifies || is(next, "value") || tagged(next, "rows", "and", "or", "versus", "comma"))
+    return undefined;
+  const { table, column } = value;
+  const events = ofKind(at.later, "table").some(
+    (other) => other.table !== table && scope.schema.toOne(other.table, table),
+  );
+  if (events) return [value, { kind: "table", table, plural: true, ...at.span }];
+  const thing = /^(.+) (type|kind|category|class)$/.exec(column.label)?.[1];
+  if (!thing || !table.dateColumn || isPeople(table) || table.label.endsWith(thing) || tagged(opener, "share"))
+    return undefined;
+  const id = placesOf(table).find((place) =>
+    [thing, singular(word)].some((name) => place.column.label === `${name} id`),
+  );
+  if (id) return namesRow(id) ? undefined : [value, { kind: "column", ...id, plural: true, ...at.span }];
+  if (!namesPeople(thing) || !tagged(opener, "count")) return undefined;
+  throw new Unclear(value, "No column tells one of the {} from another.", [
+    `${value.values[0]} ${pluralize(table.label)}`,
+  ]);
+};
+
 /** "rented the most times" counts the rentals. */
 const mostTimes: Rule = (at) => {
   const events = at.take("table");
@@ -61,6 +94,15 @@ const mostTimes: Rule = (at) => {
   if (!events?.verbal || !extreme?.amount || !(at.word("rows", "common") || !is(at.next, "table", "column", "value")))
     return undefined;
   return [extreme, { ...events, ...at.span }];
+};
+
+/** Whoever "rented no vans" has no rental, rather than a rental without a van. */
+const didNone: Rule = (at, { schema }) => {
+  const events = at.take("table");
+  const none = at.word("no");
+  const things = at.later.find((token) => !is(token, "value"));
+  if (!events?.verbal || !none || !is(things, "table") || !schema.toOne(events.table, things.table)) return undefined;
+  return [{ kind: "word", tag: "not", ...at.span }, events];
 };
 
 /** "rented at least once", "renewed at least once" */
@@ -129,8 +171,10 @@ export const ROLES: Rule[] = [
   roleOfName,
   ownRole,
   bearer,
+  valueAsNoun,
   whose,
   mostTimes,
+  didNone,
   soManyTimes,
   atLeastOnce,
   firstByVerb,

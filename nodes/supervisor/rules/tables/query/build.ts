@@ -68,7 +68,11 @@ const FIGURE_STEPS = [
 
 /** The table whose rows the query runs over. */
 function rootOf(draft: Draft): TableInfo {
-  const [[figure], [tested]] = [draft.all("measure"), draft.all("having")];
+  const [[figure, divisor], [tested]] = [draft.all("measure"), draft.all("having")];
+  // "Divided by the number of depots" takes in the depots that have no rows on the other side.
+  const whole = !draft.subject && draft.all("filter", "when", "group", "having", "table").length === 0;
+  const divides = whole && draft.has("divided", "ratio") && is(divisor?.counted, "table");
+  if (figure && divisor && divides && draft.scope.schema.toOne(figure.table, divisor.table)) return divisor.table;
   const measured = figure?.counted && tested ? tested : (figure ?? tested);
   return measured?.table ?? tableOf(draft.subject) ?? draft.all("column")[0]?.table ?? draft.scope.home;
 }
@@ -96,7 +100,10 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   const unmarked = spelled.filter((token) => !marksIntegral(token));
   const draft = new Draft(rewrite(readMoneyWords(withNestedRanking(unmarked, scope), scope), RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
-  if (last && tagged(last, "act") && tagged(verb, "is", "all"))
+  // Each van that the rows name was used.
+  const inUse =
+    /\bwere used\W*$/i.test(scope.text) && draft.all("measure").some(({ measure }) => measure.fn === "distinct");
+  if (last && tagged(last, "act") && tagged(verb, "is", "all") && !inUse)
     throw new Unclear(last, "I found no column or value that says {}.");
   const carried = inherit(draft);
   for (const step of FIGURE_STEPS) step(draft);

@@ -139,10 +139,16 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
   };
   for (const when of draft.all("when")) {
     const mentions = draft.all("table").filter(({ table }) => !schema.toOne(root, table));
-    const mention = mentions.findLast(({ start }) => start < when.start) ?? (root.dateColumn ? undefined : mentions[0]);
+    const earlier = mentions.filter(({ start }) => start < when.start);
+    // In "rented a van in May", the van has no date, and the renting does.
+    const mention =
+      earlier.findLast(({ table }) => table.dateColumn) ??
+      earlier.at(-1) ??
+      (root.dateColumn ? undefined : mentions[0]);
     // A row's few details share its date; its many events have their own.
     const detail =
       mention &&
+      !mention.verbal &&
       root.dateColumn &&
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;

@@ -1,7 +1,10 @@
+import pluralize from "pluralize";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isSampled, tagsOf } from "../schema.js";
-import { type Bound, is, ofKind, spanOf, tagged, Unclear } from "../tokens.js";
+import { type Bound, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { isPeople } from "../words/concepts.js";
 import { outdoorTag } from "../words/sensors.js";
+import { isPast } from "../words/verbs.js";
 import type { Draft } from "./draft.js";
 
 /** "Only" and "all" test every related row, where a plain condition asks for just one. */
@@ -102,6 +105,49 @@ function refuseCountOfOne(draft: Draft): void {
   }
 }
 
+/** "How many vans were rented in May" may count a van once, or each time that it went out. */
+function refuseThingsOrEvents(draft: Draft): void {
+  const { schema, text } = draft.scope;
+  const figure = draft.all("measure").find(({ counted, share, inherited }) => counted && !share && !inherited);
+  const things = figure?.counted;
+  if (!figure || !is(things, "table") || isPeople(things.table) || draft.all("having").length > 0) return;
+  if (/\b(different|distinct|unique|separate|ever|once)\b/i.test(text)) return;
+  const isEvent = ({ table }: { table: TableInfo }) => table !== things.table && schema.toOne(table, things.table);
+  const isVerb = (token: Token<"table" | "filter">) =>
+    is(token, "table")
+      ? token.verbal && !token.count
+      : (token.timed || !token.picks) &&
+        (isPast(draft.typed(token)) || (token.timed && /\bdid (we|they)\b/i.test(text)));
+  const bucket = draft
+    .all("group")
+    .flatMap(({ by }) => (is(by, "time") && by.names ? { ...by, table: by.names.table } : []));
+  const verb =
+    draft.all("table", "filter").find((token) => isEvent(token) && !token.negated && isVerb(token)) ??
+    bucket.find((by) => isEvent(by) && /\b(were|did)\b/i.test(text));
+  const narrowed = draft.all("filter", "group").length > 0 || draft.subject;
+  // "How many depots rented vans" asks about those who act, each of whom counts once.
+  const acts =
+    !/\b(were|was|been|got|did|do|does)\b/i.test(text.slice(things.end)) && (verb?.start ?? 0) > things.start;
+  if (verb && narrowed && !acts)
+    throw new Unclear(things, `Should each of the {} count once, or once for each ${verb.table.label}?`, [
+      `different ${draft.typed(things)}`,
+      pluralize(verb.table.label),
+    ]);
+}
+
+/** What is "on hire" is out now, which is more than having been hired at some time. */
+function refuseStateOfEvents(draft: Draft, root: TableInfo): void {
+  const { schema, text } = draft.scope;
+  const state = draft
+    .all("table")
+    .find(({ table, plural, start }) => !plural && !schema.toOne(root, table) && /\bon $/i.test(text.slice(0, start)));
+  if (state?.table.dateColumn)
+    throw new Unclear(
+      state,
+      `I cannot tell which are on {} now. Please ask about ${pluralize(state.table.label)} instead.`,
+    );
+}
+
 /** "More than 3 rentals per month" tests each month's number, and does not split the answer by month. */
 function refuseCountPerPeriod(draft: Draft): void {
   for (const mention of draft.all("table").filter(({ count }) => count)) {
@@ -184,6 +230,8 @@ export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseOwnRow(draft);
   refuseOwnCount(draft);
   refuseCountOfOne(draft);
+  refuseThingsOrEvents(draft);
+  refuseStateOfEvents(draft, root);
   refuseCountPerPeriod(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);

@@ -1,5 +1,5 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, placeIn, placesOf } from "../schema.js";
+import { fieldOf, isDate, placeIn, placesOf } from "../schema.js";
 import { type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 
@@ -8,6 +8,11 @@ function isTest(draft: Draft, column: Token<"column">): boolean {
   const before = draft.beside(column, -1);
   const afterSubject = draft.subject !== undefined && column.start > draft.subject.start && !column.implied;
   return afterSubject && !draft.ranks && tagged(before, "in", "is", "to", "from", "have", "that", "verb");
+}
+
+function isElapsed({ scope }: Draft, { operand, table }: Token<"column">): boolean {
+  const end = typeof operand === "object" && scope.schema.place(operand.left, table);
+  return Boolean(end && isDate(end.column));
 }
 
 /** The columns to show of single rows: those named, after whatever names the row. None means all. */
@@ -24,6 +29,9 @@ export function readSelection(draft: Draft, root: TableInfo, ranked: boolean): s
   const far = columns.find(({ table, via }) => !schema.toOne(root, via?.table ?? table));
   if (far) throw new Unclear(far, `One ${root.label} has many of {}, so I cannot show one.`);
   const computed = columns.find(({ operand }) => operand);
+  // The row that took longest is shown whole, and so with both of its dates.
+  if (computed && ranked && columns.length === 1 && computed.table === root && isElapsed(draft, computed))
+    return undefined;
   if (computed) throw new Unclear(computed, "I can total or average {}, but not list it for each row.");
 
   const named = root.labelColumns.length > 0;

@@ -1,5 +1,7 @@
 import type { Measure } from "../../../../../state/query.js";
 import { is, type Token, tagged, Unclear } from "../tokens.js";
+import { singular } from "../words/singular.js";
+import { isPast } from "../words/verbs.js";
 import { within } from "./contrast.js";
 import type { Draft } from "./draft.js";
 import { relate } from "./related.js";
@@ -20,6 +22,7 @@ function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table
       (token, index) =>
         !relative(index) &&
         (tagged(token, "is", "have") ||
+          (is(token, "table") && token.verbal === true) ||
           (is(token, "filter") &&
             token.negated === true &&
             /^(is|are|was|were|do|did|has|have)/i.test(draft.typed(token)))),
@@ -32,6 +35,11 @@ function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table
     const setting = is(token, "filter") && token.table === figure.table && tagged(draft.beside(token, -1), "in", "for");
     return !(setting && index > 0 && is(all[index - 1], "filter") && !tagged(draft.beside(token, -2), "and"));
   });
+  // In "what share of juniors joined in May", the verb begins the part although it is about a period.
+  const [noun, event, more] = candidates.map((token) => draft.typed(token).toLowerCase());
+  const opens = candidates[0] && tagged(draft.beside(candidates[0], -1), "of");
+  if (split === undefined && opens && noun && singular(noun) !== noun && event && isPast(event) && !more)
+    return candidates.slice(1);
   const untimed = candidates.filter(
     (token) => !(is(token, "filter") && token.timed && "period" in token.filter && token.table === figure.table),
   );

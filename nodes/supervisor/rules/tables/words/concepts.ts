@@ -16,6 +16,8 @@ interface Concept {
    * of a date's name, `main date`, `line total`, `sum due`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
    */
   columns: string[];
+  /** A column with which a smaller value no longer means more: the shortest journey need not be the fastest. */
+  notInverseWith?: string;
 }
 
 const CONCEPTS: Concept[] = [
@@ -40,6 +42,7 @@ const CONCEPTS: Concept[] = [
     nouns: "speed,how fast",
     degrees: ["faster", "slower", "fastest", "slowest"],
     columns: ["speed", "@speed", "-duration", "-@time"],
+    notInverseWith: "distance",
   },
   {
     nouns: "temperature,temp,air temperature,how warm,how hot,how cold,how cool",
@@ -52,6 +55,7 @@ const CONCEPTS: Concept[] = [
     columns: ["=humidity", "humidity rh"],
   },
   { degrees: ["", "drier", "", "driest"], columns: ["=humidity", "humidity rh", "rain rainfall precipitation"] },
+  { degrees: ["wetter soil", "drier soil", "wettest soil", "driest soil"], columns: ["moisture"] },
   {
     nouns: "light,illuminance,brightness,how bright,how dark",
     degrees: ["brighter", "darker", "brightest", "darkest"],
@@ -170,6 +174,9 @@ export function eventsOf(table: TableInfo, { tables }: Catalogue): TableInfo | u
 export const recordsSales = (table: TableInfo): boolean =>
   table.links.length > 0 && (columnsFor(table, "quantity qty").length > 0 || /\b(sale|order)\b/.test(table.label));
 
+/** Amounts that a row either incurs or does not, so that 0 and an empty cell both mean none. */
+export const INCURRED = /\b(fine|fee|penalty|surcharge|tip|discount|bonus|refund)s?\b/;
+
 const PEOPLE =
   /\b(customer|client|employee|staff|user|person|people|member|student|pupil|patient|player|agent|driver|author|rep|salesperson|owner|manager|supervisor|boss|mentor|coach|teacher|doctor|donor|guest|buyer|seller|inspector|passenger|operator|technician|engineer|mechanic|nurse|worker|assignee)s?( name)?$|^name$/;
 
@@ -244,10 +251,12 @@ function wordsForAmounts(table: TableInfo): [string, Meaning[]][] {
 
 /** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
 export function everydayWords(table: TableInfo): [string, Meaning[]][] {
-  const quantities = CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns }) => {
+  const quantities = CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns, notInverseWith }) => {
     const test = columns.find((each) => columnsFor(table, each.replace(/^-/, "")).length > 0);
     if (!test) return [];
     const inverse = test.startsWith("-");
+    if (inverse && notInverseWith && columnsFor(table, notInverseWith).some(({ column }) => column.min !== column.max))
+      return [];
     return columnsFor(table, test.replace(/^-/, "")).flatMap((place) => {
       const column: Column = { kind: "column", ...place, implied: true };
       const forms: [string, Meaning[]][] = [

@@ -23,7 +23,7 @@ const TAGS = {
   have: "have,has,had,got,include,includes",
   verb:
     "fall on,falls on,fell on,fall within,falls within,fell within," +
-    "originate,originates,originated,originating,involved,affected,released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
+    "is grown,are grown,was grown,were grown,originate,originates,originated,originating,involved,affected,released,published,came out,come out,arrive,arrives,arrived,go,goes,went,gone,going,come,comes,came,receive,receives,received,collect,collects,collected,record,recorded,log,logged," +
     "bring,brings,brought,bring in,brings in,brought in,take,takes,took,taken,make,makes,made,done,send,sends,sent,appear,appears," +
     "appeared,occur,occurs,occurred,happen,happened,exist,exists,found,detected,measured,observed,seen,saw,haul,hauled,carry," +
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +

@@ -165,7 +165,8 @@ function columnCost(token: Token<"column">, around: Around, schema: Schema, text
     (is(previous, "value") && (previous.note || /status|state|outcome|result/.test(previous.column.label)));
   if (/^rates?$/.test(typed) && isOutcome) return IMPOSSIBLE;
   if (typed === "times" && (tagged(previous, "count") || is(previous, "number"))) return 1;
-  if (token.implied && is(next, "column") && next.column === token.column) return -0.3;
+  const measure = is(next, "column") ? next : later.find((_, index) => tagged(later[index - 1], "by"));
+  if (token.implied && is(measure, "column") && measure.column === token.column) return -0.3;
   // "Closed" is a date before a period, and a status elsewhere.
   if (isDate(token.column) && (is(next, "value") || tagged(next, "in", "from")) && is(after, "value")) return 2;
   if (

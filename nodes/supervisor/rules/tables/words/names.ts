@@ -4,7 +4,7 @@ import type { ColumnInfo } from "../../../../../state/catalogue.js";
 import { unitOf } from "../schema.js";
 import { spellingsOf } from "./sensors.js";
 
-const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight" };
+const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight", voltage: "voltage" };
 const OPPOSITE_STATES = new Map([
   ["open", "closed"],
   ["closed", "open"],
@@ -26,11 +26,15 @@ export function otherNames(column: ColumnInfo): string[][] {
   const measured = quantity && !words.some((word) => word === quantity || readUnit(word));
   const timed = words.length > 1 && readUnit(words[0] ?? "")?.dimension === "time";
   const bought = column.additive && /^costs?$/.test(words.at(-1) ?? "") ? words.slice(0, -1) : [];
+  const earned = column.additive && /^(fare|fee|rent|toll|fine)s?$/.test(words.at(-1) ?? "");
+  const volts = column.type === "number" && words.length > 1 && words.at(-1) === "v";
   const lasts = unitOf(column)?.dimension === "time" && !words.some((word) => word === "time" || readUnit(word));
   return [
     ...spellingsOf(column.label),
     ...(measured ? [[...words, quantity]] : []),
     ...(lasts ? ["time", "duration", "length"].map((word) => [...words, word]) : []),
+    ...(earned ? ["revenue", "income", "takings"].map((word) => [...words, word]) : []),
+    ...(volts ? [words.with(-1, "voltage")] : []),
     ...(timed ? [words.with(0, "time")] : []),
     ...(bought.length > 0 ? ["spend", "spent", "spending"].map((verb) => [verb, "on", ...bought]) : []),
   ];

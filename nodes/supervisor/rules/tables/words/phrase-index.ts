@@ -198,6 +198,7 @@ export class PhraseIndex {
     const distinctive = (part: string[]) =>
       column.counts ||
       ((isAmount(column) || isFlag(column)) && part.length === words.length - 1 && head?.endsWith("ed")) ||
+      (isAmount(column) && words.at(-1) === "amount" && part.at(-1) === words.at(-2)) ||
       part.at(-1) === words.at(-1) ||
       (head && part.includes(head)) ||
       (part.length > 1 && part[0] === words[0]);
@@ -224,7 +225,7 @@ export class PhraseIndex {
     const phrasal = /^\w+ (in|out|up|off)\b/.exec(column.label)?.[0].replace(" ", "");
     const event = isDate(column)
       ? (phrasal ?? head)
-      : words.length === 2 && /^(start|end)$/.test(words[0] ?? "") && words[0];
+      : words.indexOf(head ?? "") === 1 && /^(start|end)$/.test(words[0] ?? "") && words[0];
     if (event && (isDate(column) || column.type === "text"))
       this.add(eventKey(rootOfVerb(event)), id, entry(COST.partOfValue));
     const timed = unitOf(column)?.dimension === "time" && words.findLast((word) => word !== "time" && !readUnit(word));

@@ -6,8 +6,9 @@ import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
 import { isDate, placeIn, placesOf } from "../schema.js";
-import { is, type Meaning, type Place, type Span, type Token, tagged } from "../tokens.js";
+import { is, type Meaning, ofKind, type Place, type Span, type Token, tagged } from "../tokens.js";
 import { asidesIn } from "./asides.js";
+import { deadlinesIn } from "./deadlines.js";
 import { durationsIn } from "./durations.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Lexicon } from "./lexicon.js";
@@ -60,6 +61,8 @@ class Scanner {
     this.addTexts();
     this.addPassed();
     this.edges.push(...durationsIn(this.pieces, this.lexicon));
+    this.edges.push(...deadlinesIn(this.pieces, this.edges));
+    this.addVintages();
     await this.addStoredValues();
     for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
     for (const index of this.unexplained()) this.respell(index);
@@ -250,6 +253,33 @@ class Scanner {
         const [date, more] = tokens;
         if (!period || more || !is(date, "column") || !isDate(date.column)) continue;
         this.edges.push({ from, to, cost, tokens: [date, { kind: "period", period, ...this.span(from, to) }] });
+      }
+    }
+  }
+
+  /** "Older than 2019" goes by the date that "oldest" does, or by a column of years. With both, it is asked about. */
+  private addVintages(): void {
+    for (const { 0: words, 1: degree = "", 2: year, index } of this.text.matchAll(
+      /\b(older|newer|younger) than ((?:19|20)\d\d)\b(?! (?:day|hour|week|minute))/gi,
+    )) {
+      const span = { start: index, end: index + words.length };
+      const [from, to] = this.range(span);
+      const [period] = periodsIn(`${/^older$/i.test(degree) ? "before" : "after"} ${year}`, this.context);
+      const usual = this.lexicon
+        .find(["oldest"])
+        .flatMap(({ meanings: [, date] }) => (date?.kind === "column" ? date : []));
+      const noun = ofKind(
+        this.edges.filter((edge) => edge.to <= from).flatMap(({ tokens }) => tokens),
+        "table",
+      ).at(-1);
+      const years = this.context.catalogue.tables.flatMap(placesOf).filter(({ column }) => column.calendar === "year");
+      for (const { table, column } of [...usual.filter((place) => isDate(place.column)), ...years]) {
+        if (!period || (noun && noun.table !== table)) continue;
+        const tokens: Token[] = [
+          { kind: "column", table, column, ...span },
+          { kind: "period", period, ...span },
+        ];
+        this.edges.push({ from, to, cost: 1, tokens });
       }
     }
   }

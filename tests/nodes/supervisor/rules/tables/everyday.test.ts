@@ -49,6 +49,34 @@ air,room=Hall co2=400i 1740960003000
 air,room=Hall temperature=26 1740960600000
 air,room=Hall co2=900i 1740960603000`,
   },
+  hire: {
+    "clients.csv": `client_id,name,client_type,join_date
+1,Ona,Junior,2020-01-06
+2,Pia,Junior,2021-02-01
+3,Rex,Senior,2022-03-07
+4,Sam,Junior,2022-04-07`,
+    "vans.csv": "van_id,colour,model_year\n1,Red,2015\n2,Blue,2019\n3,Red,2022",
+    "rentals.csv": `rental_id,client_id,van_id,rental_date,due_date,return_date,PenaltyAmt
+1,1,1,2025-05-01,2025-05-05,2025-05-04,0
+2,1,1,2025-05-06,2025-05-09,2025-05-19,30
+3,2,2,2025-05-07,2025-05-10,2025-05-10,0
+4,3,1,2025-06-01,2025-06-04,2025-06-06,6
+5,1,3,2025-06-02,2025-06-05,,`,
+  },
+  rides: {
+    "trips.csv": `trip_id,StartTime,StartDockName,EndDockName,ScooterID,UserType,Duration (min),distance_km,Fare ($)
+1,2025-05-01 08:00,Alder,Birch,71,Member,40,3,4
+2,2025-05-01 09:00,Alder,Birch,71,Member,10,9,2
+3,2025-05-02 08:00,Birch,Alder,72,Visitor,35,5,3
+4,2025-05-03 08:00,Alder,Alder,71,Member,5,1,1`,
+  },
+  beds: {
+    "beds.csv": `time,bed,crop,SoilMoist [%],Batt_V
+2025-05-01 08:00,B1,Kale,40,3.7
+2025-05-01 08:00,B2,Leek,22,3.6
+2025-05-01 09:00,B1,Kale,38,3.5
+2025-05-01 09:00,B2,Leek,20,3.4`,
+  },
   lines: { "orders.csv": "order_id,item,amount\n1,Mug,10\n1,Jug,30\n2,Mug,20\n2,Jug,20\n3,Mug,10" },
   staff: {
     "staff.csv": `staff_id,name,salary,hire_date,left_date,manager_id
@@ -122,6 +150,32 @@ test.each([
   ["visits", "Total km", 19],
   ["visits", "Which visit had the highest wait, and who made it?", "Ona"],
   ["air", "What was the co2 at 00:10 on 3 March 2025?", 900],
+  ["hire", "How many juniors rented a red van?", 1],
+  ["hire", "How many juniors have rentals?", 2],
+  ["hire", "What percentage of juniors rented a red van?", expect.closeTo(33.33)],
+  ["hire", "How many clients rented a van in May 2025?", 2],
+  ["hire", "How many clients rented no vans?", 1],
+  ["hire", "How many different vans were rented in May 2025?", 2],
+  ["hire", "Number of rentals divided by the number of clients", 1.25],
+  ["hire", "What percentage of juniors joined in 2022?", expect.closeTo(33.33)],
+  ["hire", "How many clients have no penalties?", 2],
+  ["hire", "Total penalties", 36],
+  ["hire", "How many rentals had a penalty?", 2],
+  ["hire", "How many rentals had no penalty?", 3],
+  ["hire", "How many rentals were returned late?", 2],
+  ["hire", "How many rentals were returned on time?", 2],
+  ["hire", "How many vans are older than 2019?", 1],
+  ["hire", "Which rental took longest to return?", 13],
+  ["rides", "How many trips started at Alder?", 3],
+  ["rides", "How many trips ended at Alder?", 2],
+  ["rides", "How many trips lasted longer than 30 minutes?", 2],
+  ["rides", "What was the longest trip by distance?", 9],
+  ["rides", "How many different scooters were used?", 2],
+  ["rides", "Average trips per scooter", 2],
+  ["rides", "Total fare revenue", 10],
+  ["beds", "Which bed has the driest soil?", "B2"],
+  ["beds", "Which crop is grown in B2?", "Leek"],
+  ["beds", "Lowest battery voltage", 3.4],
 ])("reads, of the %s: %s", async (set, questions, value) => {
   const answer = await ask(set, questions);
   expect(answer.status, answer.message).toBe("answered");
@@ -141,6 +195,13 @@ test.each([
   ["visits", "What does a km fetch?", "For the figure of one"],
   ["visits", "How many guests are over 500?", "Is it the age?"],
   ["air", "What was the co2 when the temperature was highest?", "different moments"],
+  ["hire", "How many vans were rented in May 2025?", "count once"],
+  ["hire", "How many vans were returned in May 2025?", "count once"],
+  ["hire", "How many vans are on rental?", "cannot tell which are on"],
+  ["rides", "How many members rode in May?", "No column tells one"],
+  ["hire", "How many penalties were there?", "their total"],
+  ["rides", "How many trips started and ended at Alder?", '"started"'],
+  ["rides", "What was the fastest trip?", "fastest"],
 ])("asks back, of the %s: %s", async (set, questions, reason) => {
   const answer = await ask(set, questions);
   expect(answer).toMatchObject({ status: "clarify", message: expect.stringContaining(reason) });
