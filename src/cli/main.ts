@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import { runProgram } from "./program.js";
 
 /** How long the exit waits for a reader of stderr, which a server may not have. */
@@ -12,9 +11,6 @@ const flushed = (stream: NodeJS.WriteStream) => new Promise((done) => stream.wri
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
-
-// The grammars have hundreds of patterns. V8 would compile each twice, and the first way is the slower.
-setFlagsFromString("--no-regexp-tier-up");
 
 const code = await runProgram(process.argv.slice(2), process);
 
