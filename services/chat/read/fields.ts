@@ -65,6 +65,13 @@ export function markdownLink(label: string, target: string | undefined): string 
   return `[${label.replace(/[[\]\\]/g, "\\$&")}](${address.replaceAll("(", "%28").replaceAll(")", "%29")})`;
 }
 
+/** For where a message is shown as text: each link becomes its label, with the address in brackets. */
+export const withPlainLinks = (text: string): string =>
+  text.replace(
+    /\[((?:\\.|[^[\]\\]){1,300})\]\((https?:[^\s()]{1,2000})\)/g,
+    (_, label: string, address: string) => `${label.replace(/\\(.)/g, "$1")} (${address})`,
+  );
+
 /** Someone else's words, which a message passes on. */
 export const quoted = (text: string | null | undefined): string => (text ? text.replace(/^/gm, "> ") : "");
 

@@ -1,7 +1,7 @@
 import { type Fact, keyOf, type Message, type MessageRef, type Relationship } from "../../../state/chat.js";
 import { clipped } from "../../text/clipped.js";
 import { escaped } from "../../text/markdown.js";
-import { webAddress } from "../read/fields.js";
+import { webAddress, withPlainLinks } from "../read/fields.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
 import { grouped } from "./grouped.js";
@@ -112,4 +112,4 @@ export class Statements {
   }
 }
 
-const quoted = (text: string) => escaped(clipped(text, STATEMENT_CHARACTERS));
+const quoted = (text: string) => escaped(clipped(withPlainLinks(text), STATEMENT_CHARACTERS));
