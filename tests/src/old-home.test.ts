@@ -116,8 +116,8 @@ describe("the home of release 0.1.0", () => {
       ["Grün", 240],
     ]);
 
-    const { pages, refreshedAt } = await get("wiki");
-    expect(refreshedAt).toBe("2025-11-03T12:00:00.000Z");
+    // The wiki follows from the messages, and a release that writes its pages otherwise makes it again.
+    const { pages } = await get("wiki");
     const texts = await Promise.all(pages.map(async ({ path }) => (await get(`wiki/${path}`)).markdown));
     expect(texts.join()).toContain("PostgreSQL for the weighbridge database");
   });
