@@ -104,7 +104,7 @@ export async function findPlace(words: string, context: WeatherContext): Promise
   };
   let [name = "", ...regions] = words.split(",").flatMap((part) => part.trim() || []);
   let entries = name ? await entriesFor(name, regions.map(inFull), context) : [];
-  // "Austin Texas" has lost its comma.
+  // "Portland Oregon" has lost its comma.
   const [, town, region] = (entries.length === 0 && regions.length === 0 && /^(.+) (\S+)$/.exec(name)) || [];
   if (town && region) {
     name = town;
