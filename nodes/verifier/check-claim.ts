@@ -1,11 +1,10 @@
+import { sum } from "../../services/numbers.js";
 import { rowsPassing } from "../../services/text/tallies.js";
 import type { Claim } from "../../state/draft.js";
 import type { CellAddress, Figure, FigureSource } from "../../state/evidence.js";
 import type { Table } from "../../state/table.js";
 import { type Dossier, tablesOf } from "../gather.js";
 import { findFigures } from "./figures/index.js";
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 const AGGREGATES: Record<string, (values: number[]) => number> = {
   sum,

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { Fact, FactKind, Message } from "../../../state/chat.js";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import type { Model } from "../../../state/model.js";
+import { counted } from "../../text/prose.js";
 import { isDecision, isHypothetical, isQuestion, standingOf } from "./decisions.js";
 import { batchesOf, type Reading } from "./fact-batches.js";
 import { type Candidate, factsOf, isGoodEnough, standsAlone } from "./fact-gates.js";
@@ -52,8 +53,6 @@ function review({ message, cut, context }: Reading, proposals: Proposal[], timeZ
   );
   return { facts: factsOf(message, [...kept, ...others]), unsupported };
 }
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** In the order of `messages`. Those that the model fails on get their facts by rule. */
 export async function factsByModel(messages: Message[], { timeZone, model, context, signal }: Options) {

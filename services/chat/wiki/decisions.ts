@@ -1,6 +1,6 @@
 import { type ChatGraph, type Fact, keyOf, type MessageRef } from "../../../state/chat.js";
+import { grouped } from "../../grouped.js";
 import { termsOf } from "../../search/terms.js";
-import { grouped } from "./grouped.js";
 
 export interface Decision {
   id: string;

@@ -1,9 +1,10 @@
 import { type Fact, keyOf } from "../../../state/chat.js";
+import { grouped } from "../../grouped.js";
 import { escaped } from "../../text/markdown.js";
+import { counted, formatNumber } from "../../text/prose.js";
 import { capitalize } from "../../text/words.js";
 import type { Content } from "./content.js";
 import { type Decision, newestFirst } from "./decisions.js";
-import { grouped } from "./grouped.js";
 import type { Later } from "./later.js";
 import { addressOf, FOLDERS, type Folder, listOf, OVERVIEW } from "./paths.js";
 import { Statements } from "./statements.js";
@@ -23,8 +24,6 @@ const DATED = "Each line is what was said on its date, and may have changed sinc
 const UNKNOWN =
   "This is what was decided then. No later message was found on it, but a change in other words would be missed.";
 
-const figure = (count: number) => count.toLocaleString("en-US");
-const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 const list = (lines: string[]) => lines.map((line) => `- ${line}`).join("\n");
 const section = (heading: string, lines: string[]) => (lines.length > 0 ? [`## ${heading}`, list(lines)] : []);
 
@@ -127,7 +126,7 @@ export function pagesOf(content: Content, subjects: Subjects, later: Later, time
   function listPage(folder: Folder): Page {
     const [path, shown, total] = [listOf(folder), subjects[folder].length, subjects.totals[folder]];
     const which = folder === "decisions" ? "newest" : "most active";
-    const cut = shown < total ? `The ${figure(shown)} ${which} of ${figure(total)}.` : "";
+    const cut = shown < total ? `The ${formatNumber(shown)} ${which} of ${formatNumber(total)}.` : "";
     return page({ path, title: capitalize(folder) }, [cut, list(entries(folder, path))]);
   }
 

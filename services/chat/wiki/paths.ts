@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { digest } from "../../digest.js";
-import { grouped } from "./grouped.js";
+import { grouped } from "../../grouped.js";
 
 export const OVERVIEW = "index.md";
 export const FOLDERS = ["topics", "decisions", "projects", "people"] as const;

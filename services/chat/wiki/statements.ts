@@ -1,10 +1,10 @@
 import { type Fact, keyOf, type Message, type MessageRef, type Relationship } from "../../../state/chat.js";
+import { grouped } from "../../grouped.js";
 import { clipped } from "../../text/clipped.js";
 import { escaped } from "../../text/markdown.js";
 import { webAddress, withPlainLinks } from "../read/fields.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
-import { grouped } from "./grouped.js";
 import type { Later } from "./later.js";
 import { addressOf } from "./paths.js";
 import type { Subject, Subjects } from "./subjects.js";

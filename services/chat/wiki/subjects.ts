@@ -1,11 +1,11 @@
 import { type ChatEntity, type Fact, keyOf, type Message, type Relationship } from "../../../state/chat.js";
+import { grouped } from "../../grouped.js";
 import { clipped } from "../../text/clipped.js";
 import { fold } from "../../text/words.js";
 import type { ChatReader } from "../contract.js";
 import { messagesOf } from "../search/messages.js";
 import type { Content } from "./content.js";
 import type { Decision } from "./decisions.js";
-import { grouped } from "./grouped.js";
 import { type Folder, pathsIn } from "./paths.js";
 import type { Topic } from "./topics.js";
 

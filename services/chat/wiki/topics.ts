@@ -2,12 +2,12 @@ import { z } from "zod";
 import type { Fact } from "../../../state/chat.js";
 import { AssayError, faultOf } from "../../../state/errors.js";
 import { digest } from "../../digest.js";
+import { grouped } from "../../grouped.js";
 import { fold } from "../../text/words.js";
 import type { ChatServices } from "../contract.js";
 import { cluster, type Space } from "./cluster.js";
 import type { Content } from "./content.js";
 import { newestFirst } from "./decisions.js";
-import { grouped } from "./grouped.js";
 import { Wording } from "./wording.js";
 
 const MOST_TOPICS = 100;
