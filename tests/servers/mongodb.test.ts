@@ -175,3 +175,27 @@ describe.runIf(!process.env.ASSAY_TEST_MONGODB_URL)("a MongoDB with users", () =
     expect(await reader.position()).not.toBe(position);
   });
 });
+
+describe.runIf(!process.env.ASSAY_TEST_MONGODB_URL)("a MongoDB that is killed", () => {
+  it.each([
+    ["standalone", false],
+    ["a replica set", true],
+  ])("keeps every write that had ended, as %s", async (_, replicaSet) => {
+    // The longest interval, so that the server is unlikely to save by itself before it is killed.
+    const server = await startMongod({ replicaSet, flags: ["--journalCommitInterval", "500"] });
+    onTestFinished(server.stop);
+    const store = await opened(open(server.url));
+    const heavier = (id) => update("shipments", shipment(id), { weight_kg: 7 });
+    const kept = async (write) => {
+      await write;
+      await server.restart();
+      return recordsOf(store, "shipments");
+    };
+    const ids = ["S1", "S2"];
+    expect(await kept(store.apply(ids.map((id) => create("shipments", shipment(id)))))).toEqual(
+      ids.map((id) => shipment(id)),
+    );
+    expect(await kept(store.apply(ids.map(heavier)))).toEqual(ids.map((id) => shipment(id, { weight_kg: 7 })));
+    expect(await kept(store.clear())).toEqual([]);
+  });
+});

@@ -49,18 +49,20 @@ export async function startMongod({ replicaSet = false, flags = [] } = {}) {
     throw error;
   });
   const url = `mongodb://127.0.0.1:${port}/`;
-  if (replicaSet) {
+  async function elected(initiate) {
     const client = new MongoClient(url, { directConnection: true });
     const admin = client.db("admin");
-    await admin.command({ replSetInitiate: { _id: "tests", members: [{ _id: 0, host: `127.0.0.1:${port}` }] } });
+    if (initiate) await admin.command({ replSetInitiate: initiate });
     await vi.waitUntil(async () => (await admin.command({ hello: 1 })).isWritablePrimary, { timeout: 30_000 });
     await client.close();
   }
+  if (replicaSet) await elected({ _id: "tests", members: [{ _id: 0, host: `127.0.0.1:${port}` }] });
   return {
     url,
     async restart() {
       await kill();
       kill = await launch(all);
+      if (replicaSet) await elected();
     },
     async stop() {
       await kill();

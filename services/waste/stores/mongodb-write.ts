@@ -8,6 +8,9 @@ import { conflict, difference, type Fields, planWrites, readRecord, type Write }
 const DUPLICATE_KEY = 11000;
 const INDEXED = [...Object.keys(REFERENCES), "date", "detected_at"];
 
+/** By default a standalone server replies before it saves, and a crash then loses what was reported as written. */
+export const SAVED = { writeConcern: { journal: true } };
+
 interface Target {
   name: string;
   db: Db;
@@ -60,9 +63,11 @@ export async function writeChanges(changes: Change[], { name, db, session }: Tar
 
   for (const run of runs) {
     const [first] = run;
+    // The journal is written in order, so saving the last run saves them all. A transaction is saved by its commit.
+    const saved = !session && run === runs.at(-1) ? SAVED : {};
     const { insertedCount, matchedCount, deletedCount } = await db
       .collection(first.kind)
-      .bulkWrite(run.map(operationOf), { session, ordered: true })
+      .bulkWrite(run.map(operationOf), { session, ordered: true, ...saved })
       .catch((error) => {
         throw codeOf(error) === DUPLICATE_KEY ? conflict(run[error.writeErrors?.[0]?.index] ?? first) : error;
       });

@@ -8,7 +8,7 @@ import { meets } from "./meets.js";
 import { type Connection, connect, isClash } from "./mongodb-connection.js";
 import { filterOf } from "./mongodb-filter.js";
 import { followChangeStream, followCounters, type Tracker } from "./mongodb-position.js";
-import { createIndexes, writeChanges } from "./mongodb-write.js";
+import { createIndexes, SAVED, writeChanges } from "./mongodb-write.js";
 import { type Fields, inBatches, readListing } from "./remote.js";
 
 const BATCH = 5000;
@@ -74,7 +74,7 @@ class MongoStore implements WasteStore {
     for (const collection of Kind.options.toReversed().map((kind) => db.collection(kind))) {
       const some = () => call(() => collection.find({}, { projection: { _id: 1 }, limit: BATCH }).toArray());
       for (let found = await some(); found.length > 0; found = await some())
-        await call(() => collection.deleteMany({ _id: { $in: found.map(({ _id }) => _id) } }));
+        await call(() => collection.deleteMany({ _id: { $in: found.map(({ _id }) => _id) } }, SAVED));
     }
   }
 
