@@ -67,6 +67,9 @@ export const unitAt = (time: DateTime, grain: Grain): Span => ({
   grain,
 });
 
+/** "This month" stops at today, but its end, and what comes after it, are those of the whole month. */
+export const inFull = (span: Span): Span => (span.grain ? unitAt(span.from, span.grain) : span);
+
 function spanIn(year: number, { month, day, months }: Parts): Span {
   const from = DateTime.utc(year, month ?? 1, day ?? 1, { locale: "en" });
   if (months) return months === 3 ? unitAt(from, "quarter") : lasting(from, { months });

@@ -1,6 +1,6 @@
 import type { Found, Period } from "../../state/workflow.js";
 import { COUNT_WORDS } from "../units/counts.js";
-import { type Grain, lasting, type Moment, momentOf, type Span, type Term } from "./calendar.js";
+import { type Grain, inFull, lasting, type Moment, momentOf, type Span, type Term } from "./calendar.js";
 import { lengthAt } from "./clock.js";
 import { END, matchAt, START, sticky, UNTIL } from "./patterns.js";
 import { isYearless, periodOf, resolve, share, shareRange } from "./resolve.js";
@@ -24,7 +24,7 @@ const AGO = `(?= (?:\\d+|${COUNT_WORDS}|a) (?:day|week|month|quarter|year)s? ago
 const LEADS: Record<Bound, string> = {
   since:
     "(?:ever )?since|(?:on|in) or after|(?:starting|beginning)(?: from| on| in)?|as from|no earlier than|not before",
-  until: String.raw`(?:on|in) or before|(?:up )?(?:to and including|until|till)|up to|through|as (?:of|at)|no later than|not after|at least${AGO}|by(?= (?:the end|\d\d?(?:st|nd|rd|th)? \p{L}|\d{4}-\d\d-|\p{L}+ \d\d?\b))`,
+  until: String.raw`(?:on|in) or before|(?:up )?(?:to and including|until|till)|up to|through|as (?:of|at)|no later than|not after|at least${AGO}|by(?= (?:the end|end of|\d\d?(?:st|nd|rd|th)? \p{L}|\d{4}-\d\d-|\p{L}+ \d\d?\b))`,
   after: `after|later than|(?:less than|fewer than|under)${AGO}`,
   before: `before|prior to|earlier than|(?:more than|over)${AGO}`,
   within: "in|on|during|for|within|throughout|over(?= (?:the|last|this|past) )|from|between",
@@ -84,7 +84,8 @@ function single(scan: Scan, { start, bound, lead }: Phrase, term: Found<Term>): 
   const tail = matchAt(TAIL, scan.text, term.end);
   const open = bound === "within" ? BOUNDS.find((name) => tail?.groups?.[name]) : undefined;
   const fromInstant = lead.startsWith("from") && resolved.span.from.equals(resolved.span.to);
-  const span = limits(open ?? (fromInstant ? "since" : bound), resolved.span, term.value);
+  const side = open ?? (fromInstant ? "since" : bound);
+  const span = limits(side, side === "within" ? resolved.span : inFull(resolved.span), term.value);
   return {
     value: periodOf(span),
     start,

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import type { Found } from "../../state/workflow.js";
-import { lasting, type Moment, type Span, type Term, unitAt, WEEKDAYS } from "./calendar.js";
+import { inFull, lasting, type Moment, type Span, type Term, unitAt, WEEKDAYS } from "./calendar.js";
 import { CLOCK, readClock } from "./clock.js";
 import { END, matchAt, sticky, UNTIL } from "./patterns.js";
 import { COUNT, countOf, type Groups, grainOf, PHRASES, UNIT } from "./phrases.js";
@@ -32,7 +32,7 @@ const PREFIXES: [RegExp, (groups: Groups, span: Span) => Span, Term["bare"]?][] 
   [sticky("(?:the )?(?:start|beginning) of "), (_, { from }) => instant(from), "edge"],
   [sticky("(?:the )?end of "), (_, { to }) => instant(to), "edge"],
 ];
-const CURRENT_UNIT = sticky(`the ${UNIT}${END}(?! \\d| of| before)`);
+const CURRENT_UNIT = sticky(`(?:the )?${UNIT}${END}(?! \\d| of| before)`);
 const TIME_BEFORE = sticky(`(?<clock>${CLOCK}),? (?:on )?`);
 const TIME_AFTER = sticky(`(?:T|,? (?:at )?)(?<clock>${CLOCK})${END}`);
 
@@ -67,7 +67,7 @@ function prefixedTerm(text: string, start: number, moment: Moment): Found<Term> 
     // "The week of March" names no week, and "the last day in March that ..." asks for a date.
     if (/^(the\s+)?week/i.test(match[0]) && inner.value.parts && inner.value.parts.day === undefined) continue;
     if (match.groups?.side && !match.groups.count && /in\s+$/i.test(match[0])) continue;
-    const adjust = (span: Span) => pick(lowered(match.groups), span);
+    const adjust = (span: Span) => pick(lowered(match.groups), inFull(span));
     return { value: { ...inner.value, since: undefined, bare, adjust }, start, end: inner.end };
   }
   return undefined;

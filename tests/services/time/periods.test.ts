@@ -84,6 +84,13 @@ describe("findPeriods", () => {
     not before 2020 | 2020-01-01..
     before 1 July 2026 | ..2026-06-30
     by the end of 2023 | ..2023-12-31
+    by the end of this month | ..2025-06-30
+    before the end of this year | ..2025-12-31
+    by end of quarter | ..2025-06-30
+    between now and the end of this week | 2025-06-11..2025-06-15
+    the last week of this month | 2025-06-24..2025-06-30
+    after this month | 2025-07-01..
+    up to and including this month | ..2025-06-30
     after 2020 and before 2023 | 2021-01-01..2022-12-31
     before 2023 but after 2020 | 2021-01-01..2022-12-31
     5 March 2024 08:00 to 6 March 2024 18:00 | 2024-03-05T08:00..2024-03-06T18:00
