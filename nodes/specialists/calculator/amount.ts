@@ -1,7 +1,7 @@
 import type { BigNumber } from "mathjs";
 import { conversion, mathjs } from "../../../services/units/convert.js";
 import { AssayError } from "../../../state/errors.js";
-import { cancelled, factorBetween } from "./unit-scale.js";
+import { cancelled, factorBetween, factorBetweenShares } from "./unit-scale.js";
 import { NO_UNIT, type Powers, product, writeUnit } from "./unit-text.js";
 
 /** One number or a whole column, in decimal arithmetic, so that 0.1 + 0.2 - 0.3 is 0. */
@@ -44,7 +44,7 @@ export function paired(a: Amount, b: Amount, combine: (a: BigNumber, b: BigNumbe
 
 /** A size such as the 5/9 K of a °F is known to 15 digits, so the digits that it spoils are dropped. */
 export function converted(amount: Amount, unit: Powers): Amount {
-  const { factor, exact } = factorBetween(amount.unit, unit) ?? {};
+  const { factor, exact } = factorBetween(amount.unit, unit) ?? factorBetweenShares(amount.unit, unit) ?? {};
   if (!factor) {
     throw declined(`The units do not match: ${describe(amount.unit)} cannot be converted to ${describe(unit)}.`);
   }

@@ -1,7 +1,7 @@
 import type { BigNumber } from "mathjs";
 import { mathjs } from "../../../services/units/convert.js";
 import { readAmountUnit, UNIT_SYMBOLS } from "../../../services/units/spellings.js";
-import { NO_UNIT, type Powers, powersOf, product } from "./unit-text.js";
+import { NO_UNIT, type Powers, powersOf, product, writeUnit } from "./unit-text.js";
 
 interface Scale {
   /** In SI units. A degree counts as a difference. */
@@ -30,6 +30,17 @@ export function factorBetween(from: Powers, to: Powers): { factor: BigNumber; ex
     dimensions = product(dimensions, scale.dimensions, power);
   }
   return dimensions.size === 0 ? { factor, exact } : undefined;
+}
+
+const PARTS_PER_WHOLE = new Map([
+  ["%", 100],
+  ["ppm", 1_000_000],
+]);
+
+/** Only for a conversion that is asked for. In arithmetic ppm stays a unit, so that twice 5 ppm is 10 ppm. */
+export function factorBetweenShares(from: Powers, to: Powers): ReturnType<typeof factorBetween> {
+  const [given, wanted] = [from, to].map((unit) => PARTS_PER_WHOLE.get(writeUnit(unit)));
+  return given && wanted ? { factor: mathjs().bignumber(wanted).div(given), exact: true } : undefined;
 }
 
 /** Units of one kind become the first of them, so that tonnes times dollars per kilogram gives dollars. */

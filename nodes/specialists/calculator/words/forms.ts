@@ -11,6 +11,7 @@ const PERCENT = "(?:percent(?:age)?|per cent|%)";
 const IS = "(?:is|are)";
 const went = (change: string) =>
   `(?:(?:if )?(?:we|i|it) (?:went|go|goes|rose|grew|fell|dropped)(?: up| down)? |going )?from <sum> to <sum>(?:,|;|:)? (?:is )?what(?: is the|['’]s the)? ${PERCENT} (?:${change})(?: is (?:that|this))?`;
+const exceeds = (degree: string) => `how much (?:${degree}) ${IS} <sum> than <sum>,? (?:as an?|in) ${PERCENT}`;
 const FRACTIONS = {
   "half|halves": 2,
   "thirds?": 3,
@@ -123,6 +124,8 @@ export const SENTENCES: Form[] = [
   [`(?:what )?${PERCENT} of <sum> ${IS} <sum>`, "$2 / $1", "%"],
   ["<sum> as a share of <sum>", "$1 / $2", "%"],
   [`by what ${PERCENT} (?:did|does) <sum> (?:grow|rise|increase|change) to <sum>`, "($2 - $1) / abs($1)", "%"],
+  [exceeds("bigger|larger|greater|higher|more"), "($1 - $2) / abs($2)", "%"],
+  [exceeds("smaller|lower|less"), "($2 - $1) / abs($2)", "%"],
   [`what ${PERCENT} ${IS} <sum> (?:out )?of <sum>`, "$1 / $2", "%"],
   [`<sum> (?:${IS} what|as an?|as|in) ${PERCENT} of <sum>`, "$1 / $2", "%"],
   [`(?:${PERCENT} of )?<sum> out of <sum>`, "$1 / $2", "%"],
