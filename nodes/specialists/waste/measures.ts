@@ -57,7 +57,9 @@ export const MEASURES: NamedMeasure[] = [
   },
   {
     name: "overall utilisation",
-    synonyms: ["overall utilization", "overall capacity utilisation", "overall capacity utilization"],
+    synonyms: ["overall", "combined"].flatMap((whole) =>
+      ["utilisation", "utilization"].flatMap((use) => [`${whole} ${use}`, `${whole} capacity ${use}`]),
+    ),
     table: "facilities",
     measure: {
       fn: "percent",

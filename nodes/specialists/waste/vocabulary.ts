@@ -38,7 +38,10 @@ const facilities = ({ nearCapacityPercent }: Settings): Entry[] => [
   [each(",capacity", "utilisation,utilization", ",rate"), "utilisation_percent"],
   ["capacity usage,fill level,how full,full", "utilisation_percent"],
   [each("spare,remaining,available,unused", "capacity"), "free_capacity_tons"],
-  ["can still take,capacity left,room left,space left,free space,headroom", "free_capacity_tons"],
+  [
+    "can still take,spare room,room to spare,capacity left,room left,space left,free space,headroom",
+    "free_capacity_tons",
+  ],
   ["accept,accepting", "accepted_waste_types"],
   ["refuse,refusing,reject", "rejected_waste_types"],
   ["opening hours,opening times", "operating_hours"],
@@ -100,6 +103,7 @@ const SHIPMENTS: Entry[] = [
 
 const contaminants = ({ highRiskLevel, hclThreshold }: Settings): Entry[] => [
   ["incident,contamination incident,contamination event,detection,pollutant"],
+  [`${each("what", "was,has been", "found,detected")},${each("what did", "we,they", "find,detect")}`],
   [
     "substance,contaminant type,contamination type,type of contamination,type of contaminant,kind of contaminant",
     "type",

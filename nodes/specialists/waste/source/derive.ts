@@ -49,3 +49,9 @@ export const deriveWasteTypes = (schema: string): string =>
 export const deriveContaminants = (schema: string): string =>
   `UPDATE ${schema}.contaminants own SET facility_id = shipment.facility_id FROM ${schema}.shipments shipment
    WHERE stated_facility IS NULL AND shipment.id = own.shipment_id AND own.facility_id IS DISTINCT FROM shipment.facility_id`;
+
+/** A record that gives no number of active contracts is stored with 0, so a 0 gives way to the contracts themselves. */
+export const deriveProducers = (schema: string): string =>
+  `UPDATE ${schema}.waste_producers own SET active_contracts = (
+     SELECT count(*) FROM ${schema}.contracts WHERE producer_id = own.id AND status = 'active'
+   ) WHERE coalesce(stated_contracts, 0) = 0`;

@@ -6,7 +6,7 @@ import type { Listing } from "../../../../services/waste/store.js";
 import { faultOf } from "../../../../state/errors.js";
 import type { Scan, SourceContext, TableDescription } from "../../../../state/source.js";
 import { Kind } from "../../../../state/waste.js";
-import { deriveContaminants, deriveShipments, deriveWasteTypes } from "./derive.js";
+import { deriveContaminants, deriveProducers, deriveShipments, deriveWasteTypes } from "./derive.js";
 import { patchTable, replaceTable } from "./statements.js";
 import { COLUMNS, describeTable } from "./tables.js";
 
@@ -19,7 +19,7 @@ const MANY_RECORDS = 20_000;
 const NO_PRODUCER = "Shipments that name no producer have no contract, so they could not be checked against one.";
 /** The tables that hold columns derived from a kind's records. */
 const DEPENDANTS: Partial<Record<Kind, Kind[]>> = {
-  contracts: ["shipments"],
+  contracts: ["shipments", "waste_producers"],
   shipment_compositions: ["shipments"],
   shipment_loads: ["shipments"],
   shipments: ["contaminants"],
@@ -133,6 +133,7 @@ export class Mirror {
         ...derived,
         ...(kinds.includes("shipments") ? [deriveWasteTypes(this.schema)] : []),
         deriveContaminants(this.schema),
+        deriveProducers(this.schema),
       ];
       await engine.run(["BEGIN", ...statements, "COMMIT"].join(";\n"));
     } finally {
@@ -144,13 +145,16 @@ export class Mirror {
     const times = COLUMNS[kind].filter(({ type }) => type === "timestamp").map(({ name }) => name);
     const tests = times.map((name) => `bool_or(${quoteName(name)} != date_trunc('day', ${quoteName(name)}))`);
     const unowned = `bool_or(${kind === "shipments" ? "producer_id IS NULL" : "false"})`;
-    const { rows } = await this.context.engine.run(`SELECT ${[...tests, unowned]} FROM ${this.schema}.${kind}`);
+    const scanned = `(SELECT count(*) > 0 FROM ${this.schema}.shipment_loads)`;
+    const { rows } = await this.context.engine.run(
+      `SELECT ${[...tests, scanned, unowned]} FROM ${this.schema}.${kind}`,
+    );
     const timed = times.filter((_, index) => rows[0]?.[index]);
     // Flags that rest on records that were held back may be wrong.
     const lacking = [...this.partial].filter((other) => DEPENDANTS[other]?.includes(kind));
     const warnings = lacking.map((other) => `Not all ${other} could be read, so what rests on them may be off.`);
     if (rows[0]?.at(-1)) warnings.push(NO_PRODUCER);
-    const table = describeTable(kind, timed);
+    const table = describeTable(kind, timed, Boolean(rows[0]?.at(-2)));
     const isDerived = (index: number) => COLUMNS[kind][index]?.derived;
     const fault = this.faults.get(kind);
     const columns = table.columns.map((column, index) => {

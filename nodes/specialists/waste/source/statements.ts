@@ -11,6 +11,7 @@ const SEPARATOR = quoteText(LIST_SEPARATOR);
  * the separator from one within an item.
  */
 const STATED: Partial<Record<Kind, Column[]>> = {
+  waste_producers: [{ name: "stated_contracts", type: "number", from: "active_contracts" }],
   contracts: [{ name: "stated_codes", type: "text", from: "waste_types_declared" }],
   shipments: [{ name: "stated_type", type: "text", from: "waste_type" }],
   contaminants: [{ name: "stated_facility", type: "text", from: "facility_id" }],

@@ -62,7 +62,7 @@ export const COLUMNS: Record<Kind, Column[]> = {
     note("contact_email"),
     note("contact_phone"),
     key("license_number"),
-    amount("active_contracts", undefined, { counts: true }),
+    amount("active_contracts", undefined, { counts: true, derived: true }),
   ],
   contracts: [
     key("id"),
@@ -164,7 +164,7 @@ function choicesOf(kind: Kind, name: string): string[] | undefined {
 }
 
 /** `timed` names the columns in which some cell has a time of day. The others hold dates. */
-export function describeTable(kind: Kind, timed: string[]): TableDescription {
+export function describeTable(kind: Kind, timed: string[], scanned: boolean): TableDescription {
   const columns = COLUMNS[kind].map(({ from, derived, ...column }) => ({
     values: choicesOf(kind, column.name),
     ...column,
@@ -173,6 +173,8 @@ export function describeTable(kind: Kind, timed: string[]): TableDescription {
   return {
     name: kind,
     label: NAMES[kind].label,
+    // Where no load has been scanned, "loads" is the everyday word for shipments.
+    synonyms: kind === "shipments" && !scanned ? ["load", "waste load"] : [],
     columns,
     main: kind === "shipments",
     key: ["id"],

@@ -91,6 +91,17 @@ it.each([
   ["shipments rejected by Ida", ["T1"]],
   ["show the id, lapsed and status of shipments", ["T1", "T2", "T3"]],
   ["what is our overall utilisation", [82.5]],
+  ["combined utilisation of the facilities", [82.5]],
+  ["contracts that expire by the end of this month", ["V1", "V2"]],
+  ["how many loads did we turn away in June", [1]],
+  ["what is the load of Moor Works", ["Moor Works"]],
+  ["what was found in T1", ["X1"]],
+  ["what did we find in rejected shipments", ["X2"]],
+  ["zinc contamination rate for Swift", [50]],
+  ["contamination rate for Swift / and for oil?", [50]],
+  ["rejection rate of shipments with oil", [100]],
+  ["carriers with a zinc contamination rate above 40%", ["Swift"]],
+  ["shipments with zinc contamination", ["T1"]],
 ])("answers %s", async (questions, firsts) => {
   const answer = await ask(questions);
   expect(
@@ -109,6 +120,7 @@ it.each([
   ["rejection rate by facility", "Rejection rate"],
   ["number of shipments by compliance status and status", "by compliance status and status"],
   ["who carried T3", "Heron"],
+  ["producers in Corfe", "active contracts 1"],
   ["facilities in Corfe", "Please name the column"],
 ])("says in answer to %s: %s", async (question, words) => {
   expect((await ask(question)).message).toContain(words);
@@ -120,6 +132,9 @@ it.each([
   ["which facilities did not reject glass last month", "how far"],
   ["who inspected it?", "no earlier question"],
   ["are all shipments contaminated?", "yes or no"],
+  ["contamination rate by risk level", "cannot split"],
+  ["zinc vs oil contamination rate", "cannot split"],
+  ["contamination rate excluding zinc", "leaves out"],
   ["overall concentration", "Which statistic"],
   ["n", '"n"'],
 ])("asks back at %s", async (question, words) => {
