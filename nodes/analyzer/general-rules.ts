@@ -93,7 +93,9 @@ const trend: InsightRule = ({ table }): Finding[] => {
     ordered.reduce((sum, { value }, x) => sum + (x - (count - 1) / 2) * (value - series.mean), 0) / count;
   const correlation = covariance / (series.deviation * Math.sqrt((count ** 2 - 1) / 12));
   const subject = name(capitalize(columnLabel(series.column)));
-  const text = [subject, correlation > 0 ? " rises" : " falls", " steadily over this time."];
+  const isSteady = ordered.every(({ value }, x) => (value - (ordered[x - 1]?.value ?? value)) * correlation >= 0);
+  const manner = isSteady ? " steadily over this time." : " on the whole over this time, with ups and downs.";
+  const text = [subject, correlation > 0 ? " rises" : " falls", manner];
   return [{ kind: "insight", type: "trend", text, confidence: Math.min(1, correlation ** 2) }];
 };
 

@@ -28,7 +28,9 @@ export function listOf(items: string[], type: keyof typeof lists = "conjunction"
 export const firstFew = <Item>(items: Item[], most: number, rest = "others"): (Item | string)[] =>
   items.length > most ? [...items.slice(0, most), rest] : items;
 
-export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+/** A word such as pH keeps its small letter. */
+export const capitalize = (text: string): string =>
+  /^\p{Ll}\p{Lu}/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A request on one line, without its last marks or a closing "please". */
 export const tidied = (request: string): string =>

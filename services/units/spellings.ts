@@ -71,6 +71,7 @@ const UNITS: Row[] = [
   ["pressure", "Pa", "Pa", "pascal"],
   ["pressure", "hPa", "hPa", "hectopascal,mbar,millibar"],
   ["pressure", "kPa", "kPa", "kilopascal"],
+  ["pressure", "MPa", "MPa", "megapascal"],
   ["pressure", "mmHg", "mmHg", ""],
   ["pressure", "bar", "bar", ""],
   ["pressure", "psi", "psi", ""],
@@ -121,8 +122,8 @@ const AFTER_A_NUMBER: Row[] = [
   ["data", "Gbit", "Gb", "gigabit"],
 ];
 
-/** Spellings that would fold into another unit: megagrams, megalitres and bits, and a verb that is no plural. */
-const FALSE_FRIENDS = /^(?:Mg|ML|Mm|[MGT]b|mJ|[Hh]as|HAS)$/;
+/** Spellings that would fold into another unit: megagrams, megalitres, millipascals and bits, and a verb that is no plural. */
+const FALSE_FRIENDS = /^(?:Mg|ML|Mm|[MGT]b|mJ|mPa|[Hh]as|HAS)$/;
 
 function readerOf(rows: Row[]): (text: string) => UnitInfo | undefined {
   const bySymbol = new Map<string, UnitInfo>();

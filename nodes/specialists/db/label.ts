@@ -1,7 +1,7 @@
 import { isDated } from "../../../services/query/bind/value.js";
 import type { BoundQuery, ValueOutput } from "../../../services/query/bound.js";
 import { sameRoute } from "../../../services/query/routes.js";
-import { describeValue } from "../../../services/query/words/values.js";
+import { answerIn, describeValue } from "../../../services/query/words/values.js";
 import { formatLabel } from "../../../services/text/prose.js";
 import type { Cell } from "../../../state/table.js";
 
@@ -20,7 +20,7 @@ export function sayCell({ value }: ValueOutput, cell: Cell): string {
   if (part === "quarter_of_year") return `Q${cell}`;
   if (part === "day_of_month") return `day ${cell}`;
   if (part === "hour_of_day") return `${String(cell).padStart(2, "0")}:00`;
-  const text = formatLabel(cell);
+  const text = (value.kind === "field" && answerIn(value.field.column, cell)) || formatLabel(cell);
   return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
 }
 

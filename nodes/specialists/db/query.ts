@@ -7,6 +7,7 @@ import { Query } from "../../../state/query.js";
 import { defineTool } from "../../../state/specialist.js";
 import type { Quantity } from "../../../state/workflow.js";
 import { duplicateRows } from "./caveats/duplicates.js";
+import { nothingRecorded } from "./caveats/empty.js";
 import { groupCaveats } from "./caveats/groups.js";
 import { partialPeriods } from "./caveats/periods.js";
 import { assumedUnits, readingCaveats } from "./caveats/readings/index.js";
@@ -42,6 +43,7 @@ export const queryTool = defineTool({
     );
     const partial = partialPeriods(bound, rows);
     const warnings = [
+      ...nothingRecorded(bound),
       ...units,
       ...caveats,
       ...partial,

@@ -4,7 +4,7 @@ import { listOf } from "../../text/words.js";
 import { describePeriod } from "../../time/describe.js";
 import { type Condition, fieldsOf, type Related } from "../bound.js";
 import { describeQuery, describeScope, describeSort, groupNames } from "./query.js";
-import { describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
+import { answerIn, describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
 
 const MOST_LITERALS = 8;
 
@@ -145,6 +145,8 @@ function asClause(condition: Condition, nested = false): string {
   if (op === "missing" || op === "present") return start;
   const isAmount = fieldsOf(value).every(({ column }) => column.role === "measure");
   const say = (literal: Literal) => {
+    const answer = value.kind === "field" && answerIn(value.field.column, literal);
+    if (answer) return answer;
     if (typeof literal === "number") return isAmount ? withUnit(literal, condition.unit) : String(literal);
     if (/^contains|_with$/.test(op)) return `"${literal}"`;
     const stored = fieldsOf(value)[0]?.column.values ?? [];

@@ -1,4 +1,5 @@
 import pluralize from "pluralize";
+import { plural } from "../../sources/catalogue/lexicon.js";
 import { snakeCase } from "../../text/words.js";
 import type { BoundAggregate, BoundMeasure } from "../bound.js";
 import { describeConditions, nameConditions } from "./conditions.js";
@@ -61,10 +62,10 @@ export function describeAggregate({ fn, table, values: [value, second], percenti
 }
 
 /** "days of the week" for "day of the week". */
-export const pluralOf = (words: string): string => words.replace(/^.*?(?= of |$)/, (head) => pluralize(head));
+export const pluralOf = (words: string): string => words.replace(/^.*?(?= of |$)/, (head) => plural(head));
 
 export function nameMeasure(measure: BoundMeasure): string {
-  const name = snakeCase(nameWords(measure));
+  const name = snakeCase(nameWords(measure).replace(/\bpH\b/g, "ph"));
   return name.length > NAME_CHARACTERS ? name.slice(0, NAME_CHARACTERS).replace(/_[^_]*$/, "") : name;
 }
 

@@ -1,6 +1,9 @@
-import pluralize from "pluralize";
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { TimePart } from "../../../state/query.js";
+import { isOwnKey, subjectOf } from "../../sources/catalogue/keys.js";
+import { plural, singular } from "../../sources/catalogue/lexicon.js";
+import { isOwnDate } from "../../sources/catalogue/tables.js";
+import { wordsOf } from "../../text/words.js";
 import type { Value } from "../bound.js";
 import type { ResolvedField, Route } from "../paths.js";
 
@@ -15,33 +18,54 @@ const PARTS: Partial<Record<TimePart, string>> = {
   quarter_of_year: "quarter of the year",
 };
 
-export const rowsOf = (table: TableInfo): string => pluralize(table.label);
+export const rowsOf = (table: TableInfo): string => plural(table.label);
 
-/** What the row at the end of a route is called. Where a table plays several parts, its key tells which. */
+/** What the row at the end of a route is called. Where the link names a part, such as a driver, it is that. */
 export function describeRow(table: TableInfo, route: Route): string {
   const last = route.at(-1);
   if (!last || last.many) return table.label;
   const rivals = last.from.links.filter((link) => link.table === table.name).length > 1 || last.from === table;
   const key = last.from.columns.find(({ name }) => name === last.link.columns[0]);
-  return rivals && key ? key.label.replace(/ (id|code|key|number)$/, "") : table.label;
+  return key && (rivals || namesPart(key, table)) ? key.label.replace(/ (id|code|key|number)$/, "") : table.label;
 }
 
-/** The label, with the capitals that its header gives to formulas and acronyms such as CO2 and VAT. */
-export function describeColumn({ label, header }: ColumnInfo): string {
-  const capitals = header.match(/(?<![\p{L}\p{N}])\p{Lu}[\p{Lu}\p{N}]{1,4}(?![\p{L}\p{N}])/gu) ?? [];
+/** False for a key that only repeats or shortens the name of its target, or of a column there. */
+function namesPart(key: ColumnInfo, target: TableInfo): boolean {
+  const own = [target.label, target.name].flatMap(wordsOf);
+  const isOwn = (word: string) => own.some((whole) => whole.startsWith(singular(word)));
+  return !wordsOf(subjectOf(key).subject).every(isOwn) && !target.columns.some(({ label }) => label === key.label);
+}
+
+const QUESTION = /^(is|was|has) (?=.)/;
+
+/** "yes" or "no" for the 1 or 0 of a column that asks, as `is_open` does. */
+export const answerIn = ({ role, label }: ColumnInfo, cell: unknown): string | undefined =>
+  role === "flag" && typeof cell === "number" && QUESTION.test(label) ? ["no", "yes"][cell] : undefined;
+
+/** The label, with the capitals that its header gives to formulas and acronyms such as CO2, VAT and pH. */
+export function describeColumn({ label, header, role }: ColumnInfo): string {
+  const capitals = header.match(/(?<![\p{L}\p{N}])\p{Lu}[\p{Lu}\p{N}]{0,4}(?![\p{L}\p{N}])/gu) ?? [];
   // In a header that is all capitals, only a digit marks one.
   const kept = capitals.filter((word) => word !== "ID" && (/\p{Ll}/u.test(header) || /\d/.test(word)));
-  return label.replace(/\S+/g, (word) => kept.find((capital) => capital.toLowerCase() === word) ?? word);
+  const name = role === "flag" ? label.replace(QUESTION, "") : label;
+  return name.replace(/\S+/g, (word) => [...kept, "pH"].find((capital) => capital.toLowerCase() === word) ?? word);
 }
 
 export function describeField({ table, column, route }: ResolvedField): string {
   const [row, label] = [describeRow(table, route), describeColumn(column)];
-  return route.length === 0 || ` ${column.label} `.includes(` ${row} `) ? label : `${row} ${label}`;
+  if (route.length === 0 || ` ${column.label} `.includes(` ${row} `)) return label;
+  if (label.startsWith(`${table.label} `)) return row + label.slice(table.label.length);
+  // No word is said twice: an order line has an "order line total", and a test result a "test type".
+  const [first = "", ...rest] = label.split(" ");
+  if (row.endsWith(` ${first}`)) return [row, ...rest].join(" ");
+  return row === table.label && row.startsWith(`${first} `) && rest.length > 0 ? label : `${row} ${label}`;
 }
 
-/** Whether a date is the only one that a reader could take a period to be about. */
-export const isPlainDate = ({ table, route }: ResolvedField): boolean =>
-  route.length === 0 && table.columns.filter(({ type }) => type === "date" || type === "timestamp").length <= 1;
+/** Whether a reader would take a period to be about this date without being told. */
+export const isPlainDate = ({ table, column, route }: ResolvedField): boolean =>
+  route.length === 0 &&
+  isOwnDate(column, table) &&
+  table.columns.filter(({ type }) => type === "date" || type === "timestamp").length <= 1;
 
 export function describeValue(value: Value): string {
   if (value.kind === "converted") return describeValue(value.from);
@@ -61,7 +85,7 @@ export function describeGroup(value: Value): string {
   const { table, column, route } = value.field;
   const isOnly = (names: string[]) => names.length === 1 && names[0] === column.name;
   const generic = /(^| )(name|title)$/.test(column.label) && isOnly(table.labelColumns);
-  if (isOnly(table.key) && column.role === "key" ? table.labelColumns.length > 0 : generic)
+  if (isOnly(table.key) && column.role === "key" ? table.labelColumns.length > 0 || isOwnKey(column, table) : generic)
     return describeRow(table, route);
   const refers = table.links.some(({ columns }) => isOnly(columns));
   return refers ? column.label.replace(/ (id|code|key|number)$/, "") : describeField(value.field);

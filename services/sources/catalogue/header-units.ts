@@ -1,12 +1,13 @@
+import { wordsOf } from "../../text/words.js";
 import { readUnit, type UnitInfo } from "../../units/spellings.js";
 import { hasAny, wordSet } from "./lexicon.js";
 
+const LENGTHS = `length height ht width depth distance dist altitude elevation diameter radius thickness rain rainfall
+  snow level stage tide wave clearance ascent descent visibility perimeter circumference spacing`;
+
 /** Spellings that are a unit only beside a word for what they measure: `temp_min` and `revenue_m` have none. */
 const DOUBTFUL: [units: Record<string, string>, beside: string][] = [
-  [
-    { m: "m", in: "inch", mi: "mi", yard: "yd", foot: "ft" },
-    "length height ht width depth distance dist altitude elevation diameter radius thickness rain rainfall snow",
-  ],
+  [{ m: "m", in: "inch", mi: "mi", yard: "yd", foot: "ft" }, LENGTHS],
   [
     { s: "s", sec: "s", min: "min", h: "h", hr: "h" },
     "duration dur time delay wait elapsed latency runtime downtime uptime length interval",
@@ -18,6 +19,7 @@ const DOUBTFUL: [units: Record<string, string>, beside: string][] = [
   [{ v: "V" }, "voltage battery"],
   [{ j: "J" }, "energy"],
   [{ bar: "bar", pa: "Pa" }, "pressure"],
+  [{ mpa: "MPa" }, "pressure strength stress modulus"],
   [{ ha: "ha" }, "area size land"],
 ];
 const doubtful = new Map(
@@ -25,6 +27,35 @@ const doubtful = new Map(
     Object.entries(units).map(([spelling, symbol]) => [spelling, { symbol, beside: wordSet(beside) }] as const),
   ),
 );
+
+const MEASURED = wordSet(
+  `${DOUBTFUL.map(([, beside]) => beside).join(" ")} age tenure period term total amount quantity`,
+);
+
+/** True when the words say what is measured without the unit: "distance" does, and the "air" of air miles does not. */
+export const namesQuantity = (words: string[]): boolean => hasAny(words, MEASURED);
+
+/** Symbols that are units only in their own case, as GPa is and GPA is not, by what they measure. */
+const SYMBOLS: [quantity: string, symbols: string][] = [
+  ["turbidity", "NTU FNU"],
+  ["hardness", "HV HB HBW HRC HRB"],
+  ["conductivity", "µS/cm μS/cm uS/cm mS/cm"],
+  ["frequency", "Hz kHz MHz GHz"],
+  ["", "MPa GPa ksi mV kV mA kN Nm dB dBA dBm rpm RPM bpm ppb"],
+];
+const symbols = new Map(SYMBOLS.flatMap(([quantity, all]) => all.split(" ").map((symbol) => [symbol, quantity])));
+
+/** What a unit is always a measure of, if it is one of those symbols. */
+export const quantityIn = (unit = ""): string | undefined => symbols.get(unit) || undefined;
+
+/** The symbol that ends a header, with the text before it. */
+export function closingSymbol(header: string): { unit: string; before: string } | undefined {
+  const [, before = "", unit = ""] = /^(.*[\p{L}\p{N}])[\s_([]+([\p{L}/]+)[)\]]?\s*$/u.exec(header) ?? [];
+  const quantity = symbols.get(unit);
+  if (quantity === undefined || QUALIFIER.test(wordsOf(before).at(-1) ?? "")) return undefined;
+  // Two capitals are as often a code, such as HV for high voltage.
+  return !/^[A-Z]{2}$/.test(unit) || wordsOf(before).includes(quantity) ? { unit, before } : undefined;
+}
 
 /** Brackets settle the other doubtful spellings. */
 const DOUBTFUL_IN_BRACKETS = wordSet("m min k c f pound pounds");

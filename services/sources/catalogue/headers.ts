@@ -1,7 +1,7 @@
 import type { ColumnType } from "../../../state/catalogue.js";
 import { fold, wordsOf } from "../../text/words.js";
 import { isCurrency, readUnit } from "../../units/spellings.js";
-import { unitInBrackets, unitInWords } from "./header-units.js";
+import { closingSymbol, namesQuantity, quantityIn, unitInBrackets, unitInWords } from "./header-units.js";
 import { ABBREVIATIONS, hasAny, isPlural, splitRunTogether, wordSet } from "./lexicon.js";
 
 export interface Heading {
@@ -25,8 +25,8 @@ const NUMBERING =
   /^\s*(\d{1,3}[a-z]?\s*[.):]|\d{1,2}\s+-\s|(0\d|(col|column|field|var)[\s_]?\d{1,3})[\s_:-])\s*(?=\p{L})/iu;
 const BRACKETS = /[([]([^()[\]]*)[)\]]/g;
 const SIGNS = /°\s?[CF]|[%$€£¥₹]/;
-/** `kWh` and `pH` are one word each. `mW` stays apart, as in lower case it would read as megawatts. */
-const MIXED_CASE_SYMBOL = /(?<![A-Za-z])(?!mW)[a-z][A-Z][a-z]?(?![a-z])/g;
+/** `kWh` and `pH` are one word each. `mW` and `mPa` stay apart, as in lower case they would read as MW and MPa. */
+const MIXED_CASE_SYMBOL = /(?<![A-Za-z])(?!mW|mPa)[a-z][A-Z][a-z]?(?![a-z])/g;
 const COUNT_PREFIX = /^(number of|count of|no of|number|count|n) (?=.)/;
 /** What a column that is named only for its unit holds. */
 const QUANTITIES: Record<string, string> = { time: "duration", mass: "weight", data: "size", volume: "volume" };
@@ -35,6 +35,8 @@ const NUMERIC_FORMS = wordSet("temp vol len pop rev hum dist disc min max acc ar
 const SPANS = wordSet(
   "duration time age tenure length delay wait latency runtime downtime uptime interval period term",
 );
+/** So it is with a unit of size that is written out: `air_miles`, but `distance_miles`. */
+const SIZES = /(mile|met(er|re)|lit(er|re)|gallon|ton(ne)?|acre|hectare)s$/;
 const BOUNDS = /^(.+) (min|max|avg|mean|minimum|maximum|average)$/;
 const SCALES: [scale: string, spelling: RegExp][] = [
   ["thousands", /^(thousands?|000s?|k)$/],
@@ -70,6 +72,9 @@ export function expand(words: string[], type?: ColumnType): string[] {
 /** The "(1-5)" of a rating says how it is marked, and is no part of its name. */
 const SCALE_OF_MARKS = /(?<=(?:rating|score|satisfaction|stars) ?)[([][01] ?(?:[-–]|to) ?\d{1,3}[)\]]/i;
 
+/** Nor is the "(Y/N)" of a question. */
+const ANSWERS = /(?<=[\p{L}\p{N}?])[\s_]*[\s_([](y[/_ ]?n|yes[/_ ]no|t\/f|true[/_ ]false|0\/1|1\/0)[)\]]?\??\s*$/iu;
+
 const splitWords = (text: string, known: ReadonlySet<string>) =>
   wordsOf(text.replace(MIXED_CASE_SYMBOL, (symbol) => symbol.toLowerCase())).flatMap((word) =>
     splitRunTogether(word, known),
@@ -79,6 +84,8 @@ function separateUnit(text: string, known: ReadonlySet<string>, numeric: boolean
   const split = (part: string) => splitWords(part, known);
   const words = split(text);
   if (!numeric) return { rest: words };
+  const symbol = closingSymbol(text);
+  if (symbol) return { unit: symbol.unit, rest: split(symbol.before) };
   for (const [whole, inner = ""] of text.matchAll(BRACKETS)) {
     const rest = split(text.replace(whole, " "));
     const unit = unitInBrackets(inner, rest);
@@ -99,7 +106,7 @@ export function readHeader(
   known: ReadonlySet<string>,
   siblings: ReadonlySet<string>,
 ): Heading {
-  const text = header.replace(NUMBERING, "").replace(/#/g, " number ");
+  const text = header.replace(NUMBERING, "").replace(ANSWERS, "").replace(/#/g, " number ");
   const own = wordsOf(text).join(" ");
   const isRangeEnd = own.endsWith(" min") && siblings.has(own.replace(/min$/, "max"));
   const separated = separateUnit(text.replace(SCALE_OF_MARKS, ""), known, type === "number" && !isRangeEnd);
@@ -108,8 +115,10 @@ export function readHeader(
   const words = expand(rest, type);
   const long = expand(splitWords(text.replace("%", " percent "), known), unit === "min" ? undefined : type).join(" ");
   const isTime = readUnit(unit ?? "")?.dimension === "time";
-  const isNoun =
-    isTime && /(day|hour|week|month|year|minute)s$/.test(long) && !/[([]| in /.test(text) && !hasAny(words, SPANS);
+  const isCounted = isTime
+    ? /(day|hour|week|month|year|minute)s$/.test(long) && !hasAny(words, SPANS)
+    : unit && SIZES.test(long) && !namesQuantity(words);
+  const isNoun = isCounted && !/[([]|[ _]in[ _]/i.test(text);
   const full = words.join(" ") || header.trim();
   const counted = type === "number" ? full.replace(COUNT_PREFIX, "") : full;
   const suffixed = type === "number" ? /^(.+) count$/.exec(full)?.[1] : undefined;
@@ -120,6 +129,7 @@ export function readHeader(
     counted,
     full.replace(/^(total|is|has|q\d{1,2}[a-z]?) /, ""),
     wordsOf(text.replace(BRACKETS, " ")).join(" "),
+    fold(text.replace(BRACKETS, " ")),
     ...[full, rest.join(" ")].map((name) => name.replace(BOUNDS, "$2 $1")),
     isTime && !readUnit(counted) && !hasAny(words, SPANS) && words.length <= 2 ? `${counted} time` : undefined,
     // Headers often put the noun first, to sort together: `tickets_adult`.
@@ -128,6 +138,7 @@ export function readHeader(
     type === "date" || type === "timestamp" ? /^(.+) (at|on)$/.exec(full)?.[1] : undefined,
     full.replace(/^date of (.+)/, "$1 date"),
     unit && quantity,
+    quantityIn(unit),
   ];
   return {
     words,

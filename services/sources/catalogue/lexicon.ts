@@ -13,6 +13,10 @@ const PLURAL = /(s|people|children|[^eui]men|^men|feet|teeth|mice|criteria)$/;
 export const singular = (word: string): string =>
   PLURAL.test(word) && !NOT_PLURAL.test(word) ? pluralize.singular(word) : word;
 
+/** The library takes "specimen" for a plural, like "workmen". */
+export const plural = (word: string, count?: number): string =>
+  count !== 1 && /([iu]|abdo)men$/.test(word) ? `${word}s` : pluralize(word, count);
+
 export const isPlural = (word: string): boolean => singular(word) !== word;
 
 /** Each full form, then the ways in which headers shorten it. */

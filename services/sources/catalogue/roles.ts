@@ -27,7 +27,9 @@ const STATISTICS = wordSet(`average mean median minimum maximum std stddev per r
 const LEVELS = wordSet(`price temperature humidity pressure speed velocity age score rating rank grade level latitude
   longitude altitude elevation height width depth density concentration probability confidence moisture ph bmi gpa
   voltage margin star factor limit threshold efficiency frequency nps mpg expectancy odometer direction priority
-  satisfaction`);
+  satisfaction thickness diameter radius hardness turbidity conductivity salinity viscosity`);
+/** Levels only when they have a unit. A bare number is which stage or tide it is. */
+const HEIGHTS = wordSet("stage tide");
 export const MONEY =
   wordSet(`amount sale revenue cost profit income expense spend spending fee tax payment wage salary pay
   earning saving budget charge tip fare donation refund subtotal freight value loss proceed fund asset due receipt
@@ -113,7 +115,7 @@ function numberNature({ words, unit, tally }: Heading, { whole, min, max }: Colu
   const areFractions = whole === false && Number(min) >= 0 && Number(max) <= 1;
   if (areFractions && !unit && hasAny(words, PROPORTIONS)) return { role: "measure", additive: false };
   const isAmount = hasAny(words, MONEY) || hasAny(words, AMOUNTS);
-  const isLevel = hasAny(words, LEVELS);
+  const isLevel = hasAny(words, LEVELS) || (HEIGHTS.has(last) && readUnit(unit ?? "")?.dimension === "length");
   if (whole !== false && !unit && !tally) {
     const asks = /^(is|has|was|can)$/.test(words[0] ?? "") || last === "flag";
     const measured = isAmount || isLevel || hasAny(words, TALLIES) || words.some(isPlural);

@@ -1,7 +1,6 @@
-import pluralize from "pluralize";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import { capitalize } from "../../text/words.js";
-import { hasAny, singular } from "./lexicon.js";
+import { hasAny, plural, singular } from "./lexicon.js";
 import { MONEY } from "./roles.js";
 
 const MOST = 6;
@@ -62,7 +61,7 @@ function rowsOf(table: TableInfo, { tables }: Catalogue): string | undefined {
     );
   const names = table.series ? [`${table.name.replaceAll("_", " ")} reading`] : [];
   const free = [table.label, ...table.synonyms, ...names].find((name) => !isTaken(name.replace(/\w+$/, singular)));
-  return free && (free === table.label || table.series) ? pluralize(free) : free;
+  return free && (free === table.label || table.series) ? plural(free) : free;
 }
 
 /** Money first, then whatever adds up. A name that opens as a statistic does would be read in two ways. */
@@ -104,7 +103,7 @@ function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
   const parent = table.links
     .filter((link) => table.links.filter((to) => to.table === link.table).length === 1)
     .map((link) => others.find(({ name }) => name === link.table))
-    .find((target) => target?.labelColumns.length && rowsOf(target, catalogue) === pluralize(target.label));
+    .find((target) => target?.labelColumns.length && rowsOf(target, catalogue) === plural(target.label));
   const [named, next = named] = namedMeasuresOf(table, catalogue);
   // A rate by the column that defines it is all or nothing.
   const ranked = named && (groups.find(({ name }) => !JSON.stringify(named.measure).includes(`"${name}"`)) ?? parent);
@@ -113,7 +112,7 @@ function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
     amount && group && group !== ranked && `${amount} by ${group.label}`,
     bucket && `${next?.name ?? amount ?? count} per ${bucket}`,
     parent && `which ${parent.label} has the highest ${amount ?? count}?`,
-    amount && other && (other.distinct ?? 4) > 3 && `top 3 ${pluralize(other.label)} by ${amount}`,
+    amount && other && (other.distinct ?? 4) > 3 && `top 3 ${plural(other.label)} by ${amount}`,
     other && `${count} by ${other.label}`,
     amount && !group && `what is the ${amount}?`,
     `how many ${rows ?? "rows"} are there?`,

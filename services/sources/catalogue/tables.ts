@@ -106,6 +106,16 @@ export function addSynonyms(named: { synonyms: string[] }, phrases: string[]): v
   named.synonyms = [...new Set([...named.synonyms, ...phrases])].filter(Boolean);
 }
 
+/** Kinds of name that any row may have. */
+const OWN_NAMES = ["display", "common", "official", "legal", "short"].map((kind) => `${kind} name`);
+/** Rows that may be firms, and what a firm's name is headed. In other tables, the firm is another thing than the row. */
+const PARTIES = wordSet(`customer client account supplier vendor partner buyer seller merchant retailer dealer
+  distributor manufacturer shipper carrier contractor sponsor tenant employer business company firm organisation
+  organization`);
+const FIRM_NAMES = ["business", "company", "trading", "firm", "organisation", "organization"].map(
+  (kind) => `${kind} name`,
+);
+
 function labelColumnsOf(columns: ColumnInfo[], table: string, rowCount = 0): string[] {
   const texts = columns.filter((column) => column.type === "text");
   const find = (pattern: RegExp) => texts.find((column) => pattern.test(column.label));
@@ -114,6 +124,7 @@ function labelColumnsOf(columns: ColumnInfo[], table: string, rowCount = 0): str
   const noun = table.split(" ").at(-1);
   const names = ["name", "full name", `${table} name`, `${noun} name`, `${table} title`, "title", table, "label"];
   const varied = texts.filter(({ distinct, role }) => role !== "key" && (distinct ?? rowCount) > rowCount / 2);
+  names.push(...OWN_NAMES, ...(PARTIES.has(noun ?? "") ? FIRM_NAMES : []));
   const named = names.flatMap((name) => varied.filter((column) => column.label === name));
   const unique = varied.filter((column) => rowCount > 1 && !column.calendar && mayBeUnique(column, rowCount));
   // `hotel_name` names the rows of a file called anything, but not beside `booking_id`, which is of another thing.
@@ -130,6 +141,18 @@ const SIDE_DATES = wordSet(`due end ended finish finished until to updated updat
   termination terminated left imported exported synced expected ship shipped discharge checkout`);
 const OPENING_DATES = wordSet("created start started opened placed event transaction order invoice sale purchase");
 const PLAIN_DATE = /^(date|time|timestamp|datetime|date time|day|when)$/;
+
+/** True for the date of the row itself, such as an order's "date", "placed" or "order date", and not for a hire date. */
+export function isOwnDate({ label }: ColumnInfo, table: TableInfo): boolean {
+  const words = label
+    .split(" ")
+    .filter((word) => !/^(date|time|timestamp|datetime|day|when|of|at|on|utc|local)$/.test(word));
+  const stems = [table.label, ...table.synonyms].flatMap(wordsOf).map((word) => singular(word).slice(0, 4));
+  if (words.length === 0 || words.some((word) => stems.some((stem) => stem.length > 2 && word.startsWith(stem))))
+    return true;
+  // A row with a name is a thing, to which the date's event happened. Any other is taken for the event.
+  return table.labelColumns.length === 0 && (hasAny(words, OPENING_DATES) || !/\bdate\b/.test(label));
+}
 
 function dateColumnOf(columns: ColumnInfo[], table: string, rowCount: number | undefined, now: Date) {
   const stems = table.split(" ").map((word) => singular(word).replace(/e$/, ""));

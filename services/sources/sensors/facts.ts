@@ -1,4 +1,4 @@
-import type { TableInfo } from "../../../state/catalogue.js";
+import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { Data, SeriesFacts, SeriesRequest } from "../../../state/source.js";
 import { quoteName, quoteText } from "../../query/quote.js";
 import { FEWEST_STEPS, GAP_STEPS, isSpike, JUMP_DEVIATIONS, NEIGHBOURS, REGULAR_SHARE } from "./flaws.js";
@@ -11,12 +11,21 @@ const instant = (time: string) => `epoch_ms(${time}::TIMESTAMPTZ)`;
 const local = (time: number | undefined, open: string) =>
   time === undefined ? `TIMESTAMP '${open}'` : `make_timestamptz(${Math.round(time)}::BIGINT * 1000)::TIMESTAMP`;
 
+export const isReading = ({ role, type }: ColumnInfo): boolean => role === "measure" && type === "number";
+
+/** The time column, as a field, stands for whole rows: it has a value, always the same, where any reading has one. */
+function cellOf({ columns, series }: TableInfo, { name }: Field): string {
+  if (name !== series?.time) return quoteName(name);
+  return `CASE WHEN coalesce(${columns.filter(isReading).map((column) => quoteName(column.name))}) IS NOT NULL THEN 0 END`;
+}
+
 /**
  * One row for each series. Times are local, so a silence is a gap only if both the clock and the time that passed say
  * so, and the two passes through the hour that repeats count as one.
  */
-function factsSql({ name, series }: TableInfo, field: Field, { tags, from, to }: SeriesRequest): string {
-  const [time, value] = [quoteName(series?.time ?? ""), quoteName(field.name)];
+function factsSql(table: TableInfo, field: Field, { tags, from, to }: SeriesRequest): string {
+  const { name, series } = table;
+  const [time, value] = [quoteName(series?.time ?? ""), cellOf(table, field)];
   const [start, end] = [local(from, "-infinity"), local(to, "infinity")];
   const chosen = Object.entries(tags).map(
     ([tag, values]) => `${quoteName(tag)} IN (${["NULL", ...values.map(quoteText)]})`,

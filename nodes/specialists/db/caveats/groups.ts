@@ -1,5 +1,6 @@
 import { overlaps } from "../../../../services/query/bind/outputs.js";
 import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/query/bound.js";
+import { emptyGroupsOf } from "../../../../services/query/empty-groups.js";
 import { describeField, rowsOf } from "../../../../services/query/words/values.js";
 import { spellingCaveats } from "./spellings.js";
 
@@ -13,7 +14,7 @@ export function groupCaveats(query: BoundQuery): string[] {
   const grouped = query.aggregated ? query.values.filter(({ implied }) => !implied).map(({ value }) => value) : [];
   const counted = aggregates.flatMap(({ fn, values }) => (fn === "distinct" ? values : []));
   // The least of all would be a group with nothing to aggregate.
-  const [sort] = query.having.length === 0 ? query.order : [];
+  const [sort] = query.having.length === 0 && !emptyGroupsOf(query) ? query.order : [];
   const least = sort?.direction === "asc" && sort.output.measure ? aggregatesOf(sort.output.measure) : [];
   const absent = least.filter(
     ({ fn, route }) =>

@@ -1,9 +1,9 @@
-import pluralize from "pluralize";
 import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/query/bound.js";
 import { keyOf } from "../../../../services/query/paths.js";
 import { sameRoute } from "../../../../services/query/routes.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { describeField, describeValue } from "../../../../services/query/words/values.js";
+import { plural } from "../../../../services/sources/catalogue/lexicon.js";
 import { formatNumber } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { Measure } from "../../../../state/query.js";
@@ -45,7 +45,7 @@ export function missingCells(query: BoundQuery): Probe[] {
       const missing = counts.reduce((sum, [all = 0, filled = 0]) => sum + all - filled, 0);
       if (!(missing > 0)) return [];
       const cut = !query.overGroups && (query.limit !== undefined || query.having.length > 0);
-      const subject = `${cut ? "In the groups shown, " : ""}${formatNumber(missing)} ${pluralize(table.label, missing)}${describeConditions(conditions)}`;
+      const subject = `${cut ? "In the groups shown, " : ""}${formatNumber(missing)} ${plural(table.label, missing)}${describeConditions(conditions)}`;
       return [`${subject} ${missing === 1 ? `has no ${lacks} and is` : `have no ${lacks} and are`} left out.`];
     };
     return [{ measures, caveats }];

@@ -1,4 +1,3 @@
-import pluralize from "pluralize";
 import {
   aggregatesOf,
   type BoundMeasure,
@@ -8,6 +7,7 @@ import {
   type Output,
   signatureOf,
 } from "../../../../services/query/bound.js";
+import { emptyGroupsOf } from "../../../../services/query/empty-groups.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { describeAggregate, describeMeasure, pluralOf, STATISTICS } from "../../../../services/query/words/measures.js";
 import { describeHaving, describeOutput, describeScope, groupNames } from "../../../../services/query/words/query.js";
@@ -187,7 +187,9 @@ export function renderOverGroups(sheet: Sheet): Prose[] {
   const fn = query.overGroups?.fn ?? "count";
   if (fn === "count" || !first) return [[thereAre(sheet, value, shown, noun, describeHaving(query) + among), "."]];
   const chosen = query.limit === undefined ? "" : ` the first ${query.limit}`;
-  const groups = `${chosen} ${pluralOf(noun)}${describeHaving(query) || ` that have ${pluralize(aggregatesOf(first.measure)[0]?.table.label ?? "row")}`}${among}`;
+  const rows = pluralOf(aggregatesOf(first.measure)[0]?.table.label ?? "row");
+  const which = describeHaving(query) || (emptyGroupsOf(query) ? `, also those with no ${rows}` : ` that have ${rows}`);
+  const groups = `${chosen} ${pluralOf(noun)}${value === null && emptyGroupsOf(query) ? describeHaving(query) : which}${among}`;
   if (value === null) return [[sheet.thereAre, "no", sheet.words(groups), "."]];
   const measure = describeMeasure(first.measure);
   const statistic =

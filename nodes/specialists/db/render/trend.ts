@@ -3,8 +3,9 @@ import type { MeasureOutput, ValueOutput } from "../../../../services/query/boun
 import { pluralOf } from "../../../../services/query/words/measures.js";
 import { describeOutput, describeScope } from "../../../../services/query/words/query.js";
 import { describeGroup } from "../../../../services/query/words/values.js";
-import { rowCount } from "../../../../services/text/prose.js";
+import { rowCount, series } from "../../../../services/text/prose.js";
 import { totalOf } from "../../../../services/text/tallies.js";
+import { firstFew } from "../../../../services/text/words.js";
 import type { Prose } from "../../../../state/evidence.js";
 import { partialBuckets } from "../caveats/periods.js";
 import { countsOf } from "./figures.js";
@@ -14,6 +15,7 @@ type Point = { row: number; value: number };
 
 /** A weaker correlation with time is no direction. */
 const LEAST_CORRELATION = 0.25;
+const MOST_TIED = 3;
 
 /** Three or more times in order: the total where there is one, the direction, and the extremes. */
 export function renderTrend(sheet: Sheet): Prose[] | undefined {
@@ -33,9 +35,10 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
     return typeof value === "number" ? [{ row, value }] : [];
   });
   // The total of a partial period would pass for a fall.
-  const partial = additive ? partialBuckets(query, table.rows).map(({ label }) => label) : [];
-  const whole = all.filter(({ row }) => !partial.includes(String(sheet.value(row, time))));
-  const points = whole.length > 1 ? whole : all;
+  const { measure } = output;
+  const grows = additive || (measure.kind === "aggregate" && /sum|count|distinct/.test(measure.fn));
+  const partial = grows ? partialBuckets(query, table.rows).map(({ label }) => label) : [];
+  const points = all.filter(({ row }) => !partial.includes(String(sheet.value(row, time))));
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last || first === last) return [];
 
@@ -53,15 +56,22 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
   const total = totalOf(table, name, { exact: sheet.context.tone === "technical" });
   const subject = sheet.words(describeOutput(output) + describeScope(query));
   const span = [rowCount(table), " ", sheet.words(pluralOf(step))];
-  const per = sheet.words(points === whole && whole.length < all.length ? `whole ${step}` : step);
+  const isCut = points.length < all.length;
+  const per = sheet.words(isCut ? `whole ${step}` : step);
   const lead =
     additive && table.complete !== false
       ? ["The ", subject, " is ", total, " over ", span, ", and by ", per, " it ", course, "."]
-      : ["Over ", span, ", the ", subject, " ", course, "."];
+      : ["Over ", span, ", the ", subject, isCut ? [" by ", per] : "", " ", course, "."];
   const highest = points.reduce((a, b) => (b.value > a.value ? b : a));
   const lowest = points.reduce((a, b) => (b.value < a.value ? b : a));
-  const extremes = [highest, lowest].some((extreme) => extreme !== first && extreme !== last);
-  return extremes ? [lead, ["It was highest at ", at(highest), ", and lowest at ", at(lowest), "."]] : [lead];
+  const levelWith = ({ value }: Point) => points.filter((point) => point.value === value);
+  const isTold = [highest, lowest].flatMap(levelWith).every((point) => point === first || point === last);
+  if (isTold || highest === lowest) return [lead];
+  const atAll = (extreme: Point) => {
+    const others = levelWith(extreme).flatMap((point) => (point === extreme ? [] : [sheet.label(point.row)]));
+    return series([at(extreme), ...firstFew(others, MOST_TIED - 1, "at other times")]);
+  };
+  return [lead, ["It was highest at ", atAll(highest), ", and lowest at ", atAll(lowest), "."]];
 }
 
 /** Of the values with their place in time. */

@@ -122,10 +122,31 @@ describe("readings", () => {
   });
 
   it("name the longest gaps and count the rest", async () => {
-    const nights = (room, time) => (room === "Cellar" && (time / MINUTE) % 1440 === 120 ? null : undefined);
+    const nights = (room, time) =>
+      room === "Cellar" && [120, 130].includes((time / MINUTE) % 1440) ? null : undefined;
     const assay = await open(asPoints(readings("2025-03-03T00:00Z", 8, nights)));
     const { warnings } = await assay.ask("Average temperature in Cellar");
-    expect(warnings.slice(5)).toEqual(["There are 3 more gaps, none longer.", coverage("99.3", "1,144 of 1,152")]);
+    expect(warnings.slice(5)).toEqual(["There are 3 more gaps, none longer.", coverage("98.6", "1,136 of 1,152")]);
+  });
+
+  it("count the gaps of one reading in one sentence, when there are several", async () => {
+    const nights = (room, time) => (room === "Cellar" && (time / MINUTE) % 1440 === 120 ? null : undefined);
+    const assay = await open(asPoints(readings("2025-03-03T00:00Z", 8, nights)));
+    expect((await assay.ask("Average temperature in Cellar")).warnings).toEqual([
+      "There are 8 gaps of a single reading for Cellar, the first on 3 March 2025 at 03:00.",
+      coverage("99.3", "1,144 of 1,152"),
+    ]);
+  });
+
+  it("tell a count of rows of the rows that are missing, and of no field's blank cells", async () => {
+    const lines = FLAWED.map(({ time, room, temperature, co2 }, index) =>
+      [new Date(time).toISOString(), room, index % 50 === 7 ? "" : temperature, co2].join(),
+    );
+    const assay = await open(scratchFile("air.csv", `time,room,temperature_c,co2\n${lines.join("\n")}\n`));
+    expect((await assay.ask("Number of readings by room")).warnings).toEqual([
+      "There is a gap for Cellar: no readings on 4 March 2025 from 07:00 to 10:00.",
+      "Coverage is 99.1%: 1,998 of 2,016 expected readings.",
+    ]);
   });
 
   it("tell of a blank cell once, and of a copied row", async () => {

@@ -35,6 +35,22 @@ it.each([
   ["Revenue ($M)", "revenue in millions", undefined],
   ["sales_thousands", "sales in thousands", undefined],
   ["cases_per_million", "cases per million", undefined],
+  ["AIR MILES", "air miles", "mi"],
+  ["distance_miles", "distance", "mi"],
+  ["milk_in_litres", "milk", "L"],
+  ["Water level (m)", "water level", "m"],
+  ["Visitors (m)", "visitors m", undefined],
+  ["yield_MPa", "yield", "MPa"],
+  ["viscosity_mPa", "viscosity m pa", undefined],
+  ["Modulus (GPa)", "modulus", "GPa"],
+  ["Student GPA", "student gpa", undefined],
+  ["Noise [dB]", "noise", "dB"],
+  ["hardness_HV", "hardness", "HV"],
+  ["cables_HV", "cables hv", undefined],
+  ["cost_per_kN", "cost per kn", undefined],
+  ["INSURED (Y/N)", "insured", undefined],
+  ["insured_yn", "insured", undefined],
+  ["Brooklyn", "brooklyn", undefined],
   ["valid", "valid", undefined],
   ["percentage", "percentage", "%"],
 ])("reads %s as %s in %s", (header, label, unit) => {
@@ -120,6 +136,14 @@ it.each([
   [{ booking_id: ids(2), guest_name: ["Al", "Bo"] }, []],
 ])("finds the columns that name a row of %o", async (hotels, labelColumns) => {
   expect((await catalogueOf({ hotels })).table("hotels").labelColumns).toEqual(labelColumns);
+});
+
+it.each([
+  ["suppliers", "supplier_id", ["company_name"]],
+  ["visits", "visit_id", []],
+])("takes a firm's name for the name of %s only if they may be firms", async (name, key, labelColumns) => {
+  const columns = { [key]: ids(2), company_name: ["Acme", "Bolt"], contact_name: ["Al", "Bo"] };
+  expect((await catalogueOf({ [name]: columns })).table(name).labelColumns).toEqual(labelColumns);
 });
 
 it.each([

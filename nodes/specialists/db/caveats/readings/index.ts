@@ -1,12 +1,12 @@
 import { bindQuery } from "../../../../../services/query/bind/query.js";
 import { aggregatesOf, type BoundQuery, partsOf, tablesOf } from "../../../../../services/query/bound.js";
 import { toSql } from "../../../../../services/query/sql/select.js";
-import { scannedFacts } from "../../../../../services/sources/sensors/facts.js";
+import { isReading, scannedFacts } from "../../../../../services/sources/sensors/facts.js";
 import { leastJump } from "../../../../../services/sources/sensors/quantities.js";
 import type { Catalogue, ColumnInfo, TableInfo } from "../../../../../state/catalogue.js";
 import { faultOf } from "../../../../../state/errors.js";
 import type { Assumption } from "../../../../../state/evidence.js";
-import type { Filter, Query } from "../../../../../state/query.js";
+import type { Filter, Measure, Query } from "../../../../../state/query.js";
 import type { SeriesFacts, SeriesRequest } from "../../../../../state/source.js";
 import type { ToolContext } from "../../../../../state/specialist.js";
 import { DAY_MS } from "../span.js";
@@ -16,8 +16,6 @@ import { envelopeOf, holds, instantOf } from "./scope.js";
 import { type Counted, sayFindings } from "./words.js";
 
 const LATELY_MS = 30 * DAY_MS;
-
-const isReading = ({ role, type }: ColumnInfo) => role === "measure" && type === "number";
 
 /** Units that a query's figures carry, or its conditions rest on, though no source states them. */
 export function assumedUnits(query: BoundQuery): Assumption[] {
@@ -43,11 +41,14 @@ function countingQuery(query: Query, bound: BoundQuery, fields: ColumnInfo[], ca
     .flatMap(({ measure }) => aggregatesOf(measure))
     .map(({ source }) => situating(source?.where));
   const either = sides.length > 0 && sides.every(({ length }) => length > 0);
+  const anyReading = bound.table.columns.filter(isReading).map(({ name }): Filter => ({ column: name, op: "present" }));
+  const filled = ({ name }: ColumnInfo): Measure =>
+    name === series?.time ? { fn: "count", where: [{ any: anyReading }] } : { fn: "count", column: name };
   return {
     table,
     filters: [...situating(query.filters), ...(either ? [{ any: sides.map((all) => ({ all })) }] : [])],
     groupBy: series?.by.map((column) => ({ column })),
-    measures: [{ fn: "count" }, ...fields.map(({ name }) => ({ fn: "count" as const, column: name }))],
+    measures: [{ fn: "count" }, ...fields.map(filled)],
   };
 }
 
@@ -85,6 +86,13 @@ function bearing(all: SeriesFacts[], { from = -Infinity, to = Infinity, tags }: 
   return all.filter((facts) => (facts.last >= from - LATELY_MS && facts.first < to) || !served.has(placeOf(facts)));
 }
 
+/** What to check for a count of rows, which reads no field: whole rows where fields share them, or else the first. */
+function standIn({ columns, series, remote }: TableInfo): ColumnInfo[] {
+  const readings = columns.filter(isReading);
+  const shareRows = readings.length > 1 && !series?.sparse && !remote;
+  return shareRows ? columns.filter(({ name }) => name === series?.time) : readings.slice(0, 1);
+}
+
 async function inspect(
   query: Query,
   bound: BoundQuery,
@@ -97,8 +105,7 @@ async function inspect(
   const read = new Set(partsOf(bound).fields.map(({ column }) => column));
   const named = table.columns.filter((column) => isReading(column) && read.has(column));
   const counts = bound.measures.some(({ measure }) => aggregatesOf(measure).some(({ fn }) => fn === "count"));
-  // A count of rows reads no field, so the first stands for them all.
-  const fields = named.length > 0 || !counts ? named : table.columns.filter(isReading).slice(0, 1);
+  const fields = named.length > 0 || !counts ? named : standIn(table);
   if (fields.length === 0) return [];
 
   const counting = countingQuery(query, bound, fields, catalogue);

@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import pluralize from "pluralize";
+import { describeColumn } from "../../../../../services/query/words/values.js";
 import { formatLabel, formatNumber } from "../../../../../services/text/prose.js";
 import { capitalize, listOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
@@ -10,6 +11,8 @@ export type Counted = Findings & { found?: number; blank?: number };
 
 /** Of each kind. The others are counted. */
 const MOST_NAMED = 5;
+/** Beyond this, gaps of one reading are the sensor's habit, and only their number is news. */
+const MOST_LONE = 2;
 
 function groupsOf<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
@@ -30,12 +33,19 @@ const more = (all: unknown[], noun: string, where = "") => {
 /** Sentences on gaps, ends, coverage and spikes. What `said` already tells of is left out. */
 export function sayFindings(all: Counted[], table: TableInfo, zone: string, said: string[]): string[] {
   const columnOf = (name: string) => table.columns.find((column) => column.name === name);
+  /** Empty for the time, which stands for whole rows. */
+  const nameOf = (field: string) => {
+    const column = columnOf(field);
+    return field === table.series?.time ? "" : column ? describeColumn(column) : field;
+  };
   // Lone blank cells are told of already, and are no silence of the sensor.
   const isTold = ({ field, gaps, missing, blank }: Counted) =>
     missing === blank &&
     missing === gaps.length &&
-    said.some((sentence) => sentence.includes(` no ${columnOf(field)?.label} and `));
-  const findings = all.map((each) => (isTold(each) ? { ...each, gaps: [], missing: 0 } : each));
+    said.some((sentence) => sentence.includes(` no ${nameOf(field)} and `));
+  // Coverage is one figure for a field, so that must hold for all of its series.
+  const told = (field: string) => all.every((each) => each.field !== field || each.missing === 0 || isTold(each));
+  const findings = all.map((each) => (told(each.field) ? { ...each, gaps: [], missing: 0 } : each));
   const timeOf = (instant: number) =>
     formatLabel(DateTime.fromMillis(instant, { zone }).toFormat("yyyy-MM-dd'T'HH:mm:ss"));
   const placeOf = ({ tags }: Findings) =>
@@ -47,7 +57,8 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
       .join(", ");
   const seriesCount = groupsOf(findings, ({ tags }) => tags).length;
   const fieldsOf = (group: Findings[], type?: "disjunction") =>
-    listOf([...new Set(group.map(({ field }) => columnOf(field)?.label ?? field))], type);
+    listOf([...new Set(group.map(({ field }) => nameOf(field)))], type);
+  const readingsOf = (group: Findings[], type?: "disjunction") => `${fieldsOf(group, type)} readings`.trim();
   const placesOf = (group: Findings[]) => {
     const places = [...new Set(group.map(placeOf))];
     if (places.length === 1) return places[0] ? ` for ${places[0]}` : ` in ${table.name}`;
@@ -61,10 +72,14 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
       (group) => [keyOf(group[0]), fieldsOf(group)],
     ).map(([first, ...others]) => ({ item: first[0], group: [first, ...others].flat() }));
 
-  const gaps = merged(
+  const everyGap = merged(
     findings.flatMap((each) => each.gaps.map((gap) => ({ ...each, gap }))),
     ({ gap }) => [gap.from, gap.to],
   ).sort((a, b) => b.item.gap.missing - a.item.gap.missing);
+  const lone = everyGap.filter(({ item }) => item.gap.missing === 1);
+  const scattered = lone.length > MOST_LONE ? lone.flatMap(({ group }) => group) : [];
+  const gaps = scattered.length > 0 ? everyGap.filter((gap) => !lone.includes(gap)) : everyGap;
+  const firstLone = scattered.reduce((first, { gap }) => Math.min(first, gap.from), Infinity);
   const gapSentences = gaps
     .slice(0, MOST_NAMED)
     .sort((a, b) => a.item.gap.from - b.item.gap.from)
@@ -72,7 +87,7 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
       const [from, to] = [timeOf(gap.from), timeOf(gap.to)];
       const [[day, start], [lastDay, end]] = [from.split(" at "), to.split(" at ")];
       const when = day === lastDay ? `on ${day} from ${start} to ${end}` : `from ${from} to ${to}`;
-      return `There is a gap${placesOf(group)}: no ${fieldsOf(group, "disjunction")} readings ${when}.`;
+      return `There is a gap${placesOf(group)}: no ${readingsOf(group, "disjunction")} ${when}.`;
     });
 
   const edges = (["starts", "ends"] as const).flatMap((edge) =>
@@ -85,7 +100,7 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
         const times = group.map((each) => each[edge] ?? 0).sort((a, b) => a - b);
         const time = timeOf(times.at(edge === "starts" ? 0 : -1) ?? 0);
         if (said.some((sentence) => sentence.includes(`the data ${edge} on ${time.split(" at ")[0]}`))) return [];
-        const readings = `the ${fieldsOf(group)} readings${placesOf(group)} ${edge === "starts" ? "start" : "end"}`;
+        const readings = `the ${readingsOf(group)}${placesOf(group)} ${edge === "starts" ? "start" : "end"}`;
         return `The period runs beyond the data: ${readings} on ${time}.`;
       }),
   );
@@ -98,7 +113,8 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
   const coverage = groupsOf(totals, ({ found, expected }) => [found, expected]).map((same) => {
     const [{ found, expected }, group] = [same[0], same.flatMap((total) => total.group)];
     const percent = formatNumber(Math.floor((1000 * found) / expected) / 10);
-    return `Coverage of ${fieldsOf(group)} is ${percent}%: ${formatNumber(found)} of ${formatNumber(expected)} expected readings.`;
+    const subject = fieldsOf(group) ? `Coverage of ${fieldsOf(group)}` : "Coverage";
+    return `${subject} is ${percent}%: ${formatNumber(found)} of ${formatNumber(expected)} expected readings.`;
   });
 
   const spikes = findings
@@ -112,6 +128,9 @@ export function sayFindings(all: Counted[], table: TableInfo, zone: string, said
   return [
     gapSentences,
     more(gaps, "gap", ", none longer"),
+    scattered.length > 0
+      ? `There are ${formatNumber(scattered.length)} gaps of a single reading${placesOf(scattered)}, the first on ${timeOf(firstLone)}.`
+      : [],
     edges,
     coverage,
     spikeSentences,
