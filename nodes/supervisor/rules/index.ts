@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Run } from "../../../services/runtime.js";
 import type { Assumption } from "../../../state/evidence.js";
 import type { State } from "../../../state/graph-state.js";
@@ -6,9 +7,11 @@ import type { Plan } from "../../../state/plan.js";
 import type { Job, Subject, ThreadMemory } from "../../../state/turn.js";
 import { referencedSteps } from "../../steps/references.js";
 import { nextStepId } from "../check-plan.js";
+import { baseOfLast } from "./percent-base.js";
 import { readPart } from "./read-part.js";
 import type { PartDoubt } from "./read-workflow.js";
 import { completedQuestion } from "./replies.js";
+import { askWhichQuestion } from "./tables/unanswered.js";
 
 export interface RulesPlan {
   question: string;
@@ -28,10 +31,15 @@ const BETWEEN_PARTS =
 
 /** Plans without a model, or says which word stands in the way. */
 export async function planByRules({ turn, memory }: State, run: Run): Promise<RulesPlan | RulesDoubt> {
-  const completed = completedQuestion(turn.question, memory.asked);
-  const asReply = completed === undefined ? undefined : await planRequest(completed, memory, run);
+  const completed = completedQuestion(turn.question, memory);
+  const asReply =
+    completed === undefined ? undefined : await planRequest(completed, { ...memory, asked: undefined }, run);
   if (asReply && "plan" in asReply) return asReply;
   const asItIs = await planRequest(turn.question, memory, run);
+  if ("plan" in asItIs && asItIs.recalled && memory.asked) {
+    const doubt = askWhichQuestion(turn.question, memory.asked.question, true);
+    return { question: turn.question, doubt, familiar: true };
+  }
   return "doubt" in asItIs && asReply && !asItIs.subject ? asReply : asItIs;
 }
 
@@ -67,8 +75,14 @@ async function planParts(
     const previous = earlier === null ? undefined : `\${step[${earlier}].value}`;
     const chained = plan.steps.length > 0 && /\bthen\s+$/i.test(question.slice(0, offset));
     const context = { firstId: nextStepId(plan.steps), previous, chained };
-    const reading = await readPart(text, planned.subject, context, run);
+    const thread = plan.steps.length === 0 ? { unanswered: memory.asked?.question, base: baseOfLast(memory) } : {};
+    const reading = await readPart(text, planned.subject, context, run, thread);
     if ("doubt" in reading) return { ...inWhole(reading, question, offset, text.length), question };
+    offset += text.length;
+    // "What is still open? List the open orders" asks one thing twice.
+    const [[step, more], last] = [reading.steps, plan.steps.at(-1)];
+    if (!more && step?.tool === "query" && last?.tool === "query" && isDeepStrictEqual(step.params, last.params))
+      continue;
     takers?.add(reading.subject.workflow?.name);
     plan.steps.push(...reading.steps);
     plan.parts.push(...reading.parts);
@@ -77,7 +91,6 @@ async function planParts(
     planned.notes.push(...reading.notes);
     planned.assumptions.push(...reading.assumptions);
     planned.subject = reading.subject;
-    offset += text.length;
   }
   if (memory.result && referencedSteps(plan.steps).includes(RECALLED_ID)) {
     planned.recalled = { ...memory.result, step: { ...memory.result.step, id: RECALLED_ID, depends_on: [] } };

@@ -4,9 +4,19 @@ import type { Filter, Query } from "../../../state/query.js";
 import type { ReadingContext } from "../../../state/reading.js";
 import type { Subject } from "../../../state/turn.js";
 import { leftOut } from "../left-out.js";
+import { againstBase } from "./percent-base.js";
 import { type PartContext, type PartDoubt, type PartReading, plainly, readAsWorkflow } from "./read-workflow.js";
 import { readTableQuestion } from "./tables/read-question.js";
+import { doubtAfter } from "./tables/unanswered.js";
 import { readWhyQuestion } from "./why/index.js";
+
+/** What the thread knows beyond its last query. */
+interface Thread {
+  /** The last question, if it was asked back and this is no reply. */
+  unanswered?: string;
+  /** The conditions of the rows that the last question narrowed. */
+  base?: Filter[];
+}
 
 /** Reads one request. The bundled sample answers it only if nothing of the user's own takes it. */
 export async function readPart(
@@ -14,8 +24,9 @@ export async function readPart(
   subject: Subject,
   { chained, ...context }: PartContext & Pick<ReadingContext, "chained">,
   run: Run,
+  thread: Thread,
 ): Promise<PartReading | PartDoubt> {
-  const reading = await readAsAny(text, subject, { chained, ...context }, run);
+  const reading = await readAsAny(text, subject, { chained, ...context }, run, thread);
   if ("doubt" in reading || !(await readsSample(reading, run))) return reading;
   const own = await readAsWorkflow(text, subject, context, run, "beforeSample");
   return own && "steps" in own ? own : reading;
@@ -34,6 +45,7 @@ async function readAsAny(
   subject: Subject,
   { chained, ...context }: PartContext & Pick<ReadingContext, "chained">,
   run: Run,
+  { unanswered, base }: Thread,
 ): Promise<PartReading | PartDoubt> {
   const clock = { data: run.data, now: run.now(), timeZone: run.settings.timeZone };
   const taken = await readAsWorkflow(text, subject, context, run);
@@ -45,6 +57,8 @@ async function readAsAny(
   if (unreadable) throw new AssayError(unreadable.code, unreadable.message);
   const known = { ...clock, catalogue, previous: subject.query, chained };
   const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
+  const doubt = unanswered && reading.kind !== "overview" && (await doubtAfter(unanswered, text, known));
+  if (doubt) return { doubt, familiar: true };
   if (reading.kind === "doubt") {
     const unaided = run.settings.planner === "rules" || !run.models.has("planner");
     const last = unaided ? await readAsWorkflow(text, subject, context, run, "lastResort") : undefined;
@@ -70,11 +84,12 @@ async function readAsAny(
     const subject = { query: reading.query };
     return { ...plainly(text, steps, [id + 1]), notes: [...reading.notes, ...notes], subject };
   }
+  const query = againstBase(reading.query, text, known, base);
   // A yardstick such as "the average" is also run on its own, so that the answer can say what it was.
-  const queries = [...yardsticks(reading.query.filters), reading.query];
-  const steps = queries.map((query, index) => ({ id: id + index, tool: "query", params: { ...query } }));
+  const queries = [...yardsticks(query.filters), query];
+  const steps = queries.map((each, index) => ({ id: id + index, tool: "query", params: { ...each } }));
   const shown = steps.map((step) => step.id).reverse();
-  return { ...plainly(text, steps, shown), notes: [...reading.notes, ...notes], subject: { query: reading.query } };
+  return { ...plainly(text, steps, shown), notes: [...reading.notes, ...notes], subject: { query } };
 }
 
 function yardsticks(filters: Filter[] = []): Query[] {

@@ -7,6 +7,7 @@ import { fieldOf, isDate, placesOf } from "../schema.js";
 import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
 import { RECENT_DAYS } from "../words/periods.js";
 import type { Draft } from "./draft.js";
+import { dateRanking, dropPassedState, eventAt, type LastingState, lastingState, redateCarried } from "./events.js";
 
 /** A period over a table that keeps only a year, and perhaps a month, in columns of their own. */
 function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter {
@@ -87,6 +88,28 @@ function condition(draft: Draft, { time, start, end }: Token<"when">, place: Pla
   };
 }
 
+/** What was "active in May" began by the end of May, and had not ended before it. Its state today does not matter. */
+function overlap(draft: Draft, when: Token<"when">, { state, first, last }: LastingState): Token<"filter"> {
+  const token = condition(draft, when, first);
+  if (!("period" in token.filter)) throw new Unclear(when);
+  const { from, to } = token.filter.period;
+  const ends = fieldOf(last);
+  const begun: Filter = to ? { column: fieldOf(first), period: { to } } : { column: fieldOf(first), op: "present" };
+  const running: Filter[] = from
+    ? [
+        {
+          any: [
+            { column: ends, period: { from } },
+            { column: ends, op: "missing" },
+          ],
+        },
+      ]
+    : [];
+  draft.note(`Each ${first.table.label} counts from its ${first.column.label} to its ${last.column.label}.`);
+  draft.drop(state);
+  return { ...token, filter: { all: [begun, ...running] }, picks: undefined, ends: undefined };
+}
+
 /** "Cancelled in May" may be read off a status, but then no column says when that happened. */
 function checkEvent(draft: Draft, when: Token<"when">, { column }: Place): void {
   const state = draft.earlier(when).findLast((token) => !tagged(token, "in"));
@@ -112,9 +135,15 @@ function eventsFor(draft: Draft, root: TableInfo, when: Token<"when">): TableInf
   throw new Unclear(when, `Is {} about ${rivals.map(({ name }) => name.replaceAll("_", " ")).join(" or ")}?`);
 }
 
+function noteDate(draft: Draft, { table, column }: Place, root: TableInfo): void {
+  draft.note(`Dates go by the ${table === root ? "" : `${table.label}'s `}${column.label}.`);
+}
+
 /** Chooses the date for each condition on time and each time bucket, and says so where there was a choice. */
 export function chooseDates(draft: Draft, root: TableInfo): void {
   const { schema, previous } = draft.scope;
+  redateCarried(draft, root);
+  dateRanking(draft, root);
   const apart = draft.take("dated")[0]?.date;
   const buckets = [draft.subject, ...draft.all("group").map(({ by }) => by)];
   const stated =
@@ -133,11 +162,25 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       (table === root || stated?.table === table ? (stated ?? carried ?? implied) : undefined) ?? schema.dateOf(table);
     if (!place) throw new Unclear(span, "The data has no date column, so I cannot use {}.");
     const choice = place.table.columns.filter(isDate).length > 1 || place.table !== root;
-    if (choice && place !== stated)
-      draft.note(`Dates go by the ${place.table === root ? "" : `${place.table.label}'s `}${place.column.label}.`);
+    if (choice && place !== stated) noteDate(draft, place, root);
     return place;
   };
+  // Found beforehand, since the first period to take an event may use up its state.
+  const times = apart ? [] : [...draft.all("when"), ...buckets, draft.word("trend")].flatMap((each) => each ?? []);
+  const events = new Map(times.map((time) => [time.start, eventAt(draft, time, root)]));
+  const eventDate = ({ start }: Span): Place | undefined => {
+    const event = events.get(start);
+    if (!event) return undefined;
+    noteDate(draft, event.date, root);
+    dropPassedState(draft, event);
+    return event.date;
+  };
   for (const when of draft.all("when")) {
+    const lasting = lastingState(draft, when);
+    if (lasting) {
+      draft.replace(when, overlap(draft, when, lasting));
+      continue;
+    }
     const mentions = draft.all("table").filter(({ table }) => !schema.toOne(root, table));
     const earlier = mentions.filter(({ start }) => start < when.start);
     // In "rented a van in May", the van has no date, and the renting does.
@@ -152,13 +195,14 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       root.dateColumn &&
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;
-    if (detail) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
-    const date = when.names ?? dateFor(mention && !detail ? mention.table : eventsFor(draft, root, when), when);
-    if (!when.names) checkEvent(draft, when, date);
+    const named = when.names ?? eventDate(when);
+    if (detail && !named) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
+    const date = named ?? dateFor(mention && !detail ? mention.table : eventsFor(draft, root, when), when);
+    if (!named) checkEvent(draft, when, date);
     draft.replace(when, condition(draft, when, date));
   }
   const dated = (time: Token<"time">): Token<"time"> => {
-    const names = time.names ?? dateFor(root, time);
+    const names = time.names ?? eventDate(time) ?? dateFor(root, time);
     // Over more than a few days, "by hour" means the hours of the day.
     const recurs =
       time.part === "hour" &&
@@ -184,7 +228,7 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
     (by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)),
   );
   const span = { start: trend.start, end: trend.end };
-  const names = dateFor(root, trend);
+  const names = eventDate(trend) ?? dateFor(root, trend);
   draft.takeWords("trend");
   if (!bucketed)
     draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });

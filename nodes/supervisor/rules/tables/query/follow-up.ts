@@ -1,11 +1,13 @@
 import { DateTime } from "luxon";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { type Filter, type Measure, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
-import { placeIn, type Schema } from "../schema.js";
+import { isFlag, placeIn, type Schema } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
+import { relate } from "./related.js";
 import { isBareAmount } from "./subject.js";
+import { swapBound, swapNoun } from "./swaps.js";
 
 /** "Who checked it?" and "when was it sent?" name nothing that the pronoun could stand for. */
 export const asksAboutIt = (tokens: Token[]): boolean =>
@@ -23,7 +25,8 @@ export function pointsBack(tokens: Token[], text: string): boolean {
     (token, index) => tagged(token, "those") && tagged(tokens[index - 1], "of", "for", "in", "from"),
   );
   // In "how many vans do they have", nothing before "they" can be what it stands for.
-  const they = /^(?:how many|how much|which|what)(?: [\w-]+){1,3} (?:do|did|have|had|are|were) (?:they|those|these)\b/i;
+  const they =
+    /^(?:how many|how much|which|what)(?: [\w-]+){1,3} (?:do|does|did|have|had|are|were) (?:they|those|these|it have)\b/i;
   // With one noun before it, as in "which vans carried them", a pronoun cannot stand for that noun.
   const pronoun = tokens.findIndex((token) => tagged(token, "those") && /^the[my]/i.test(text.slice(token.start)));
   const lead = tokens.slice(0, Math.max(pronoun, 0));
@@ -34,8 +37,13 @@ export function pointsBack(tokens: Token[], text: string): boolean {
     tagged(first, "which") &&
     is(tokens[1], "table", "column") &&
     (tokens.length === 2 || (tokens.length === 4 && /\b(involved|affected)\W*$/i.test(text)));
+  // "Which depot had the most?" does not say of what.
+  const last = tokens.at(-1);
+  const unranked = tagged(first, "which", "who") && is(last, "extreme") && last.amount && tagged(tokens.at(-2), "have");
   return (
     foreign ||
+    unranked ||
+    (tagged(first, "for", "in") && tagged(tokens[1], "all") && tokens.length === 3) ||
     (hasWord(tokens, "gaps") && ofKind(tokens, "value", "period", "column").length === 0) ||
     asksAboutIt(tokens) ||
     (bare && !/^what/i.test(text) && !/\b(do|there)\b/i.test(text)) ||
@@ -56,6 +64,12 @@ export function isFragment(tokens: Token[]): boolean {
     !hasWord(tokens.slice(0, index), "by", "per", "each") &&
     !(is(token, "column") && is(tokens[index + 1], "value", "compare", "number")) &&
     !(is(token, "unit") && index > 0);
+  // "How many were late?" leaves out what it counts.
+  const [figure, verb] = tokens.slice(tagged(tokens[0], "which") ? 1 : 0);
+  const elided =
+    tagged(figure, "count", "share") &&
+    (tagged(verb, "is", "have") || (is(verb, "column") && isFlag(verb.column) && verb === tokens.at(-1)));
+  if (elided && ofKind(tokens, "table").length === 0 && !hasWord(tokens, "rows")) return true;
   return (
     !tokens.some(head) &&
     !hasWord(tokens, "rows") &&
@@ -118,9 +132,11 @@ function stepPeriod(draft: Draft, previous: Query, table: TableInfo): void {
 
 /** Adds to a follow-up whatever it leaves unsaid. Gives the clauses of the last query that still hold. */
 export function inherit(draft: Draft): Partial<Query> {
-  const { previous, schema } = draft.scope;
-  const table = previous && schema.table(previous.table);
-  if (!previous || !table) return {};
+  const { previous: last, schema } = draft.scope;
+  const table = last && schema.table(last.table);
+  if (!last || !table) return {};
+  const previous = swapNoun(draft, last, table);
+  swapBound(draft, previous, [...(previous.filters ?? []), ...partIn(previous)], table);
   const pronoun = draft.word("those", "their");
   const [first] = draft.tokens;
   const narrows =
@@ -138,7 +154,12 @@ export function inherit(draft: Draft): Partial<Query> {
     (is(opening, "column") && !isBareAmount(opening) && opening.column.role !== "time" && !draft.has("sort"));
   const asks = draft.all("group").some(({ asked }) => asked) || draft.has("who", "when");
   const ownFigure = draft.tokens.some((token) => is(token, "measure") || isBareAmount(token) || tagged(token, "count"));
-  const shows = draft.has("show") && pronoun && draft.tokens.every((token) => is(token, "word")) && !previous.groupBy;
+  const shows =
+    draft.has("show", "which") &&
+    !draft.has("count", "share") &&
+    pronoun &&
+    draft.tokens.every((token) => is(token, "word")) &&
+    !previous.groupBy;
   const picked = previous.limit !== undefined || previous.having !== undefined;
   const reranks = draft.all("extreme", "limit").length > 0 || draft.has("sort", "ascending", "descending");
   if (pronoun && picked && !reranks && (lists || asks || ownFigure || draft.all("group", "fn").length > 0)) {
@@ -149,10 +170,11 @@ export function inherit(draft: Draft): Partial<Query> {
     return {};
   }
   draft.tokens.push(...carriedFilters(previous, table));
-  if (lists || shows) {
-    if (pronoun && !ownFigure) draft.tokens.push(...carriedFilters({ ...previous, filters: partIn(previous) }, table));
-    return {};
-  }
+  // After a percentage, "those" and a bare "how many?" are about the part that it counted.
+  const recounts = draft.has("count") && draft.tokens.every((token) => is(token, "word") || token.end === 0);
+  if ((pronoun && (lists || shows || ownFigure)) || (recounts && !draft.has("overall", "all")))
+    draft.tokens.push(...carriedFilters({ ...previous, filters: partIn(previous) }, table));
+  if (lists || shows) return {};
   if (!ownFigure) {
     const measures = previous.measures ?? previous.orderBy?.flatMap(({ measure }) => measure ?? []) ?? [];
     draft.tokens.push(...carriedMeasures(measures, table));
@@ -176,6 +198,14 @@ export function inherit(draft: Draft): Partial<Query> {
     if (by) draft.tokens.unshift({ kind: "group", by, inherited: true, ...END });
   }
   const { having, orderBy, limit, limitPer, overGroups, select } = previous;
+  const [figure, another] = draft.all("measure");
+  // "And by weight?" ranks the same groups by another figure.
+  if (ownFigure && figure && !another && keepsGroups && limit && !having && !reranks && draft.has("by"))
+    return {
+      orderBy: orderBy?.map((order) => (order.measure ? { ...order, measure: figure.measure } : order)),
+      limit,
+      limitPer,
+    };
   if (ownFigure || draft.all("fn").length > 0 || asks || overall) return {};
   return keepsGroups
     ? { having, orderBy, limit, limitPer, overGroups, select }
@@ -206,13 +236,43 @@ function topicOf(filter: Filter, table: TableInfo, schema: Schema): string | und
   return `${place?.table.name}.${name} ${filter.part ? "part" : ""}${side}`;
 }
 
+/** True for two limits on one column that no number meets, as "over 30" and "under 5". */
+function contradicts(one: Filter, other: Filter): boolean {
+  if (!("op" in one && "op" in other) || one.column !== other.column || one.unit !== other.unit) return false;
+  const [low, high] = [">", "<"].map((side) => [one, other].find(({ op }) => op.startsWith(side))?.value);
+  return typeof low === "number" && typeof high === "number" && low >= high;
+}
+
+/** After "what percentage are red", "and blue?" names another part, and not the whole. */
+function replacePart(draft: Draft): void {
+  const { schema } = draft.scope;
+  for (const figure of draft.all("measure")) {
+    const { measure, table, inherited } = figure;
+    if (!inherited || measure.fn !== "percent" || !("where" in measure.left) || !measure.left.where) continue;
+    const where = measure.left.where.flatMap((old) => {
+      const topic = topicOf(old, table, schema);
+      const stated = draft
+        .all("filter")
+        .filter((each) => !each.inherited && !each.negated && schema.toOne(table, each.table))
+        .filter(
+          (each) => (topic && topicOf(each.filter, each.table, schema) === topic) || contradicts(old, each.filter),
+        );
+      draft.drop(...stated);
+      return stated.length > 0 ? relate(table, stated, schema) : [old];
+    });
+    draft.replace(figure, { ...figure, measure: { ...measure, left: { ...measure.left, where } } });
+  }
+}
+
 /** Drops each earlier condition that the follow-up states anew. An exclusion only narrows. */
 export function dropReplaced(draft: Draft): void {
+  replacePart(draft);
   const topic = ({ filter, table }: Token<"filter">) => topicOf(filter, table, draft.scope.schema);
   const stated = draft.all("filter").filter(({ inherited, negated }) => !inherited && !negated);
-  const replaced = draft
-    .all("filter")
-    .filter((old) => old.inherited && stated.some((each) => topic(each) !== undefined && topic(each) === topic(old)));
+  const replaces = (each: Token<"filter">, old: Token<"filter">) =>
+    (topic(each) !== undefined && topic(each) === topic(old)) ||
+    (!draft.has("those", "only") && contradicts(each.filter, old.filter));
+  const replaced = draft.all("filter").filter((old) => old.inherited && stated.some((each) => replaces(each, old)));
   const [old] = replaced;
   const current = old && stated.find((each) => topic(each) === topic(old));
   // After "excluding A", a bare "and B" goes on with the list.

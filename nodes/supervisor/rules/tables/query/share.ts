@@ -1,5 +1,6 @@
 import type { Measure } from "../../../../../state/query.js";
-import { is, type Token, tagged, Unclear } from "../tokens.js";
+import { fieldOf } from "../schema.js";
+import { is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
 import { singular } from "../words/singular.js";
 import { isPast } from "../words/verbs.js";
 import { within } from "./contrast.js";
@@ -60,6 +61,20 @@ function partOf(draft: Draft, figure: Token<"measure">): Token<"filter" | "table
   throw new Unclear(figure, 'I cannot tell which part {} asks about. Try "what percentage of ... are ...".');
 }
 
+/** An empty cell is no reading, so "of the pH readings" leaves it out. A row with one is still a row, and that is said. */
+function wholeOf(draft: Draft, { measure, table }: Token<"measure">, part: Token<"filter" | "table">[]): Measure {
+  for (const token of ofKind(part, "filter")) {
+    const { filter } = token;
+    const place =
+      "op" in filter && /^([<>]|between)/.test(filter.op) ? draft.scope.schema.place(filter.column, table) : undefined;
+    if (!place?.column.missing || place.table !== table || measure.fn !== "count" || measure.column) continue;
+    if (/\b(readings|values|measurements|results|observations|samples)\b/i.test(draft.typed(token)))
+      return { ...measure, column: fieldOf(place) };
+    draft.note(`The whole includes rows where "${place.column.header}" is empty.`);
+  }
+  return measure;
+}
+
 /** "What percentage of orders are late", "share of revenue by region" */
 export function readShare(draft: Draft): void {
   const [only] = draft.all("measure");
@@ -70,13 +85,14 @@ export function readShare(draft: Draft): void {
   const figure = draft.all("measure").find(({ share }) => share) ?? (word && only);
   if (!figure) return;
   draft.drop(word);
+  const stated = draft.all("filter").filter(({ inherited }) => !inherited);
+  if (figure.inherited && figure.measure.fn === "percent" && stated.length === 0) return;
   if (!["count", "sum", "distinct"].includes(figure.measure.fn))
     throw new Unclear(figure, "{} is not a total, so it has no shares.");
-  const anchor = word && word.start < figure.start ? (draft.tokens[0] ?? figure) : figure;
-  const part =
-    anchor === figure
-      ? partOf(draft, figure)
-      : draft.all("filter").filter(({ inherited, timed }) => !inherited && !timed);
+  // In "what percentage were late?", the figure comes from the last question and all that is said is the part.
+  const predicate = figure.inherited && (draft.has("is", "have") || stated.some((each) => isPast(draft.typed(each))));
+  const leads = word && (predicate || word.start < figure.start) && draft.tokens[0] !== figure;
+  const part = leads ? stated.filter(({ timed }) => !timed) : partOf(draft, figure);
   // "As a percentage of the total" sets the last answer against all rows.
   const carried = draft.all("filter").every(({ inherited }) => inherited) && draft.all("group").length === 0;
   const own =
@@ -93,8 +109,8 @@ export function readShare(draft: Draft): void {
   if (own.length === 0 && draft.all("group").length === 0 && !draft.subject)
     throw new Unclear(figure, "I cannot tell which part {} asks about.");
   const left = within(figure.measure, relate(figure.table, own, draft.scope.schema));
-  const measure: Measure =
-    own.length > 0 ? { fn: "percent", left, right: figure.measure } : { fn: "share", of: figure.measure };
+  const right = wholeOf(draft, figure, own);
+  const measure: Measure = own.length > 0 ? { fn: "percent", left, right } : { fn: "share", of: figure.measure };
   draft.drop(...own);
   draft.replace(figure, { ...figure, measure, share: false, counted: undefined });
 }
