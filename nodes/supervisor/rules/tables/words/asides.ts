@@ -1,5 +1,5 @@
 import { is, type Span, tagged } from "../tokens.js";
-import type { Edge } from "./scan.js";
+import { type Edge, Neighbours } from "./edges.js";
 
 const PREAMBLE =
   /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/i;
@@ -22,7 +22,20 @@ export function asidesIn(text: string, edges: Edge[]): Span[] {
           (is(token, "value") && !token.shy) ||
           tagged(token, "not", "no", "except", "only")),
     );
+  const around = new Neighbours(edges);
+  // "The single largest order" is the largest order. Before an amount, the word would set one row against a total.
+  const stresses = [...text.matchAll(/\bsingle(?= )/gi)]
+    .map(({ 0: word, index }) => ({ start: index, end: index + word.length }))
+    .filter(({ end }) =>
+      edges.some(
+        (edge) =>
+          is(edge.tokens[0], "extreme") &&
+          edge.tokens[0].start === end + 1 &&
+          around.after(edge).some((noun) => is(noun, "table") && !noun.plural),
+      ),
+    );
   return [PREAMBLE.exec(text) ?? [], PURPOSE.exec(text) ?? [], ...text.matchAll(TITLE), ...text.matchAll(SCOPE)]
     .flatMap((match) => ("index" in match ? [{ start: match.index, end: match.index + match[0].length }] : []))
+    .concat(stresses)
     .filter((span) => !meaningful(span));
 }

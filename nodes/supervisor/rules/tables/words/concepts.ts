@@ -1,8 +1,9 @@
 import { wordsOf } from "../../../../../services/text/words.js";
+import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
-import { wordsForReadings } from "./sensors.js";
+import { namesSide, ownUnits, wordsForReadings } from "./sensors.js";
 
 /** Everyday words for a quantity, and how to tell its column. */
 interface Concept {
@@ -13,7 +14,7 @@ interface Concept {
   degrees?: [string, string, string, string];
   /**
    * Tried in order until a table has such a column: words of its name, `@dimension` of its unit, `date:` and words
-   * of a date's name, `main date`, `line total`, `sum due`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
+   * of a date's name, `main date`, `line total`, `sum due`, `air temperature`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
    */
   columns: string[];
   /** A column with which a smaller value no longer means more: the shortest journey need not be the fastest. */
@@ -37,6 +38,9 @@ const CONCEPTS: Concept[] = [
     degrees: ["farther,further,longer", "shorter", "farthest,furthest,longest", "shortest"],
     columns: ["distance"],
   },
+  { nouns: "how thick", degrees: ["thicker", "thinner", "thickest", "thinnest"], columns: ["thickness"] },
+  { nouns: "how deep", degrees: ["deeper", "shallower", "deepest", "shallowest"], columns: ["depth"] },
+  { nouns: "how wide", degrees: ["wider", "narrower", "", ""], columns: ["width"] },
   { nouns: "how tall", degrees: ["taller", "", "tallest", ""], columns: ["height"] },
   {
     nouns: "speed,how fast",
@@ -45,10 +49,11 @@ const CONCEPTS: Concept[] = [
     notInverseWith: "distance",
   },
   {
-    nouns: "temperature,temp,air temperature,how warm,how hot,how cold,how cool",
+    nouns: "temperature,temp,how warm,how hot,how cold,how cool",
     degrees: ["warmer,hotter", "colder,cooler", "warmest,hottest", "coldest,coolest"],
     columns: ["temperature temp", "@temperature"],
   },
+  { nouns: "air temperature,air temp", columns: ["air temperature"] },
   {
     nouns: "humidity,relative humidity,rh,how humid,how dry,how damp",
     degrees: ["more humid,damper", "less humid", "most humid,dampest", "least humid"],
@@ -124,6 +129,13 @@ const CONCEPTS: Concept[] = [
   { nouns: "born", columns: ["date:birth dob"] },
 ];
 
+/** Words in the name of a temperature that leave it the air's. Any other may say that it is of water, soil or an engine. */
+const OF_AIR = /^(temp|temperature|air|ambient|room|(min|max)(imum)?|mean|average|high|low|daily|value|degrees?|.)$/;
+
+/** True for an everyday word for a sum of money, whether or not the data has one. */
+export const namesTotal = (word: string): boolean =>
+  CONCEPTS.some(({ total, nouns }) => total && nouns?.split(",").includes(word.toLowerCase()));
+
 type Column = Extract<Meaning, { kind: "column" }>;
 
 function named(place: Place, words: string): boolean {
@@ -144,6 +156,12 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
       /^(total (price|amount|value|paid)|(line|grand|price) total)$/.test(column.label),
     );
   if (test === "sum due") return columnsFor(table, "=total =amount").filter(({ column }) => Number(column.min) >= 0);
+  if (test === "air temperature")
+    return amounts.filter(
+      (place) =>
+        (named(place, "temperature temp") || unitOf(place.column)?.dimension === "temperature") &&
+        wordsOf(place.column.label).every((word) => OF_AIR.test(word) || namesSide(word) || readUnit(word)),
+    );
   if (test.startsWith("date:"))
     return places.filter(
       (place) => (isDate(place.column) || place.column.calendar === "year") && named(place, test.slice(5)),
@@ -231,9 +249,15 @@ const HOLDERS = /\b(account|card|wallet|fund|bank|currency|holder|owner)\b/;
 
 /** "Degrees" where all temperatures share a scale, and "current balance" where the rows are those of one account. */
 function wordsForAmounts(table: TableInfo): [string, Meaning[]][] {
-  const words: [string, Meaning[]][] = [];
+  const words = placesOf(table).flatMap(ownUnits);
   const [unit, ...others] = columnsFor(table, "@temperature").flatMap(({ column }) => unitOf(column) ?? []);
   if (unit && others.every(({ symbol }) => symbol === unit.symbol)) words.push(["degrees", [{ kind: "unit", unit }]]);
+  for (const place of placesOf(table).filter(({ column }) => isAmount(column) && column.synonyms.includes("full"))) {
+    const column: Meaning = { kind: "column", ...place, implied: true };
+    for (const phrase of ["fullest", "closest to full"])
+      words.push([phrase, [{ kind: "extreme", direction: "desc" }, column]]);
+    words.push(["emptiest", [{ kind: "extreme", direction: "asc" }, column]]);
+  }
   const [[date], [balance]] = [columnsFor(table, "main date"), columnsFor(table, "=balance")];
   const several =
     table.links.length > 0 || table.columns.some(({ label }) => HOLDERS.test(label) || namesPeople(label));

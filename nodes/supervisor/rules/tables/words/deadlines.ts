@@ -1,7 +1,7 @@
 import { isDate, placesOf } from "../schema.js";
 import { is, type Token } from "../tokens.js";
+import type { Edge } from "./edges.js";
 import type { Piece } from "./pieces.js";
-import type { Edge } from "./scan.js";
 import { isPast } from "./verbs.js";
 
 const DEADLINE = /\b(due|deadline|promised|required)\b/;

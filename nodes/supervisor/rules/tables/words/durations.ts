@@ -1,9 +1,9 @@
 import { readUnit } from "../../../../../services/units/spellings.js";
 import { fieldOf, isDate } from "../schema.js";
 import type { Direction, Meaning, Place, Token } from "../tokens.js";
+import type { Edge } from "./edges.js";
 import type { Lexicon } from "./lexicon.js";
 import type { Piece } from "./pieces.js";
-import type { Edge } from "./scan.js";
 
 const LENGTH = /^(time|long|(second|minute|hour|day|week)s)$/;
 const DEGREES = new Map<string, Direction>([

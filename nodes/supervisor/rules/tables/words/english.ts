@@ -29,7 +29,7 @@ const TAGS = {
     "carries,carried,place,placed,use,uses,consume,consumed,work,works,worked,live,lives,living,located,based,belong,belongs," +
     "belonging,produce,produces,produced,generated,handle,handles,handled,hold,holds,held,listed,stored,reach,reached,hit,gets,gotten," +
     "dated,reported,perform,performed,issued,raised,wrote,employ,employs,run,ran,coming,come in,came in,take place,took place," +
-    "cover,covers,covered,stay,stays,stayed,given,specialise,specialises,specialize,specializes,affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
+    "put in,puts in,turns up,crop up,crops up,cropped up,cover,covers,covered,stay,stays,stayed,given,specialise,specialises,specialize,specializes,affected by,suffer from,suffered from,get,gave,offer,offers,supply,supplies,serve,serves,submitted,filed,entered,created,accounts for,account for,accounted for,make up,makes up,made up",
   /** Alone, these may be a state that only some rows are in, so they need more words after them. */
   act:
     "ship,ships,shipped,deliver,delivers,delivered,dropped off,drop off,picked up,pick up,used,working,treat,treated,written," +
@@ -115,7 +115,7 @@ const TAGS = {
     "getting better,getting worse,trending up,trending down,on the rise,going up or down,getting better or worse",
   trend: "trend,trends,over time,trending,time series",
   again: "what about,how about,same,same thing,same again,instead,now,make it,narrow,filter,limit,restrict",
-  those: "those,these,them,they,it,this",
+  those: "those,these,them,they,he,she,him,it,this",
   their: "their,its,his,her",
   future: "will,won t,shall,forecast,predict,expect,expected,projected",
 };
@@ -140,6 +140,13 @@ export const GLUE: Tag[] = [
 
 /** Words that give way to the data's own. */
 export const WEAK: Tag[] = ["verb", "act", "sold", "rows", "rate", "range", "single", "second", "third"];
+
+/** Words in the names of the columns that hold each end of a movement. */
+export const ENDS = {
+  from: ["origin", "source", "from", "departure", "sender", "start", "pickup"],
+  to: ["destination", "to", "arrival", "recipient", "end"],
+};
+export const COMES_FROM = /\b(c[ao]mes?|coming|originat\w+) (in )?from $/i;
 
 const FUNCTIONS: [AggregateFunction, string][] = [
   ["sum", "total,totals,sum,summed,sum up,add up,added up,totalled,totaled,totalling,totaling,in total,grand total"],
@@ -215,7 +222,7 @@ for (const [fn, phrases] of FUNCTIONS) define(phrases, { kind: "fn", fn });
 for (const [op, phrases] of COMPARATORS) define(phrases, { kind: "compare", op });
 define("highest,strongest,widest,largest,biggest,greatest,peak,peaks,peaked", { kind: "extreme", direction: "desc" });
 define("lowest,weakest,narrowest,smallest", { kind: "extreme", direction: "asc" });
-define("top", { kind: "extreme", direction: "desc", weak: true });
+define("top,lead in,leads in", { kind: "extreme", direction: "desc", weak: true });
 define("bottom", { kind: "extreme", direction: "asc", weak: true });
 define("best", { kind: "extreme", direction: "desc", judged: true });
 define("worst", { kind: "extreme", direction: "asc", judged: true });

@@ -12,6 +12,9 @@ export class Lexicon extends PhraseIndex {
   find(words: string[]): Entry[] {
     if (words.length > this.mostWords) return [];
     const found = new Map([...(this.entries.get(anyOrder(words)) ?? []), ...(this.entries.get(keyOf(words)) ?? [])]);
+    // The singular of "brownies" is not told by its ending.
+    const last = words.at(-1) ?? "";
+    if (found.size === 0 && /..ies$/.test(last)) return this.find(words.with(-1, last.slice(0, -1)));
     return [...found.values()];
   }
 
@@ -48,7 +51,13 @@ export class Lexicon extends PhraseIndex {
       // "Ordered" and "paid" have a part in the grammar already.
       return ENGLISH.has(phrase) ? [] : [[id, { ...entry, meanings: [{ ...meaning, verbal: true }] }]];
     });
-    return [...new Map([...named, ...(state ?? []), ...(this.entries.get(stemKey(words)) ?? [])]).values()];
+    // The stemmer leaves "failure" apart from "fail".
+    const stemmed =
+      this.entries.get(stemKey(words)) ??
+      [...(this.entries.get(stemKey([phrase.replace(/(?<=\w{4})ures?$/, "")])) ?? [])].filter(
+        ([, { meanings }]) => meanings[0]?.kind === "value",
+      );
+    return [...new Map([...named, ...(state ?? []), ...stemmed]).values()];
   }
 
   /** "To repair" and "time to repair" name a column that says how long that took. */

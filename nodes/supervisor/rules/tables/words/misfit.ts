@@ -3,7 +3,7 @@ import type { TableInfo } from "../../../../../state/catalogue.js";
 import { isAmount, isDate, isFlag, isLevel, isSampled, namesRow, placesOf, type Schema } from "../schema.js";
 import { is, ofKind, type Place, type Token, tagged } from "../tokens.js";
 import { columnsFor, namesPeople } from "./concepts.js";
-import { GLUE } from "./english.js";
+import { COMES_FROM, ENDS, GLUE } from "./english.js";
 import { isPossessive, ownsItsRole } from "./possession.js";
 import { holdsMeasurement } from "./sensors.js";
 import { isPast, rootOfVerb } from "./verbs.js";
@@ -12,10 +12,6 @@ const HOP = 0.7;
 /** Just enough to settle a tie. */
 const OFF_MAIN = 0.08;
 const IMPOSSIBLE = 50;
-const ENDS = {
-  from: ["origin", "source", "from", "departure", "sender", "start", "pickup"],
-  to: ["destination", "to", "arrival", "recipient", "end"],
-};
 
 /** A token's neighbours: those that touch it, and the nearest that are more than glue. */
 interface Around {
@@ -51,7 +47,7 @@ function valueCost(
   if (token.shy) return paired && !tagged(previous, "or") ? -0.5 : IMPOSSIBLE;
   const { onlyWith, label } = token.column;
   if (onlyWith === "column") {
-    const comes = /\b(c[ao]mes?|coming|originat\w+) (in )?from $/i.test(text.slice(0, token.start));
+    const comes = COMES_FROM.test(text.slice(0, token.start));
     if (comes && ENDS.from.includes(label) && !is(next, "table")) return -0.9;
     const said = (["from", "to"] as const).some((side) => tagged(previous, side) && ENDS[side].includes(label));
     return said ? 3 : IMPOSSIBLE;
@@ -119,12 +115,16 @@ function periodCost(token: Token<"period">, { before, next, previous, earlier }:
 }
 
 /** In "the load of the depot" and "the depot's load", the word is the depot's own amount, and no table of loads. */
-function namesakeCost(token: Token<"column">, { previous, next, later }: Around, text: string): number {
+function namesakeCost(token: Token<"column">, { previous, next, earlier, later }: Around, text: string): number {
   const owns = (other?: Token) => is(other, "table", "value") && other.table === token.table;
   const definite = /^\W*(?:(?:what|show|me|is|s|the|total|average)\W+)*$/i.test(text.slice(0, token.start));
+  const held =
+    owns(ofKind(earlier, "table").at(-1)) &&
+    /\b(with|has|have) (an?|the (highest|lowest)) $/i.test(text.slice(0, token.start));
   const owned =
     (previous && owns(previous) && isPossessive(previous, text)) ||
-    (definite && tagged(next, "of", "in") && owns(later[1]));
+    (definite && tagged(next, "of", "in", "by", "per") && owns(later[1])) ||
+    (held && /^(\W*$| (above|over|below|under|between|of (more|less|at|over|under))\b)/i.test(text.slice(token.end)));
   if (token.plural) return IMPOSSIBLE;
   // The owner may be among the words that are not yet read.
   return owned ? -1 : definite && later.length < 2 ? 4 : IMPOSSIBLE;
@@ -143,6 +143,10 @@ function columnCost(token: Token<"column">, around: Around, schema: Schema, text
   const { previous, next, after, later } = around;
   if (token.namesake) return namesakeCost(token, around, text);
   if (isNamedByVerb(token, text)) return -0.3;
+  // "Only oil" picks the kind, where an amount has that name too.
+  if (isAmount(token.column) && tagged(previous, "for", "only", "except")) return OFF_MAIN;
+  // In "the active ones", the word is a condition.
+  if (tagged(next, "ones") && isAmount(token.column) && !token.implied) return IMPOSSIBLE;
   const typed = text.slice(token.start, token.end).toLowerCase();
   if (
     token.column.calendar &&
@@ -198,6 +202,11 @@ function columnCost(token: Token<"column">, around: Around, schema: Schema, text
 function tokenCost(token: Token, around: Around, schema: Schema, text: string): number {
   const { previous, next, before } = around;
   if (is(token, "value")) return valueCost(token, around, schema, text);
+  // "Lead" is a verb only after those who may lead.
+  if (is(token, "extreme") && /^lead/i.test(text.slice(token.start, token.end)))
+    return tagged(previous, "who") || (is(previous, "table", "column") && tagged(around.earlier.at(-2), "which"))
+      ? -1
+      : IMPOSSIBLE;
   if (is(token, "period")) return periodCost(token, around, text);
   if (is(token, "column")) return columnCost(token, around, schema, text);
   if (is(token, "filter", "measure")) return (schema.mainOf(token.table) ?? token.table) === token.table ? 0 : OFF_MAIN;

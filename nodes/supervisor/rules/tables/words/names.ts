@@ -1,10 +1,11 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ColumnInfo } from "../../../../../state/catalogue.js";
-import { unitOf } from "../schema.js";
+import { isAmount, unitOf } from "../schema.js";
 import { spellingsOf } from "./sensors.js";
 
 const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight", voltage: "voltage" };
+const EXTENT = /^(depth|concentration|conc|content|used|consumed)$/;
 const OPPOSITE_STATES = new Map([
   ["open", "closed"],
   ["closed", "open"],
@@ -19,6 +20,13 @@ export function parts(words: string[]): string[][] {
   return all.filter((part) => part.length < words.length);
 }
 
+/** What an amount is of, where the rest of its name is only a unit, a symbol or a word for how much: "snow" in `snow depth`. */
+export function substanceOf(column: ColumnInfo): string[] {
+  const words = wordsOf(column.label);
+  const last = words.findLastIndex((word) => word.length > 2 && !readUnit(word) && !EXTENT.test(word));
+  return isAmount(column) ? words.slice(0, last + 1) : [];
+}
+
 /** "Outside temperature" for `outdoor_temperature`, "walk distance" for `walk_km`, "time lost" for `hours_lost`. */
 export function otherNames(column: ColumnInfo): string[][] {
   const words = wordsOf(column.label);
@@ -29,8 +37,10 @@ export function otherNames(column: ColumnInfo): string[][] {
   const earned = column.additive && /^(fare|fee|rent|toll|fine)s?$/.test(words.at(-1) ?? "");
   const volts = column.type === "number" && words.length > 1 && words.at(-1) === "v";
   const lasts = unitOf(column)?.dimension === "time" && !words.some((word) => word === "time" || readUnit(word));
+  const used = words.findIndex((word) => /^(used|consumed)$/.test(word));
   return [
     ...spellingsOf(column.label),
+    ...(used > 0 ? ["use", "usage", "consumption"].map((word) => [...words.slice(0, used), word]) : []),
     ...(measured ? [[...words, quantity]] : []),
     ...(lasts ? ["time", "duration", "length"].map((word) => [...words, word]) : []),
     ...(earned ? ["revenue", "income", "takings"].map((word) => [...words, word]) : []),
@@ -38,6 +48,19 @@ export function otherNames(column: ColumnInfo): string[][] {
     ...(timed ? [words.with(0, "time")] : []),
     ...(bought.length > 0 ? ["spend", "spent", "spending"].map((verb) => [verb, "on", ...bought]) : []),
   ];
+}
+
+/** "Phone number" and "contact number" for `contact_phone`, "email address" for `email`. */
+export function contactNames(words: string[]): string[][] {
+  const [, lead = "", means] = /^(?:(.+?) )??(e ?mail|(?:tele)?phone|mobile)$/.exec(words.join(" ")) ?? [];
+  if (!means) return [];
+  const form = means.endsWith("mail") ? "address" : "number";
+  const names = [
+    `${lead} ${means} ${form}`,
+    `${means} ${form}`,
+    ...(lead === "contact" && form === "number" ? ["contact number"] : []),
+  ];
+  return names.map(wordsOf);
 }
 
 /** "Door was open" and "door closed" for the flag `door_open`, each with the value that it means. */

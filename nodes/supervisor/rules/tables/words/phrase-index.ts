@@ -7,7 +7,7 @@ import { fieldOf, flagValue, isAmount, isDate, isFlag, placesOf, Schema, unitOf 
 import type { Meaning, Place } from "../tokens.js";
 import { everydayWords } from "./concepts.js";
 import { ENGLISH, isFunctionWord } from "./english.js";
-import { otherNames, parts, statesOf } from "./names.js";
+import { contactNames, otherNames, parts, statesOf, substanceOf } from "./names.js";
 import { spellingsOf } from "./sensors.js";
 import { singular } from "./singular.js";
 import { isPast, rootOfVerb } from "./verbs.js";
@@ -31,8 +31,16 @@ const FORM_WORDS = new Set(
 const NEGATIONS = new Set(["no", "not", "non", "un", "never", "without"]);
 const MOST_VALUES_TO_SPLIT = 60;
 
-export const keyOf = (words: string[]): string => words.map(singular).join(" ");
-export const anyOrder = (words: string[]): string => `~${words.map(singular).sort().join(" ")}`;
+/** British and American spellings are one word. */
+const plainForm = (word: string): string =>
+  singular(word)
+    .replace(/(?<=^(?:licen|defen|offen))c/, "s")
+    .replace(/(?<=^(?:col|lab|harb|neighb|behavi|flav|od|vap))our/, "or")
+    .replace(/(?<=^(?:cent|theat|fib))re$/, "er")
+    .replace(/(?<=\w{4})isation$/, "ization");
+
+export const keyOf = (words: string[]): string => words.map(plainForm).join(" ");
+export const anyOrder = (words: string[]): string => `~${words.map(plainForm).sort().join(" ")}`;
 export const rootKey = (root: string): string => `√${root}`;
 export const eventKey = (root: string): string => `!${root}`;
 export const spanKey = (root: string): string => `>${root}`;
@@ -130,7 +138,8 @@ export class PhraseIndex {
       [table.label, table.name, ...table.synonyms],
       table.name,
       meaning,
-      repeats ? COST.partOfName : COST.exact,
+      // A table with no rows yields its name to one that has some.
+      repeats || table.rowCount === 0 ? COST.partOfName : COST.exact,
     );
     const last = wordsOf(table.label).slice(-1);
     if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word)) && !this.namesTable(last)) {
@@ -157,7 +166,8 @@ export class PhraseIndex {
     const { table, column } = place;
     const id = `${table.name}.${column.name}`;
     const target = this.schema.target(place);
-    const names = [column.label, column.name, column.header, ...column.synonyms];
+    const withoutUnit = column.header.replace(/\s*[([].*$/, "");
+    const names = [column.label, column.name, column.header, withoutUnit, ...column.synonyms].filter(Boolean);
     const meaning: Meaning = { kind: "column", ...place };
     if (target) {
       const role = this.roleOf(place);
@@ -169,9 +179,9 @@ export class PhraseIndex {
         role ? id : target.table.name,
         linked,
       );
-      if (role?.some((word) => /^(manager|supervisor|boss)$/.test(word)))
+      if (/\b(manager|supervisor|boss|reports to)\b/.test(role?.join(" ") ?? ""))
         this.addNames(
-          ["reports to", "reporting to", "managed by", "works for", "boss", "manage"],
+          ["reports to", "reporting to", "managed by", "works for", "manager", "boss", "manage"],
           id,
           linked,
           COST.everyday,
@@ -197,6 +207,7 @@ export class PhraseIndex {
     const head = words.findLast((word) => !FORM_WORDS.has(word)) ?? (words.length === 1 ? words[0] : undefined);
     const distinctive = (part: string[]) =>
       column.counts ||
+      part.join() === substanceOf(column).join() ||
       ((isAmount(column) || isFlag(column)) && part.length === words.length - 1 && head?.endsWith("ed")) ||
       (isAmount(column) && words.at(-1) === "amount" && part.at(-1) === words.at(-2)) ||
       part.at(-1) === words.at(-1) ||
@@ -218,8 +229,7 @@ export class PhraseIndex {
     if (/\b(reason|cause)$/.test(column.label))
       for (const phrase of ["due to", "because of", "caused by"])
         this.addPhrase(phrase.split(" "), id, entry(COST.everyday));
-    if (/^(e ?mail|(tele)?phone|mobile)$/.test(column.label))
-      this.addPhrase([...words, /mail/.test(column.label) ? "address" : "number"], id, entry(COST.reordered));
+    for (const name of contactNames(words)) this.addPhrase(name, id, entry(COST.reordered));
     if (head && isDate(column) && words.length === 2)
       for (const form of ["date", "time"]) this.addPhrase([head, form], id, entry(COST.reordered));
     const phrasal = /^\w+ (in|out|up|off)\b/.exec(column.label)?.[0].replace(" ", "");
@@ -255,6 +265,8 @@ export class PhraseIndex {
       for (const prefix of ["un", "in", "non"])
         this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
     }
+    if (isFlag(column) && words.at(-1) === "flag")
+      this.add(stemKey(["flag"]), id, { ...entry(COST.partOfValue), readAs: `the ${column.label} being set` });
     if (head && (isDate(column) || isFlag(column) || words.length === 1))
       this.add(stemKey([head]), id, entry(COST.partOfValue));
   }

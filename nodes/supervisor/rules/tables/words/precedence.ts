@@ -4,7 +4,7 @@ import { ENGLISH } from "./english.js";
 import type { Entry } from "./phrase-index.js";
 import { isPast } from "./verbs.js";
 
-const LAST_STATE = /^(delivered|completed?|closed|received|done)$/i;
+export const LAST_STATE = /^(delivered|completed?|closed|received|done)$/i;
 
 const namesDate = ({ meanings: [first] }: Entry) => first?.kind === "column" && isDate(first.column);
 

@@ -1,8 +1,8 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Schema } from "../schema.js";
 import { is, ofKind, type Token, tagged } from "../tokens.js";
+import type { Edge } from "./edges.js";
 import { misfitOf } from "./misfit.js";
-import type { Edge } from "./scan.js";
 
 /** A meaning for every word of the question. The cheapest is the likeliest. */
 export interface Reading {

@@ -1,17 +1,18 @@
-import pluralize from "pluralize";
 import { fold } from "../../../../../services/text/words.js";
 import { findHours } from "../../../../../services/time/hours.js";
 import { numberInWords } from "../../../../../services/units/counts.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { ReadingContext } from "../../../../../state/reading.js";
 import type { ValueMatch } from "../../../../../state/source.js";
-import { isDate, placeIn, placesOf } from "../schema.js";
+import { isAmount, isDate, placeIn, placesOf } from "../schema.js";
 import { is, type Meaning, ofKind, type Place, type Span, type Token, tagged } from "../tokens.js";
 import { asidesIn } from "./asides.js";
 import { deadlinesIn } from "./deadlines.js";
 import { durationsIn } from "./durations.js";
+import { type Edge, UNKNOWN_COST } from "./edges.js";
 import { ENGLISH, isFunctionWord, SYMBOLS, WEAK } from "./english.js";
 import type { Lexicon } from "./lexicon.js";
+import { withoutMisplaced } from "./misplaced.js";
 import { periodsIn } from "./periods.js";
 import type { Entry } from "./phrase-index.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
@@ -20,16 +21,7 @@ import { singular } from "./singular.js";
 import { correction } from "./spelling.js";
 import { isPast, PLURAL_PARTICLE } from "./verbs.js";
 
-/** One way to read the pieces from `from` up to `to`. Each costs about 1, so longer matches win. */
-export interface Edge {
-  from: number;
-  to: number;
-  tokens: Token[];
-  cost: number;
-}
-
 const LONGEST_PHRASE = 12;
-const UNKNOWN_COST = 20;
 
 /** Every meaning that any run of the question's words can have. */
 class Scanner {
@@ -66,6 +58,8 @@ class Scanner {
     await this.addStoredValues();
     for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
     for (const index of this.unexplained()) this.respell(index);
+    this.addRestated();
+    this.edges = withoutMisplaced(this.edges, { text, schema: this.lexicon.schema, previous: context.previous });
     this.keepQuotesWhole();
     for (const from of this.pieces.keys())
       this.add(from, from + 1, { meanings: [{ kind: "unknown" }], cost: UNKNOWN_COST });
@@ -121,7 +115,7 @@ class Scanner {
     const tokens = meanings.map((meaning): Token => {
       const token = { ...meaning, ...this.span(from, to), note };
       if (is(token, "table") && token.verbal && isPast(words.join(" "))) return { ...token, plural: true };
-      return is(token, "table", "column") ? { ...token, plural: pluralize.singular(last) !== last } : token;
+      return is(token, "table", "column") ? { ...token, plural: singular(last) !== last } : token;
     });
     this.edges.push({ from, to, tokens, cost: 1 + cost });
   }
@@ -227,6 +221,24 @@ class Scanner {
       if (later && named(right, later).length > 0) this.addEntries(index - 1, index, named(left, later));
       if (earlier && right && named(earlier, left).length > 0)
         this.addEntries(index + 1, index + 2, named(earlier, right));
+    }
+  }
+
+  /** "Oil volume" names `oil used` twice over, and is one name for it. */
+  private addRestated(): void {
+    const amounts = this.edges.flatMap((edge) => {
+      const [token, more] = edge.tokens;
+      return is(token, "column") && !more && isAmount(token.column) ? [{ ...edge, token }] : [];
+    });
+    for (const { from, to, cost, token } of amounts) {
+      for (const next of amounts.filter((each) => each.from === to && each.token.column === token.column))
+        if (!isPast(this.typed(from, to)) && !next.token.total)
+          this.edges.push({
+            from,
+            to: next.to,
+            cost: cost + next.cost - 1,
+            tokens: [{ ...token, end: next.token.end }],
+          });
     }
   }
 

@@ -88,7 +88,7 @@ function kinds(place: Place): Words {
 }
 
 /** A unit that converts to no other is still understood after a number. */
-function ownUnits({ column }: Place): Words {
+export function ownUnits({ column }: Place): Words {
   const unit = unitOf(column);
   if (!unit || readUnit(unit.symbol)) return [];
   return [unit.symbol, unit.symbol.normalize("NFKC"), unit.symbol.normalize("NFKC").replace("μ", "u")].map((each) => [
@@ -147,6 +147,5 @@ export function wordsForReadings(table: TableInfo): Words {
     ...gaps(table),
     ...sides(table),
     ...tagsOf(table).flatMap(kinds),
-    ...placesOf(table).flatMap(ownUnits),
   ];
 }

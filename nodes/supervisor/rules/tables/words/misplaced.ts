@@ -1,0 +1,185 @@
+import { fold, wordsOf } from "../../../../../services/text/words.js";
+import type { Query } from "../../../../../state/query.js";
+import { fieldOf, isAmount, namesRow, type Schema, unitOf } from "../schema.js";
+import { is, ofKind, type Span, spanOf, type Token, tagged } from "../tokens.js";
+import { isPeople, namesPeople, namesTotal } from "./concepts.js";
+import { type Edge, Neighbours, UNKNOWN_COST } from "./edges.js";
+import { COMES_FROM, ENDS, type Tag } from "./english.js";
+
+interface Setting {
+  text: string;
+  schema: Schema;
+  previous?: Query;
+}
+
+/** One meaning of some words, with what their neighbours may mean. */
+interface Use extends Setting {
+  edge: Edge;
+  around: Neighbours;
+  typed: string;
+  before: Token[];
+  after: Token[];
+}
+
+const CONTACT = /^(e-?mail|(tele)?phone|mobile|fax|address|website)(e?s)?$/i;
+const DETAIL = /^ (numbers?|address(es)?)\b/i;
+const SMALL_WORDS: Tag[] = ["filler", "is", "of", "in", "for", "to", "have", "and", "or", "no", "by", "those"];
+
+const any = (tokens: Token[], ...tags: Tag[]) => tokens.some((token) => tagged(token, ...tags));
+
+const amountsIn = (tokens: Token[]) => ofKind(tokens, "column").filter(({ column }) => isAmount(column));
+
+/** True where the words around a value show it to be one: "type oil", "oil jobs", "oil or gas". */
+function standsAsValue({ column }: Token<"value">, { edge, around, before, after }: Use): boolean {
+  const joins = (token: Token) => tagged(token, "and", "or", "comma", "versus");
+  const paired = [...around.beyond(edge, "before", joins), ...around.beyond(edge, "after", joins)];
+  const linked = around.beyond(edge, "before", (token) => tagged(token, "is", "not", "of"));
+  return (
+    after.some((token) => is(token, "table")) ||
+    ofKind([...before, ...linked, ...after], "column").some((token) => token.column === column) ||
+    ofKind(paired, "value").some((token) => token.column === column)
+  );
+}
+
+/** True where only a number could stand: "oil above 5", "litres of oil", "the most oil", "cost and oil". */
+function standsAsAmount({ column }: Token<"column">, { edge, around, before, after }: Use): boolean {
+  const tests = [...after, ...around.beyond(edge, "after", (token) => tagged(token, "is"))];
+  const units = [...after, ...around.beyond(edge, "before", (token) => tagged(token, "of"))];
+  const joins = (token: Token) => tagged(token, "and", "comma", "versus", "per");
+  const paired = [...around.beyond(edge, "before", joins), ...around.beyond(edge, "after", joins)];
+  return (
+    tests.some((token) => is(token, "compare") || tagged(token, "between", "missing")) ||
+    any(before, "no", "missing", "by", "much") ||
+    ofKind(units, "unit", "number").some(({ unit }) => unit && unit.dimension === unitOf(column)?.dimension) ||
+    (before.some((token) => is(token, "fn", "extreme")) && amountsIn(after).length === 0) ||
+    amountsIn(paired).length > 0
+  );
+}
+
+/** A kind of job may share its name with an amount, as `oil` does with `oil used`. "Litres of oil" picks no jobs. */
+function isNameOfAmount(value: Token<"value">, use: Use): boolean {
+  const { edge, around, typed, before, after, previous } = use;
+  const amount = amountsIn(around.rivals(edge)).find(({ column }) =>
+    `${fold(column.label)} `.startsWith(`${fold(typed)} `),
+  );
+  if (!amount || standsAsValue(value, use)) return false;
+  if (standsAsAmount(amount, use)) return true;
+  const others = around.elsewhere(edge);
+  const moves = any(others, "change", "difference", "trend", "rise", "fall");
+  if (any(before, "for", "from", "only", "except", "not") || (any(before, "in") && !moves)) return false;
+  if (amountsIn(others).length > 0) return amountsIn(others).some(({ column }) => column === amount.column);
+  if (any(others, "count", "rate", "common")) return false;
+  if (any(others, "share")) return any(before, "of");
+  const figured = others.some((token) => is(token, "fn", "extreme") || (is(token, "time") && token.grouping));
+  if (figured || moves || any(others, "much", "by", "per", "each") || any(after, "of", "for")) return true;
+  // "What about oil?" takes the place of the amount asked about before, unless that question picked a kind.
+  const figure = previous?.measures?.some((measure) => "column" in measure && !/count|distinct/.test(measure.fn));
+  return figure === true && !JSON.stringify(previous?.filters ?? []).includes(`"${fieldOf(value)}"`);
+}
+
+/** Where rows have an origin of their own, what "came from Leeds" is not told by where something else of theirs lies. */
+function isOtherPlace({ table, column, start }: Token<"value">, { edge, around, text, after }: Use): boolean {
+  if (!COMES_FROM.test(text.slice(0, start)) || column.label !== "location") return false;
+  if (after.some((token) => is(token, "table"))) return false;
+  const tables = ofKind(around.elsewhere(edge), "table").map((token) => token.table);
+  return (
+    !tables.includes(table) && tables.some(({ columns }) => columns.some(({ label }) => ENDS.from.includes(label)))
+  );
+}
+
+/** "Sales" are money, and a part of "Sales Manager" only in "sales staff" or "in sales". */
+const isWordForTotal = (value: Token<"value">, use: Use): boolean =>
+  value.note !== undefined && namesTotal(use.typed) && !standsAsValue(value, use) && !any(use.before, "in");
+
+/** "Ann's email" asks for an address, and not for her rows whose channel is email. */
+function isContactDetail(value: Token<"value">, use: Use): boolean {
+  const { edge, around, text, typed, before, after } = use;
+  if (!CONTACT.test(typed) || standsAsValue(value, use)) return false;
+  if (DETAIL.test(text.slice(value.end))) return true;
+  if (any(before, "count", "by", "in", "from") || amountsIn(after).length > 0) return false;
+  const owners = [
+    ...before,
+    ...around.beyond(edge, "after", (token) => tagged(token, "of", "for")),
+    ...around.beyond(edge, "before", (token) => tagged(token, "with", "have", "no", "missing")),
+  ];
+  return (
+    any(before, "their", "no", "missing") ||
+    owners.some((owner) =>
+      is(owner, "table")
+        ? isPeople(owner.table) || owner.table !== value.table
+        : is(owner, "value", "column") &&
+          (namesRow(owner) || namesPeople(owner.column.label) || /\bname$/.test(owner.column.label)),
+    )
+  );
+}
+
+/** A column may be spelled like a small word, as `AS` and `NO` are. It is meant only where a name could stand. */
+function isSmallWord({ column, start, end }: Token<"column">, { edge, around, text, typed, before, after }: Use) {
+  if (typed.length > 3 || !any(around.rivals(edge), ...SMALL_WORDS)) return false;
+  const capitalised = /\p{Lu}/u.test(start === 0 ? typed.slice(1) : typed);
+  if (capitalised && typed !== "I" && /\p{Ll}/u.test(text)) return false;
+  if (ofKind(after, "value").some((value) => value.column === column)) return false;
+  if (/^ (we|i|you|they|the|an?|not|have)\b/i.test(text.slice(end))) return true;
+  const opened =
+    /\bthe $/i.test(text.slice(0, start)) ||
+    before.some((token) => is(token, "fn", "extreme") || (is(token, "time") && token.grouping)) ||
+    any(before, "of", "and", "comma", "with", "by", "between", "versus", "again", "show", "missing", "no", "in") ||
+    (any(before, "count") && any(after, "rows"));
+  return !opened && !after.some((token) => is(token, "compare")) && !any(after, "is", "by", "per", "between");
+}
+
+/** In "what have we spent", the "have" only helps the verb, and asks for no filled cell. */
+const isHelpingVerb = ({ end }: Token, { text, after }: Use): boolean =>
+  /^ (we|i|you)\b/i.test(text.slice(end)) && amountsIn(after).length > 0;
+
+/** The table in "repair cost" or "cost of repairs", where the only cost is the `unit cost` of something else. */
+function strangeOwner({ table, column, total, implied }: Token<"column">, use: Use): Token | undefined {
+  const { edge, around, schema, typed } = use;
+  if (!isAmount(column) || column.additive || total || implied) return undefined;
+  if (wordsOf(column.label).length <= wordsOf(typed).length) return undefined;
+  const owners = [
+    ...ofKind(use.before, "table").filter(
+      ({ plural, verbal, end }) => !plural && !verbal && end + 1 === edge.tokens[0]?.start,
+    ),
+    ...ofKind(
+      around.beyond(edge, "after", (token) => tagged(token, "of", "per")),
+      "table",
+    ),
+  ];
+  const related = owners.some((owner) => schema.toOne(owner.table, table) || schema.toOne(table, owner.table));
+  return related ? undefined : owners[0];
+}
+
+/** Costs just less than a word that is unknown by itself, so that the user is asked about the whole of `span`. */
+const unknown = (edge: Edge, span: Span): Edge => ({
+  ...edge,
+  cost: UNKNOWN_COST - 1,
+  tokens: [{ kind: "unknown", ...span }],
+});
+
+/**
+ * Takes away the meanings that the words around them rule out. A cost would not do: with no better meaning, the word
+ * has to be asked about.
+ */
+export function withoutMisplaced(edges: Edge[], setting: Setting): Edge[] {
+  const around = new Neighbours(edges);
+  return edges.flatMap((edge): Edge[] => {
+    const [token, more] = edge.tokens;
+    if (!token || more || !(is(token, "value", "column") || tagged(token, "have"))) return [edge];
+    const typed = setting.text.slice(token.start, token.end);
+    const use = { ...setting, edge, around, typed, before: around.before(edge), after: around.after(edge) };
+    if (is(token, "value") && isContactDetail(token, use)) {
+      const detail = DETAIL.exec(setting.text.slice(token.end))?.[0] ?? "";
+      return [unknown(edge, { start: token.start, end: token.end + detail.length })];
+    }
+    if (is(token, "value"))
+      return [isNameOfAmount, isWordForTotal, isOtherPlace].some((test) => test(token, use)) ? [] : [edge];
+    if (!is(token, "column"))
+      return [
+        isHelpingVerb(token, use) ? { ...edge, tokens: [{ kind: "word", tag: "filler", ...spanOf(token) }] } : edge,
+      ];
+    if (isSmallWord(token, use)) return [];
+    const owner = strangeOwner(token, use);
+    return [owner ? unknown(edge, spanOf(owner, token)) : edge];
+  });
+}
