@@ -8,6 +8,7 @@ import {
   signatureOf,
   testedFields,
 } from "../bound.js";
+import { emptyGroupsOf } from "../empty-groups.js";
 import type { Route } from "../paths.js";
 import { determines, sharedStart } from "../routes.js";
 import { conditionsSql } from "./conditions.js";
@@ -61,6 +62,11 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
   const reachesMany = [...all.values()].some(({ route }) => route.some((hop) => hop.many));
   if (all.size === 0 || (query.having.length > 0 && reachesMany)) blockAt([], []);
   const blocks = [...plans.values()].map((block) => blockOf(query, block, writer, dropsBlanks));
+  const empty = emptyGroupsOf(query);
+  if (empty) {
+    const { route, conditions } = empty;
+    blocks.push(blockOf({ ...query, conditions }, { start: route, route, own: [] }, writer, dropsBlanks));
+  }
   const [only] = blocks;
   if (only && blocks.length === 1) return only;
 
@@ -74,7 +80,7 @@ export function groupingOf(query: BoundQuery, writer: Writer, dropsBlanks: boole
   });
   const merged = [...all].map(([key, aggregate], index): [string, string] => {
     const cell = `max(measure_${index + 1})`;
-    return [key, countsThings(aggregate) ? `coalesce(${cell}, 0)` : cell];
+    return [key, empty || countsThings(aggregate) ? `coalesce(${cell}, 0)` : cell];
   });
   const from = `FROM ${enclosed(selects.join("\nUNION ALL\n"))} AS ${writer.stageName("by_table")}`;
   return { clauses: [from, ...clause("GROUP BY", groups)], groups, aggregates: new Map(merged) };
