@@ -5,6 +5,7 @@ import type { Outcome } from "./parse.js";
 import { isAmount, isDate, isSampled, placeIn } from "./schema.js";
 import { is, ofKind, type Place, type Span, spanOf, type Token, tableOf, tagged } from "./tokens.js";
 import { ENGLISH, GLUE } from "./words/english.js";
+import { explainKnown } from "./words/known.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { nearWords } from "./words/spelling.js";
 import { isPast } from "./words/verbs.js";
@@ -76,13 +77,16 @@ async function unknownWords(
     const message = `I found no ${name} "${text.slice(whole.start, whole.end)}" in the data.${hint}`;
     return { span: whole, message, rewordings: [...known, ...spellings] };
   }
+  const explained = explainKnown(words, lexicon);
+  if (explained) return { span, ...explained };
   const table: TableInfo | undefined =
     tokens.map(tableOf).find(Boolean) ?? (catalogue.tables.length === 1 ? catalogue.tables[0] : undefined);
   const before = tokens.slice(0, start).findLast((token) => !tagged(token, ...GLUE));
   const columns = table?.columns ?? [];
   const fitting = is(before, "fn", "extreme")
     ? columns.filter(isAmount)
-    : tagged(tokens[start - 1], "by", "per", "each", "which") && !is(tokens[start + run.length], "table", "column")
+    : tagged(tokens[start - 1], "by", "per", "each", "which") &&
+        !is(tokens[start + run.length], "table", "column", "extreme")
       ? columns.filter(({ role }) => role === "category")
       : [];
   const isVerb = isPast(words) || (tagged(tokens[start - 2], "which") && !/^\p{Lu}/u.test(words));

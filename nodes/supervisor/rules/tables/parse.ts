@@ -1,19 +1,22 @@
 import { bindQuery } from "../../../../services/query/bind/query.js";
+import { wordsOf } from "../../../../services/text/words.js";
 import type { TableInfo } from "../../../../state/catalogue.js";
 import { AssayError } from "../../../../state/errors.js";
 import type { Query } from "../../../../state/query.js";
 import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
+import { Unanswerable } from "./query/draft.js";
 import { asksAboutIt, isFragment, pointsBack, whenWasThat } from "./query/follow-up.js";
 import { askedElsewhere } from "./query/other-readings.js";
-import { isAmount, isFlag, placesOf, type Schema, unitOf } from "./schema.js";
+import { isAmount, isDate, isFlag, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { piecesOf } from "./words/pieces.js";
 import { type Reading, readingsOf } from "./words/readings.js";
 import { scan } from "./words/scan.js";
+import { rootOfVerb, verbRoots } from "./words/verbs.js";
 
 /** A reading that costs this much more than the likeliest is too far-fetched to stand in for it. */
 const REACH = 1.25;
@@ -80,7 +83,7 @@ function interpret(reading: Reading, text: string, { schema }: Lexicon, context:
     (token) =>
       !is(token, "word") ||
       tagged(token, "rows", "count", "trend") ||
-      (follows && tagged(token, "those", "ascending", "descending", "share")),
+      (follows follows && tagged(token, "those", follows && tagged(token, "those",  tagged(token, "those", "ones", "ascending", "descending", "share")),
   );
   if (!asks && follows && hasWord(tokens, "difference"))
     return new Unclear(whole, 'Please name both sides, as in "the difference between May and June".');
@@ -139,6 +142,14 @@ function borrowsAmount(reading: Reading, best: Reading): boolean {
   );
 }
 
+/** "Last ordered" goes by the date of the orders. Counts the dates that a reading takes from tables not spoken of. */
+function strayDates({ tokens }: Parsed, text: string): number {
+  const roots = wordsOf(text).flatMap((word) => verbRoots([word]).flat());
+  return ofKind(tokens, "column").filter(
+    ({ implied, column, table }) => implied && isDate(column) && !roots.includes(rootOfVerb(table.label)),
+  ).length;
+}
+
 /** Tries the likeliest meanings of the words in turn, and takes the first in which every word has a place. */
 export async function parse(text: string, lexicon: Lexicon, context: ReadingContext): Promise<Outcome> {
   const pieces = piecesOf(text);
@@ -168,11 +179,14 @@ export async function parse(text: string, lexicon: Lexicon, context: ReadingCont
     if (reading.cost > (found[0] ? found[0].cost + TIE : best.cost + REACH)) break;
     if (passesOver(reading, best) || borrowsAmount(reading, best)) continue;
     const result = interpret(reading, text, lexicon, context);
+    if (result instanceof Unanswerable && reading === best)
+      return { kind: "unclear", tokens: best.tokens, problem: result };
     if (result instanceof Unclear) problem ??= result;
     else if (!found.some(({ query }) => JSON.stringify(query) === JSON.stringify(result.query)))
       found.push({ ...result, cost: reading.cost });
   }
-  const [first, ...rivals] = found;
+  const least = Math.min(...found.map((each) => strayDates(each, text)));
+  const [first, ...rivals] = found.filter((each) => strayDates(each, text) === least);
   if (!first) return { kind: "unclear", tokens: best.tokens, problem: problem ?? new Unclear(whole) };
   return rivals.length > 0
     ? { kind: "tie", tokens: first.tokens, rivals: rivals.map(({ tokens }) => tokens) }

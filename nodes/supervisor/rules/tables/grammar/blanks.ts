@@ -48,6 +48,9 @@ const blankThenColumn: Rule = (at, scope) => {
 const filled: Rule = (at, scope) => {
   const column = at.take("column");
   if (!column || column.implied || column.operand || hasWord(at.later.slice(0, 1), "by", "per")) return undefined;
+  // "What have we spent" asks for the amount.
+  const opens = at.earlier.every((token) => is(token, "word")) && hasWord(at.earlier, "which", "much");
+  if (opens && isAmount(column.column) && (column.total || isPast(typed(scope, column)))) return undefined;
   const happened =
     isDate(column.column) &&
     (/(ed|[^o]n)$/i.test(typed(scope, column)) ||

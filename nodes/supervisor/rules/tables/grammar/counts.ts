@@ -1,4 +1,5 @@
 import pluralize from "pluralize";
+import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
 import type { Measure } from "../../../../../state/query.js";
 import { isAmount, isDate, operandOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
@@ -45,7 +46,7 @@ const count: Rule = (at, scope) => {
     !opened &&
     is(noun, "table") &&
     !noun.plural &&
-    pluralize(noun.table.label) !== noun.table.label &&
+    plural(noun.table.label) !== noun.table.label &&
     tagged(at.next, "of", "in", "by")
   )
     throw new Unclear(at.span, "I found no amount that {} could be about.");
@@ -88,7 +89,8 @@ const amountOfThings: Rule = (at, scope) => {
 };
 
 /** Rows that happen, as opposed to "ratings" or "bills", whose average is that of their amounts. */
-const OCCURRENCES = /\b(trip|ride|journey|flight|loan|rental|booking|visit|call|ticket|shipment|delivery|admission)$/;
+const OCCURRENCES =
+  /\b(trip|ride|journey|flight|loan|rental|booking|visit|call|ticket|shipment|delivery|admission|job|order|test|run|inspection|repair|incident|request|complaint|appointment|session|event|pickup)$/;
 
 /** "average visits per day" */
 const averageOfRows: Rule = (at, scope) => {

@@ -2,13 +2,15 @@ import { conversion } from "../../../../../services/units/convert.js";
 import type { UnitInfo } from "../../../../../services/units/spellings.js";
 import type { ColumnInfo, TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter } from "../../../../../state/query.js";
-import { isAmount, operandOf, placesOf, unitOf } from "../schema.js";
+import { isAmount, isDate, operandOf, placesOf, unitOf } from "../schema.js";
 import { type Bound, type Place, type Span, spanOf, type Token, Unclear } from "../tokens.js";
 import { columnsFor } from "../words/concepts.js";
 import { type Scope, typed } from "./cursor.js";
 
 /** Amounts that come with a row, and are not what its size is told by. */
 const INCIDENTAL = /\b(fee|shipping|freight|postage|discount|tax|vat|tip|bonus|surcharge|rating|satisfaction|age)\b/;
+
+const LENGTH_OF_TIME = /\b(duration|length|time|elapsed|age)\b/;
 
 const isAge = ({ label }: ColumnInfo) => /\bage\b/.test(label);
 
@@ -58,6 +60,16 @@ export function amountFor(
   const found = fits(table).length > 0 ? fits(table) : near.flatMap(fits);
   const [place, rival] = found;
   const words = typed(scope, span);
+  const [start, ...ends] = placesOf(table).filter(({ column }) => isDate(column));
+  // Days are more likely those between two dates than a sum of working hours.
+  const lasts = found.some(
+    ({ column }) => unitOf(column)?.symbol === unit?.symbol || LENGTH_OF_TIME.test(column.label),
+  );
+  if (start && ends.length > 0 && /^(days|weeks)$/.test(unit?.symbol ?? "") && !lasts)
+    throw new Unclear(span, "I cannot tell between which two dates {} is measured. Please name them.", [
+      ...ends.map(({ column }) => `${words} from ${start.column.label} to ${column.label}`),
+      ...found.map(({ column }) => reword(column.label, words)),
+    ]);
   if (!place) throw new Unclear(span, "I found no amount that {} could be about.");
   const aside = INCIDENTAL.exec(place.column.label)?.[0];
   const unnamed = aside && !place.table.label.includes(aside) && (!unit || unit.dimension === "money");

@@ -1,25 +1,34 @@
-import pluralize from "pluralize";
-import { isAmount, isDate, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
+import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
+import { isAmount, isDate, isFlag, namesRow, placeIn, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { isPeople, namesPeople } from "../words/concepts.js";
-import { ownsItsRole } from "../words/possession.js";
+import { isPossessive, ownsItsRole } from "../words/possession.js";
 import { singular } from "../words/singular.js";
 import { isPast } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
 
 /** "Ann's manager" and "the manager of Ann" ask for another row of Ann's own table. */
 const roleOfName: Rule = (at, scope) => {
+  const wanted = at.many(() => {
+    const column = at.take("column");
+    return at.word("of", "for", "and", "comma") && column;
+  });
   const leading = at.take("value");
   const role = at.take("table");
   // As a verb it runs the other way: "who manages Ann", and "whom does Ann manage".
   const verb = role && /^manages?$/i.test(typed(scope, role));
-  if (verb && leading) return [{ ...leading, via: role.via, ...at.span }];
+  if (verb && leading) return wanted.length === 0 && [{ ...leading, via: role.via, ...at.span }];
   const name = leading ?? ((verb || at.word("of", "for")) && at.take("value"));
-  if (!name || role?.via?.table !== name.table || role.table !== name.table || !namesRow(name)) return undefined;
+  if (!name || role?.via?.table !== name.table || role.table !== name.table) return undefined;
+  // A "night manager" is a kind of manager.
+  if (leading && !namesRow(name) && !isPossessive(name, scope.text)) return undefined;
+  if (wanted.some(({ table }) => table !== role.table)) return undefined;
   const surname = at.many(() => !leading && is(at.next, "value") && namesRow(at.next) && at.take("value"));
   if (leading && is(at.next, "value")) return undefined;
-  const asked = at.take("column");
-  const shown = asked ? [asked] : role.table.labelColumns.flatMap((each) => placeIn(role.table, each) ?? []);
+  const asked = [...wanted, ...at.many(() => at.take("column"))];
+  if (ofKind(at.earlier, "fn").length > 0)
+    throw new Unclear(at.span, "I can list {}, but not work out a figure over them.");
+  const shown = asked.length > 0 ? asked : role.table.labelColumns.flatMap((each) => placeIn(role.table, each) ?? []);
   if (shown.length === 0) throw new Unclear(role);
   return [
     ...shown.map((place) => ({ kind: "column", ...place, via: role.via, ...spanOf(role) }) as const),
@@ -83,7 +92,7 @@ const valueAsNoun: Rule = (at, scope) => {
   if (id) return namesRow(id) ? undefined : [value, { kind: "column", ...id, plural: true, ...at.span }];
   if (!namesPeople(thing) || !tagged(opener, "count")) return undefined;
   throw new Unclear(value, "No column tells one of the {} from another.", [
-    `${value.values[0]} ${pluralize(table.label)}`,
+    `${value.values[0]} ${plural(table.label)}`,
   ]);
 };
 
@@ -147,6 +156,21 @@ const whose: Rule = (at, scope) => {
   return (described || asked) && [];
 };
 
+/** Those who act, and may do so in many rows. */
+const isParty = (word: string) => namesPeople(word) || /^((sub)?contractor|supplier|vendor)s$/.test(word);
+
+/** A yes-or-no `contractor` marks the jobs that one did, and does not say how many contractors there are. */
+const flagAsParty: Rule = (at, scope) => {
+  const flag = at.take("column");
+  if (!flag?.plural || !isFlag(flag.column) || !tagged(at.before, "count", "distinct", "which")) return undefined;
+  const { table } = flag;
+  if (is(at.next, "table") || !table.dateColumn || isPeople(table) || !isParty(typed(scope, flag).toLowerCase()))
+    return undefined;
+  throw new Unclear(flag, `The data says only yes or no for each ${table.label}, so I cannot tell the {} apart.`, [
+    `${singular(typed(scope, flag))} ${plural(table.label)}`,
+  ]);
+};
+
 /** "The first parcel delivered" is first by that date, not by the main one. */
 const firstByVerb: Rule = (at, scope) => {
   const implied = at.take("column");
@@ -172,6 +196,7 @@ export const ROLES: Rule[] = [
   ownRole,
   bearer,
   valueAsNoun,
+  flagAsParty,
   whose,
   mostTimes,
   didNone,

@@ -1,8 +1,8 @@
-import { fieldOf, flagValue, isFlag, placesOf } from "../schema.js";
-import { hasWord, is, ofKind, tagged, Unclear } from "../tokens.js";
+import { fieldOf, flagValue, isAmount, isFlag, namesRow, placesOf } from "../schema.js";
+import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
 import { singular } from "../words/singular.js";
 import { type Column, equals, link, not, test } from "./conditions.js";
-import type { Cursor, Rule } from "./cursor.js";
+import { type Cursor, type Rule, typed } from "./cursor.js";
 
 /** "stocks both tea and rice": a list can hold several values at once. */
 const allItems: Rule = (at) => {
@@ -47,6 +47,43 @@ const valueThenColumn: Rule = (at) => {
   const value = at.take("value");
   at.word("is");
   return value && at.take("column")?.column === value.column && [{ ...value, ...at.span }];
+};
+
+/** "pass/fail" is either value, and "pass/fail counts" are those of each. */
+const slashed: Rule = (at, scope) => {
+  const first = at.take("value");
+  const others = at.many(() => at.next && typed(scope, at.next) === "/" && at.word("divided") && at.take("value"));
+  if (!first || others.length === 0 || others.some(({ column }) => column !== first.column)) return undefined;
+  if (hasWord(at.tokens, "ratio", "rate", "share")) return undefined;
+  const { table, column, via } = first;
+  const both: Token = { ...first, values: [first, ...others].flatMap(({ values }) => values), ...at.span };
+  const each: Token = { kind: "group", by: { kind: "column", table, column, via, ...at.span }, ...at.span };
+  return tagged(at.next, "count", "split") ? [both, each] : [both];
+};
+
+/** In "the lowest strength of annealed material", the last word is only there for the value to describe. */
+const describedNoun: Rule = (at) => {
+  const [value, noun] = [at.take("value"), at.take("column")];
+  if (!value || noun?.table !== value.table || noun.column.role !== "category" || noun.plural) return undefined;
+  const measured = ofKind(at.earlier, "column").some(({ column }) => isAmount(column));
+  const ends = !at.next || tagged(at.next, "by", "per") || is(at.next, "period");
+  return measured && ends && !namesRow(value) && tagged(at.before, "in", "for", "of") && [value];
+};
+
+/** "Late deliveries", where the column is `minutes late`, are those with any. */
+const lateAtAll: Rule = (at, scope) => {
+  const amount = at.take("column");
+  if (!amount || !isAmount(amount.column) || !/^(late|overdue|delayed|early)$/i.test(typed(scope, amount)))
+    return undefined;
+  const describes =
+    is(at.next, "table") && at.next.table === amount.table && !(is(at.before, "fn") && at.before.fn !== "sum");
+  const stated =
+    tagged(at.before, "is", "not") &&
+    ofKind(at.tokens, "bound", "number", "extreme", "fn", "compare").length === 0 &&
+    !hasWord(at.tokens, "how", "much");
+  if (!(describes || stated) || is(at.before, "bound", "number", "unit")) return undefined;
+  scope.notes.push(`I took "${typed(scope, amount)}" to mean ${amount.column.label} above 0.`);
+  return [test(amount, { column: fieldOf(amount), op: ">", value: 0 }, at.span)];
 };
 
 const value: Rule = (at) => {
@@ -100,4 +137,15 @@ const flag: Rule = (at) => {
   return [equals(column, [flagValue(column, (stated?.yes ?? true) !== Boolean(non))], at.span)];
 };
 
-export const VALUES: Rule[] = [allItems, columnThenValue, valueThenColumn, value, listOverNoun, textTest, flag];
+export const VALUES: Rule[] = [
+  allItems,
+  columnThenValue,
+  valueThenColumn,
+  slashed,
+  describedNoun,
+  value,
+  listOverNoun,
+  textTest,
+  flag,
+  lateAtAll,
+];

@@ -1,10 +1,11 @@
+import { rowsOf } from "../../../../../services/query/words/values.js";
 import { amountFor, unitFor } from "../grammar/filters.js";
 import { aggregate } from "../grammar/measures.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { isPeople } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
-import { rowCount } from "./figures.js";
+import { refuseValueAsAmount, rowCount } from "./figures.js";
 import { isBareAmount } from "./subject.js";
 
 /** Amounts that add up, and are as often meant as an average. */
@@ -39,11 +40,16 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
   const asksOfOne =
     /\b(what do|what does|(does|is) (an?|one))\b/i.test(draft.scope.text) &&
     /\b(cost|weigh|earn)$/i.test(draft.typed(token));
+  // Hours that are listed with another total are a total too.
+  const withTotal = draft.tokens.some((other) =>
+    is(other, "column")
+      ? other.column.additive && !other.implied && unitOf(other.column)?.dimension !== "time"
+      : is(other, "measure") && other.measure.fn === "sum",
+  );
+  const isTime = unitOf(column)?.dimension === "time" && !(withTotal && draft.has("and"));
   const eitherWay =
     asksOfOne ||
-    (!most &&
-      !draft.has("share", "per", "much") &&
-      (EITHER_WAY.test(column.label) || unitOf(column)?.dimension === "time" || describesOne));
+    (!most && !draft.has("share", "per", "much") && (EITHER_WAY.test(column.label) || isTime || describesOne));
   const overTime = draft.has("trend") || draft.all("group").some(({ by }) => is(by, "time"));
   if (column.additive === undefined ? !overTime : column.additive && eitherWay) {
     const extreme = draft.all("extreme").find(({ start }) => start === token.start);
@@ -55,6 +61,9 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
   }
   if (!overTime && isHeld(draft, token))
     throw new Unclear(token, "{} does not add up over time. For which period do you want it?");
+  const together = draft.word("together");
+  if (together && !column.additive && !draft.has("per", "divided"))
+    throw new Unclear(together, `The ${column.label} does not add up, so I cannot give it {}.`, ["on average"]);
   if (!column.additive) draft.note(`I took the average ${column.label}.`);
   return aggregate({ fn: column.additive ? "sum" : "mean" }, token, token);
 }
@@ -74,10 +83,11 @@ function supplyRankedAmount(draft: Draft, extreme: Token<"extreme">): void {
   const table = tableOf(subject) ?? scope.home;
   const onlyRows = isPeople(table) || !placesOf(table).some(({ column }) => column.additive);
   if (!is(subject, "table") && (onlyRows || (extreme.amount && draft.all("filter").length > 0))) {
-    draft.note(`I ranked by the number of ${table.label} rows.`);
+    draft.note(`I ranked by the number of ${rowsOf(table)}.`);
     draft.tokens.push(rowCount(draft, extreme));
     return;
   }
+  refuseValueAsAmount(draft, extreme, table);
   const span = { start: extreme.start, end: Math.max(extreme.end, subject.end) };
   const column = amountFor(undefined, table, span, scope, (label, words) => `${words} by ${label}`);
   draft.replace(extreme, extreme, { ...column, ...spanOf(extreme), implied: true });

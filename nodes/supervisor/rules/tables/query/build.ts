@@ -17,19 +17,21 @@ import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tok
 import { convertUnits, measureAmounts } from "./amounts.js";
 import { combineFigures, readContrast } from "./contrast.js";
 import { chooseDates } from "./dates.js";
-import { Draft } from "./draft.js";
+import { Draft, Unanswerable } from "./draft.js";
 import { applyLooseStatistics, completeBounds, completeCounts, countByDefault } from "./figures.js";
 import { dropReplaced, inherit } from "./follow-up.js";
 import { readGrouping } from "./grouping.js";
 import { refuseBoundOnBoth, refuseMisreadings } from "./guards.js";
 import { readAbsence, readHaving, separateTotals, testStatistics } from "./having.js";
+import { chooseRoles, followRole } from "./links.js";
 import { readMoneyWords } from "./money.js";
+import { dropRateAsNoun, narrowNamedRates } from "./named-rate.js";
 import { nestedRankingAt, pickedBy, runnerUp } from "./nested.js";
 import { markIntegral, marksIntegral } from "./over-time.js";
 import { perSensor } from "./per-sensor.js";
 import { readRanking } from "./ranking.js";
 import { relate } from "./related.js";
-import { countGoods, readSales } from "./sales.js";
+import { countGoods, readSales, timesQuantity } from "./sales.js";
 import { readSampledWords } from "./sampled.js";
 import { readSelection } from "./selection.js";
 import { readShare } from "./share.js";
@@ -53,6 +55,7 @@ const RULES = [
 
 /** Each settles something about what is measured, from phrases that may lie far apart. */
 const FIGURE_STEPS = [
+  dropRateAsNoun,
   readSales,
   countGoods,
   takeSubject,
@@ -64,6 +67,7 @@ const FIGURE_STEPS = [
   measureAmounts,
   countByDefault,
   convertUnits,
+  timesQuantity,
 ];
 
 /** The table whose rows the query runs over. */
@@ -98,7 +102,8 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   }
   const spelled = readSampledWords(words, scope);
   const unmarked = spelled.filter((token) => !marksIntegral(token));
-  const draft = new Draft(rewrite(readMoneyWords(withNestedRanking(unmarked, scope), scope), RULES, scope), scope);
+  const settled = chooseRoles(readMoneyWords(withNestedRanking(unmarked, scope), scope), scope);
+  const draft = new Draft(rewrite(settled, RULES, scope), scope);
   const [verb, last] = draft.tokens.slice(-2);
   // Each van that the rows name was used.
   const inUse =
@@ -113,10 +118,12 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   draft.tokens = rewrite(draft.tokens, LISTS, scope);
   dropReplaced(draft);
   refuseBoundOnBoth(draft);
+  narrowNamedRates(draft);
   readAbsence(draft, root);
   combineFigures(draft);
   readShare(draft);
   refuseMisreadings(draft, root);
+  followRole(draft, root);
 
   const { groupBy, within, counted } = readGrouping(draft, root, readContrast(draft, root));
   const [tested] = draft.all("having");
@@ -128,6 +135,8 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   const stated = figures.length > 0 ? figures : having.slice(0, 1);
   const measures = [...new Map(stated.map(({ measure }) => [JSON.stringify(measure), measure])).values()];
   const reduced = figures.find(({ over }) => over);
+  if (reduced && groupBy.length > 1)
+    throw new Unanswerable(reduced, "I can give {} for all rows or for one group, but not for each group at once.");
   if (reduced && (groupBy.length !== 1 || figures.length > 1 || ranks)) {
     throw new Unclear(reduced, 'I cannot tell what {} is taken over. Try adding "per day" or the like.');
   }

@@ -20,6 +20,9 @@ const IDLE: Tag[] = [
   "contains",
 ];
 
+/** The words are understood, and ask for what no query can give. A less likely meaning of them must not stand in. */
+export class Unanswerable extends Unclear {}
+
 /** The phrases of a question that have no place in the query yet. Each step takes the ones that it accounts for. */
 export class Draft {
   /** What the answer lists: the X of "which X", "top 5 X" and "X with ...". */

@@ -1,3 +1,4 @@
+import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { amountFor, numberTest } from "../grammar/filters.js";
 import { aggregate, countOf } from "../grammar/measures.js";
@@ -19,6 +20,20 @@ function columnOf(draft: Draft, figure: Token | undefined, span: Span): Token<"c
   if (!is(figure, "measure") || !("column" in figure.measure) || figure.measure.fn === "distinct") return undefined;
   const place = draft.scope.schema.place(figure.measure.column, figure.table);
   return place && { kind: "column", ...place, ...spanOf(span) };
+}
+
+/** "The average tensile" names a kind of test, and so is not about some amount of another table. */
+export function refuseValueAsAmount(draft: Draft, statistic: Token, table: TableInfo): void {
+  const value = draft.beside(statistic, 1);
+  if (!is(value, "filter") || value.table === table || (draft.subject?.start ?? 0) > value.start) return;
+  const place = draft.scope.schema.place(value.picks?.column, value.table);
+  if (!place || is(draft.beside(value, 1), "table")) return;
+  const amounts = place.table.columns.filter(isAmount).map(({ label }) => `${label} of ${draft.typed(value)}`);
+  throw new Unclear(
+    value,
+    `{} is a value of the ${place.column.label}, not an amount. Which amount do you mean?`,
+    amounts,
+  );
 }
 
 /** "Members over 65": the age, where people have no other amount and the number could be an age of theirs. */
@@ -78,12 +93,15 @@ export function completeCounts(draft: Draft): void {
     draft.replace(count, countOf(subject, count, scope));
     draft.subject = undefined;
   } else if (count) draft.replace(count, rowCount(draft, count));
+  // "The busiest depot by number of vans" says itself what busy means.
+  const busy = draft.word("common");
+  if (busy && /^(busi|quiet)est$/i.test(draft.typed(busy)) && draft.has("by") && hasFigure()) draft.drop(busy);
   const common = draft.word("common");
   // The most popular kind of goods is the one most taken, which need not be the one most stocked.
   const stock = tableOf(subject);
   const uses = stock && eventsOf(stock, scope.schema.catalogue);
   if (common && uses && is(subject, "table") && !hasFigure()) {
-    draft.note(`I ranked by the number of ${uses.label} rows.`);
+    draft.note(`I ranked by the number of ${rowsOf(uses)}.`);
     draft.replace(common, countOf({ kind: "table", table: uses, ...spanOf(common) }, common, scope));
   }
   if (
@@ -153,6 +171,7 @@ export function applyLooseStatistics(draft: Draft): void {
     if (!figures) return;
     draft.replace(figure, ...figures);
   } else {
+    refuseValueAsAmount(draft, first, tableOf(subject) ?? scope.home);
     const column = amountFor(
       undefined,
       tableOf(subject) ?? scope.home,

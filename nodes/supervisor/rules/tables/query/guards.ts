@@ -1,4 +1,4 @@
-import pluralize from "pluralize";
+import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { fieldOf, isAmount, isSampled, tagsOf } from "../schema.js";
 import { type Bound, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
@@ -71,9 +71,10 @@ function refuseDaysOfOneRow(draft: Draft): void {
 function refuseOwnRow(draft: Draft): void {
   const { subject } = draft;
   const verb = draft.word("act", "verb");
+  const manages = verb && /^manage/i.test(draft.typed(verb)) && /s$/.test(draft.typed(draft.beside(verb, 1) ?? verb));
   const own = draft
     .all("filter")
-    .some(({ identifies, table }) => identifies && is(subject, "table") && table === subject.table);
+    .some(({ identifies, table }) => (identifies || manages) && is(subject, "table") && table === subject.table);
   if (verb && own && subject && /^who/i.test(draft.typed(subject)) && draft.all("column", "measure").length === 0)
     throw new Unclear(verb, "I found no column that says {}.");
 }
@@ -131,7 +132,7 @@ function refuseThingsOrEvents(draft: Draft): void {
   if (verb && narrowed && !acts)
     throw new Unclear(things, `Should each of the {} count once, or once for each ${verb.table.label}?`, [
       `different ${draft.typed(things)}`,
-      pluralize(verb.table.label),
+      plural(verb.table.label),
     ]);
 }
 
@@ -140,11 +141,13 @@ function refuseStateOfEvents(draft: Draft, root: TableInfo): void {
   const { schema, text } = draft.scope;
   const state = draft
     .all("table")
-    .find(({ table, plural, start }) => !plural && !schema.toOne(root, table) && /\bon $/i.test(text.slice(0, start)));
+    .find(
+      ({ table, plural: many, start }) => !many && !schema.toOne(root, table) && /\bon $/i.test(text.slice(0, start)),
+    );
   if (state?.table.dateColumn)
     throw new Unclear(
       state,
-      `I cannot tell which are on {} now. Please ask about ${pluralize(state.table.label)} instead.`,
+      `I cannot tell which are on {} now. Please ask about ${plural(state.table.label)} instead.`,
     );
 }
 

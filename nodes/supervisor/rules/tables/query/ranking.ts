@@ -66,7 +66,10 @@ export function readRanking(
   }
   if (is(key, "column") && groups.length > 0) draft.drop(key);
   draft.drop(...extremes, sort, said);
-  const plural = subject?.plural;
+  // "Which of the vans is oldest" asks for one.
+  const verb = subject && /^\s*(\w+)/.exec(scope.text.slice(subject.end))?.[1];
+  const picksOne = /^\W*which (one )?of\b/i.test(scope.text) && /^\w*[^s]s$/i.test(verb ?? "");
+  const plural = subject?.plural && !picksOne;
   const unsaid =
     extreme?.weak && !subject
       ? undefined

@@ -1,3 +1,4 @@
+import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, RelatedFilter } from "../../../../../state/query.js";
 import { opposite } from "../grammar/filters.js";
@@ -142,7 +143,7 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     if (!own && token.negated && nearest === top && open?.column.missing)
       throw new Unclear(
         token,
-        `One ${root.label} has many ${token.table.label} rows. Please ask about ${token.table.name} instead.`,
+        `One ${root.label} has many ${rowsOf(token.table)}. Please ask about ${token.table.name} instead.`,
       );
     nearest.conditions.push(token);
   }

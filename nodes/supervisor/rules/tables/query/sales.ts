@@ -1,7 +1,7 @@
 import { listOf, wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { aggregate, countOf } from "../grammar/measures.js";
-import { namesRow } from "../schema.js";
+import { fieldOf, namesRow } from "../schema.js";
 import { is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { columnsFor, isPeople, recordsSales } from "../words/concepts.js";
 import { isPast, rootOfVerb } from "../words/verbs.js";
@@ -83,4 +83,35 @@ export function readSales(draft: Draft): void {
   const mention: Token<"table"> = { kind: "table", table: sales, negated: Boolean(negation), ...span };
   draft.drop(negation);
   draft.replace(sold, ranks ? countOf(mention, span, draft.scope) : mention);
+}
+
+/** Amounts that a list of goods gives for one unit. */
+const PER_UNIT = /\b(weight|mass|volume|cost|price|calories)\b/;
+
+/** "The weight of the chairs sold" counts a chair's weight once for each that was sold, and not once for each model. */
+export function timesQuantity(draft: Draft): void {
+  const { schema } = draft.scope;
+  for (const token of draft.all("measure", "having")) {
+    const { measure, table } = token;
+    if (measure.fn !== "sum") continue;
+    const place = schema.place(measure.column, table);
+    const isGoods = !recordsSales(table) && !isPeople(table) && (GOODS.test(table.label) || !table.dateColumn);
+    if (!place || !isGoods || !PER_UNIT.test(place.column.label)) continue;
+    const [quantity, rival] = schema.catalogue.tables
+      .filter(({ links }) => links.some((link) => link.table === table.name))
+      .flatMap((lines) => quantityIn(lines) ?? []);
+    if (!quantity || rival) continue;
+    const isOfSales = (other?: TableInfo) =>
+      other && !schema.toOne(table, other) && schema.route(table, other)?.includes(quantity.table);
+    const spoken = [draft.subject, ...draft.tokens].filter((each) => each !== token && isOfSales(tableOf(each)));
+    const dated =
+      !table.dateColumn && (draft.all("when").length > 0 || draft.all("group").some(({ by }) => is(by, "time")));
+    if ((spoken.length === 0 && !dated) || spoken.some((each) => is(each, "table") && (each.negated || each.count)))
+      continue;
+    if (draft.has("not", "no"))
+      throw new Unclear(token, `I cannot tell whether {} is for one ${table.label} each, or for every unit.`);
+    draft.note(`I multiplied the ${place.column.label} of each ${table.label} by the ${quantity.column.label}.`);
+    const column = { left: fieldOf(place), op: "*", right: fieldOf(quantity) } as const;
+    draft.replace(token, { ...token, table: quantity.table, measure: { ...measure, column } });
+  }
 }

@@ -1,6 +1,7 @@
 import { isAmount, namesRow, placesOf } from "../schema.js";
 import { is, type Noun, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { isPeople, namesPeople } from "../words/concepts.js";
+import { rootOfVerb } from "../words/verbs.js";
 import type { Draft } from "./draft.js";
 
 /** An amount that has no statistic yet. */
@@ -19,8 +20,13 @@ const AGENT = /^(assigned to|(?!caused)\w+ed by)$/;
 function person(draft: Draft, who: Token): Noun {
   const { schema, home } = draft.scope;
   const span = spanOf(who);
-  if (isPeople(home)) return { kind: "table", table: home, ...span };
   const texts = placesOf(home).filter((place) => place.column.type === "text" && !schema.target(place));
+  // "Who supplied" asks for the supplier.
+  const verb = draft.beside(who, 1);
+  const root = verb && tagged(verb, "verb", "act") && rootOfVerb(draft.typed(verb).toLowerCase());
+  const doer = texts.find(({ column }) => root === rootOfVerb(column.label.replace(/[eo]r( name)?$/, "ed")));
+  if (doer) return { kind: "column", ...doer, ...span };
+  if (isPeople(home)) return { kind: "table", table: home, ...span };
   const tables = home.links.flatMap((link) => schema.table(link.table) ?? []).filter(isPeople);
   const columns = texts.filter(({ column }) => namesPeople(column.label) || AGENT.test(column.label));
   const [only, rival] = [
@@ -90,7 +96,8 @@ export function takeSubject(draft: Draft): void {
   let subject = asked?.by ?? leadingNoun(draft, nouns) ?? choice(draft);
   const who = draft.word("who");
   const opens = who && draft.earlier(who).every((token) => is(token, "word"));
-  if (opens && !(subject && (tagged(draft.beside(who, 1), "is") || subject.start === choice(draft)?.start)))
+  const isRole = is(subject, "column") && subject.via && !draft.all("filter").some(({ identifies }) => identifies);
+  if (opens && !(subject && (isRole || tagged(draft.beside(who, 1), "is") || subject.start === choice(draft)?.start)))
     subject = person(draft, who);
   // "The longest job, and who did it" shows the person beside the row.
   const adds =
