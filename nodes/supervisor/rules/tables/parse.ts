@@ -83,7 +83,7 @@ function interpret(reading: Reading, text: string, { schema }: Lexicon, context:
     (token) =>
       !is(token, "word") ||
       tagged(token, "rows", "count", "trend") ||
-      (follows follows && tagged(token, "those", follows && tagged(token, "those",  tagged(token, "those", "ones", "ascending", "descending", "share")),
+      (follows && tagged(token, "those", "ones", "ascending", "descending", "share")),
   );
   if (!asks && follows && hasWord(tokens, "difference"))
     return new Unclear(whole, 'Please name both sides, as in "the difference between May and June".');
