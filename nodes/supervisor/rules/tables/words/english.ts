@@ -115,7 +115,7 @@ const TAGS = {
     "getting better,getting worse,trending up,trending down,on the rise,going up or down,getting better or worse",
   trend: "trend,trends,over time,trending,time series",
   again: "what about,how about,same,same thing,same again,instead,now,make it,narrow,filter,limit,restrict",
-  those: "those,these,them,they,he,she,him,it,this",
+  those: "those,these,them,they,it,this",
   their: "their,its,his,her",
   future: "will,won t,shall,forecast,predict,expect,expected,projected",
 };
