@@ -125,6 +125,17 @@ export function queriesOn(tables) {
   const distinct = (arbitrary, limits) =>
     fc.uniqueArray(arbitrary, { ...limits, selector: (item) => JSON.stringify(item) });
   const field = fc.tuple(anyTable, fc.constantFrom("kind", "size", "seen")).map((parts) => parts.join("."));
+  const perParent = fc
+    .constantFrom(...tables.flatMap(({ name, links }) => links.map(({ table }) => [name, table])))
+    .chain(([child, parent]) =>
+      fc.record({
+        table: fc.constant(child),
+        filters: fc.array(fc.constantFrom(child, parent).chain(leaf), { maxLength: 2 }),
+        measures: fc.constant([{ fn: "count", table: child }]),
+        groupBy: fc.constant([{ column: `${parent}.id` }]),
+        overGroups: fc.constantFrom("mean", "median", "min", "max"),
+      }),
+    );
   return anyTable.chain((root) => {
     const base = { table: fc.constant(root), filters: filtersAt(root) };
     const measures = distinct(measure, { minLength: 1, maxLength: 3 });
@@ -133,6 +144,7 @@ export function queriesOn(tables) {
     return fc.oneof(
       fc.record({ ...base, select: distinct(field, { minLength: 1, maxLength: 2 }) }),
       fc.record({ ...base, measures }),
+      perParent,
       fc.record({ ...base, measures, groupBy }),
       fc
         .record({ ...base, measures, groupBy, limit: fc.integer({ min: 1, max: 3 }) })

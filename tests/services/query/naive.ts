@@ -184,6 +184,14 @@ export function evaluate(tables, query, zone) {
   if (query.having && columns.some(({ home }) => pathOf(tables, query.table, home).some(({ down }) => down))) {
     for (const key of members(query.table).keys()) keys.add(key);
   }
+  // A parent with no children lowers their average number, unless a test of the children says which parents are meant.
+  if (["mean", "median", "min"].includes(query.overGroups) && groupBy[0].column.endsWith(".id")) {
+    const [parent] = grouped;
+    const own = filters.filter(({ column }) => tableOf(column) === parent);
+    if (filters.every((filter) => own.includes(filter) || filter.period)) {
+      for (const row of rowsOf[parent]) if (passes(own, { [parent]: row }, parent)) keys.add(JSON.stringify([row.id]));
+    }
+  }
   const isBucket = ({ part }) => PART_NAMES.slice(0, 6).includes(part);
   const picks = query.having || query.limit || query.overGroups;
   let rows = [...keys]
