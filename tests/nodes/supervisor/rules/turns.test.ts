@@ -78,6 +78,9 @@ test.each([
   ["What percentage of temperature readings are below 25?", 40],
 ])("a percentage keeps its whole and its part: %s", gives(REPAIRS));
 
+test("another part of a percentage may lie in a linked table", () =>
+  gives(SHOP)("What percentage of orders have a failed check? / and passed?", 50));
+
 test("says when empty cells are in the whole of a percentage", async () => {
   const { message } = await converse(REPAIRS, "What percentage of repairs have a temperature below 25?");
   expect(message).toMatch(/2 of 7.*"temperature" is empty/s);

@@ -196,8 +196,9 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;
     const named = when.names ?? eventDate(when);
-    if (detail && !named) draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
     const date = named ?? dateFor(mention && !detail ? mention.table : eventsFor(draft, root, when), when);
+    if (detail && !named && date.table !== mention.table)
+      draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
     if (!named) checkEvent(draft, when, date);
     draft.replace(when, condition(draft, when, date));
   }

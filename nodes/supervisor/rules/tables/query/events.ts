@@ -3,12 +3,12 @@ import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Filter, PeriodFilter } from "../../../../../state/query.js";
 import { fieldOf, isDate, placeIn, placesOf, type Schema } from "../schema.js";
 import { is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { LAST_STATE } from "../words/precedence.js";
 import { isPast, rootOfVerb, verbRoots } from "../words/verbs.js";
 import type { Draft } from "./draft.js";
 
 /** A date that says when something is to happen. */
 const PLANNED = /\b(due|expected|estimated|planned|promised|scheduled|target|required|requested|est) (?!(date|at|on)$)/;
-const LAST_STATE = /^(delivered|completed?|closed|received|done)$/i;
 
 /** The date that is named for a verb's event: one of `table`, or that of a table of such events which refers to it. */
 function dateNamedBy(verb: string, table: TableInfo, schema: Schema): Place | undefined {

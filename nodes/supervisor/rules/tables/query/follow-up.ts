@@ -253,7 +253,7 @@ function replacePart(draft: Draft): void {
       const topic = topicOf(old, table, schema);
       const stated = draft
         .all("filter")
-        .filter((each) => !each.inherited && !each.negated && schema.toOne(table, each.table))
+        .filter((each) => !each.inherited && !each.negated)
         .filter(
           (each) => (topic && topicOf(each.filter, each.table, schema) === topic) || contradicts(old, each.filter),
         );
