@@ -79,14 +79,6 @@ export const shareAbove =
     return { text: [label, ": ", rate(table, where), "."], rows };
   };
 
-/** The share of the rows `among` that pass, unless the request chose its rows by what is tested. */
-export const shareAmong =
-  (where: RowTest[], among: RowTest[], label: string): Finder =>
-  ({ table, chosenBy }) => {
-    if (rowsPassing(table, among).length < 2 || where.some(({ column }) => chosenBy(column))) return undefined;
-    return { text: [label, ": ", rate(table, where, among), "."], rows: rowsPassing(table, where) };
-  };
-
 /** With `by`, it also names the groups that the rows fall into. */
 export const anyRows =
   (where: RowTest[], label: Prose, by?: string): Finder =>

@@ -10,7 +10,6 @@ import {
   mostFrequent,
   rowsWhere,
   shareAbove,
-  shareAmong,
   standOut,
   worstGroup,
 } from "./finders.js";
@@ -104,11 +103,7 @@ export function rulesFor({ highRiskLevel, nearCapacityPercent }: Settings): Part
       anomaly("missing_relationship", "high", anyRows([is("shipment_id", null)], "With no shipment")),
     ],
     inspections: [
-      insight(
-        "comparison",
-        0.95,
-        shareAmong([is("status", "accepted")], [is("status", "accepted", "rejected")], "Accepted, of those decided"),
-      ),
+      insight("comparison", 0.95, shareAbove(-1, [is("status", "accepted")], "Accepted, out of all of these")),
     ],
     facilities: [
       anomaly("capacity_exceeded", "critical", loadOver(100, "Over capacity, with a load above")),

@@ -116,11 +116,10 @@ describe("contaminants", () => {
   });
 });
 
-test("inspections give their accepted share, which leaves pending ones out as the acceptance rate does", () => {
-  expect(lines("inspections", [{ status: "rejected" }, { status: "accepted" }, { status: "pending" }])).toEqual([
-    "comparison: Accepted, of those decided: 1 of 2 (50%, a small sample).",
+test("inspections always give their accepted share", () => {
+  expect(lines("inspections", [{ status: "rejected" }, { status: "pending" }])).toEqual([
+    "comparison: Accepted, out of all of these: 0 of 2 (0%, a small sample).",
   ]);
-  expect(lines("inspections", [{ status: "pending" }, { status: "pending" }])).toEqual([]);
 });
 
 test("facilities are judged on their load, their lists and their contacts", () => {
