@@ -44,6 +44,8 @@ export interface ColumnInfo {
   calendar?: "year" | "quarter" | "month" | "weekday" | "hour";
   /** Every distinct value of a text column that has few enough to list. `Data.findValues` searches all columns. */
   values?: string[];
+  /** How many rows have each value. Counted only for a status, in a table with a date that some rows lack. */
+  frequencies?: Record<string, number>;
   /** Estimated, for a large table. */
   distinct?: number;
   missing?: number;
