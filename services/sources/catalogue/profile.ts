@@ -15,6 +15,8 @@ export interface ColumnProfile {
   values?: string[];
   /** Some of them, from a source that cannot list all. */
   common?: string[];
+  /** How many rows have each status, where some date has blanks that a status may explain. */
+  frequencies?: Record<string, number>;
 }
 
 export interface Profile {
@@ -47,6 +49,14 @@ export async function profileTable(engine: Engine, relation: string, columns: Co
     const items = `SELECT DISTINCT unnest(string_split(${quoteName(name)}, ${quoteText(LIST_SEPARATOR)})) FROM ${relation}`;
     const { rows, complete } = await engine.run(items, { maxRows: LISTED_VALUES });
     profiles[index] = { ...profiles[index], ...(complete && profileList(rows.flat())) };
+  }
+  const undated = columns.some(({ type }, index) => /^(date|timestamp)$/.test(type) && profiles[index]?.missing);
+  for (const [index, { name }] of columns.entries()) {
+    if (!undated || !profiles[index]?.values || !/(status|state|stage)$/i.test(name)) continue;
+    const tally = `SELECT ${quoteName(name)}, count(*) FROM ${relation} WHERE ${quoteName(name)} IS NOT NULL GROUP BY 1`;
+    const { rows } = await engine.run(tally, { maxRows: LISTED_VALUES });
+    const frequencies = Object.fromEntries(rows.map(([value, count]) => [String(value), Number(count)]));
+    profiles[index] = { ...profiles[index], frequencies };
   }
   return { rowCount, columns: profiles };
 }

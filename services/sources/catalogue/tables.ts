@@ -52,6 +52,7 @@ export function inferTable(
       values: facts.values && [...new Set([...facts.values, ...(stated.values ?? [])])],
       distinct: facts.distinct,
       missing: facts.missing,
+      ...(facts.frequencies && { frequencies: facts.frequencies }),
       ...(stated.type === "text" ? {} : { min: facts.min, max: facts.max }),
       warnings: stated.warnings ?? [],
     };
