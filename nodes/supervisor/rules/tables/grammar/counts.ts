@@ -1,7 +1,7 @@
 import pluralize from "pluralize";
 import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
 import type { Measure } from "../../../../../state/query.js";
-import { isAmount, isDate, operandOf } from "../schema.js";
+import { isAmount, isDate, operandOf, unitOf } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { columnsFor, recordsSales } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
@@ -95,8 +95,12 @@ const OCCURRENCES =
 /** "average visits per day" */
 const averageOfRows: Rule = (at, scope) => {
   const [fn, rows] = [at.take("fn"), at.take("table")];
-  if (fn?.fn !== "mean" || !rows?.plural || !tagged(at.next, "per") || !OCCURRENCES.test(rows.table.label))
-    return undefined;
+  if (fn?.fn !== "mean" || !rows?.plural || !tagged(at.next, "per")) return undefined;
+  const amounts = rows.table.columns.filter(isAmount);
+  const happens =
+    OCCURRENCES.test(rows.table.label) ||
+    (rows.table.dateColumn && amounts.every((column) => unitOf(column)?.dimension === "time"));
+  if (!happens) return undefined;
   const sized = columnsFor(rows.table, "=total =amount =principal").length > 0;
   return (
     !sized && !ofKind(at.tokens, "column").some(({ column }) => isAmount(column)) && [fn, countOf(rows, rows, scope)]
@@ -106,7 +110,7 @@ const averageOfRows: Rule = (at, scope) => {
 /** "average number of orders", "average total weight" */
 const overGroups: Rule = (at) => {
   const fn = at.take("fn")?.fn;
-  at.word("of");
+  at.words("of", "count");
   const time = at.attempt(() => is(at.next, "time") && at.next.grouping && at.take("time"));
   const figure = at.take("measure");
   if (!fn || !figure) return undefined;
@@ -133,6 +137,9 @@ const share: Rule = (at, scope) => {
   const noun = at.take("measure", "table", "column", "time");
   if (!noun) return undefined;
   const amount = is(noun, "column") && isAmount(noun.column);
+  // "Tips as a percentage of fares" sets one total against another.
+  const part = tagged(at.before, "is") ? at.earlier.at(-2) : undefined;
+  if (amount && is(part, "column") && isAmount(part.column) && part.column !== noun.column) return undefined;
   if (is(noun, "column") && !amount && !noun.plural) return undefined;
   const figure = is(noun, "measure")
     ? noun

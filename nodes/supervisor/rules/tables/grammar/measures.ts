@@ -1,8 +1,10 @@
+import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Aggregate, AggregateFunction } from "../../../../../state/query.js";
-import { fieldOf, isAmount, isDate, operandOf, ownId } from "../schema.js";
+import { fieldOf, isAmount, isDate, operandOf, ownId, unitOf } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { type Rule, type Scope, typed } from "./cursor.js";
 import { amountFor } from "./filters.js";
+import { areLinesOf, BASKET, linesOf } from "./lines.js";
 
 type Statistic = { fn: AggregateFunction; percentile?: number };
 
@@ -149,25 +151,64 @@ const ofTotals: Rule = (at) => {
   return overOf(outer.fn) && [{ ...total, over: overOf(outer.fn) }, group, ...modifiers];
 };
 
-const BASKET = /^(order|invoice|sale|transaction|basket|receipt|purchase)( id| number)?$/;
-
-/** "average quantity per order" and "average order value", where an order has many lines, are means of its totals. */
-const perBasket: Rule = (at) => {
+/** "average quantity per order", "average order value" and "median weight of an order" go by the totals of its lines. */
+const perBasket: Rule = (at, scope) => {
   const fn = at.take("fn")?.fn;
+  const modifiers = at.modifiers();
   const leading = at.take("table");
   const column = at.take("column");
-  const owner = column?.owned && ({ kind: "table", table: column.table, ...spanOf(column) } as const);
+  if (!fn || !overOf(fn) || !column?.column.additive) return undefined;
+  const owner = column.owned && ({ kind: "table", table: column.table, ...spanOf(column) } as const);
   const named = owner && !tagged(at.next, "per", "by", "each") ? owner : leading;
-  const by = named ?? (at.word("per") && at.take("table", "column"));
-  if ((fn !== "mean" && fn !== "median") || !column?.column.additive || !by) return undefined;
+  if (!named) at.attempt(() => at.word("of") && at.take("table")?.table === column.table);
+  const link = named ? undefined : at.word("per", "of");
+  if (link) modifiers.push(...at.modifiers());
+  const by = named ?? (link && at.take("table", "column"));
+  // The highest for each order is a list, and lines that run side by side do not add up to a length of time.
+  if (!by || (link === "per" ? /min|max/.test(fn) : unitOf(column.column)?.dimension === "time")) return undefined;
   const id = is(by, "column") ? by : by.table === column.table ? ownId(by.table) : undefined;
-  const repeats = id ? (id.column.distinct ?? Infinity) < 0.9 * (id.table.rowCount ?? 0) : by.table !== column.table;
-  const lines = id || column.table.links.some((link) => link.table === by.table.name);
-  if (!repeats || !lines || !BASKET.test(id?.column.label ?? by.table.label)) return undefined;
+  const hasLines = id
+    ? BASKET.test(id.column.label) && (id.column.distinct ?? Infinity) < 0.9 * (id.table.rowCount ?? 0)
+    : areLinesOf(column.table, by.table);
+  const isFarther = (lines: TableInfo) =>
+    scope.schema.toOne(lines, column.table) && !scope.schema.toOne(by.table, column.table);
+  if (!hasLines && is(by, "table") && linesOf(by.table, scope.schema).some(isFarther))
+    throw new Unclear(
+      at.span,
+      `The ${column.column.label} is that of one ${column.table.label}, so I cannot work out {}.`,
+    );
+  // "The average order line total" is that of a line.
+  if (!hasLines || (!id && typed(scope, at.span).toLowerCase().includes(`${column.table.label} `) && link !== "per"))
+    return undefined;
   return [
-    { ...aggregate({ fn: "sum" }, column, at.span), over: fn },
+    { ...aggregate({ fn: "sum" }, column, at.span), over: overOf(fn) },
     { kind: "group", by: id ? { kind: "column", ...id, ...spanOf(by) } : by, per: true, ...spanOf(by) },
+    ...modifiers,
   ];
+};
+
+/** In "average daily peak power", the peak is each day's, and ranks nothing. */
+const peakOfEach: Rule = (at, scope) => {
+  const extreme = at.take("extreme");
+  const outer = at.earlier.findLast((token) => !is(token, "time") && !tagged(token, "of"));
+  if (!extreme || extreme.weak || extreme.amount || extreme.judged || !is(at.next, "column") || at.next.implied)
+    return undefined;
+  if (!is(outer, "fn") || !/mean|median/.test(outer.fn) || /^on /i.test(typed(scope, outer))) return undefined;
+  return [{ kind: "fn", fn: extreme.direction === "desc" ? "max" : "min", ...at.span }];
+};
+
+/** In "what percentage of seats were booked", both are counts, and the first may or may not include the second. */
+const shareOfCount: Rule = (at, scope) => {
+  const whole = at.word("share") && at.word("of") && at.take("column");
+  at.word("that");
+  const part = at.word("is") && at.take("column");
+  if (!whole || !part || !isAmount(whole.column) || !isAmount(part.column) || is(at.next, "bound", "compare"))
+    return undefined;
+  const total = (column: Token<"column">) => aggregate({ fn: "sum" }, column, at.span);
+  const isNamed = typed(scope, whole).toLowerCase() === whole.column.label;
+  if (!isNamed || whole.column === part.column || !whole.column.additive || !part.column.additive)
+    throw new Unclear(whole, "I cannot tell which total {} stands for. Please name its column in full.");
+  return [{ ...total(part), measure: { fn: "percent", left: total(part).measure, right: total(whole).measure } }];
 };
 
 /** "total weight", "min and max price", "average height and weight" */
@@ -210,11 +251,13 @@ const statistic: Rule = (at) => {
 export const STATISTICS: Rule[] = [
   correlation,
   extremeByName,
+  peakOfEach,
   rankedRange,
   range,
   comparative,
   unitAsAmount,
   ofTotals,
   perBasket,
+  shareOfCount,
   statistic,
 ];

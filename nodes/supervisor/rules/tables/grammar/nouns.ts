@@ -1,4 +1,6 @@
+import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
 import { wordsOf } from "../../../../../services/text/words.js";
+import { readUnit } from "../../../../../services/units/spellings.js";
 import { fieldOf, isAmount, isDate, namesRow, ownId, placeIn, placesOf } from "../schema.js";
 import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
 import { eventsOf, INCURRED } from "../words/concepts.js";
@@ -6,6 +8,7 @@ import { GLUE } from "../words/english.js";
 import { singular } from "../words/singular.js";
 import { isPast, rootOfVerb } from "../words/verbs.js";
 import { type Rule, typed } from "./cursor.js";
+import { COUNTED_NOUNS } from "./occurrences.js";
 
 /** "only the late ones" */
 const ones: Rule = (at, { previous, home }) => {
@@ -30,8 +33,8 @@ const rows: Rule = (at, scope) => {
   const events =
     /^times$/i.test(typed(scope, word)) && is(at.before, "extreme") && eventsOf(scope.home, scope.schema.catalogue);
   if (events) return [{ kind: "table", table: events, plural: true, ...at.span }];
-  const plural = /s$|data|everything/i.test(typed(scope, word));
-  return [{ kind: "table", table: scope.home, plural, ...at.span }];
+  const many = /s$|data|everything/i.test(typed(scope, word));
+  return [{ kind: "table", table: scope.home, plural: many, ...at.span }];
 };
 
 /** "customer country". In "which parcel weighs most" the table stays a noun of its own. */
@@ -180,16 +183,27 @@ const dateThenPart: Rule = (at) => {
 };
 
 /** "How many visitors" adds up a column that counts them; "the average number of visitors" only names it. */
-const countedColumn: Rule = (at) => {
+const countedColumn: Rule = (at, scope) => {
   if (!at.word("count")) return undefined;
   const more = at.take("compare");
   const modifiers = at.modifiers();
   const column = at.take("column");
   if (!column || !isAmount(column.column) || tagged(at.next, "rows")) return undefined;
   if (!column.column.counts && !column.plural && !/quantity/.test(column.column.label)) return undefined;
-  if (!column.column.counts && INCURRED.test(column.column.label))
+  // "How many times" asks how often, whatever time a column holds.
+  if (!column.column.counts && /^times$/i.test(typed(scope, column)))
+    return [{ kind: "word", tag: "count", ...at.span }, ...modifiers];
+  // A column named in the singular holds the size of one such thing.
+  const { label, counts } = column.column;
+  const sizesOne =
+    plural(label) !== label &&
+    plural(label).endsWith(typed(scope, column).toLowerCase()) &&
+    !/quantity/.test(label) &&
+    !readUnit(label);
+  if (!counts && (sizesOne || INCURRED.test(label)))
     throw new Unclear(at.span, "Does {} ask for their total, or for the number of rows that have one?", [
-      `total ${column.column.label}`,
+      `total ${label}`,
+      `number of ${plural(column.table.label)} with ${label} above 0`,
     ]);
   const alone =
     at.earlier.some((token) => is(token, "fn", "extreme")) || tagged(at.before, "with", "have", "that", "by");
@@ -201,6 +215,7 @@ export const NOUNS: Rule[] = [
   ones,
   rows,
   ownedColumn,
+  ...COUNTED_NOUNS,
   columnOfRole,
   namedOverImplied,
   eventFirst,

@@ -1,15 +1,19 @@
 import { rowsOf } from "../../../../../services/query/words/values.js";
-import { amountFor, unitFor } from "../grammar/filters.js";
+import { unitFor } from "../grammar/filters.js";
+import { areLinesOf } from "../grammar/lines.js";
 import { aggregate } from "../grammar/measures.js";
+import { befell } from "../grammar/occurrences.js";
 import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
 import { hasWord, is, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { isPeople } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
-import { refuseValueAsAmount, rowCount } from "./figures.js";
+import { refuseValueAsAmount, rowCount, sizeOf } from "./figures.js";
 import { isBareAmount } from "./subject.js";
 
 /** Amounts that add up, and are as often meant as an average. */
 const EITHER_WAY = /\b(salary|wage|pay|duration)\b/;
+/** Sums of money that are averaged as a rule, and added up when "combined". */
+const PRICED = /\b(price|cost|wage|salary|(credit|spending) limit)$/;
 /** Amounts held at a moment, which do not add up over time. */
 const HELD = /\b(population|balance|stock|inventory|headcount)\b/;
 
@@ -33,6 +37,12 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
   if (fn) return aggregate({ fn }, token, token);
   const eachRow = draft.all("group").some(({ by, per }) => per && is(by, "table") && by.table === token.table);
   if (eachRow) return aggregate({ fn: "mean" }, token, token);
+  const together = draft.has("per", "divided") ? undefined : draft.word("together");
+  const ofLines = is(draft.subject, "table") && areLinesOf(token.table, draft.subject.table);
+  const adds = together
+    ? column.additive !== false || PRICED.test(column.label)
+    : ofLines && column.additive && unitOf(column)?.dimension !== "time";
+  if (adds && !isHeld(draft, token)) return aggregate({ fn: "sum" }, token, token);
   const most = draft.all("extreme").some(({ amount }) => amount);
   // "The heaviest breed" may be the one with the heaviest animals, or with the most of them.
   const describesOne =
@@ -57,13 +67,15 @@ function usualStatistic(draft: Draft, token: Token<"column">): Token<"measure"> 
     throw new Unclear(token, "Does {} mean the total or the average?", [
       `${lead}total ${column.label}`,
       `${lead}average ${column.label}`,
+      ...(token.plural && befell(token) ? [`number of ${draft.typed(token)}`] : []),
     ]);
   }
   if (!overTime && isHeld(draft, token))
     throw new Unclear(token, "{} does not add up over time. For which period do you want it?");
-  const together = draft.word("together");
-  if (together && !column.additive && !draft.has("per", "divided"))
-    throw new Unclear(together, `The ${column.label} does not add up, so I cannot give it {}.`, ["on average"]);
+  if (together && !column.additive)
+    throw new Unclear(together, `The ${column.label} does not add up, so I cannot give it {}.`, [
+      together.start < token.start ? "average" : "on average",
+    ]);
   if (!column.additive) draft.note(`I took the average ${column.label}.`);
   return aggregate({ fn: column.additive ? "sum" : "mean" }, token, token);
 }
@@ -89,7 +101,7 @@ function supplyRankedAmount(draft: Draft, extreme: Token<"extreme">): void {
   }
   refuseValueAsAmount(draft, extreme, table);
   const span = { start: extreme.start, end: Math.max(extreme.end, subject.end) };
-  const column = amountFor(undefined, table, span, scope, (label, words) => `${words} by ${label}`);
+  const column = sizeOf(undefined, table, span, scope, (label, words) => `${words} by ${label}`);
   draft.replace(extreme, extreme, { ...column, ...spanOf(extreme), implied: true });
 }
 

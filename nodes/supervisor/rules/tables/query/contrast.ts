@@ -1,6 +1,8 @@
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Combination, Filter, Group, Measure } from "../../../../../state/query.js";
-import { is, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { fieldOf } from "../schema.js";
+import { is, type Place, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { INCURRED } from "../words/concepts.js";
 import type { Draft } from "./draft.js";
 import { relate } from "./related.js";
 
@@ -23,6 +25,17 @@ function dropRestatedRatio(draft: Draft): void {
   const word = draft.beside(again, 1);
   const divides = tagged(word, "divided") || (word && /^over$/i.test(draft.typed(word)));
   if (divides && draft.beside(again, 2) === last && draft.has("per")) draft.drop(again, word, last);
+}
+
+/** A rate is of the rows that give both amounts. A fee that is left empty was not charged, so its row still counts. */
+function overSameRows(draft: Draft, table: TableInfo, left: Measure, right: Measure): [Measure, Measure] {
+  const [above, below] = [left, right].map((each) =>
+    each.fn === "sum" ? draft.scope.schema.place(each.column, table) : undefined,
+  );
+  if (above?.table !== table || below?.table !== table) return [left, right];
+  const given = (measure: Measure, other: Place) =>
+    other.column.missing ? within(measure, [{ column: fieldOf(other), op: "present" }]) : measure;
+  return [given(left, below), INCURRED.test(above.column.label) ? right : given(right, above)];
 }
 
 /** "cost per kg", "income minus costs", "the ratio of height to width", "bags and boxes together" */
@@ -70,7 +83,8 @@ export function combineFigures(draft: Draft): void {
     throw new Unclear(word);
   const side = ({ table, measure }: Token<"measure">, own: Token<"filter">[]) =>
     separate ? within(measure, relate(table, own, draft.scope.schema)) : measure;
-  const sides = [side({ ...left, measure: overall ?? left.measure }, first), side(right, second)] as const;
+  const stated = [side({ ...left, measure: overall ?? left.measure }, first), side(right, second)] as const;
+  const sides = tag === "per" && !separate ? overSameRows(draft, left.table, ...stated) : stated;
   const [minuend, subtrahend] = compare?.op === "<" ? [sides[1], sides[0]] : sides;
   draft.drop(right, word, compare, draft.word("between"), ...(separate ? filters : []));
   draft.replace(left, {

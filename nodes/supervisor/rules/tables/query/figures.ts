@@ -1,6 +1,8 @@
 import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
+import { typed } from "../grammar/cursor.js";
 import { amountFor, numberTest } from "../grammar/filters.js";
+import { linesOf } from "../grammar/lines.js";
 import { aggregate, countOf } from "../grammar/measures.js";
 import { isAmount, placesOf } from "../schema.js";
 import { is, type Span, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
@@ -33,6 +35,19 @@ export function refuseValueAsAmount(draft: Draft, statistic: Token, table: Table
     value,
     `{} is a value of the ${place.column.label}, not an amount. Which amount do you mean?`,
     amounts,
+  );
+}
+
+/** The amount that tells a row's size. Where a row has lines, a side amount of its own must not stand in for theirs. */
+export function sizeOf(...[unit, table, span, scope, reword]: Parameters<typeof amountFor>): Token<"column"> {
+  const own = amountFor(unit, table, span, scope, reword);
+  const ofLines = linesOf(table, scope.schema).flatMap(({ columns }) => columns.filter(({ additive }) => additive));
+  if (unit || ofLines.length === 0 || columnsFor(table, "total amount value price cost").length > 0) return own;
+  const labels = [...ofLines, own.column].map(({ label }) => label);
+  throw new Unclear(
+    span,
+    "Which column is {} about?",
+    labels.map((label) => reword(label, typed(scope, span))),
   );
 }
 
@@ -69,7 +84,7 @@ export function completeBounds(draft: Draft): void {
       (sorted && isAmount(sorted.column) ? ({ kind: "column", ...sorted, ...span } as const) : undefined);
     const place =
       (!bound.unit && (known ?? ageFor(draft, token, table))) ||
-      amountFor(bound.unit, table, span, scope, (label, words) => `${words} in ${label}`);
+      sizeOf(bound.unit, table, span, scope, (label, words) => `${words} in ${label}`);
     draft.replace(token, {
       kind: "filter",
       table: place.table,
@@ -172,7 +187,7 @@ export function applyLooseStatistics(draft: Draft): void {
     draft.replace(figure, ...figures);
   } else {
     refuseValueAsAmount(draft, first, tableOf(subject) ?? scope.home);
-    const column = amountFor(
+    const column = sizeOf(
       undefined,
       tableOf(subject) ?? scope.home,
       first,

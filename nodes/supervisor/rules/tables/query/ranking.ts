@@ -1,10 +1,10 @@
 import type { Group, Order, Query } from "../../../../../state/query.js";
 import { fieldOf, isDate, operandOf } from "../schema.js";
 import { type Direction, is, tagged, Unclear } from "../tokens.js";
+import { BETTER_WHEN_HIGH } from "../words/polarity.js";
 import type { Draft } from "./draft.js";
 
 const ROWS_WHEN_NOT_SAID = 10;
-const BETTER_WHEN_HIGH = /score|rating|stars|grade|revenue|sales|profit|sold|sell|quantity|points|satisfaction/i;
 
 /** Order and limit. `within` are the groups that a ranked subject is ranked inside. */
 export function readRanking(

@@ -75,6 +75,23 @@ function wholeOf(draft: Draft, { measure, table }: Token<"measure">, part: Token
   return measure;
 }
 
+/** "The percentage of seats booked" may be meant of another total, such as the seats offered. */
+function unknownPart({ scope, tokens }: Draft, figure: Token<"measure">): Unclear {
+  const own = figure.measure.fn === "sum" && scope.schema.place(figure.measure.column, figure.table)?.column;
+  const noun = own && `${own.label.split(" ")[0]} `;
+  const wholes = figure.table.columns.filter(
+    (other) => noun && other !== own && other.additive && other.label.startsWith(noun),
+  );
+  if (!own || wholes.length === 0) return new Unclear(figure, "I cannot tell which part {} asks about.");
+  const start = /^what\b/i.test(scope.text) ? 0 : figure.start;
+  const end = Math.max(figure.end, ...tokens.filter((token) => tagged(token, "verb")).map((verb) => verb.end));
+  return new Unclear(
+    { start, end },
+    `Of which total is the ${own.label} a part?`,
+    wholes.map(({ label }) => `${own.label} as a percentage of ${label}`),
+  );
+}
+
 /** "What percentage of orders are late", "share of revenue by region" */
 export function readShare(draft: Draft): void {
   const [only] = draft.all("measure");
@@ -106,8 +123,7 @@ export function readShare(draft: Draft): void {
               ({ end, timed, inherited }) =>
                 end <= figure.start && !timed && !inherited && draft.all("group").length === 0 && !draft.subject,
             );
-  if (own.length === 0 && draft.all("group").length === 0 && !draft.subject)
-    throw new Unclear(figure, "I cannot tell which part {} asks about.");
+  if (own.length === 0 && draft.all("group").length === 0 && !draft.subject) throw unknownPart(draft, figure);
   const left = within(figure.measure, relate(figure.table, own, draft.scope.schema));
   const right = wholeOf(draft, figure, own);
   const measure: Measure = own.length > 0 ? { fn: "percent", left, right } : { fn: "share", of: figure.measure };
