@@ -14,6 +14,8 @@ export type FoundPeriod = Found<Period> & {
   yearless?: boolean;
   /** Why the words cannot be used, as a sentence. `value` is then empty. */
   problem?: string;
+  /** For a period that runs "until" some time, that time as a period of its own. */
+  until?: Period;
   /** Each end of a range as a period of its own, for "the change from X to Y". */
   ends?: [Found<Period>, Found<Period>];
 };
@@ -91,6 +93,7 @@ function single(scan: Scan, { start, bound, lead }: Phrase, term: Found<Term>): 
     start,
     end: term.end + (tail?.[0].length ?? 0),
     ...(span.grain && { grain: span.grain }),
+    ...(/^(up )?(until|till)/.test(lead) && { until: periodOf(inFull(resolved.span)) }),
     ...(isYearless(term.value) && { yearless: true }),
   };
 }

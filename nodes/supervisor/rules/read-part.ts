@@ -6,6 +6,7 @@ import type { Subject } from "../../../state/turn.js";
 import { leftOut } from "../left-out.js";
 import { againstBase } from "./percent-base.js";
 import { type PartContext, type PartDoubt, type PartReading, plainly, readAsWorkflow } from "./read-workflow.js";
+import { withoutStalePicks } from "./stale-picks.js";
 import { readTableQuestion } from "./tables/read-question.js";
 import { doubtAfter } from "./tables/unanswered.js";
 import { readWhyQuestion } from "./why/index.js";
@@ -56,7 +57,9 @@ async function readAsAny(
   const unreadable = catalogue.problems.find(({ code }) => code === "bad_input");
   if (unreadable) throw new AssayError(unreadable.code, unreadable.message);
   const known = { ...clock, catalogue, previous: subject.query, chained };
-  const reading = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
+  const first = (await readWhyQuestion(text, known)) ?? (await readTableQuestion(text, known));
+  const previous = first.kind === "query" && (await withoutStalePicks(first.query, text, known, run));
+  const reading = previous ? await readTableQuestion(text, { ...known, previous }) : first;
   const doubt = unanswered && reading.kind !== "overview" && (await doubtAfter(unanswered, text, known));
   if (doubt) return { doubt, familiar: true };
   if (reading.kind === "doubt") {

@@ -22,6 +22,8 @@ export interface PartDoubt {
   doubt: Doubt;
   /** Some word of the question means something here. */
   familiar: boolean;
+  /** Questions about the same table, to offer when the doubt has no choices. */
+  nearby?: string[];
   /** Set when a workflow took the question and lacks only a slot. */
   subject?: Subject;
   /** The request is one workflow's from end to end, so its sentences must not be read one by one. */

@@ -1,6 +1,8 @@
+import { Unanswerable } from "../query/draft.js";
 import { isDate } from "../schema.js";
 import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { WEEKDAYS } from "../words/english.js";
+import { isPast } from "../words/verbs.js";
 import { link, not } from "./conditions.js";
 import { type Rule, typed } from "./cursor.js";
 
@@ -17,6 +19,30 @@ const weekdayRange: Rule = (at) => {
     return undefined;
   const days = [...WEEKDAYS, ...WEEKDAYS].slice(WEEKDAYS.indexOf(first.values[0] ?? ""));
   return [{ ...first, values: days.slice(0, days.indexOf(last.values[0] ?? "") + 1), ...at.span }];
+};
+
+/** What was "not shipped until May" was shipped then, or perhaps later. The "not" denies no range. */
+const notUntil: Rule = (at, scope) => {
+  const denial = at.next;
+  if (!denial || !at.word("not", "except") || !/n(o|['’]?)t$/i.test(typed(scope, denial))) return undefined;
+  at.words("is", "have");
+  const verb = at.next;
+  const names = is(verb, "column") && isDate(verb.column) ? verb : undefined;
+  const isState = is(verb, "filter") && "op" in verb.filter && isPast(String(verb.filter.value));
+  const isVerb = isState || (is(verb, "table") && verb.verbal);
+  if (verb && (names || isVerb || tagged(verb, "verb", "act", "sold"))) at.take(verb.kind);
+  const time = at.take("period");
+  if (!time?.period.until) return undefined;
+  const { until, ...period } = time.period;
+  if (names && !period.yearless && String(names.column.max).slice(0, 10) <= (until.to ?? ""))
+    return [names, { ...time, period: { ...period, value: until } }];
+  const joiner = tagged(denial, "except") ? "and" : "";
+  const action = `${joiner}${scope.text.slice(denial.end, time.start)}`.trimStart();
+  const end = typed(scope, time).replace(/^(up )?\w+ /, "");
+  throw new Unanswerable(at.span, `Does {} mean just ${end}, or any later time too?`, [
+    `${action}${until.from === until.to ? "on" : "in"} ${end}`,
+    `${action}since ${end}`,
+  ]);
 };
 
 /** "in March", "with a due date in March" */
@@ -86,4 +112,4 @@ const timeInState: Rule = (at, scope) => {
   );
 };
 
-export const TIMES: Rule[] = [timeInState, moving, weekdayRange, time, relativeWhen, whichDate];
+export const TIMES: Rule[] = [timeInState, moving, weekdayRange, notUntil, time, relativeWhen, whichDate];

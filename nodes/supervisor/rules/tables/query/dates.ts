@@ -6,8 +6,19 @@ import type { Period } from "../../../../../state/workflow.js";
 import { fieldOf, isDate, placesOf } from "../schema.js";
 import { is, type Place, type Span, type Token, tagged, Unclear } from "../tokens.js";
 import { RECENT_DAYS } from "../words/periods.js";
-import type { Draft } from "./draft.js";
-import { dateRanking, dropPassedState, eventAt, type LastingState, lastingState, redateCarried } from "./events.js";
+import { type Draft, Unanswerable } from "./draft.js";
+import {
+  dateRanking,
+  denyEvent,
+  dropPassedState,
+  dropPassedStates,
+  eventAt,
+  isOfOneEvent,
+  type LastingState,
+  lastingState,
+} from "./events.js";
+import { dateOfRelatedEvent, refuseUnrelatedDate } from "./passed-verbs.js";
+import { redateCarried } from "./redating.js";
 
 /** A period over a table that keeps only a year, and perhaps a month, in columns of their own. */
 function onCalendar({ table }: Place, { from, to }: Period, span: Span): Filter {
@@ -111,13 +122,21 @@ function overlap(draft: Draft, when: Token<"when">, { state, first, last }: Last
 }
 
 /** "Cancelled in May" may be read off a status, but then no column says when that happened. */
-function checkEvent(draft: Draft, when: Token<"when">, { column }: Place): void {
+function checkEvent(draft: Draft, when: Token<"when">, date: Place): void {
   const state = draft.earlier(when).findLast((token) => !tagged(token, "in"));
   if (!is(state, "filter") || !state.picks || !/^[a-z]+ed$/.test(draft.typed(state))) return;
-  if (!/^\w+ed\b/.test(column.label)) return;
+  if (!isOfOneEvent(date)) return;
   const fact = `The data does not say when a row was ${draft.typed(state)}`;
   if (!is(when.time, "period")) throw new Unclear(when, `${fact}, so I cannot use {}.`);
-  draft.note(`${fact}, so the period goes by the ${column.label}.`);
+  // Where several events have a date, none of them stands for another.
+  const dates = placesOf(date.table).filter((place) => isDate(place.column) && isOfOneEvent(place));
+  if (dates.length > 1 && state.end + 1 === when.start)
+    throw new Unanswerable(
+      when,
+      `${fact}, so I cannot use {}.`,
+      dates.map(({ column }) => `${draft.typed(when)} by ${column.label}`),
+    );
+  draft.note(`${fact}, so the period goes by the ${date.column.label}.`);
 }
 
 /** Rows with no date go by the events that the question tests. Of several that it does not name, none is guessed. */
@@ -161,6 +180,7 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
     const place =
       (table === root || stated?.table === table ? (stated ?? carried ?? implied) : undefined) ?? schema.dateOf(table);
     if (!place) throw new Unclear(span, "The data has no date column, so I cannot use {}.");
+    if (place.table === root && ![stated, carried, implied].includes(place)) refuseUnrelatedDate(draft, span, place);
     const choice = place.table.columns.filter(isDate).length > 1 || place.table !== root;
     if (choice && place !== stated) noteDate(draft, place, root);
     return place;
@@ -195,12 +215,17 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       root.dateColumn &&
       (mention.table.rowCount ?? Infinity) <= (root.rowCount ?? 0) * 1.2 &&
       root.links.length > 0;
-    const named = when.names ?? eventDate(when);
+    const related = when.names || stated || events.get(when.start) ? undefined : dateOfRelatedEvent(draft, when, root);
+    if (related) noteDate(draft, related, root);
+    const named = when.names ?? eventDate(when) ?? related;
     const date = named ?? dateFor(mention && !detail ? mention.table : eventsFor(draft, root, when), when);
     if (detail && !named && date.table !== mention.table)
       draft.note(`The period applies to the ${root.label}, not the ${mention.table.label}.`);
-    if (!named) checkEvent(draft, when, date);
-    draft.replace(when, condition(draft, when, date));
+    if (!named && date !== stated) checkEvent(draft, when, date);
+    const token = condition(draft, when, date);
+    const isEvent = events.get(when.start) || (when.names && !/date|time/i.test(draft.typed(when)));
+    draft.replace(when, token);
+    if (isEvent && date.table === root) denyEvent(draft, token, date);
   }
   const dated = (time: Token<"time">): Token<"time"> => {
     const names = time.names ?? eventDate(time) ?? dateFor(root, time);
@@ -224,15 +249,16 @@ export function chooseDates(draft: Draft, root: TableInfo): void {
       });
   }
   const trend = draft.word("trend");
-  if (!trend) return;
-  const bucketed = buckets.some(
-    (by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)),
-  );
-  const span = { start: trend.start, end: trend.end };
-  const names = eventDate(trend) ?? dateFor(root, trend);
+  if (trend) groupTrend(draft, trend, eventDate(trend) ?? dateFor(root, trend), buckets);
+  dropPassedStates(draft);
+}
+
+/** A trend that names no time bucket is given one. */
+function groupTrend(draft: Draft, { start, end }: Span, names: Place, buckets: (Token | undefined)[]): void {
   draft.takeWords("trend");
-  if (!bucketed)
-    draft.tokens.push({ kind: "group", by: { kind: "time", part: bucketFor(draft, names), names, ...span }, ...span });
+  if (buckets.some((by) => is(by, "time") || (is(by, "column") && (isDate(by.column) || by.column.calendar)))) return;
+  const by = { kind: "time", part: bucketFor(draft, names), names, start, end } as const;
+  draft.tokens.push({ kind: "group", by, start, end });
 }
 
 function daysCovered(draft: Draft, { column }: Place): number {

@@ -1,22 +1,23 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import type { Filter, PeriodFilter } from "../../../../../state/query.js";
+import type { Filter } from "../../../../../state/query.js";
 import { fieldOf, isDate, placeIn, placesOf, type Schema } from "../schema.js";
 import { is, ofKind, type Place, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { LAST_STATE } from "../words/precedence.js";
 import { isPast, rootOfVerb, verbRoots } from "../words/verbs.js";
-import type { Draft } from "./draft.js";
+import { type Draft, Unanswerable } from "./draft.js";
 
 /** A date that says when something is to happen. */
 const PLANNED = /\b(due|expected|estimated|planned|promised|scheduled|target|required|requested|est) (?!(date|at|on)$)/;
 
 /** The date that is named for a verb's event: one of `table`, or that of a table of such events which refers to it. */
-function dateNamedBy(verb: string, table: TableInfo, schema: Schema): Place | undefined {
+export function dateNamedBy(verb: string, table: TableInfo, schema: Schema): Place | undefined {
   const children = schema.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
   const datesOf = (each: TableInfo) =>
     placesOf(each).filter(({ column }) => isDate(column) && !PLANNED.test(column.label));
   for (const roots of verbRoots([verb])) {
-    const names = (label: string) => wordsOf(label).some((word) => roots.includes(rootOfVerb(word)));
+    const names = (label: string) =>
+      wordsOf(label).some((word) => roots.includes(rootOfVerb(word.replace(/ment$/, ""))));
     const [own, related] = [[table], children].map((tables) =>
       tables.flatMap(datesOf).filter(({ column }) => names(column.label)),
     );
@@ -76,16 +77,66 @@ export function eventAt(draft: Draft, time: Token, root: TableInfo): DatedEvent 
   return dated(draft, state, root);
 }
 
+const valueIn = ({ filter }: Token<"filter">): string => ("op" in filter ? String(filter.value) : "");
+
+/** True for a "ship date" and "shipped". A noun may cover failures too, as a "payment date" does. */
+const spells = ({ column }: Place, value: string): boolean =>
+  wordsOf(column.label).some((word) => word.length > 2 && value.toLowerCase().startsWith(word));
+
 /** What was shipped in May may since have been delivered, so the date stands in for any state but the last. */
 export function dropPassedState(draft: Draft, { state, date }: DatedEvent): void {
-  const { schema } = draft.scope;
-  const values = schema.place(state.picks?.column, state.table)?.column.values ?? [];
-  const value = "op" in state.filter ? String(state.filter.value) : "";
+  const { schema, notes } = draft.scope;
+  const { values = [] } = schema.place(state.picks?.column, state.table)?.column ?? {};
+  const value = valueIn(state);
   const named = dateNamedBy(value.toLowerCase(), state.table, schema)?.column === date.column;
-  if (!named || LAST_STATE.test(value) || !values.some((each) => LAST_STATE.test(each))) return;
+  if (!named || LAST_STATE.test(value) || !(spells(date, value) || values.some((each) => LAST_STATE.test(each))))
+    return;
   const filter = { column: fieldOf(date), op: "present" } as const;
   draft.replace(state, { kind: "filter", table: date.table, filter, ...spanOf(state) });
+  const untrue = notes.findIndex((note) => note.startsWith(`I read "${draft.typed(state)}" as`));
+  if (untrue >= 0) notes.splice(untrue, 1);
 }
+
+/** "Were shipped" and "never shipped" go by the date where more rows have it than that status. "Are shipped" does not. */
+export function dropPassedStates(draft: Draft): void {
+  const { schema, text, previous } = draft.scope;
+  for (const state of verbsIn(draft)) {
+    const { place, date } = stateOf(state, schema);
+    const inState = place?.column.frequencies?.[valueIn(state)] ?? Infinity;
+    if (!date?.column.missing || date.table !== place?.table || !spells(date, valueIn(state))) continue;
+    const isNow = /\b(is|are|still|currently|now|as|in)(n['’]?t| not)? $/i.test(text.slice(0, state.start));
+    // After "how many are pending", "and shipped?" asks about the status too.
+    const goesOn = JSON.stringify(previous ?? {}).includes(`"${state.picks?.column}"`);
+    const passed = (date.table.rowCount ?? 0) - date.column.missing > inState;
+    if (!passed || goesOn || (isNow && !/\byet\b/i.test(text))) continue;
+    dropPassedState(draft, { state, date });
+    if (!draft.tokens.includes(state))
+      draft.note(`I went by the ${date.column.label}, whatever the ${place.column.label} is.`);
+  }
+}
+
+/** What was "not shipped in May" includes what was never shipped. */
+export function denyEvent(draft: Draft, token: Token<"filter">, date: Place): void {
+  const column = fieldOf(date);
+  const before = draft.beside(token, -1);
+  const isState = is(before, "filter") && "op" in before.filter && before.filter.column === column;
+  const denial = draft.earlier(isState ? before : token).findLast((each) => !tagged(each, "is", "have"));
+  if (!denial || !/(n(o|['’]?)t|never)$/i.test(draft.typed(denial)) || !tagged(denial, "not", "except")) return;
+  if (isState) draft.drop(before);
+  // Only a test of the rows themselves: a group with no such event is found by counting them.
+  const owner = draft.subject ?? draft.all("measure")[0]?.counted;
+  const ends = draft.tokens.every((each) => each.start <= token.start || is(each, "word"));
+  if (!date.column.missing || (owner && !is(owner, "table")) || !ends) return;
+  draft.drop(denial);
+  draft.replace(token, {
+    ...token,
+    filter: { any: [{ not: token.filter }, { column, op: "missing" }] },
+    picks: undefined,
+  });
+}
+
+/** True for a date that is named for one event, and so does not tell when another took place. */
+export const isOfOneEvent = ({ column }: Place): boolean => /^\w+ed\b/.test(column.label);
 
 export interface LastingState {
   state: Token<"filter">;
@@ -136,40 +187,22 @@ export function dateRanking(draft: Draft, root: TableInfo): void {
   const own = token.table !== root && !named && is(draft.subject, "table") ? placeIn(root, root.dateColumn) : undefined;
   const date = event?.date ?? own;
   if (date) draft.replace(token, { ...token, ...date });
+  if (state && !event && isOfOneEvent(date ?? token)) {
+    const [fact, { label }] = [`The data does not say when a row was ${draft.typed(state)}`, (date ?? token).column];
+    if (draft.has("when"))
+      throw new Unanswerable({ start: 0, end: draft.scope.text.length }, `${fact}.`, [
+        `${draft.typed(token)} ${draft.typed(state)} ${root.label}`,
+      ]);
+    draft.note(`${fact}, so "${draft.typed(token)}" goes by the ${label}.`);
+  }
   if (event) dropPassedState(draft, event);
 }
 
 /** The column whose value a condition picks, and the date that is named for that value. */
-function stateOf({ filter, table }: Token<"filter">, schema: Schema): { place?: Place; date?: Place } {
+export function stateOf({ filter, table }: Token<"filter">, schema: Schema): { place?: Place; date?: Place } {
   if (!("op" in filter)) return {};
   const place = schema.place(filter.column, table);
   if (place && filter.op === "present" && isDate(place.column)) return { date: place };
   const picked = filter.op === "=" && place;
   return picked ? { place, date: dateNamedBy(String(filter.value).toLowerCase(), picked.table, schema) } : {};
-}
-
-/** "And cancelled?" after "completed in May" asks about another event, so the period moves to that event's date. */
-export function redateCarried(draft: Draft, root: TableInfo): void {
-  const { schema } = draft.scope;
-  const states = draft.all("filter").map((token) => ({ token, ...stateOf(token, schema) }));
-  const old = states.find(({ token, date }) => token.inherited && date);
-  if (!old?.date || draft.has("those", "only", "count")) return;
-  const { column } = old.date;
-  const isOld = (filter: Filter): filter is PeriodFilter =>
-    "period" in filter && schema.place(filter.column, root)?.column === column;
-  const periodIn = (filter: Filter) => ("related" in filter ? (filter.where ?? []) : [filter]).find(isOld);
-  const timed = draft.all("filter").find(({ filter, inherited }) => inherited && periodIn(filter));
-  const bucket = draft.all("group").find(({ by }) => is(by, "time") && by.names?.column === column);
-  const other = states.find(
-    ({ token, place, date }) =>
-      !token.inherited &&
-      (date || (place && (old.place ? place.column === old.place.column : isPast(draft.typed(token))))),
-  );
-  const date = other && (other.date ?? schema.dateOf(root));
-  if (!date || !(timed ?? bucket)) return;
-  const period = timed && periodIn(timed.filter);
-  draft.drop(old.token);
-  draft.note(`Dates go by the ${date.column.label}.`);
-  if (period) draft.replace(timed, { ...timed, table: date.table, filter: { ...period, column: fieldOf(date) } });
-  if (bucket && is(bucket.by, "time")) draft.replace(bucket, { ...bucket, by: { ...bucket.by, names: date } });
 }

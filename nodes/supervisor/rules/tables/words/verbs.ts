@@ -35,6 +35,7 @@ const EVENTS = [
   "open create",
   "close closure resolve resolution",
   "pay payment",
+  "donation donate give gift",
   "ship shipment dispatch",
   "deliver delivery",
   "arrive arrival",
