@@ -1,5 +1,5 @@
 import { isAmount } from "../schema.js";
-import { hasWord, is, type Noun, type Token, tagged } from "../tokens.js";
+import { hasWord, is, type Noun, spanOf, type Token, tagged } from "../tokens.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
 import { countOf } from "./measures.js";
 
@@ -82,6 +82,19 @@ const which: Rule = (at) => {
   return [...(limit ? [limit] : []), ...[first, ...others].map((each) => groupOf(each, { asked: true })), ...modifiers];
 };
 
+/** "Which van is the oldest", of a kind of vehicle, and "which of those" after a list, ask for a row. */
+const whichRow: Rule = (at, scope) => {
+  if (!at.word("which") || !/^which$/i.test(typed(scope, at.span)) || at.earlier.length > 0) return undefined;
+  at.word("of");
+  const listed = scope.previous && !scope.previous.measures && !scope.previous.groupBy;
+  const kind = listed && tagged(at.next, "those") ? at.take("word") : at.take("filter");
+  if (!kind || (is(kind, "filter") && (!kind.picks || kind.identifies || kind.timed))) return undefined;
+  const table = is(kind, "filter") ? kind.table : scope.home;
+  const ranks = at.later.some((token) => is(token, "extreme")) && !hasWord(at.later, "or");
+  if (!ranks || !tagged(at.next, "have", "is", "verb") || table.labelColumns.length === 0) return undefined;
+  return [groupOf({ kind: "table", table, ...spanOf(kind) }, { asked: true }), kind];
+};
+
 /** "no late orders", "never placed an order", "don't have any orders" */
 const without: Rule = (at) => {
   const tag = at.word("no", "not", "missing");
@@ -106,4 +119,4 @@ const never: Rule = (at, scope) => {
   return condition && [{ kind: "word", tag: "with", ...at.span }, condition, { ...table, negated: true }];
 };
 
-export const GROUPS: Rule[] = [rankedByCount, by, adverb, which, never, without];
+export const GROUPS: Rule[] = [rankedByCount, by, adverb, which, whichRow, never, without];

@@ -178,8 +178,7 @@ const perBasket: Rule = (at, scope) => {
       `The ${column.column.label} is that of one ${column.table.label}, so I cannot work out {}.`,
     );
   // "The average order line total" is that of a line.
-  if (!hasLines || (!id && typed(scope, at.span).toLowerCase().includes(`${column.table.label} `) && link !== "per"))
-    return undefined;
+  if (!hasLines || (link !== "per" && /\b(line|item)\b/i.test(typed(scope, at.span)))) return undefined;
   return [
     { ...aggregate({ fn: "sum" }, column, at.span), over: overOf(fn) },
     { kind: "group", by: id ? { kind: "column", ...id, ...spanOf(by) } : by, per: true, ...spanOf(by) },

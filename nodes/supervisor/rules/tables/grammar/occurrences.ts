@@ -69,7 +69,14 @@ const mishaps: Rule = (at, scope) => {
     (is(at.next, "compare", "column") || (tagged(at.next, "of") && is(at.later[1], "compare", "number")));
   // A condition on all rows would lose the groups that have none, and a share would take it for the part.
   const seesNone = (is(lead, "fn") && lead.fn !== "sum") || (is(lead, "extreme") && lead.direction === "asc");
-  if (seesNone || followsBound(at) || tagged(lead, "share")) {
+  // It would also narrow any other figure that is asked for.
+  const figures = at.tokens.filter(
+    (token, index) =>
+      (is(token, "column") && isAmount(token.column) && token !== noun && !is(at.tokens[index + 1], "compare")) ||
+      tagged(token, "count"),
+  );
+  const isPaired = hasWord(at.tokens, "and", "comma", "per") && figures.length > Number(hasWord(at.tokens, "count"));
+  if (seesNone || isPaired || followsBound(at) || tagged(lead, "share")) {
     const values = ofKind(modifiers, "value");
     if (isTested || values.length < modifiers.length) throw new Unclear(at.span, "I cannot tell what {} counts here.");
     const where = [filter, ...values.map((value) => equals(value, value.values, value).filter)];

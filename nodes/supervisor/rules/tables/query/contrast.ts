@@ -1,3 +1,4 @@
+import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Combination, Filter, Group, Measure } from "../../../../../state/query.js";
 import { fieldOf } from "../schema.js";
@@ -32,6 +33,8 @@ function overSameRows(draft: Draft, table: TableInfo, left: Measure, right: Meas
   const [above, below] = [left, right].map((each) =>
     each.fn === "sum" ? draft.scope.schema.place(each.column, table) : undefined,
   );
+  if (above && below && below.table !== table && draft.scope.schema.toOne(table, below.table))
+    draft.note(`The ${below.column.label} is only that of ${rowsOf(below.table)} that have ${rowsOf(table)}.`);
   if (above?.table !== table || below?.table !== table) return [left, right];
   const given = (measure: Measure, other: Place) =>
     other.column.missing ? within(measure, [{ column: fieldOf(other), op: "present" }]) : measure;
@@ -84,7 +87,7 @@ export function combineFigures(draft: Draft): void {
   const side = ({ table, measure }: Token<"measure">, own: Token<"filter">[]) =>
     separate ? within(measure, relate(table, own, draft.scope.schema)) : measure;
   const stated = [side({ ...left, measure: overall ?? left.measure }, first), side(right, second)] as const;
-  const sides = tag === "per" && !separate ? overSameRows(draft, left.table, ...stated) : stated;
+  const sides = (tag === "per" || tag === "share") && !separate ? overSameRows(draft, left.table, ...stated) : stated;
   const [minuend, subtrahend] = compare?.op === "<" ? [sides[1], sides[0]] : sides;
   draft.drop(right, word, compare, draft.word("between"), ...(separate ? filters : []));
   draft.replace(left, {

@@ -101,7 +101,9 @@ export function completeCounts(draft: Draft): void {
   const hasFigure = () => draft.tokens.some((token) => is(token, "measure") || isBareAmount(token));
   const count = draft.word("count");
   const tally = draft.all("column").find(({ column }) => column.counts);
-  if (count && tally && !subject && !draft.has("and")) {
+  const next = count && draft.beside(count, 1);
+  if (is(next, "measure") && next.measure.fn === "count" && !next.inherited) draft.drop(count);
+  else if (count && tally && !subject && !draft.has("and")) {
     draft.drop(count);
     draft.replace(tally, aggregate({ fn: "sum" }, tally, tally));
   } else if (count && is(subject, "table") && !draft.ranks) {
@@ -171,6 +173,25 @@ function restated(draft: Draft, figure: Token<"measure">, fns: Token<"fn">[]): T
   return [...(replaces ? [] : [figure]), ...fns.map((each) => aggregate(each, column, each))];
 }
 
+/** Rows that are themselves a figure, so that their average is that of their amount. */
+const MEASURED = /\b(rating|review|score|grade|mark|result|reading|measurement|price|salary|wage|bill|payment)$/;
+
+/** "Average entries per class" may well ask for their number. */
+function refuseAmountForCount(draft: Draft, statistic: Token<"fn">): void {
+  const { subject } = draft;
+  const perGroup = draft.all("group").some(({ per }) => per);
+  if (statistic.fn !== "mean" || !is(subject, "table") || !subject.plural || !perGroup) return;
+  const { table } = subject;
+  if (MEASURED.test(table.label) || columnsFor(table, "=total =amount =principal").length > 0) return;
+  throw new Unclear(
+    statistic,
+    `Is {} about the number of ${rowsOf(table)}, or about one of their amounts?`,
+    ["number", ...table.columns.filter(isAmount).map(({ label }) => label)].map(
+      (name) => `${draft.typed(statistic)} ${name} of`,
+    ),
+  );
+}
+
 /** A statistic that stands apart from its amount: "weight per month, summed", "and the minimum?". */
 export function applyLooseStatistics(draft: Draft): void {
   const { subject, scope } = draft;
@@ -186,6 +207,7 @@ export function applyLooseStatistics(draft: Draft): void {
     if (!figures) return;
     draft.replace(figure, ...figures);
   } else {
+    refuseAmountForCount(draft, first);
     refuseValueAsAmount(draft, first, tableOf(subject) ?? scope.home);
     const column = sizeOf(
       undefined,

@@ -61,6 +61,8 @@ export function readSales(draft: Draft): void {
   const [quantity] = tables.flatMap((table) => quantityIn(table) ?? []);
   const index = draft.tokens.indexOf(sold);
   const before = draft.tokens.slice(0, index).findLast((token) => !tagged(token, "is", "have"));
+  // In "the weight of an order", the word is a noun.
+  if (/\b(of an?|per) $/i.test(draft.scope.text.slice(0, sold.start))) throw new Unclear(sold);
   const bare = draft.tokens.slice(index).every((token) => is(token, "when", "word"));
   const negation = tagged(before, "not") && bare ? before : undefined;
 

@@ -21,7 +21,7 @@ const DATA = {
 2025-05-05,F1,Uig,-3,52,1,10,4,Done`,
   },
   gifts: {
-    "givers.csv": "giver_id,giver_name,credit_limit\n1,Ann,100\n2,Bob,300",
+    "givers.csv": "giver_id,giver_name,sector,credit_limit\n1,Ann,Baker,100\n2,Bob,Baker,300",
     "gifts.csv": "gift_id,giver_id,date,packing_hours\n1,1,2025-05-01,9.5\n2,1,2025-05-02,1\n3,2,2025-05-03,2",
     "gift_items.csv": `item_id,gift_id,weight_kg,cost
 1,1,10,20
@@ -51,6 +51,7 @@ test.each([
   ["pumps", "How many days had no errors?", 1],
   ["pumps", "What percentage of errors were Overload?", expect.closeTo(33.33)],
   ["pumps", "average number of errors per day", 1],
+  ["pumps", "number of errors and minimum power", 1],
   ["pumps", "average daily peak power", 5],
   ["ferries", "How many delays?", 3],
   ["ferries", "How many delays over 60 minutes?", 1],
@@ -67,6 +68,7 @@ test.each([
   ["gifts", "What was the heaviest gift?", 14],
   ["gifts", "average gifts per giver", 1.5],
   ["gifts", "cost per kg", 2],
+  ["gifts", "Which baker has the highest credit limit?", "Bob"],
   ["gifts", "combined credit limit", 400],
 ])("%s: %s", async (set, question, expected) => {
   const answer = await ask(set, question);
@@ -77,6 +79,7 @@ test.each([
   ["ferries", "How many sailings were cancelled?", "How many crossings were cancelled?"],
   ["ferries", "How many stewards are there?", "How many steward hours are there?"],
   ["ferries", "percentage of seats booked", "seats booked as a percentage of seats offered"],
+  ["ferries", "average crossings per port", "average number of crossings per port"],
   ["gifts", "the largest gift", "largest gift by weight"],
   ["games", "How many bookings?", "How many games with a booking?"],
 ])("%s: asks back at %s", async (set, question, suggestion) => {
