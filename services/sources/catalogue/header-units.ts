@@ -7,7 +7,7 @@ const LENGTHS = `length height ht width depth distance dist altitude elevation d
 
 /** Spellings that are a unit only beside a word for what they measure: `temp_min` and `revenue_m` have none. */
 const DOUBTFUL: [units: Record<string, string>, beside: string][] = [
-  [{ m: "m", in: "inch", mi: "mi", yard: "yd", foot: "ft" }, LENGTHS],
+  [{ m: "m", meter: "m", in: "inch", mi: "mi", yard: "yd", foot: "ft" }, LENGTHS],
   [
     { s: "s", sec: "s", min: "min", h: "h", hr: "h" },
     "duration dur time delay wait elapsed latency runtime downtime uptime length interval",
@@ -83,8 +83,26 @@ export function unitInBrackets(text: string, words: string[]): string | undefine
   return readUnit(spelling)?.symbol ?? doubtful.get(lower)?.symbol ?? (compound ? spelling : undefined);
 }
 
+/** The dimensions that a header divides even with no sign between them. `kw_h` and `ft_lb` are products. */
+const DENSITY = /^((mass|volume|power|energy) area|(mass|energy) volume)$/;
+
+/** A unit such as `t_ha` or `mg_per_l` that ends a header. */
+export function closingRatio(words: string[]): { unit: string; rest: string[] } | undefined {
+  const start = words.at(-2) === "per" ? -3 : -2;
+  const rest = words.slice(0, start);
+  const [over, under] = [words.at(start), words.at(-1)].map((word = "") =>
+    readUnit(doubtful.get(word)?.symbol ?? word),
+  );
+  if (!over || !under || rest.length === 0 || QUALIFIER.test(rest.at(-1) ?? "")) return undefined;
+  const unit = `${over.symbol}/${under.symbol}`;
+  return DENSITY.test(`${over.dimension} ${under.dimension}`) || /^[µm]?g\/kg$/.test(unit) ? { unit, rest } : undefined;
+}
+
 /** The unit that ends or begins a header, and the words that are left to name the column. */
 export function unitInWords(words: string[]): { unit: string; rest: string[] } | undefined {
+  // An `hour_meter` is an instrument, and reads in hours.
+  const metered = words.at(-1) === "meter" ? readUnit(words.at(-2) ?? "") : undefined;
+  if (metered && /time|energy/.test(metered.dimension)) return { unit: metered.symbol, rest: words };
   for (let size = Math.min(3, words.length); size > 0; size--) {
     const [rest, tail] = [words.slice(0, -size), words.slice(-size)];
     const unit = unitBeside(tail.join(" "), rest) ?? (size === 2 ? readUnit(tail.join("/")) : undefined);

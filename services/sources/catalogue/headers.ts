@@ -1,7 +1,7 @@
 import type { ColumnType } from "../../../state/catalogue.js";
 import { fold, wordsOf } from "../../text/words.js";
 import { isCurrency, readUnit } from "../../units/spellings.js";
-import { closingSymbol, namesQuantity, quantityIn, unitInBrackets, unitInWords } from "./header-units.js";
+import { closingRatio, closingSymbol, namesQuantity, quantityIn, unitInBrackets, unitInWords } from "./header-units.js";
 import { ABBREVIATIONS, hasAny, isPlural, splitRunTogether, wordSet } from "./lexicon.js";
 
 export interface Heading {
@@ -96,7 +96,14 @@ function separateUnit(text: string, known: ReadonlySet<string>, numeric: boolean
   if (sign) return { unit: readUnit(sign.replace(" ", ""))?.symbol, rest: split(text.replace(sign, " ")) };
   // A slash divides: `Cost/kg` is not a mass.
   const divided = text.includes("/") && !readUnit(text.split(/[\s_]/).at(-1) ?? "");
-  return (!divided && unitInWords(words)) || { rest: words };
+  return closingRatio(words) ?? ((!divided && unitInWords(words)) || { rest: words });
+}
+
+/** A yield in t/ha is also the "yield per ha", and the "t/ha" of "over 7 t/ha". */
+function ratioNames(name: string, unit = ""): string[] {
+  const [over, under] = unit.toLowerCase().split("/");
+  if (!under || readUnit(unit)) return [];
+  return [`${name} per ${under}`, `${name} ${over} per ${under}`, `${over} ${under}`];
 }
 
 /** Reads a header as people write it. `known` holds further words, such as table names, that it may run together. */
@@ -139,6 +146,7 @@ export function readHeader(
     full.replace(/^date of (.+)/, "$1 date"),
     unit && quantity,
     quantityIn(unit),
+    ...ratioNames(full, unit),
   ];
   return {
     words,

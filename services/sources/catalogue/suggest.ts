@@ -28,8 +28,8 @@ export function byCentrality(tables: TableInfo[]): TableInfo[] {
   return tables.toSorted((a, b) => weight(b) - weight(a));
 }
 
-/** A few simple questions that the data can answer, best first. */
-export function suggestQuestions(catalogue: Catalogue, table?: string): string[] {
+/** A few simple questions that the data can answer, best first. The `wanted` columns are used before others. */
+export function suggestQuestions(catalogue: Catalogue, table?: string, wanted: ColumnInfo[] = []): string[] {
   const chosen = catalogue.tables.filter(({ name }) => name === table);
   const central = byCentrality(catalogue.tables)
     .slice(0, CANDIDATES)
@@ -42,7 +42,7 @@ export function suggestQuestions(catalogue: Catalogue, table?: string): string[]
   const further = [...new Set([named, apart, ...others])]
     .flatMap((other) => (other ? questionsOn(other, catalogue).slice(0, 1) : []))
     .slice(0, MOST_FURTHER);
-  const own = questionsOn(main, catalogue);
+  const own = questionsOn(main, catalogue, wanted);
   return [...new Set([...own.slice(0, LEADING), ...further, ...own.slice(LEADING)])].slice(0, MOST);
 }
 
@@ -64,12 +64,15 @@ function rowsOf(table: TableInfo, { tables }: Catalogue): string | undefined {
   return free && (free === table.label || table.series) ? plural(free) : free;
 }
 
+const wantedFirst = (a: ColumnInfo, b: ColumnInfo, wanted: ColumnInfo[]) =>
+  Number(wanted.includes(b)) - Number(wanted.includes(a));
+
 /** Money first, then whatever adds up. A name that opens as a statistic does would be read in two ways. */
-function measureOf({ columns }: TableInfo): ColumnInfo | undefined {
+function measureOf({ columns }: TableInfo, wanted: ColumnInfo[]): ColumnInfo | undefined {
   const appeal = ({ additive, label }: ColumnInfo) => (additive ? (hasAny(label.split(" "), MONEY) ? 2 : 1) : 0);
   return columns
     .filter(({ role, distinct, label }) => role === "measure" && distinct !== 0 && !UNSUITED_MEASURE.test(label))
-    .sort((a, b) => appeal(b) - appeal(a))[0];
+    .sort((a, b) => wantedFirst(a, b, wanted) || appeal(b) - appeal(a))[0];
 }
 
 /** Those whose name can mean no other measure. */
@@ -80,11 +83,11 @@ const namedMeasuresOf = (table: TableInfo, { measures }: Catalogue) =>
       !measures.some((other) => other !== own && [other.name, ...(other.synonyms ?? [])].includes(own.name)),
   );
 
-function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
+function questionsOn(table: TableInfo, catalogue: Catalogue, wanted: ColumnInfo[] = []): string[] {
   const rows = rowsOf(table, catalogue);
   const others = catalogue.tables.filter((other) => other !== table);
   if (!rows && others.length > 0) return [];
-  const measure = measureOf(table);
+  const measure = measureOf(table, wanted);
   const isShared = others.some(({ columns }) =>
     columns.some(({ label }) => headOf(label) === headOf(measure?.label ?? "")),
   );
@@ -97,7 +100,7 @@ function questionsOn(table: TableInfo, catalogue: Catalogue): string[] {
   // Any figure that mixed rows of different kinds would be asked back.
   const kind = table.columns.find(({ separates }) => separates);
   if (kind) return [amount, count].flatMap((figure) => (figure ? capitalize(`${figure} by ${kind.label}`) : []));
-  const groups = groupsOf(table);
+  const groups = groupsOf(table).sort((a, b) => wantedFirst(a, b, wanted));
   const [group, other = group] = groups;
   const bucket = bucketOf(table.columns.find(({ name }) => name === table.dateColumn));
   const parent = table.links

@@ -1,3 +1,4 @@
+import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import { wordsOf } from "../../text/words.js";
 import type { Entry } from "./entry.js";
 import { expand } from "./headers.js";
@@ -6,16 +7,19 @@ import { hasAny, isPlural, singular, splitRunTogether, wordSet } from "./lexicon
 import { MONEY } from "./roles.js";
 
 const NOISE = wordSet(`export exported extract dump final draft copy backup latest new old raw clean cleaned data
-  dataset table tbl dim fact list master all full sheet csv xlsx json of`);
-const VERSION = /^(v?\d+|(q|h|fy|rev|sheet)\d+)$/;
+  dataset table tbl dim fact list master all full sheet csv xlsx json of as utc`);
+const VERSION = /^(v?\d+(st|nd|rd|th|z|am|pm)?|\d*t\d+z?|z|(q|h|fy|rev|sheet)\d+)$/;
+/** After the name of the rows, these say how the file was made. */
+const MAKING = wordSet("download downloaded snapshot updated output");
 const MONTH =
-  /^(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|(jan|febr)uary|march|april|june|july|august|(septem|octo|novem|decem)ber)\d*$/;
+  /^\d*(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|(jan|febr)uary|march|april|june|july|august|(septem|octo|novem|decem)ber)\d*$/;
 
 /** What one row of a table is: `Orders_export_2024-03 (final)` holds an `order`. */
 export function readTableName(name: string, known: ReadonlySet<string>): { label: string; synonyms: string[] } {
   const own = wordsOf(name);
-  const meant = own
-    .filter((word) => !NOISE.has(word) && !VERSION.test(word) && !MONTH.test(word))
+  const telling = own.filter((word) => !NOISE.has(word) && !VERSION.test(word) && !MONTH.test(word));
+  const meant = telling
+    .filter((word, index) => !(MAKING.has(word) && telling.slice(0, index).some(isPlural)))
     .flatMap((word) => splitRunTogether(word.replace(/(?<=\p{L}{3})(19|20)\d+$/u, ""), known));
   const words = expand(meant.map((word, index) => (index === meant.length - 1 ? singular(word) : word)));
   const label = words.join(" ") || "row";
@@ -24,6 +28,18 @@ export function readTableName(name: string, known: ReadonlySet<string>): { label
 
 /** Words that name a row, whatever it is of. */
 const ROWS = wordSet("row record entry line item");
+
+/** True when the headers call a row by this noun alone, as `ticket_type` does in a table of parking tickets. */
+function isCalledBy({ columns }: TableInfo, noun: string): boolean {
+  const holders = columns.filter(({ label }) => label.split(" ").map(singular).includes(noun));
+  const isRival = ({ role, label }: ColumnInfo) => !label.startsWith(`${noun} `) && role !== "key";
+  return (
+    !ROWS.has(noun) &&
+    holders.some(({ role }) => role !== "measure") &&
+    !holders.some(isRival) &&
+    !hasAny([noun], MONEY)
+  );
+}
 
 /**
  * Names the rows of tables whose own name does not: `hr` with the key `employee_id` holds employees, `orders_north`
@@ -63,7 +79,8 @@ export function settleLabels(entries: Entry[]): void {
       isThing && last !== "row"
         ? info.label
         : subject || singular(nouns[0] ?? "") || (last === "row" ? last : fallback);
-    const synonyms = [...info.synonyms, info.label, subject, ...nouns];
+    const short = uses.get(last) === 1 && isCalledBy(info, last) ? last : "";
+    const synonyms = [...info.synonyms, info.label, subject, short, ...nouns];
     info.synonyms = [...new Set(synonyms)].filter((text) => text && text !== label && text !== "row");
     info.label = label;
   }

@@ -155,17 +155,28 @@ export function isOwnDate({ label }: ColumnInfo, table: TableInfo): boolean {
   return table.labelColumns.length === 0 && (hasAny(words, OPENING_DATES) || !/\bdate\b/.test(label));
 }
 
+/** Dates that begin further apart are of different things, as a birth and an order are. */
+const LONGEST_STEP_MS = 90 * 86_400_000;
+
+/** True when `date` begins soon after `other` and is blank more often: a step that some rows have not reached. */
+function isLaterStep(date: ColumnInfo, other: ColumnInfo): boolean {
+  const lag = Date.parse(String(date.min)) - Date.parse(String(other.min));
+  return (date.missing ?? 0) > (other.missing ?? 0) && lag > 0 && lag <= LONGEST_STEP_MS;
+}
+
 function dateColumnOf(columns: ColumnInfo[], table: string, rowCount: number | undefined, now: Date) {
   const stems = table.split(" ").map((word) => singular(word).replace(/e$/, ""));
-  const scored = columns.flatMap(({ name, type, label, missing = 0, min, max }) => {
-    if (type !== "date" && type !== "timestamp") return [];
+  const dates = columns.filter(({ type }) => type === "date" || type === "timestamp");
+  const scored = dates.flatMap((date) => {
+    const { name, label, missing = 0, min, max } = date;
     const words = label.split(" ");
     const own = words.some((word) => stems.some((stem) => stem.length > 2 && word.startsWith(stem)));
     if ((!own && /birth|born/.test(label)) || missing === rowCount) return [];
     const year = (bound: unknown) => Number.parseInt(String(bound), 10);
     const unsound = year(min) <= 1900 || year(max) > now.getFullYear() + 1;
+    const opens = hasAny(words, OPENING_DATES) && !dates.some((other) => isLaterStep(date, other));
     const score =
-      (PLAIN_DATE.test(label) ? 4 : own ? 3 : hasAny(words, OPENING_DATES) ? 2 : 0) -
+      (PLAIN_DATE.test(label) ? 4 : own ? 3 : opens ? 2 : 0) -
       (hasAny(words, SIDE_DATES) ? 8 : 0) -
       (unsound ? 4 : 0) -
       (6 * missing) / (rowCount || 1);

@@ -52,6 +52,15 @@ it.each([
   ["insured_yn", "insured", undefined],
   ["Brooklyn", "brooklyn", undefined],
   ["valid", "valid", undefined],
+  ["hour_meter", "hour meter", "h"],
+  ["gas_meter", "gas meter", undefined],
+  ["meter_reading", "meter reading", undefined],
+  ["depth_meter", "depth", "m"],
+  ["yield_t_ha", "yield", "t/ha"],
+  ["Seed kg/ha", "seed", "kg/ha"],
+  ["nitrate_mg_per_l", "nitrate", "mg/L"],
+  ["lead_mg_kg", "lead", "mg/kg"],
+  ["torque_ft_lb", "torque ft lb", undefined],
   ["percentage", "percentage", "%"],
 ])("reads %s as %s in %s", (header, label, unit) => {
   expect(read(header)).toMatchObject({ label, unit });
@@ -124,6 +133,10 @@ it.each([
   ["pupils_detail", { pupil: ["Al", "Al"] }, "pupils detail row"],
   ["hr", { employee_id: ids(2) }, "employee"],
   ["weather", { rain: [1, 2] }, "weather row"],
+  ["Fines_2025-09-15T10-30-00Z", { amount: [1, 2] }, "fine"],
+  ["Parking fines as of 15Sep2025", { amount: [1, 2] }, "parking fine"],
+  ["parking_fines_download (2)", { amount: [1, 2] }, "parking fine"],
+  ["app_downloads", { amount: [1, 2] }, "app download"],
   ["Sheet1", { rain: [1, 2] }, "row"],
 ])("names a row of %s", async (name, columns, label) => {
   expect((await catalogueOf({ [name]: columns })).catalogue.tables[0].label).toBe(label);
@@ -153,4 +166,23 @@ it.each([
 ])("takes the likeliest of %j as the main date", async (headers, main) => {
   const sales = Object.fromEntries(headers.map((header) => [header, ["2025-01-02"]]));
   expect((await catalogueOf({ sales })).table("sales").dateColumn).toBe(main);
+});
+
+it.each([
+  ["a later step that some rows have not reached", ["2025-01-09", null, "2025-03-09"], "repair_date"],
+  ["a date that every row has", ["2025-01-09", "2025-02-09", "2025-03-09"], "invoice_date"],
+])("chooses the main date beside %s", async (_, invoiced, main) => {
+  const jobs = {
+    repair_date: cycle(30, ["2025-01-02"]),
+    invoice_date: cells(30, (row) => invoiced[row < 3 ? row : 2]),
+  };
+  expect((await catalogueOf({ jobs })).table("jobs").dateColumn).toBe(main);
+});
+
+it("calls rows by the last word of their name where the headers do", async () => {
+  const tickets = { ticket_number: ids(4), ticket_type: cycle(4, ["Meter", "Kerb"]) };
+  const alone = await catalogueOf({ parking_tickets_20250915: tickets });
+  expect(alone.catalogue.tables[0].synonyms).toContain("ticket");
+  const both = await catalogueOf({ parking_tickets: tickets, speeding_tickets: tickets });
+  expect(both.table("parking_tickets").synonyms).not.toContain("ticket");
 });
