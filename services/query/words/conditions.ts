@@ -3,8 +3,9 @@ import { formatLabel, formatNumber } from "../../text/prose.js";
 import { listOf } from "../../text/words.js";
 import { describePeriod } from "../../time/describe.js";
 import { type Condition, fieldsOf, type Related } from "../bound.js";
+import { forksOf, type Route } from "../paths.js";
 import { describeQuery, describeScope, describeSort, groupNames } from "./query.js";
-import { answerIn, describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
+import { answerIn, countable, describeField, describeRow, describeValue, isPlainDate, rowsOf } from "./values.js";
 
 const MOST_LITERALS = 8;
 
@@ -91,12 +92,25 @@ const describeTime = (condition: Extract<Condition, { kind: "period" | "hours" }
     ? describePeriod(condition.period)
     : `between ${condition.hours.from} and ${condition.hours.to}`;
 
+/** How related rows are tied to the row, where their name does not say it. */
+function describeLink(hops: Route, one: boolean): string | undefined {
+  const [[shared], [self, further]] = [forksOf(hops), hops];
+  if (shared) return ` of the same ${describeRow(shared.to, [shared])}`;
+  if (!self?.many || self.from !== self.to || further) return undefined;
+  return ` that ${one ? "has" : "have"} them as ${describeRow(self.to, [{ ...self, many: false }])}`;
+}
+
 function describeRelated({ table, hops, count, conditions }: Related): string {
   const none = count?.op === "=" && count.value === 0;
   const amount = none ? "no " : count ? `${AMOUNTS[count.op]} ${count.value} ` : "at least one ";
-  const rows = !count || count.value === 1 ? describeRow(table, hops) : rowsOf(table);
+  // A row that is only referred to is reached through the rows that refer to it, so those are named.
+  const between = hops.findLast(({ many }) => many)?.to ?? table;
+  const named = conditions.length > 0 && (!count || none) ? between : table;
+  const one = !count || count.value === 1;
+  const rows = one ? countable(named === table ? describeRow(table, hops) : named.label) : rowsOf(named);
+  const link = describeLink(hops, one) ?? (named === between ? "" : ` through ${rowsOf(between)}`);
   const inner = describeConditions(conditions);
-  return `with ${amount}${rows}${conditions.length > 1 ? ` (${inner.trim()})` : inner}`;
+  return `with ${amount}${rows}${link}${conditions.length > 1 ? ` (${inner.trim()})` : inner}`;
 }
 
 function asClause(condition: Condition, nested = false): string {

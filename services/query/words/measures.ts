@@ -3,7 +3,7 @@ import { plural } from "../../sources/catalogue/lexicon.js";
 import { snakeCase } from "../../text/words.js";
 import type { BoundAggregate, BoundMeasure } from "../bound.js";
 import { describeConditions, nameConditions } from "./conditions.js";
-import { describeGroup, describeValue, rowsOf } from "./values.js";
+import { asNoun, describeGroup, describeValue, rowsOf } from "./values.js";
 
 const NAME_CHARACTERS = 60;
 const ORDINALS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
@@ -52,7 +52,7 @@ export function describeAggregate({ fn, table, values: [value, second], percenti
     return `${percentile}${ending} percentile of ${subject}`;
   }
   const timed = /date|time/.test(value.type);
-  if (timed) return `${fn === "min" ? "earliest" : "latest"} ${subject}`;
+  if (timed) return `${fn === "min" ? "earliest" : "latest"} ${asNoun(subject)}`;
   const isTally =
     value.kind === "field" && value.field.column.counts && pluralize.isPlural(subject) && !/^number /.test(subject);
   const said = subject === "total" ? `${table.label} total` : isTally ? `number of ${subject}` : subject;

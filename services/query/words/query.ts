@@ -2,7 +2,7 @@ import { listOf } from "../../text/words.js";
 import type { BoundQuery, Output, Sort } from "../bound.js";
 import { describeConditions, RELATIONS, withUnit } from "./conditions.js";
 import { describeMeasure, pluralOf, STATISTICS } from "./measures.js";
-import { describeGroup, describeValue, rowsOf } from "./values.js";
+import { asNoun, describeGroup, describeValue, rowsOf } from "./values.js";
 
 export const describeOutput = ({ value, measure }: Output): string =>
   value ? describeValue(value) : describeMeasure(measure);
@@ -35,7 +35,7 @@ export function describeScope({ table, conditions, measures }: BoundQuery): stri
 export function describeSort({ output, direction }: Sort): string {
   const timed = output.column.role === "time" || /date|time/.test(output.value?.type ?? "");
   const [least, most] = timed ? ["earliest", "latest"] : ["lowest", "highest"];
-  const words = describeOutput(output);
+  const words = timed ? asNoun(describeOutput(output)) : describeOutput(output);
   const counted = output.measure?.kind === "aggregate" && /^(total )?number of /.exec(words);
   if (counted) return `${direction === "asc" ? "fewest" : "most"} ${words.slice(counted[0].length)}`;
   const degree = direction === "asc" ? least : most;

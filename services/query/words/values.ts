@@ -1,11 +1,11 @@
 import type { ColumnInfo, TableInfo } from "../../../state/catalogue.js";
 import type { TimePart } from "../../../state/query.js";
-import { isOwnKey, subjectOf } from "../../sources/catalogue/keys.js";
-import { plural, singular } from "../../sources/catalogue/lexicon.js";
+import { isOwnKey } from "../../sources/catalogue/keys.js";
+import { plural } from "../../sources/catalogue/lexicon.js";
 import { isOwnDate } from "../../sources/catalogue/tables.js";
-import { wordsOf } from "../../text/words.js";
 import type { Value } from "../bound.js";
 import type { ResolvedField, Route } from "../paths.js";
+import { isRole } from "../roles.js";
 
 const OPERATORS = { "+": "plus", "-": "minus", "*": "times", "/": "divided by" };
 
@@ -20,20 +20,23 @@ const PARTS: Partial<Record<TimePart, string>> = {
 
 export const rowsOf = (table: TableInfo): string => plural(table.label);
 
+/** Nouns that take no number by themselves. */
+const PEOPLE = /\b(staff|personnel|crew)$/;
+const GOODS = /\b(equipment|machinery|furniture|luggage|baggage|stock|inventory|hardware|software|feedback)$/;
+
+/** The noun in a form that may follow a number: "staff member" for "staff". */
+export const countable = (noun: string): string => noun.replace(PEOPLE, "$& member").replace(GOODS, "$& item");
+
+/** A date that is named to stand before its value, as "opened on" is, needs a noun to follow "the earliest". */
+export const asNoun = (words: string): string => words.replace(/ on$/, " date").replace(/ at$/, " time");
+
 /** What the row at the end of a route is called. Where the link names a part, such as a driver, it is that. */
 export function describeRow(table: TableInfo, route: Route): string {
   const last = route.at(-1);
   if (!last || last.many) return table.label;
   const rivals = last.from.links.filter((link) => link.table === table.name).length > 1 || last.from === table;
   const key = last.from.columns.find(({ name }) => name === last.link.columns[0]);
-  return key && (rivals || namesPart(key, table)) ? key.label.replace(/ (id|code|key|number)$/, "") : table.label;
-}
-
-/** False for a key that only repeats or shortens the name of its target, or of a column there. */
-function namesPart(key: ColumnInfo, target: TableInfo): boolean {
-  const own = [target.label, target.name].flatMap(wordsOf);
-  const isOwn = (word: string) => own.some((whole) => whole.startsWith(singular(word)));
-  return !wordsOf(subjectOf(key).subject).every(isOwn) && !target.columns.some(({ label }) => label === key.label);
+  return key && (rivals || isRole(last)) ? key.label.replace(/ (id|code|key|number)$/, "") : table.label;
 }
 
 const QUESTION = /^(is|was|has) (?=.)/;

@@ -10,7 +10,13 @@ export function groupCaveats(query: BoundQuery): string[] {
   const shared = aggregates.filter(
     ({ fn, route }) => (fn === "sum" || fn === "count") && overlaps(route, query.values),
   );
-  const blank = query.filled.flatMap(({ value }) => fieldsOf(value)).filter(({ column }) => column.missing);
+  // A blank in another date, such as "paid", means that it has not happened. One in the main date hides a row.
+  const dated = query.conditions
+    .flatMap((each) => (each.kind === "period" ? each.value.field : []))
+    .filter(({ table, column }) => column.name === table.dateColumn);
+  const blank = [...query.filled.flatMap(({ value }) => fieldsOf(value)), ...dated].filter(
+    ({ column }) => column.missing,
+  );
   const grouped = query.aggregated ? query.values.filter(({ implied }) => !implied).map(({ value }) => value) : [];
   const counted = aggregates.flatMap(({ fn, values }) => (fn === "distinct" ? values : []));
   // The least of all would be a group with nothing to aggregate.

@@ -1,8 +1,9 @@
+import { overlaps } from "../../../../services/query/bind/outputs.js";
 import { aggregatesOf, type BoundQuery, fieldsOf } from "../../../../services/query/bound.js";
 import { keyOf } from "../../../../services/query/paths.js";
 import { sameRoute } from "../../../../services/query/routes.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
-import { describeField, describeValue } from "../../../../services/query/words/values.js";
+import { countable, describeField, describeValue } from "../../../../services/query/words/values.js";
 import { plural } from "../../../../services/sources/catalogue/lexicon.js";
 import { formatNumber } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
@@ -33,8 +34,9 @@ export function missingCells(query: BoundQuery): Probe[] {
       "disjunction",
     );
     // A query cannot name the rows of a named measure, nor those that a table's own rows refer to.
+    const uncounted = [`Any ${table.label} with no ${lacks} is left out.`];
     if (!source || route.some((hop) => hop.from === hop.to && !hop.many))
-      return [{ measures: [], caveats: () => [`Any ${table.label} with no ${lacks} is left out.`] }];
+      return [{ measures: [], caveats: () => uncounted }];
     const rows = route.length > 0 ? [...route.map(keyOf), table.name].join(">") : undefined;
     const where = [...(source.where ?? []), ...(source.with ? [{ column: source.with, op: "present" as const }] : [])];
     const measures: Measure[] = [
@@ -44,8 +46,10 @@ export function missingCells(query: BoundQuery): Probe[] {
     const caveats = (counts: number[][]) => {
       const missing = counts.reduce((sum, [all = 0, filled = 0]) => sum + all - filled, 0);
       if (!(missing > 0)) return [];
+      // A row that is in several groups would be counted in each.
+      if (counts.length > 1 && overlaps(route, query.values)) return uncounted;
       const cut = !query.overGroups && (query.limit !== undefined || query.having.length > 0);
-      const subject = `${cut ? "In the groups shown, " : ""}${formatNumber(missing)} ${plural(table.label, missing)}${describeConditions(conditions)}`;
+      const subject = `${cut ? "In the groups shown, " : ""}${formatNumber(missing)} ${plural(countable(table.label), missing)}${describeConditions(conditions)}`;
       return [`${subject} ${missing === 1 ? `has no ${lacks} and is` : `have no ${lacks} and are`} left out.`];
     };
     return [{ measures, caveats }];

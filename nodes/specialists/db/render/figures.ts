@@ -8,10 +8,11 @@ import {
   signatureOf,
 } from "../../../../services/query/bound.js";
 import { emptyGroupsOf } from "../../../../services/query/empty-groups.js";
+import type { ResolvedField } from "../../../../services/query/paths.js";
 import { describeConditions } from "../../../../services/query/words/conditions.js";
 import { describeAggregate, describeMeasure, pluralOf, STATISTICS } from "../../../../services/query/words/measures.js";
 import { describeHaving, describeOutput, describeScope, groupNames } from "../../../../services/query/words/query.js";
-import { describeGroup, describeValue, rowsOf } from "../../../../services/query/words/values.js";
+import { countable, describeGroup, describeValue, rowsOf } from "../../../../services/query/words/values.js";
 import { cell, figure, series } from "../../../../services/text/prose.js";
 import { listOf } from "../../../../services/text/words.js";
 import type { FigureSource, Prose } from "../../../../state/evidence.js";
@@ -48,14 +49,21 @@ export function renderFigures(sheet: Sheet): Prose[] {
 
 export function thereAre(sheet: Sheet, count: unknown, shown: Prose, noun: string, rest: string): Prose {
   const lead = count === 1 && sheet.context.tone !== "casual" ? "There is " : sheet.thereAre;
-  return [lead, count === 0 ? "no" : shown, " ", sheet.words((count === 1 ? noun : pluralOf(noun)) + rest)];
+  return [
+    lead,
+    count === 0 ? "no" : shown,
+    " ",
+    sheet.words((count === 1 ? countable(noun) : pluralOf(countable(noun))) + rest),
+  ];
 }
 
 function countOf(sheet: Sheet, output: MeasureOutput): Prose | undefined {
   const { measure } = output;
   if (measure.kind !== "aggregate" || measure.named) return undefined;
-  const [value] = measure.values;
-  if (measure.fn !== "distinct" && value) return undefined;
+  if (measure.fn !== "distinct" && measure.values.length > 0) return undefined;
+  // There are as many different keys as rows.
+  const isKey = (field: ResolvedField) => field.route.length === 0 && field.table.key.join() === field.column.name;
+  const value = measure.values.find((each) => !(each.kind === "field" && !each.part && isKey(each.field)));
   const { table, conditions } = sheet.query;
   const where = describeConditions([...conditions, ...measure.conditions]);
   const among =

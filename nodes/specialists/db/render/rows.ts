@@ -20,6 +20,13 @@ export const factsOf = (sheet: Sheet, row: number, outputs: Output[]): Prose[] =
     countsOf(sheet, row, output),
   ]);
 
+/** A cell after the name of its column, unless it says that itself, as "Zone 2" does. */
+function namedCell(sheet: Sheet, row: number, output: Output): Prose {
+  const lead = `${describeOutput(output)} `;
+  const isSaid = String(sheet.value(row, output)).toLowerCase().startsWith(lead.toLowerCase());
+  return [isSaid ? "" : sheet.words(lead), sheet.cell(row, output)];
+}
+
 export function renderRows(sheet: Sheet): Prose[] {
   const { query, table, context } = sheet;
   const where = describeConditions(query.conditions);
@@ -35,7 +42,7 @@ export function renderRows(sheet: Sheet): Prose[] {
     const filled = others
       .filter((output) => others.length <= 2 || sheet.value(0, output) !== null)
       .slice(0, MOST_FACTS);
-    const facts = filled.map((output): Prose => [sheet.words(describeOutput(output)), " ", sheet.cell(0, output)]);
+    const facts = filled.map((output) => namedCell(sheet, 0, output));
     const which = limited
       ? [
           best ? "The " : "The first ",
@@ -55,7 +62,7 @@ export function renderRows(sheet: Sheet): Prose[] {
   const items = shown.map((_, row): Prose => {
     const facts = (naming.length > 0 ? details : others.slice(0, 3)).map((output, index) => {
       const obvious = best && output === sort?.output;
-      return [index > 0 ? ", " : "", obvious ? "" : sheet.words(`${describeOutput(output)} `), sheet.cell(row, output)];
+      return [index > 0 ? ", " : "", obvious ? sheet.cell(row, output) : namedCell(sheet, row, output)];
     });
     return naming.length === 0 ? facts : [sheet.label(row), facts.length > 0 ? [" (", facts, ")"] : ""];
   });

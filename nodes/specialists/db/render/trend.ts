@@ -15,6 +15,8 @@ type Point = { row: number; value: number };
 
 /** A weaker correlation with time is no direction. */
 const LEAST_CORRELATION = 0.25;
+/** It takes more to say so where the first and last figures do not. */
+const LEAST_AGAINST_ENDS = 0.5;
 const MOST_TIED = 3;
 
 /** Three or more times in order: the total where there is one, the direction, and the extremes. */
@@ -46,12 +48,14 @@ function trendOf(sheet: Sheet, time: ValueOutput, output: MeasureOutput): Prose[
   const on = /^(day|hour)$/.test(step) || /date|time/.test(time.value.type) ? " on " : " in ";
   const at = ({ row }: Point) => [sheet.cell(row, output), countsOf(sheet, row, output), on, sheet.label(row)];
   const lean = correlation(points);
-  const direction = Math.abs(lean) >= LEAST_CORRELATION ? Math.sign(lean) : 0;
+  const agrees = Math.sign(lean) === Math.sign(last.value - first.value);
+  const direction = Math.abs(lean) >= (agrees ? LEAST_CORRELATION : LEAST_AGAINST_ENDS) ? Math.sign(lean) : 0;
   const verb = direction === 0 ? "showed no clear direction" : direction > 0 ? "rose" : "fell";
-  const agrees = direction !== 0 && direction === Math.sign(last.value - first.value);
-  const course = agrees
-    ? [verb, " from ", at(first), " to ", at(last)]
-    : [verb, direction === 0 ? "" : " on the whole", ", with ", at(first), " and ", at(last)];
+  const ends = direction === 0 ? ", with " : " on the whole, although it began with ";
+  const course =
+    direction !== 0 && agrees
+      ? [verb, " from ", at(first), " to ", at(last)]
+      : [verb, ends, at(first), direction === 0 ? " and " : " and ended with ", at(last)];
 
   const total = totalOf(table, name, { exact: sheet.context.tone === "technical" });
   const subject = sheet.words(describeOutput(output) + describeScope(query));

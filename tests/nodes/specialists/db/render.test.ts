@@ -108,9 +108,10 @@ test("the direction of a trend rests on whole periods, and on more than its ends
   ).toBe(
     "The total number of crates is 105 over 3 weeks, and by whole week it rose from 21 in the week of 1 January 2024 to 70 in the week of 8 January 2024.",
   );
-  expect(await trend([5, 1, 3, 6, 8, 9, 4], "day")).toContain(
-    "rose on the whole, with 5 on 1 January 2024 and 4 on 7 January 2024",
+  expect(await trend([5, 1, 2, 6, 8, 9, 5], "day")).toContain(
+    "rose on the whole, although it began with 5 on 1 January 2024 and ended with 5 on 7 January 2024",
   );
+  expect(await trend([5, 4, 3, 6, 3, 9, 5], "day")).toContain("no clear direction");
   expect(await trend([4, 9, 1, 9, 1, 9, 5], "day")).toContain("no clear direction");
 });
 

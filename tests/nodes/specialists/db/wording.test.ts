@@ -11,6 +11,8 @@ const open = (tables) =>
 
 test.each([
   ["How many regimens are there?", "There are 3 regimens."],
+  ["How many staff are senior?", "There is 1 staff member where"],
+  ["How many different dose check ids are there?", "There are 3 dose checks."],
   ["Average pH", "The average pH is 7."],
   ["How many staff are senior?", "where senior is yes"],
   ["How many staff in 2020?", "in 2020 (by hire date)"],
@@ -56,4 +58,25 @@ test.each([
   const days = Array.from({ length: end - 20 }, (_, index) => new Date(Date.UTC(2025, 0, 20 + index)));
   const visits = `date,guest\n${days.map((day, index) => `${day.toISOString().slice(0, 10)},g${index % 40}\n`).join("")}`;
   expect((await (await open({ visits })).ask(question)).message).toMatch(words);
+});
+
+test("a row's facts say no word twice, and a date is a noun after the earliest", async () => {
+  const shops = "shop_name,zone,opened_on\nAsh,Zone 2,2020-01-05\nElm,Zone 2,2021-01-05\nOak,Zone 1,2022-01-05\n";
+  const { message } = await (await open({ shops })).ask("Which shop opened first?");
+  expect(message).toContain("the earliest opened date is Ash");
+  expect(message).not.toContain("zone Zone");
+});
+
+test("says that a period leaves out rows whose main date is blank", async () => {
+  const { warnings } = await (await open({ sales: "date,kg\n2025-01-05,1\n,2\n" })).ask("How many sales in 2025?");
+  expect(warnings).toContain("Rows with no date are left out.");
+});
+
+test("gives no count of blank rows where a row is in several groups", async () => {
+  const assay = await open({
+    vans: "van_id,van_name\n1,Ash\n2,Elm\n",
+    repairs: "repair_id,van_id,cost\n1,1,5\n2,1,\n3,2,7\n",
+    trips: "trip_id,van_id,town\n1,1,Ayr\n2,1,Ely\n3,2,Ely\n",
+  });
+  expect((await assay.ask("Total cost by town")).warnings).toContain("Any repair with no cost is left out.");
 });
