@@ -39,5 +39,5 @@ export type TableReading =
   | { kind: "query"; query: Query; notes: string[]; overTime?: OverTime }
   /** "What data do you have?", about all tables or one. */
   | { kind: "overview"; table?: string }
-  /** `familiar` is true when some word of the question belongs to the catalogue. */
-  | { kind: "doubt"; doubt: Doubt; familiar: boolean };
+  /** `familiar` is true when some word of the question belongs to the catalogue. `nearby` are questions about its table. */
+  | { kind: "doubt"; doubt: Doubt; familiar: boolean; nearby?: string[] };

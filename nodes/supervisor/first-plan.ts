@@ -68,7 +68,7 @@ async function askBack(reading: RulesDoubt, notes: string[], run: Run): Promise<
   const examples = run.registry.specialists.flatMap(({ workflows = [] }) => workflows.flatMap((w) => w.example ?? []));
   const offered = doubt.choices?.map((choice) => choice.question) ?? [];
   const general = [...suggestQuestions(catalogue), ...(familiar ? [] : examples)].slice(0, 3);
-  const suggestions = offered.length > 0 ? offered : general;
+  const suggestions = offered.length > 0 ? offered : (reading.nearby ?? general);
   const sentences = [
     doubt.message,
     suggestions.length > 0 && `You could ask:\n${suggestions.map((text) => `- ${text}`).join("\n")}\n`,

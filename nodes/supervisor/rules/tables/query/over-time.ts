@@ -23,7 +23,9 @@ export function markIntegral(query: Query, words: Token[], scope: Scope): Query 
   const [open] = openTags(query, scope.schema);
   if (open) {
     const { label, values = [] } = open.column;
-    const rewordings = values.map((value) => `for ${value}, ${typed(scope, span)}`);
+    const rewordings = values.map(
+      (value) => `for ${value}, ${typed(scope, span).replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}`,
+    );
     throw new Unclear(span, `I work out {} for one ${label} at a time. Which ${label} do you mean?`, rewordings);
   }
   const [group, second] = query.groupBy ?? [];
