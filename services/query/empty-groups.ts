@@ -1,13 +1,7 @@
-import { wordsOf } from "../text/words.js";
 import { type BoundQuery, type Condition, fieldsOf, flatten, testedFields } from "./bound.js";
-import type { Hop, Route } from "./paths.js";
+import type { Route } from "./paths.js";
+import { isRole } from "./roles.js";
 import { sameRoute, startsWith } from "./routes.js";
-
-/** True for a link such as `driver_id` to staff, which is not meant to reach every row of its target. */
-export function isRole({ link, to }: Pick<Hop, "link" | "to">): boolean {
-  const own = [to.label, to.name, ...link.targets].flatMap(wordsOf);
-  return link.columns.flatMap(wordsOf).some((word) => ![...own, "id", "key", "code", "no", "number"].includes(word));
-}
 
 /**
  * Where the groups are the rows of a parent table, one with no children has the fewest, and lowers their average number.

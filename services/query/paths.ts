@@ -2,6 +2,7 @@ import { distance } from "fastest-levenshtein";
 import type { Catalogue, ColumnInfo, Link, TableInfo } from "../../state/catalogue.js";
 import { AssayError } from "../../state/errors.js";
 import { fold, listOf } from "../text/words.js";
+import { isRole } from "./roles.js";
 
 /** One step along a link. `many` is true when it leads from the one row to the many that refer to it. */
 export interface Hop {
@@ -113,8 +114,10 @@ function shortest(catalogue: Tables, from: TableInfo, to: TableInfo, keys: strin
   return [];
 }
 
-/** How often a route goes up to a shared row and down again, which relates rows only loosely. */
-const forks = (route: Route) => route.filter((hop, index) => hop.many && route[index - 1]?.many === false).length;
+/** The hops by which a route goes up to a shared row, only to go down again. That relates rows loosely. */
+export const forksOf = (route: Route): Hop[] => route.filter((hop, index) => !hop.many && route[index + 1]?.many);
+
+const forks = (route: Route) => forksOf(route).length;
 
 /**
  * The equally good routes: all many-to-one, else all one-to-many, else any; and of those the shortest, through the
@@ -137,7 +140,30 @@ function bestRoutes(
   return [];
 }
 
-/** The one best route. Throws `bad_query` when there is none, and `unclear` when two are equally good. */
+/**
+ * Where two tables only share a row of a third, and the shortest way is no evidence of what is meant: the hops up to
+ * each such row. That is so when they share rows of two tables, or one row in different roles.
+ */
+export function looseLinks(catalogue: Tables, from: TableInfo, to: TableInfo): Hop[] {
+  const [route = []] = bestRoutes(catalogue, from, to);
+  const [up] = forksOf(route);
+  const down = up && route[route.indexOf(up) + 1];
+  if (!up || !down) return [];
+  const [other = []] = bestRoutes({ tables: catalogue.tables.filter((table) => table !== up.to) }, from, to);
+  const rivals = forks(other) === forks(route) ? forksOf(other).slice(0, 1) : [];
+  const changesRole = up.link.columns.join() !== down.link.columns.join() && [up, down].some(isRole);
+  return changesRole || rivals.some((rival) => rival.to !== up.to) ? [up, ...rivals] : [];
+}
+
+export function describeLooseLinks(from: TableInfo, to: TableInfo, links: Hop[]): string {
+  const shared = listOf(
+    links.map((hop) => hop.to.label),
+    "disjunction",
+  );
+  return `The ${from.label} data and the ${to.label} data are linked only by way of the ${shared}. Please name the link that you mean.`;
+}
+
+/** The one best route. Throws `bad_query` when there is none, and `unclear` when it is not plain which is meant. */
 export function findRoute(
   catalogue: Tables,
   from: TableInfo,
@@ -149,6 +175,8 @@ export function findRoute(
     const through = options.keys?.length ? ` through ${listOf(options.keys)}` : "";
     throw new AssayError("bad_query", `No chain of keys leads from ${from.name} to ${to.name}${through}.`);
   }
+  const loose = options.keys?.length || forks(route) === 0 ? [] : looseLinks(catalogue, from, to);
+  if (!rival && loose.length > 0) throw new AssayError("unclear", describeLooseLinks(from, to, loose));
   if (!rival) return route;
   const fork = route.findIndex((hop, index) => hop !== rival[index]);
   const keys = [route[fork], rival[fork]].flatMap((hop) => (hop ? [keyOf(hop)] : []));

@@ -7,6 +7,35 @@ import { isPast } from "../words/verbs.js";
 import { link, test } from "./conditions.js";
 import { type Rule, typed } from "./cursor.js";
 
+/** A row that "has a mentor" or "no mentor" has its own key filled or empty. One that "is a mentor" is in another's. */
+const hasRole: Rule = (at, scope) => {
+  const opener = at.word("no", "not", "missing", "have", "with", "is");
+  const denied = opener === "is" && at.word("not");
+  const role = at.take("table");
+  const owner = ofKind(at.earlier, "table").at(-1);
+  // As a verb, it says what the row does to others.
+  if (!role?.via || role.verbal || /^manages?$/i.test(typed(scope, role))) return undefined;
+  // "Not managed by anyone" says "no manager".
+  const passive = / (to|by|for)$/i.test(typed(scope, role));
+  if (passive ? at.next : opener === "not") return undefined;
+  const { via, table } = role;
+  if ((owner?.table ?? scope.home) !== via.table) return undefined;
+  if (opener === "is" && !passive) {
+    const filter = { related: `${via.column.name}>${table.name}` };
+    const stated =
+      owner && !owner.via && table === via.table && !is(at.next, "column", "filter") && !tagged(at.next, "of", "for");
+    return stated && [test(via, filter, at.span, Boolean(denied))];
+  }
+  const negated = at.attempt(() => link(at) && tagged(at.next, "missing", "present"));
+  const tail = at.attempt(() => !link(at) && at.word("missing", "present"));
+  const described = tagged(at.next, "that", "who", "with", "have") || is(at.next, "column", "table", "compare");
+  if (!tail && (!opener || described)) return undefined;
+  const op = [opener, denied, tail].some((tag) => tag === "no" || tag === "not" || tag === "missing")
+    ? "missing"
+    : "present";
+  return [test(via, { column: fieldOf(via), op }, at.span, negated)];
+};
+
 /** "email is missing" */
 const columnThenBlank: Rule = (at) => {
   const column = at.take("column");
@@ -94,4 +123,4 @@ const pastEvent: Rule = (at, scope) => {
   return [{ kind: "dated", date, ...at.span }, ...happened];
 };
 
-export const BLANKS: Rule[] = [columnThenBlank, blankThenColumn, filled, pastEvent];
+export const BLANKS: Rule[] = [hasRole, columnThenBlank, blankThenColumn, filled, pastEvent];

@@ -43,11 +43,21 @@ export function amountFor(
   reword: (label: string, words: string) => string,
 ): Token<"column"> {
   const { schema } = scope;
+  const holds = /\b(can|could|holds?|fits?)\b/i.test(scope.text);
   const fits = (each: TableInfo) => {
-    const amounts = placesOf(each).filter(({ column }) => isAmount(column));
+    // A unit means the quantity itself, and a capacity only where the question speaks of one.
+    const amounts = placesOf(each).filter(
+      (place) => isAmount(place.column) && !(unit && !holds && schema.onlyLimits(place)),
+    );
     const exact = amounts.filter(
       ({ column }) => unit && (unitOf(column)?.dimension ?? (isAge(column) && "time")) === unit.dimension,
     );
+    // Beside a yield in t/ha, tonnes are not the total of some other weight in grams.
+    const rated = amounts.some(({ column }) => {
+      const [top = "", per] = column.unit?.split("/") ?? [];
+      return per && unit?.dimension === "mass" && conversion(top, unit.symbol);
+    });
+    if (rated) return exact.filter(({ column }) => column.unit === unit?.symbol || /weight|mass/.test(column.label));
     if (exact.length > 0 || (unit && unit.dimension !== "money")) return exact;
     const main = columnsFor(each, "=total =amount =revenue =sales");
     return main.length === 1
@@ -56,8 +66,11 @@ export function amountFor(
         ? columnsFor(each, "price cost fee fare charge salary amount total")
         : amounts;
   };
-  const near = schema.catalogue.tables.filter((each) => unit && schema.distance(table, each) === 1);
-  const found = fits(table).length > 0 ? fits(table) : near.flatMap(fits);
+  const reach = !unit ? [0] : unit.dimension === "mass" ? [0, 1, 2] : [0, 1];
+  const inLine = (each: TableInfo) => schema.toOne(each, table) || schema.toOne(table, each);
+  const within = (hops: number) =>
+    schema.catalogue.tables.filter((each) => schema.distance(table, each) === hops && (hops < 2 || inLine(each)));
+  const found = reach.map((hops) => within(hops).flatMap(fits)).find(({ length }) => length > 0) ?? [];
   const [place, rival] = found;
   const words = typed(scope, span);
   const [start, ...ends] = placesOf(table).filter(({ column }) => isDate(column));

@@ -38,6 +38,25 @@ const roleOfName: Rule = (at, scope) => {
   ];
 };
 
+/** "Ann's staff" and "the staff that Ann has", where she is one of the staff herself, are those who have her in a role. */
+const othersOfName: Rule = (at, { schema, text }) => {
+  const leading = at.take("table");
+  if (leading) at.words("is", "verb", "that");
+  const names = at.many(() => at.take("value"));
+  const last = names.at(-1);
+  const others = leading
+    ? at.word("have") && !at.next && leading
+    : last && isPossessive(last, text) && at.take("table");
+  if (!last || !others) return undefined;
+  if (!others.plural || others.via) return undefined;
+  if (!names.every((name) => name.table === others.table && namesRow(name))) return undefined;
+  const [via, rival] = placesOf(others.table).filter((place) => schema.target(place)?.table === others.table);
+  return (
+    via &&
+    !rival && [others, { kind: "word", tag: "with", ...spanOf(last) }, ...names.map((name) => ({ ...name, via }))]
+  );
+};
+
 /** The rows whose mentor is Ann do not say who mentors her. */
 const ownRole: Rule = (at, { text }) => {
   const value = at.take("value");
@@ -193,6 +212,7 @@ const becomes: Rule = (at) =>
 
 export const ROLES: Rule[] = [
   roleOfName,
+  othersOfName,
   ownRole,
   bearer,
   valueAsNoun,

@@ -1,5 +1,5 @@
 import { fieldOf, flagValue, isAmount, isFlag, namesRow, placesOf } from "../schema.js";
-import { hasWord, is, ofKind, type Token, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { singular } from "../words/singular.js";
 import { type Column, equals, link, not, test } from "./conditions.js";
 import { type Cursor, type Rule, typed } from "./cursor.js";
@@ -43,10 +43,14 @@ const columnThenValue: Rule = (at) => {
 };
 
 /** "open status" */
-const valueThenColumn: Rule = (at) => {
+const valueThenColumn: Rule = (at, scope) => {
   const value = at.take("value");
   at.word("is");
-  return value && at.take("column")?.column === value.column && [{ ...value, ...at.span }];
+  const column = at.take("column");
+  if (!value || column?.column !== value.column) return undefined;
+  // To have "no insured vans" is not to have a van whose `insured` is No.
+  const denies = /^no$/i.test(typed(scope, value)) && is(at.next, "table");
+  return denies ? [{ kind: "word", tag: "no", ...spanOf(value) }, column] : [{ ...value, ...at.span }];
 };
 
 /** "pass/fail" is either value, and "pass/fail counts" are those of each. */

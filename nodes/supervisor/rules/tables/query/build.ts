@@ -15,6 +15,7 @@ import { TIMES } from "../grammar/times.js";
 import { VALUES } from "../grammar/values.js";
 import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
 import { convertUnits, measureAmounts } from "./amounts.js";
+import { refuseBorrowed } from "./borrowed.js";
 import { combineFigures, readContrast } from "./contrast.js";
 import { chooseDates } from "./dates.js";
 import { Draft, Unanswerable } from "./draft.js";
@@ -123,6 +124,7 @@ export function buildQuery(words: Token[], scope: Scope): Query {
   combineFigures(draft);
   readShare(draft);
   refuseMisreadings(draft, root);
+  refuseBorrowed(draft, root);
   followRole(draft, root);
 
   const { groupBy, within, counted } = readGrouping(draft, root, readContrast(draft, root));

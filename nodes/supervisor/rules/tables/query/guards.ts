@@ -151,6 +151,23 @@ function refuseStateOfEvents(draft: Draft, root: TableInfo): void {
     );
 }
 
+/** "How much did we take" asks for one sum, which a list of each row's rate or price is not. */
+function refuseListedSum(draft: Draft, root: TableInfo): void {
+  const { schema, text } = draft.scope;
+  const amount = draft.all("column").find(({ column }) => isAmount(column));
+  const past = /\bhow much\b.*\b(?:did|ha(?:ve|s)(?= .*(?:ed|paid|spent)\b))( (?:we|i)\b)?/i.exec(text);
+  if (!amount || !past || draft.ranks || draft.all("measure").length > 0) return;
+  const tests = draft.all("filter", "table");
+  const oneRow = draft.all("filter").some(({ identifies, table }) => identifies && table === root);
+  const overTime = isPeople(root) && draft.all("filter").some(({ timed }) => timed);
+  const distant = tests.some(({ table }) => !schema.toOne(root, table));
+  if (overTime || (!oneRow && (distant || past[1])))
+    throw new Unclear(
+      draft.word("much") ?? amount,
+      `I cannot tell which sum {} asks for. I found only each ${root.label}'s ${amount.column.label}, so please name the amount.`,
+    );
+}
+
 /** "More than 3 rentals per month" tests each month's number, and does not split the answer by month. */
 function refuseCountPerPeriod(draft: Draft): void {
   for (const mention of draft.all("table").filter(({ count }) => count)) {
@@ -235,6 +252,7 @@ export function refuseMisreadings(draft: Draft, root: TableInfo): void {
   refuseCountOfOne(draft);
   refuseThingsOrEvents(draft);
   refuseStateOfEvents(draft, root);
+  refuseListedSum(draft, root);
   refuseCountPerPeriod(draft);
   refuseRelativeSides(draft);
   refuseTwoQuestions(draft);

@@ -85,6 +85,8 @@ export function readAbsence(draft: Draft, root: TableInfo): void {
   const [figure, second] = draft.all("measure");
   const owner = draft.subject ?? figure?.counted;
   if (!owner || is(owner, "table") || second || (draft.subject && figure) || draft.ranks) return;
+  // A key has one row to each value, so there is no group to test.
+  if (is(owner, "column") && owner.table === root && root.key.join() === owner.column.name) return;
   const both = draft.all("filter").find(({ joiner }) => joiner === "both");
   if (both?.sides) {
     draft.replace(both, ...both.sides.map((side) => counting(root, [side], ">", both)));

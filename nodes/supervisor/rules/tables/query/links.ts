@@ -1,4 +1,4 @@
-import { isRole } from "../../../../../services/query/empty-groups.js";
+import { isRole } from "../../../../../services/query/roles.js";
 import { listOf, wordsOf } from "../../../../../services/text/words.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import { equals } from "../grammar/conditions.js";
@@ -28,7 +28,7 @@ const roleName = ({ column }: Place) => column.label.replace(/ (id|code|key|numb
 function rolesOf(to: TableInfo, { catalogue }: Schema): Place[] {
   return catalogue.tables.flatMap((table) =>
     table.links
-      .filter((link) => table !== to && link.table === to.name && isRole({ link, to }))
+      .filter((link) => table !== to && link.table === to.name && isRole({ from: table, to, link, many: false }))
       .flatMap((link) => placeIn(table, link.columns[0]) ?? []),
   );
 }

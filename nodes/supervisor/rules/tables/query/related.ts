@@ -1,9 +1,14 @@
+import { describeLooseLinks, looseLinks } from "../../../../../services/query/paths.js";
 import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
-import type { Filter, RelatedFilter } from "../../../../../state/query.js";
+import type { Filter, PeriodFilter, RelatedFilter } from "../../../../../state/query.js";
 import { opposite } from "../grammar/filters.js";
 import type { Schema } from "../schema.js";
 import { is, type Token, Unclear } from "../tokens.js";
+import { isPeople } from "../words/concepts.js";
+import { Unanswerable } from "./draft.js";
+
+type Period = PeriodFilter["period"];
 
 /** A table that the question speaks of, with the conditions on its rows. */
 interface Clause {
@@ -20,7 +25,32 @@ function seenFrom(scope: TableInfo, { table, filter, negated, local }: Token<"fi
   return local && table !== scope && !qualified ? { related: table.name, where: [own] } : own;
 }
 
+/** True when no row can meet both conditions: they name other values of one column, or periods that lie apart. */
+function exclusive(a: Filter, b: Filter): boolean {
+  if (!("column" in a && "column" in b) || a.column !== b.column) return false;
+  if ("period" in a && "period" in b) {
+    const precedes = ({ to }: Period, { from }: Period) => Boolean(to && from && to < from);
+    return precedes(a.period, b.period) || precedes(b.period, a.period);
+  }
+  return "op" in a && "op" in b && a.part === b.part && [a, b].every(({ op }) => op === "=" || op === "in");
+}
+
+/** In "with orders in May but not in June", what is denied is another row. Gives that condition and its counterpart. */
+function deniedBeside(conditions: Token<"filter">[]): Token<"filter">[] {
+  return conditions.flatMap((denied) => {
+    const kept = conditions.find((each) => denied.negated && !each.negated && exclusive(each.filter, denied.filter));
+    return kept ? [denied, kept] : [];
+  });
+}
+
 function relatedFilters({ table, mention, conditions, inner }: Clause, schema: Schema): Filter[] {
+  const [denied, kept] = deniedBeside(conditions);
+  if (denied) {
+    const without = (left?: Token) =>
+      conditions.flatMap((each) => (each === left ? [] : each === denied ? { ...each, negated: false } : each));
+    const side = (left?: Token) => relatedFilters({ table, mention, conditions: without(left), inner }, schema);
+    return [...side(denied), ...side(kept).map(opposite)];
+  }
   const name = `${mention?.via ? `${mention.via.column.name}>` : ""}${table.name}`;
   const where = filtersOf({ table, conditions, inner }, schema);
   const related: RelatedFilter = { related: name, ...(where.length > 0 && { where }) };
@@ -79,6 +109,21 @@ function sharedRows(from: TableInfo, tables: TableInfo[], conditions: Token<"fil
       schema,
     ),
   );
+}
+
+/** "Repairs of vans rented by Ann" go by way of the van, although repairs and rentals also share their staff. */
+function byNamedLink(filter: Filter, root: TableInfo, tokens: Token<"table" | "filter">[], schema: Schema): Filter {
+  if ("not" in filter) return { not: byNamedLink(filter.not, root, tokens, schema) };
+  if (!("related" in filter)) return filter;
+  const far = tokens.find(({ table }) => table.name === filter.related);
+  const links = far ? looseLinks(schema.catalogue, root, far.table) : [];
+  if (!far || links.length === 0) return filter;
+  // A person's name says whose rows are meant, and not how they are linked to others.
+  const [named, rival] = links.filter(({ to }) =>
+    tokens.some((token) => token.table === to && (is(token, "table") || !isPeople(to))),
+  );
+  if (!named || rival) throw new Unanswerable(far, describeLooseLinks(root, far.table, links));
+  return { ...filter, related: `${named.link.columns[0]}>${filter.related}` };
 }
 
 /** The query's filters. A condition on the many side goes inside the mention of its table, so that all hold for one row. */
@@ -152,8 +197,11 @@ export function relate(root: TableInfo, tokens: Token<"table" | "filter">[], sch
     const again = picks.find((each, index) =>
       picks.slice(0, index).some((other) => other.picks?.column === each.picks?.column),
     );
+    const [denied] = clause === top ? [] : deniedBeside(clause.conditions);
+    if (denied && (!top.inner.includes(clause) || clause.mention?.count || clause.mention?.negated))
+      throw new Unanswerable(denied, "I cannot tell how far {} reaches. Please ask for each of the two apart.");
     if (again)
       throw new Unclear(again, "One row cannot have two values of a column, so I cannot tell how {} is meant.");
   }
-  return filtersOf(top, schema);
+  return filtersOf(top, schema).map((filter) => byNamedLink(filter, root, tokens, schema));
 }

@@ -1,5 +1,5 @@
 import { isAmount, namesRow, placesOf } from "../schema.js";
-import { is, type Noun, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { is, type Noun, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { isPeople, namesPeople } from "../words/concepts.js";
 import { rootOfVerb } from "../words/verbs.js";
 import type { Draft } from "./draft.js";
@@ -41,6 +41,12 @@ function person(draft: Draft, who: Token): Noun {
     labels.map((label) => `which ${label}`),
   );
 }
+
+/** The columns that name a table's rows, as if they were asked for at `span`. */
+const namesOf = ({ table, via }: Token<"table">, span: Span): Token[] =>
+  placesOf(table)
+    .filter(({ column }) => table.labelColumns.includes(column.name))
+    .map((place) => ({ kind: "column", ...place, via, ...spanOf(span) }));
 
 /** The word before a noun and its modifiers. */
 function opener(draft: Draft, noun: Token): Token | undefined {
@@ -106,17 +112,17 @@ export function takeSubject(draft: Draft): void {
     draft.tokens.every((each) => each.start < who.start || is(each, "word"));
   if (adds && is(subject, "table") && !isPeople(subject.table)) {
     const doer = person(draft, who);
-    const names = is(doer, "table")
-      ? placesOf(doer.table).filter(({ column }) => doer.table.labelColumns.includes(column.name))
-      : [];
-    if (is(doer, "column")) draft.replace(who, doer);
-    else draft.replace(who, ...names.map((place): Token => ({ kind: "column", ...place, ...spanOf(who) })));
+    draft.replace(who, ...(is(doer, "table") ? namesOf(doer, who) : [doer]));
   }
   // "Customers and their orders" lists the orders.
   const theirs = nouns.find((noun) => is(noun, "table") && tagged(opener(draft, noun), "their"));
   if (is(subject, "table") && theirs && draft.has("and", "with") && draft.all("measure").length === 0) {
     if (draft.ranks) throw new Unclear(theirs, "Please ask for the ranking first, and then for {}.");
-    subject = theirs;
+    // Each has only one mentor, whose name is shown beside theirs.
+    const role = is(theirs, "table") && theirs.via?.table === subject.table ? theirs : undefined;
+    const names = role ? namesOf(role, role) : [];
+    if (names.length > 0) draft.replace(theirs, ...names);
+    else subject = theirs;
   }
   // "The most common faults" are the most common kinds of fault.
   const kind =

@@ -59,6 +59,7 @@ test.each([
   ["Who delivered order 3?", "Ona Birk"],
   ["Who has delivered the most orders?", "Rex Holt"],
   ["Which driver has the highest wage?", "Ona Birk"],
+  ["Which driver has the highest total quantity?", "Rex Holt"],
   ["Which rep has the lowest wage?", "Tam Rudd"],
 ])("takes the link that the words mean: %s", gives(SHOP));
 
@@ -107,6 +108,11 @@ test.each([
   ["How many jobs took more than 2 days?", "from request date to finish date", WORKS],
   ["How many contractors do we use?", "only yes or no", WORKS],
   ["Average monthly cost by operator", "not for each group", WORKS],
+  [
+    "How many tonnes of oats?",
+    "no amount",
+    { crops: "crop,yield_t_ha,grain_g\nOats,7.5,40.5\nRye,6.5,38.5\nOats,8,41" },
+  ],
   ["Average bending by alloy", "force of bending by alloy", LAB],
 ])("asks back, and puts nothing else in its place: %s", async (question, words, tables) => {
   expect(await ask(tables, question)).toMatchObject({ status: "clarify", message: expect.stringContaining(words) });
