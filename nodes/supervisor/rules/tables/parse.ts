@@ -14,6 +14,7 @@ import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tok
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
 import { piecesOf } from "./words/pieces.js";
+import { withPolarity } from "./words/polarity.js";
 import { type Reading, readingsOf } from "./words/readings.js";
 import { scan } from "./words/scan.js";
 import { rootOfVerb, verbRoots } from "./words/verbs.js";
@@ -104,7 +105,7 @@ function interpret(reading: Reading, text: string, { schema }: Lexicon, context:
     notes: tokens.flatMap(({ note }) => note ?? []),
   };
   try {
-    const query = buildQuery(tokens, scope);
+    const query = buildQuery(withPolarity(tokens, text), scope);
     // A reading that the compiler refuses is no reading.
     bindQuery(query, schema.catalogue);
     return { tokens, query, notes: [...new Set(scope.notes)] };

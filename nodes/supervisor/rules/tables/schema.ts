@@ -73,6 +73,8 @@ export function openTags({ table: name, filters = [] }: Query, schema: Schema): 
   return finest.some(isPinned) ? [] : finest;
 }
 
+const LIMIT = /\b(capacity|limit|quota|allowance|threshold|target)\b/;
+
 /** How far tables lie from each other, counted in links. */
 export class Schema {
   private readonly byName: Map<string, TableInfo>;
@@ -117,6 +119,13 @@ export class Schema {
     const linked = [...this.walk(table, false).keys()];
     const near = [...this.walk(table, true).keys(), ...linked.filter(({ main }) => main), ...linked].find(dated);
     return near && placeIn(near, dated(near));
+  }
+
+  /** True for a capacity or limit, where a linked table records the quantity itself. */
+  onlyLimits({ table, column }: Place): boolean {
+    const dimension = LIMIT.test(column.label) && unitOf(column)?.dimension;
+    const measures = (other: ColumnInfo) => unitOf(other)?.dimension === dimension && !LIMIT.test(other.label);
+    return Boolean(dimension) && [...this.walk(table, false).keys()].some(({ columns }) => columns.some(measures));
   }
 
   /** The table that is meant where a word of `table` could be a word of several. */

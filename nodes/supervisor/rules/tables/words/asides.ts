@@ -1,13 +1,17 @@
-import { is, type Span, tagged } from "../tokens.js";
+import { isAmount } from "../schema.js";
+import { is, type Span, type Token, tagged } from "../tokens.js";
 import { type Edge, Neighbours } from "./edges.js";
 
 const PREAMBLE =
-  /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/i;
+  /^(?:(?:hi|hello|hey),? )?(?:i['’]?m|i am|we['’]re|we are) (?:writing|preparing|drafting|putting together|working on|doing|making|finishing) [^,.?]{1,60}?(?:[,.]| and| so)(?= (?:and |so )?(?:i |we |need|want|would|can|could|what|how|which|who|show|give))/gi;
 const PURPOSE =
-  /^(?:(?:hi|hello|hey),? )?for (?:my|our|a|the) (?:\w+ )?(?:report|review|audit|presentation|meeting|talk|slides?|paper|boss)(?:,|(?= (?:i|we|can|could) ))/i;
+  /^(?:(?:hi|hello|hey),? )?for (?:my|our|a|the) (?:\w+ )?(?:report|review|audit|presentation|meeting|talk|slides?|paper|boss)(?:,|(?= (?:i|we|can|could) ))/gi;
 const TITLE = /\b(?:Dr|Mr|Mrs|Ms|Prof)\b(?=\.? \p{Lu})/gu;
 const SCOPE =
-  /\b(?:in|across|on|from|according to) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|sensors|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
+  /\b(?:in|of|across|on|from|according to) (?:the|our|my|this) (?:whole |entire )?(catalog(?:ue)?|collection|trial|study|experiment|survey|sensors|system|spreadsheet|sheet|list|log|export|data set|company|business|organi[sz]ation)\b/gi;
+
+const spansOf = (matches: Iterable<RegExpExecArray>): Span[] =>
+  [...matches].map(({ 0: words, index }) => ({ start: index, end: index + words.length }));
 
 /** Words about the asker or about the data as a whole. They are passed over only if none of them could be a condition. */
 export function asidesIn(text: string, edges: Edge[]): Span[] {
@@ -22,20 +26,25 @@ export function asidesIn(text: string, edges: Edge[]): Span[] {
           (is(token, "value") && !token.shy) ||
           tagged(token, "not", "no", "except", "only")),
     );
+  const after = ({ end }: Span) => tokens.filter(({ start }) => start === end + 1);
   const around = new Neighbours(edges);
-  // "The single largest order" is the largest order. Before an amount, the word would set one row against a total.
-  const stresses = [...text.matchAll(/\bsingle(?= )/gi)]
-    .map(({ 0: word, index }) => ({ start: index, end: index + word.length }))
-    .filter(({ end }) =>
-      edges.some(
-        (edge) =>
-          is(edge.tokens[0], "extreme") &&
-          edge.tokens[0].start === end + 1 &&
-          around.after(edge).some((noun) => is(noun, "table") && !noun.plural),
-      ),
-    );
-  return [PREAMBLE.exec(text) ?? [], PURPOSE.exec(text) ?? [], ...text.matchAll(TITLE), ...text.matchAll(SCOPE)]
-    .flatMap((match) => ("index" in match ? [{ start: match.index, end: match.index + match[0].length }] : []))
-    .concat(stresses)
+  const grouped = /\b(which|who|by|per|each)\b/i.test(text);
+  const isOneRow = (noun: Token) =>
+    is(noun, "table") ? !noun.plural : is(noun, "column") && isAmount(noun.column) && !grouped;
+  // "The largest single order" is the largest order. Among groups, the word would set one row against a total.
+  const stresses = edges.flatMap((edge) => {
+    const [first] = edge.tokens;
+    if (!is(first, "extreme")) return [];
+    if (/\bsingle $/i.test(text.slice(0, first.start)) && around.after(edge).some(isOneRow))
+      return [{ start: first.start - "single ".length, end: first.start - 1 }];
+    const span = { start: first.end + 1, end: first.end + " single".length };
+    return /^ single /i.test(text.slice(first.end)) && after(span).some(isOneRow) ? [span] : [];
+  });
+  const pieces = spansOf(text.matchAll(/\bpieces? of\b/gi)).filter((span) =>
+    after(span).some((noun) => is(noun, "table")),
+  );
+  return [PREAMBLE, PURPOSE, TITLE, SCOPE]
+    .flatMap((pattern) => spansOf(text.matchAll(pattern)))
+    .concat(stresses, pieces)
     .filter((span) => !meaningful(span));
 }

@@ -1,7 +1,7 @@
 import { wordsOf } from "../../../../../services/text/words.js";
 import { readUnit } from "../../../../../services/units/spellings.js";
 import type { Catalogue, TableInfo } from "../../../../../state/catalogue.js";
-import { fieldOf, isAmount, isDate, placesOf, unitOf } from "../schema.js";
+import { fieldOf, isAmount, isDate, placesOf, type Schema, unitOf } from "../schema.js";
 import type { Meaning, Place } from "../tokens.js";
 import { namesSide, ownUnits, wordsForReadings } from "./sensors.js";
 
@@ -44,7 +44,7 @@ const CONCEPTS: Concept[] = [
   { nouns: "how tall", degrees: ["taller", "", "tallest", ""], columns: ["height"] },
   {
     nouns: "speed,how fast",
-    degrees: ["faster", "slower", "fastest", "slowest"],
+    degrees: ["faster,quicker", "slower", "fastest,quickest", "slowest"],
     columns: ["speed", "@speed", "-duration", "-@time"],
     notInverseWith: "distance",
   },
@@ -78,6 +78,7 @@ const CONCEPTS: Concept[] = [
     degrees: ["louder,noisier", "", "loudest,noisiest", ""],
     columns: ["noise sound"],
   },
+  { nouns: "square footage,floor space", columns: ["@area"] },
   { nouns: "size,how big,how large", columns: ["size", "@data"] },
   { nouns: "energy,consumption,usage", columns: ["energy consumption usage", "@energy"] },
   { nouns: "price,priced,cost,costs,costing,charge,charged", columns: ["price cost fee fare charge"] },
@@ -274,14 +275,16 @@ function wordsForAmounts(table: TableInfo): [string, Meaning[]][] {
 }
 
 /** Each everyday phrase that has a column in the table, with the tokens that it stands for. */
-export function everydayWords(table: TableInfo): [string, Meaning[]][] {
+export function everydayWords(table: TableInfo, schema: Schema): [string, Meaning[]][] {
+  const holders = (test: string) =>
+    columnsFor(table, test.replace(/^-/, "")).filter((each) => !schema.onlyLimits(each));
   const quantities = CONCEPTS.flatMap(({ nouns = "", total, degrees = ["", "", "", ""], columns, notInverseWith }) => {
-    const test = columns.find((each) => columnsFor(table, each.replace(/^-/, "")).length > 0);
+    const test = columns.find((each) => holders(each).length > 0);
     if (!test) return [];
     const inverse = test.startsWith("-");
     if (inverse && notInverseWith && columnsFor(table, notInverseWith).some(({ column }) => column.min !== column.max))
       return [];
-    return columnsFor(table, test.replace(/^-/, "")).flatMap((place) => {
+    return holders(test).flatMap((place) => {
       const column: Column = { kind: "column", ...place, implied: true };
       const forms: [string, Meaning[]][] = [
         [inverse ? "" : nouns, [{ ...column, implied: false, total }]],

@@ -7,7 +7,8 @@ const MOST_NAMED = 4;
 
 /** Why words that the data does have found no place in a question. Nothing, for words that it lacks. */
 export function explainKnown(words: string, lexicon: Lexicon): { message: string; rewordings: string[] } | undefined {
-  const meanings = lexicon.find(wordsOf(words)).flatMap(({ meanings: [first] }) => first ?? []);
+  const verbal = lexicon.findByStem(wordsOf(words)).filter(({ meanings: [first] }) => first?.kind === "table");
+  const meanings = [...lexicon.find(wordsOf(words)), ...verbal].flatMap(({ meanings: [first] }) => first ?? []);
   const table = meanings.find((meaning) => meaning.kind === "table")?.table;
   if (table) {
     const message = `"${words}" names the table ${table.name}, but I could not tell how the words before it apply to its rows.`;

@@ -249,6 +249,9 @@ function tokenCost(token: Token, around: Around, schema: Schema, text: string): 
   if (is(token, "time"))
     return token.part === "weekday" && !tagged(previous, "by", "per", "each", "which", "and") ? 1 : 0;
   if (is(token, "cycle")) return tagged(previous, "by", "per", "each", "which") ? 1 : 0;
+  // "Fees in 97412" are not fees of that size.
+  if (is(token, "number") && !token.unit && /\bin $/i.test(text.slice(0, token.start)) && is(before, "column"))
+    return isAmount(before.column) && !is(next, "unit", "time", "table", "column") ? IMPOSSIBLE : 0;
   if (is(token, "number")) return is(previous, "compare", "extreme") || tagged(before, "than") ? -0.8 : 0;
   return 0;
 }

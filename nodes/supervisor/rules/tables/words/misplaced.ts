@@ -1,10 +1,12 @@
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import type { Query } from "../../../../../state/query.js";
-import { fieldOf, isAmount, namesRow, type Schema, unitOf } from "../schema.js";
+import { fieldOf, isAmount, isDate, isFlag, namesRow, type Schema, unitOf } from "../schema.js";
 import { is, ofKind, type Span, spanOf, type Token, tagged } from "../tokens.js";
 import { isPeople, namesPeople, namesTotal } from "./concepts.js";
 import { type Edge, Neighbours, UNKNOWN_COST } from "./edges.js";
 import { COMES_FROM, ENDS, type Tag } from "./english.js";
+import { singular } from "./singular.js";
+import { isPast } from "./verbs.js";
 
 interface Setting {
   text: string;
@@ -23,9 +25,12 @@ interface Use extends Setting {
 
 const CONTACT = /^(e-?mail|(tele)?phone|mobile|fax|address|website)(e?s)?$/i;
 const DETAIL = /^ (numbers?|address(es)?)\b/i;
+const STATES = /\b(status|state|alarm|alert|fault|error|warning)\b/;
 const SMALL_WORDS: Tag[] = ["filler", "is", "of", "in", "for", "to", "have", "and", "or", "no", "by", "those"];
 
 const any = (tokens: Token[], ...tags: Tag[]) => tokens.some((token) => tagged(token, ...tags));
+
+const isEvent = (token: Token) => is(token, "column") && isDate(token.column);
 
 const amountsIn = (tokens: Token[]) => ofKind(tokens, "column").filter(({ column }) => isAmount(column));
 
@@ -87,9 +92,12 @@ function isOtherPlace({ table, column, start }: Token<"value">, { edge, around, 
   );
 }
 
-/** "Sales" are money, and a part of "Sales Manager" only in "sales staff" or "in sales". */
-const isWordForTotal = (value: Token<"value">, use: Use): boolean =>
-  value.note !== undefined && namesTotal(use.typed) && !standsAsValue(value, use) && !any(use.before, "in");
+/** "Sales" are money or a table's rows, and a part of "Sales Manager" only in "sales staff" or "in sales". */
+function hasOwnMeaning(value: Token<"value">, use: Use): boolean {
+  const rows = ofKind(use.around.rivals(use.edge), "table").some(({ plural, verbal }) => plural && !verbal);
+  const loose = value.note !== undefined && !standsAsValue(value, use) && !any(use.before, "in");
+  return loose && (rows || namesTotal(use.typed));
+}
 
 /** "Ann's email" asks for an address, and not for her rows whose channel is email. */
 function isContactDetail(value: Token<"value">, use: Use): boolean {
@@ -111,6 +119,60 @@ function isContactDetail(value: Token<"value">, use: Use): boolean {
           (namesRow(owner) || namesPeople(owner.column.label) || /\bname$/.test(owner.column.label)),
     )
   );
+}
+
+/** What goes "to Leeds" is not told by an origin, nor what "arrived early" by a shift. */
+function isAgainstRole(value: Token<"value">, use: Use): boolean {
+  const { edge, around, text, typed, before } = use;
+  const { label } = value.column;
+  if (standsAsValue(value, use)) return false;
+  if (/^(early|late)$/i.test(typed) && /\b(shift|slot|session|season)\b/.test(label))
+    return (
+      !/\bwork\w* $/i.test(text.slice(0, value.start)) && (any(before, "is", "verb", "act") || before.some(isEvent))
+    );
+  const goes = (token: Token) => is(token, "table") || tagged(token, "verb", "act") || isEvent(token);
+  const names = (side: string[]) => wordsOf(label).some((word) => side.includes(word));
+  const lead = around.beyond(edge, "before", (token) => tagged(token, "to"));
+  return (
+    names(ENDS.from) && !names(ENDS.to) && lead.some((token) => goes(token) || (is(token, "column") && token.plural))
+  );
+}
+
+/** "Out of stock" is neither the state "In Stock" nor a yes for `stock`. */
+const isDenied = (token: Token<"value" | "column">, { text, after }: Use): boolean =>
+  (is(token, "value") ? token.note !== undefined : isFlag(token.column)) &&
+  /\bout of $/i.test(text.slice(0, token.start)) &&
+  !after.some((next) => is(next, "table"));
+
+/** The amount in "grid voltage" or "insurance cost", which is not that of rows with a "Grid Fault", or that are `insured`. */
+function amountDescribed(token: Token<"value" | "column">, { typed, after }: Use): Token | undefined {
+  const [word, { label }] = [fold(typed), token.column];
+  const loose = is(token, "value")
+    ? STATES.test(label) && fold(String(token.values[0])).startsWith(`${word} `)
+    : !token.implied &&
+      (isFlag(token.column) ? wordsOf(label).some(isPast) : isDate(token.column) && label.startsWith(`${word} `));
+  return loose && !wordsOf(word).some(isPast) && !any(after, "rate")
+    ? amountsIn(after).find(({ start, implied }) => start === token.end + 1 && !implied)
+    : undefined;
+}
+
+/** A word that the data spells is not passed over as a verb, or as the "field" of "the price field", where a noun must stand. */
+function standsAsNoun(word: Token, { edge, around, text, typed, before }: Use): boolean {
+  const spells = (token: Token) =>
+    is(token, "value")
+      ? !token.note && !token.shy
+      : is(token, "column") && token.column.label === singular(fold(typed));
+  if (!around.rivals(edge).some(spells)) return false;
+  if (tagged(word, "value"))
+    return !/^values?$/i.test(typed) && !before.some((token) => is(token, "column") && !token.plural);
+  if (isPast(typed) || /ing$|\s/i.test(typed)) return false;
+  const lead = text.slice(0, word.start);
+  if (/\b(we|i|you|they|it|who|that|to|not|never|n.t) $/i.test(lead)) return false;
+  const subject = ofKind(before, "table", "column", "value").some(
+    (token) => token.end + 1 === word.start && !(is(token, "table") && token.verbal),
+  );
+  const agrees = /s$/i.test(typed) || /s $|\b(do|does|did)\b/i.test(lead);
+  return !(subject && agrees);
 }
 
 /** A column may be spelled like a small word, as `AS` and `NO` are. It is meant only where a name could stand. */
@@ -165,15 +227,23 @@ export function withoutMisplaced(edges: Edge[], setting: Setting): Edge[] {
   const around = new Neighbours(edges);
   return edges.flatMap((edge): Edge[] => {
     const [token, more] = edge.tokens;
-    if (!token || more || !(is(token, "value", "column") || tagged(token, "have"))) return [edge];
+    if (!token || more || !(is(token, "value", "column") || tagged(token, "have", "verb", "value"))) return [edge];
     const typed = setting.text.slice(token.start, token.end);
     const use = { ...setting, edge, around, typed, before: around.before(edge), after: around.after(edge) };
     if (is(token, "value") && isContactDetail(token, use)) {
       const detail = DETAIL.exec(setting.text.slice(token.end))?.[0] ?? "";
       return [unknown(edge, { start: token.start, end: token.end + detail.length })];
     }
+    if (tagged(token, "verb", "value")) return standsAsNoun(token, use) ? [] : [edge];
+    if (is(token, "value", "column")) {
+      if (isDenied(token, use)) return [unknown(edge, { start: token.start - "out of ".length, end: token.end })];
+      const amount = amountDescribed(token, use);
+      if (amount) return [unknown(edge, spanOf(token, amount))];
+    }
     if (is(token, "value"))
-      return [isNameOfAmount, isWordForTotal, isOtherPlace].some((test) => test(token, use)) ? [] : [edge];
+      return [isNameOfAmount, hasOwnMeaning, isOtherPlace, isAgainstRole].some((test) => test(token, use))
+        ? []
+        : [edge];
     if (!is(token, "column"))
       return [
         isHelpingVerb(token, use) ? { ...edge, tokens: [{ kind: "word", tag: "filler", ...spanOf(token) }] } : edge,

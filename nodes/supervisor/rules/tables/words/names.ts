@@ -5,7 +5,7 @@ import { isAmount, unitOf } from "../schema.js";
 import { spellingsOf } from "./sensors.js";
 
 const QUANTITIES: Record<string, string> = { length: "distance", mass: "weight", voltage: "voltage" };
-const EXTENT = /^(depth|concentration|conc|content|used|consumed)$/;
+const EXTENT = /^(depth|concentration|conc|content|weight|mass|volume|used|consumed)$/;
 const OPPOSITE_STATES = new Map([
   ["open", "closed"],
   ["closed", "open"],
@@ -41,9 +41,16 @@ export function otherNames(column: ColumnInfo): string[][] {
   return [
     ...spellingsOf(column.label),
     ...(used > 0 ? ["use", "usage", "consumption"].map((word) => [...words.slice(0, used), word]) : []),
-    ...(measured ? [[...words, quantity]] : []),
+    ...(measured
+      ? [
+          [...words, quantity],
+          [quantity, ...words],
+        ]
+      : []),
     ...(lasts ? ["time", "duration", "length"].map((word) => [...words, word]) : []),
     ...(earned ? ["revenue", "income", "takings"].map((word) => [...words, word]) : []),
+    ...(words.length === 3 && isAmount(column) ? [words.toSpliced(1, 1)] : []),
+    ...(/^(zip|postal)$/.test(words.at(-1) ?? "") ? [[...words, "code"]] : []),
     ...(volts ? [words.with(-1, "voltage")] : []),
     ...(timed ? [words.with(0, "time")] : []),
     ...(bought.length > 0 ? ["spend", "spent", "spending"].map((verb) => [verb, "on", ...bought]) : []),

@@ -10,7 +10,7 @@ import { ENGLISH, isFunctionWord } from "./english.js";
 import { contactNames, otherNames, parts, statesOf, substanceOf } from "./names.js";
 import { spellingsOf } from "./sensors.js";
 import { singular } from "./singular.js";
-import { isPast, rootOfVerb } from "./verbs.js";
+import { isPast, rootOfVerb, verbRoots } from "./verbs.js";
 
 /** One way to read a phrase. The looser the fit, the higher the cost. */
 export interface Entry {
@@ -45,6 +45,13 @@ export const rootKey = (root: string): string => `√${root}`;
 export const eventKey = (root: string): string => `!${root}`;
 export const spanKey = (root: string): string => `>${root}`;
 export const stemKey = (words: string[]): string => `^${words.map(stemmer).join(" ")}`;
+
+/** "Permits" are the rows of building permits, and not their `permit type`. A repeated `region name` does name regions. */
+function namesRowsFirst({ table, column }: Place, part: string[]): boolean {
+  const repeats = column.role === "category" && /\b(name|id|code|number)$/.test(column.label);
+  const head = keyOf(wordsOf(table.label).slice(-1));
+  return keyOf(part) === head && column.label.startsWith(`${part[0]} `) && !isAmount(column) && !repeats;
+}
 
 /** Files each name, value and term of a catalogue under the keys by which `Lexicon` looks words up. */
 export class PhraseIndex {
@@ -108,6 +115,12 @@ export class PhraseIndex {
     return this.tableNames.has(keyOf(words));
   }
 
+  /** True for a table's name, or a verb for its rows. */
+  private speaksOfTable(words: string[]): boolean {
+    const roots = verbRoots(words).flat();
+    return this.namesTable(words) || [...this.tableNames].some((name) => roots.includes(rootOfVerb(name)));
+  }
+
   private add(key: string, id: string, entry: Entry): void {
     const entries = this.entries.get(key) ?? new Map<string, Entry>();
     if (entry.cost < (entries.get(id)?.cost ?? Infinity)) entries.set(id, entry);
@@ -151,7 +164,7 @@ export class PhraseIndex {
       this.addColumn(place);
       this.addValues(place);
     }
-    for (const [phrase, meanings] of everydayWords(table)) {
+    for (const [phrase, meanings] of everydayWords(table, this.schema)) {
       const column = meanings.find((each) => each.kind === "column");
       const readAs = column?.operand ? column.column.label : undefined;
       this.addPhrase(phrase.split(" "), `${table.name}.${column?.column.name}`, {
@@ -214,11 +227,12 @@ export class PhraseIndex {
       (head && part.includes(head)) ||
       (part.length > 1 && part[0] === words[0]);
     for (const part of parts(words).filter(distinctive)) {
-      const general = part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
+      const worth = isAmount(column) && part.join() === "value";
+      const general = !worth && part.every((word) => isFunctionWord(word) || (readUnit(word) && word.length < 3));
       // "Vans" are told apart by their `van id`, rather than by their `van type`.
       const identifies = column.label === `${part.join(" ")} id`;
       const cost = COST.partOfName - (identifies ? 0.1 : 0);
-      if (general) continue;
+      if (general || (!identifies && namesRowsFirst(place, part))) continue;
       if (this.namesTable(part)) {
         if (isAmount(column) && part.at(-1) === words.at(-1) && !column.counts)
           this.addPhrase(part, id, { meanings: [{ ...meaning, namesake: true }], cost });
@@ -262,6 +276,8 @@ export class PhraseIndex {
       for (const [phrase, yes] of statesOf(words, head))
         this.addPhrase(phrase, id, yes ? entry(COST.reordered) : { meanings: [no], cost: COST.everyday });
       this.addPhrase([head, "free"], id, { meanings: [no], cost: COST.everyday });
+      if (/^(in|under|on|within)$/.test(words[0] ?? ""))
+        this.addPhrase(["out", "of", ...words.slice(1)], id, { meanings: [no], cost: COST.exact });
       for (const prefix of ["un", "in", "non"])
         this.add(keyOf([prefix + head]), id, { meanings: [no], cost: COST.everyday });
     }
@@ -294,6 +310,8 @@ export class PhraseIndex {
         // The "A" that ends a name is no article.
         const edges = [part[0] ?? "", part.length > 1 && part.at(-1) === "a" ? "" : (part.at(-1) ?? "")];
         if (edges.some(isFunctionWord) || !/\p{L}{3}/u.test(part.join(""))) continue;
+        // "Repairs" are the table of that name, and not the state "In Repair".
+        if (words.every((word) => part.includes(word) || isFunctionWord(word)) && this.speaksOfTable(part)) continue;
         // Words that every value has say nothing about any one of them.
         if (shared(part))
           this.addPhrase(part, "shared", { meanings: [{ kind: "word", tag: "value" }], cost: COST.partOfValue });

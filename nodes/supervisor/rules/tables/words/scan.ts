@@ -22,6 +22,7 @@ import { correction } from "./spelling.js";
 import { isPast, PLURAL_PARTICLE } from "./verbs.js";
 
 const LONGEST_PHRASE = 12;
+const FIRMS = /\b(company|brand|maker|manufacturer|breeder|publisher|supplier|vendor|contractor|carrier)( name)?$/;
 
 /** Every meaning that any run of the question's words can have. */
 class Scanner {
@@ -55,6 +56,7 @@ class Scanner {
     this.edges.push(...durationsIn(this.pieces, this.lexicon));
     this.edges.push(...deadlinesIn(this.pieces, this.edges));
     this.addVintages();
+    this.addPostcodes();
     await this.addStoredValues();
     for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
     for (const index of this.unexplained()) this.respell(index);
@@ -140,7 +142,10 @@ class Scanner {
     const unbroken = words.length === to - from;
     if (unbroken) this.addSpelledNumber(from, to, words.join(" "));
     const isName = to - from === 1 && this.standsAsName(from);
-    const general = (unbroken ? (ENGLISH.get(words.join(" ")) ?? []) : []).filter(
+    // In "which pump runs hottest", the word is a verb.
+    const acting = this.pieces[from - 2]?.text === "which" && ENGLISH.get(words.join(" ").replace(/s$/, ""));
+    const verbs = (acting || []).filter((meaning) => meaning.kind === "word" && meaning.tag === "verb");
+    const general = (unbroken ? (ENGLISH.get(words.join(" ")) ?? verbs) : []).filter(
       (meaning) => !(isName && meaning.kind === "word" && ["filler", "those"].includes(meaning.tag)),
     );
     const listed = this.lexicon
@@ -185,9 +190,10 @@ class Scanner {
         continue;
       }
       const value = String(meaning.values[0]);
-      // "Garden centres" are a kind of thing, and no part of the name of one.
+      // "Garden centres" are a kind of thing, and no part of the name of one. Nor is "seed" the firm "Acme Seeds".
       const last = this.words(from, to).at(-1) ?? "";
-      const isKind = meaning.column.role === "label" && singular(last) !== last && !fold(value).includes(last);
+      const isName = FIRMS.test(meaning.column.label) || (meaning.column.role === "label" && singular(last) !== last);
+      const isKind = isName && !fold(value).split(" ").includes(last);
       if (entry.readAs && isKind) continue;
       if (!entry.readAs && /(?<=\p{L})[+#-]+$/u.exec(value)?.[0] !== this.pieces[to - 1]?.mark) continue;
       const key = `${meaning.table.name}.${meaning.column.name}=${fold(value)}`;
@@ -294,6 +300,16 @@ class Scanner {
         this.edges.push({ from, to, cost: 1, tokens });
       }
     }
+  }
+
+  /** "In 97412" is a place, where a column holds such codes. */
+  private addPostcodes(): void {
+    for (const { 0: code, index } of this.text.matchAll(/(?<=\b(?:in|for|from) )\d{5}\b/gi))
+      for (const place of this.context.catalogue.tables.flatMap(placesOf)) {
+        if (!/\b(zip|zipcode|postcode|postal)\b/.test(place.column.label)) continue;
+        const values = [place.column.type === "number" ? Number(code) : code];
+        this.addSpan({ start: index, end: index + code.length }, { kind: "value", ...place, values }, 0.5);
+      }
   }
 
   private unexplained(): number[] {

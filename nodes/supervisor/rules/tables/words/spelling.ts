@@ -14,7 +14,9 @@ function isSlip(typed: string, word: string): boolean {
   const shorter = Math.min(typed.length, word.length);
   if (shorter < 5 || typed[0] !== word[0]) return false;
   if (swapped(typed, word)) return shorter > 5 || ENGLISH_WORDS.has(word);
-  if (distance(typed, word) > 1) return false;
+  // A "supplier" or an "employer" is a word of its own, however near "supplies" or "employee".
+  if (distance(typed, word) > 1 || (/[eo]rs?$/.test(typed) && /e[sd]?$/.test(word) && !/re[sd]?$/.test(word)))
+    return false;
   const undoubled = (text: string) => text.replace(/(.)\1/g, "$1");
   const consonants = (text: string) => text.replace(/(?<=.)[aeiou](?=.)/g, "");
   if (shorter >= 8 || undoubled(typed) === undoubled(word)) return true;
