@@ -1,5 +1,6 @@
 import { bindQuery } from "../../../../../services/query/bind/query.js";
 import { describeConditions } from "../../../../../services/query/words/conditions.js";
+import { fold } from "../../../../../services/text/words.js";
 import type { Catalogue } from "../../../../../state/catalogue.js";
 import type { Measure, Query } from "../../../../../state/query.js";
 import type { OverTime } from "../../../../../state/reading.js";
@@ -23,7 +24,8 @@ export function markIntegral(query: Query, words: Token[], scope: Scope): Query 
   const [open] = openTags(query, scope.schema);
   if (open) {
     const { label, values = [] } = open.column;
-    const rewordings = values.map(
+    const named = values.filter((value) => ` ${fold(scope.text)} `.includes(` ${fold(value)} `));
+    const rewordings = (named.length > 0 ? named : values).map(
       (value) => `for ${value}, ${typed(scope, span).replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}`,
     );
     throw new Unclear(span, `I work out {} for one ${label} at a time. Which ${label} do you mean?`, rewordings);
