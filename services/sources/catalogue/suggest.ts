@@ -113,6 +113,7 @@ function questionsOn(table: TableInfo, catalogue: Catalogue, wanted: ColumnInfo[
   const questions = [
     ranked && `which ${ranked.label} has the ${named.better === "higher" ? "lowest" : "highest"} ${named.name}?`,
     amount && group && group !== ranked && `${amount} by ${group.label}`,
+    !amount && group && wanted.includes(group) && `${count} by ${group.label}`,
     bucket && `${next?.name ?? amount ?? count} per ${bucket}`,
     parent && `which ${parent.label} has the highest ${amount ?? count}?`,
     amount && other && (other.distinct ?? 4) > 3 && `top 3 ${plural(other.label)} by ${amount}`,
