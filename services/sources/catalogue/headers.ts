@@ -133,6 +133,7 @@ export function readHeader(
   const quantity = readUnit(full) && QUANTITIES[readUnit(full)?.dimension ?? ""];
   const aliases = [
     suffixed,
+    suffixed && rest.slice(0, -1).join(" "),
     counted,
     full.replace(/^(total|is|has|q\d{1,2}[a-z]?) /, ""),
     wordsOf(text.replace(BRACKETS, " ")).join(" "),

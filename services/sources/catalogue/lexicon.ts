@@ -31,7 +31,7 @@ const SHORT_FORMS = `account:acct,acc address:addr amount:amt arrival:arr averag
   precipitation:precip,prcp previous:prev price:prc product:prod quantity:qty quarter:qtr reference:ref revenue:rev
   salary:sal sequence:seq speed:spd supplier:supp telephone:tel temperature:temp timestamp:ts total:tot,ttl
   transaction:txn,trx value:val volume:vol ticket:tkt response:resp warehouse:whse weight:wt,wgt week:wk year:yr
-  battery:batt moisture:moist`;
+  battery:batt moisture:moist passenger:pax`;
 
 export const ABBREVIATIONS: ReadonlyMap<string, string[]> = new Map(
   [...wordSet(SHORT_FORMS)].flatMap((entry) => {

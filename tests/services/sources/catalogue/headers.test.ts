@@ -186,3 +186,7 @@ it("calls rows by the last word of their name where the headers do", async () =>
   const both = await catalogueOf({ parking_tickets: tickets, speeding_tickets: tickets });
   expect(both.table("parking_tickets").synonyms).not.toContain("ticket");
 });
+
+it("finds a count by what it counts, in full and as the header shortens it", () => {
+  expect(read("Pax Count").aliases).toEqual(expect.arrayContaining(["passenger", "pax"]));
+});
