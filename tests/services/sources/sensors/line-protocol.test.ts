@@ -150,7 +150,7 @@ describe("a measurement's description", () => {
     ["air", "temp_f", "°F", undefined, false],
     ["air", "relativeHumidity", "%", true, false],
     ["air", "CO2", "ppm", true, false],
-    ["air", "co2_ppb", undefined, undefined, false],
+    ["air", "co2_ppb", "ppb", undefined, false],
     ["air", "color_temperature", undefined, undefined, false],
     ["air", "pressure", undefined, undefined, false],
     ["mains", "power_kw", "kW", undefined, false],
