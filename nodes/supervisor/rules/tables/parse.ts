@@ -1,4 +1,5 @@
 import { bindQuery } from "../../../../services/query/bind/query.js";
+import { plural } from "../../../../services/sources/catalogue/lexicon.js";
 import { wordsOf } from "../../../../services/text/words.js";
 import type { TableInfo } from "../../../../state/catalogue.js";
 import { AssayError } from "../../../../state/errors.js";
@@ -9,7 +10,7 @@ import { buildQuery } from "./query/build.js";
 import { Unanswerable } from "./query/draft.js";
 import { asksAboutIt, isFragment, pointsBack, whenWasThat } from "./query/follow-up.js";
 import { askedElsewhere } from "./query/other-readings.js";
-import { isAmount, isDate, isFlag, placesOf, type Schema, unitOf } from "./schema.js";
+import { isAmount, isDate, isFlag, namesRow, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
 import type { Lexicon } from "./words/lexicon.js";
@@ -37,6 +38,12 @@ export type Outcome =
   | { kind: "unknown"; tokens: Token[] }
   | { kind: "unclear"; tokens: Token[]; problem: Unclear };
 
+const onlyGroups = (noun: Token, tokens: Token[]): boolean =>
+  tagged(tokens[tokens.indexOf(noun) - 1], "by", "per", "each");
+
+const referrersOf = (table: TableInfo, { catalogue }: Schema): TableInfo[] =>
+  catalogue.tables.filter((each) => each !== table && each.links.some((link) => link.table === table.name));
+
 /** The table that the words are about. An amount that only a unit names is the main table's, or its only holder's. */
 function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
   const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
@@ -44,6 +51,13 @@ function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {
   const main = schema.catalogue.tables.find(
     (table) => table.main && nouns.every((noun) => schema.toOne(table, noun.table)),
   );
+  // In "juniors by depot" and "records per depot", the depots only group the rows.
+  const [lead, ...rest] = nouns.filter((noun) => noun !== named);
+  if (is(named, "table") && !named.via && onlyGroups(named, tokens) && rest.length === 0) {
+    if (is(lead, "value") && schema.toOne(lead.table, named.table)) return lead.table;
+    const [rows, rival] = referrersOf(named.table, schema);
+    if (!lead && rows && hasWord(tokens, "rows")) return rival ? main : rows;
+  }
   const unit = ofKind(tokens, "unit").find((token) => !is(tokens[tokens.indexOf(token) - 1], "number"));
   const moved = hasWord(tokens, "verb", "act", "from", "to") || ofKind(tokens, "period", "time").length > 0;
   const isLinked = main && schema.catalogue.tables.every((table) => schema.route(main, table));
@@ -61,6 +75,19 @@ function continues(tokens: Token[], { previous, chained }: ReadingContext, schem
   const [earlier, home] = [previous && schema.table(previous.table), homeOf(tokens, schema)];
   if (!chained || !earlier || !home || previous?.measures || !schema.route(earlier, home)) return false;
   return home !== earlier || ofKind(tokens, "value", "filter", "period", "number").length === 0;
+}
+
+/** "How many oaks" is not about the one row that lists the oak, where other tables refer to it. */
+function refuseCountOfOne(tokens: Token[], { table, measures = [] }: Query, { schema, previous }: Scope): void {
+  const nouns = ofKind(tokens, "table", "column", "measure", "filter", "value");
+  const [name, other] = nouns.filter((noun) => !onlyGroups(noun, tokens));
+  const root = schema.table(table);
+  if (!root || !is(name, "value") || other || previous || measures[0]?.fn !== "count") return;
+  const isOne = namesRow(name) && name.column.distinct === name.table.rowCount && name.values.length === 1;
+  if (!isOne || name.note || name.table.main || (root !== name.table && schema.toOne(root, name.table))) return;
+  const rewordings = referrersOf(name.table, schema).map(({ label }) => `${name.values[0]} ${plural(label)}`);
+  if (rewordings.length > 0)
+    throw new Unanswerable(name, `{} names one ${name.table.label}. What should I count for it?`, rewordings);
 }
 
 function interpret(reading: Reading, text: string, { schema }: Lexicon, context: ReadingContext): Parsed | Unclear {
@@ -108,6 +135,7 @@ function interpret(reading: Reading, text: string, { schema }: Lexicon, context:
     const query = buildQuery(withPolarity(tokens, text), scope);
     // A reading that the compiler refuses is no reading.
     bindQuery(query, schema.catalogue);
+    refuseCountOfOne(tokens, query, scope);
     return { tokens, query, notes: [...new Set(scope.notes)] };
   } catch (problem) {
     if (problem instanceof AssayError)

@@ -14,7 +14,7 @@ interface Concept {
   degrees?: [string, string, string, string];
   /**
    * Tried in order until a table has such a column: words of its name, `@dimension` of its unit, `date:` and words
-   * of a date's name, `main date`, `line total`, `sum due`, `air temperature`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
+   * of a date's name, `main date`, `line total`, `sum due`, `takings`, `air temperature`, or `quantity × price`. A leading `-` means that more of it is a smaller value.
    */
   columns: string[];
   /** A column with which a smaller value no longer means more: the shortest journey need not be the fastest. */
@@ -102,7 +102,7 @@ const CONCEPTS: Concept[] = [
     columns: ["spend spending", "=total =amount", "line total", "quantity × price", "cost"],
   },
   { total: true, nouns: "value,worth", columns: ["=total =amount", "line total", "quantity × price"] },
-  { total: true, nouns: "money", columns: ["=total =amount", "line total", "@money"] },
+  { total: true, nouns: "money", columns: ["=total =amount", "line total", "@money", "takings"] },
   { nouns: "amount", columns: ["=total"] },
   { nouns: "units,units sold", columns: ["quantity qty"] },
   {
@@ -133,6 +133,9 @@ const CONCEPTS: Concept[] = [
 /** Words in the name of a temperature that leave it the air's. Any other may say that it is of water, soil or an engine. */
 const OF_AIR = /^(temp|temperature|air|ambient|room|(min|max)(imum)?|mean|average|high|low|daily|value|degrees?|.)$/;
 
+/** Names that show an amount to be money, although no currency is given. */
+const TAKINGS = /^((amount|price|fees?|fare) paid|(paid|payment|sales?) amount|paid|payment|revenue|income|takings)$/;
+
 /** True for an everyday word for a sum of money, whether or not the data has one. */
 export const namesTotal = (word: string): boolean =>
   CONCEPTS.some(({ total, nouns }) => total && nouns?.split(",").includes(word.toLowerCase()));
@@ -156,6 +159,7 @@ export function columnsFor(table: TableInfo, test: string): Omit<Column, "kind">
     return amounts.filter(({ column }) =>
       /^(total (price|amount|value|paid)|(line|grand|price) total)$/.test(column.label),
     );
+  if (test === "takings") return amounts.filter(({ column }) => !unitOf(column) && TAKINGS.test(column.label));
   if (test === "sum due") return columnsFor(table, "=total =amount").filter(({ column }) => Number(column.min) >= 0);
   if (test === "air temperature")
     return amounts.filter(

@@ -9,6 +9,7 @@ const EXTENT = /^(depth|concentration|conc|content|weight|mass|volume|used|consu
 const OPPOSITE_STATES = new Map([
   ["open", "closed"],
   ["closed", "open"],
+  ["on", "off"],
   ["late", "on time"],
   ["delayed", "on time"],
 ]);

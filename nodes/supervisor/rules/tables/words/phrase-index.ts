@@ -158,6 +158,10 @@ export class PhraseIndex {
     if (!last.some((word) => isFunctionWord(word) || FORM_WORDS.has(word)) && !this.namesTable(last)) {
       this.addPhrase(last, table.name, { meanings: [meaning], cost: COST.everyday });
     }
+    // "Storm drain repairs" are also "drain repairs".
+    const ending = wordsOf(table.label).slice(-2);
+    if (ending.length === 2 && !isFunctionWord(ending[0] ?? "") && !this.namesTable(ending))
+      this.addPhrase(ending, table.name, { meanings: [meaning], cost: COST.everyday });
     for (const root of table.dateColumn ? last.flatMap((word) => [word, rootOfVerb(word)]) : [])
       this.add(eventKey(root), table.name, { meanings: [meaning], cost: COST.partOfValue + 0.1 });
     for (const place of placesOf(table)) {
@@ -273,7 +277,7 @@ export class PhraseIndex {
         readAs: `the ${column.label} being yes`,
       });
       const no: Meaning = { kind: "filter", table, filter, picks: { column: filter.column } };
-      for (const [phrase, yes] of statesOf(words, head))
+      for (const [phrase, yes] of statesOf(words, words.at(-1) === "on" && !isPast(head) ? "on" : head))
         this.addPhrase(phrase, id, yes ? entry(COST.reordered) : { meanings: [no], cost: COST.everyday });
       this.addPhrase([head, "free"], id, { meanings: [no], cost: COST.everyday });
       if (/^(in|under|on|within)$/.test(words[0] ?? ""))

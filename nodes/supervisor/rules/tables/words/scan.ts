@@ -17,6 +17,7 @@ import { periodsIn } from "./periods.js";
 import type { Entry } from "./phrase-index.js";
 import { numbersIn, type Piece, quotesIn } from "./pieces.js";
 import { liveEntries, participles } from "./precedence.js";
+import { withoutOutranked } from "./rivals.js";
 import { singular } from "./singular.js";
 import { correction } from "./spelling.js";
 import { isPast, PLURAL_PARTICLE } from "./verbs.js";
@@ -61,6 +62,7 @@ class Scanner {
     for (const aside of asidesIn(text, this.edges)) this.addSpan(aside, { kind: "word", tag: "filler" }, 1);
     for (const index of this.unexplained()) this.respell(index);
     this.addRestated();
+    this.edges = withoutOutranked(this.edges, text);
     this.edges = withoutMisplaced(this.edges, { text, schema: this.lexicon.schema, previous: context.previous });
     this.keepQuotesWhole();
     for (const from of this.pieces.keys())
@@ -199,13 +201,9 @@ class Scanner {
       const key = `${meaning.table.name}.${meaning.column.name}=${fold(value)}`;
       const earlier = merged.get(key)?.meanings.flatMap((each) => (each.kind === "value" ? each.values : [])) ?? [];
       const inflected = !entry.readAs && fold(value) !== this.words(from, to).join(" ");
-      const meanings = [
-        {
-          ...meaning,
-          values: [...new Set([...earlier, value])],
-          shy: meaning.shy && !(to - from === 1 && this.standsAsName(from)),
-        },
-      ];
+      // Small words that take a plural, as "no shows" does, are a name.
+      const named = to - from === 1 ? this.standsAsName(from) : inflected && !ENGLISH.has(last);
+      const meanings = [{ ...meaning, values: [...new Set([...earlier, value])], shy: meaning.shy && !named }];
       merged.set(key, { ...entry, meanings, cost: entry.cost + (inflected && entry.cost >= 0 ? 0.3 : 0) });
     }
     for (const entry of merged.values()) this.add(from, to, entry);
