@@ -1,5 +1,5 @@
-import { describe, expect, test } from "vitest";
-import { openAssay, resultOf, scratchFile } from "../../../support/assay.js";
+import { describe, test } from "vitest";
+import { asksBack, gives } from "../../../support/converse.js";
 
 const GRANTS = {
   "grants.csv": `grant_id,status,requested_date,awarded_date
@@ -31,22 +31,6 @@ const SALES = {
     ...Array.from({ length: 12 }, (_, index) => `${index},${TOWNS[index % 3]},${index % 2 ? "Web" : "Shop"},10`),
   ].join("\n"),
 };
-
-/** The answer to the last of the turns, which " / " separates. */
-async function converse(files: Record<string, string>, turns: string) {
-  const assay = await openAssay({ data: Object.entries(files).map(([name, text]) => scratchFile(name, text)) });
-  const answers = [];
-  for (const turn of turns.split(" / ")) answers.push(await assay.ask(turn, { thread: "t" }));
-  return answers.at(-1);
-}
-
-const gives = (files: Record<string, string>) => async (turns: string, expected: unknown) => {
-  const answer = await converse(files, turns);
-  expect(resultOf(answer)?.rows, answer.message).toEqual([expect.arrayContaining([expected])]);
-};
-
-const asksBack = (files: Record<string, string>) => async (turns: string, words: string) =>
-  expect(await converse(files, turns)).toMatchObject({ status: "clarify", message: expect.stringContaining(words) });
 
 describe("a verb that names a date and a status", () => {
   test.each([

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { openAssay, resultOf, scratchFile } from "../../../support/assay.js";
+import { resultOf } from "../../../support/assay.js";
+import { converse, gives } from "../../../support/converse.js";
 
 const REPAIRS = {
   "repairs.csv": `repair_id,booking_date,completion_date,garage,mechanic,status,cost,temperature
@@ -32,19 +33,6 @@ L1,2024-01-01,2025-02-28,expired
 L2,2024-06-01,,active
 L3,2025-04-01,2026-03-31,active
 L4,2023-01-01,2023-12-31,expired`,
-};
-
-/** The answer to the last of the turns, which " / " separates. */
-async function converse(files: Record<string, string>, turns: string) {
-  const assay = await openAssay({ data: Object.entries(files).map(([name, text]) => scratchFile(name, text)) });
-  const answers = [];
-  for (const turn of turns.split(" / ")) answers.push(await assay.ask(turn, { thread: "t" }));
-  return answers.at(-1);
-}
-
-const gives = (files: Record<string, string>) => async (turns: string, expected: unknown) => {
-  const answer = await converse(files, turns);
-  expect(resultOf(answer)?.rows, answer.message).toEqual([expect.arrayContaining([expected])]);
 };
 
 describe("after a question that was asked back", () => {

@@ -1,5 +1,6 @@
-import { fieldOf, isAmount, isDate } from "../schema.js";
-import { is, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { isOwnDate } from "../../../../../services/sources/catalogue/tables.js";
+import { fieldOf, isAmount, isDate, placeIn } from "../schema.js";
+import { is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { elapsed } from "../words/durations.js";
 import { GLUE } from "../words/english.js";
 import { equals, link, not, test } from "./conditions.js";
@@ -86,6 +87,22 @@ const twoColumns: Rule = (at) => {
   return alike && [test(left, { column: fieldOf(left), op, other: fieldOf(right) }, at.span, negated)];
 };
 
+/** Verbs that say only that a row came about. */
+const HAPPENS = /^(made|placed|done|r[au]n|performed|held|happened|occurred|took place)$/i;
+
+/** "Payments made after their due date" go by the payment date. */
+const ownDateAgainst: Rule = (at, scope) => {
+  const verb = at.take("word");
+  const order = at.word("after", "before");
+  at.word("their");
+  const right = at.take("column");
+  if (!verb || !order || !right || !isDate(right.column) || !HAPPENS.test(typed(scope, verb))) return undefined;
+  const rows = ofKind(at.earlier, "table").at(-1)?.table;
+  const left = rows && placeIn(rows, rows.dateColumn);
+  if (!left || !isOwnDate(left.column, left.table) || left.column === right.column) return undefined;
+  return [test(left, { column: fieldOf(left), op: order === "after" ? ">" : "<", other: fieldOf(right) }, at.span)];
+};
+
 /** "delivered more than 3 days after the order date" */
 const datesApart: Rule = (at, { notes }) => {
   const left = at.take("column");
@@ -113,4 +130,11 @@ const thanNamedRow: Rule = (at) => {
   return [test(left, { column, op, query }, at.span, negated)];
 };
 
-export const COMPARISONS: Rule[] = [datesApart, thanNamedRow, columnThenNumber, numberThenColumn, twoColumns];
+export const COMPARISONS: Rule[] = [
+  datesApart,
+  thanNamedRow,
+  columnThenNumber,
+  numberThenColumn,
+  twoColumns,
+  ownDateAgainst,
+];

@@ -1,8 +1,9 @@
 import pluralize from "pluralize";
 import { plural } from "../../../../../services/sources/catalogue/lexicon.js";
 import type { Measure } from "../../../../../state/query.js";
+import { Unanswerable } from "../query/draft.js";
 import { isAmount, isDate, operandOf, unitOf } from "../schema.js";
-import { hasWord, is, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { hasWord, is, ofKind, type Span, spanOf, type Token, tagged, Unclear } from "../tokens.js";
 import { columnsFor, recordsSales } from "../words/concepts.js";
 import { GLUE } from "../words/english.js";
 import { type Cursor, type Rule, type Scope, typed } from "./cursor.js";
@@ -28,6 +29,17 @@ function counted(at: Cursor, scope: Scope, distinct: boolean): Token[] | undefin
     ];
   }
   return [countOf(noun, at.span, scope, distinct), ...modifiers];
+}
+
+/** The "total value" of rows is their one sum of money, and never their number. */
+function valueOfRows(rows: Token<"table">, span: Span, { notes }: Scope): Token {
+  const money = columnsFor(rows.table, "total amount price cost fare").filter(
+    ({ column }) => column.additive && (unitOf(column)?.dimension ?? "money") === "money",
+  );
+  const [place, rival] = money;
+  if (!place || rival) throw new Unanswerable(span, "I cannot tell which amount {} is about. Please name its column.");
+  notes.push(`I took the value to be the ${place.column.label}.`);
+  return aggregate({ fn: "sum" }, { kind: "column", ...place, ...span }, span);
 }
 
 /** "how many late orders", "number of different cities", "total orders" */
@@ -58,6 +70,8 @@ const count: Rule = (at, scope) => {
     return undefined;
   const pronoun: Token[] =
     words.includes("those") || words.includes("their") ? [{ kind: "word", tag: "those", ...at.span }] : [];
+  if (!opened && tokens && is(noun, "table") && /\bvalue of\b/i.test(typed(scope, at.span)))
+    return [valueOfRows(noun, at.span, scope), ...tokens.slice(1), ...pronoun];
   return tokens && [...(more ? [more] : []), ...tokens, ...pronoun];
 };
 

@@ -79,7 +79,8 @@ const bearer: Rule = (at, scope) => {
   const picked = at.later.some((token) => is(token, "value") && token.column === column.column);
   if (picked && /method|mode/.test(form) && tagged(before, "count"))
     return [{ kind: "table", table: column.table, plural: true, ...at.span }];
-  if (tagged(before, "count", "distinct") || (is(before, "column") && before.implied))
+  const opener = at.earlier.findLast((token) => !is(token, "value") || token.column === column.column);
+  if (tagged(opener, "count", "distinct") || (is(before, "column") && before.implied))
     throw new Unclear(column, "No column tells one of the {} from another.", picked ? [] : [`${thing} ${form}s`]);
   return undefined;
 };
@@ -119,8 +120,8 @@ const valueAsNoun: Rule = (at, scope) => {
 const mostTimes: Rule = (at) => {
   const events = at.take("table");
   const extreme = at.take("extreme");
-  if (!events?.verbal || !extreme?.amount || !(at.word("rows", "common") || !is(at.next, "table", "column", "value")))
-    return undefined;
+  const namesThings = is(at.next, "table", "column", "value") || tagged(at.next, "distinct");
+  if (!events?.verbal || !extreme?.amount || !(at.word("rows", "common") || !namesThings)) return undefined;
   return [extreme, { ...events, ...at.span }];
 };
 

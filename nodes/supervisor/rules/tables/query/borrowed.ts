@@ -1,7 +1,7 @@
 import { rowsOf } from "../../../../../services/query/words/values.js";
 import type { TableInfo } from "../../../../../state/catalogue.js";
 import type { Schema } from "../schema.js";
-import { is, type Token } from "../tokens.js";
+import { is, type Token, tableOf } from "../tokens.js";
 import { isPeople, namesPeople } from "../words/concepts.js";
 import { type Draft, Unanswerable } from "./draft.js";
 
@@ -54,8 +54,27 @@ function refuseLooseRole(draft: Draft): void {
   if (role) throw new Unanswerable(role, `I cannot tell whether the rest is said of the ${role.table.label} or of {}.`);
 }
 
+/** In "vans by driver in May", rentals link all three, but the month and the driver could each be another rental's. */
+function refuseSplitBridge(draft: Draft, root: TableInfo): void {
+  const { schema } = draft.scope;
+  if (draft.all("measure").length === 0) return;
+  const groups = [draft.subject, ...draft.all("group")].flatMap((token) => tableOf(token) ?? []);
+  for (const group of groups.filter((each) => !schema.toOne(root, each) && !schema.toOne(each, root))) {
+    const bridges = schema.catalogue.tables.filter((each) => schema.toOne(each, root) && schema.toOne(each, group));
+    for (const filter of draft.all("filter")) {
+      const bridge = bridges.find((each) => schema.toOne(each, filter.table));
+      if (bridge && !schema.toOne(root, filter.table) && !schema.toOne(group, filter.table))
+        throw new Unanswerable(
+          filter.inherited ? { start: 0, end: draft.scope.text.length } : filter,
+          `I cannot apply {} to the ${rowsOf(root)} of each ${group.label}. Please ask about the ${rowsOf(bridge)}.`,
+        );
+    }
+  }
+}
+
 /** Ends a reading that takes what is said of one row to be true of another. */
 export function refuseBorrowed(draft: Draft, root: TableInfo): void {
   refuseSiblings(draft, root);
   refuseLooseRole(draft);
+  refuseSplitBridge(draft, root);
 }

@@ -11,6 +11,7 @@ import { LISTS } from "../grammar/lists.js";
 import { STATISTICS } from "../grammar/measures.js";
 import { NOUNS } from "../grammar/nouns.js";
 import { ROLES } from "../grammar/roles.js";
+import { STATES } from "../grammar/states.js";
 import { TIMES } from "../grammar/times.js";
 import { VALUES } from "../grammar/values.js";
 import { is, ofKind, spanOf, type Token, tableOf, tagged, Unclear } from "../tokens.js";
@@ -41,6 +42,7 @@ import { settleNamedHours } from "./working-hours.js";
 
 /** Each joins neighbouring words into a phrase. */
 const RULES = [
+  ...STATES,
   ...ROLES,
   ...NOUNS,
   ...COMPOUNDS,

@@ -3,6 +3,7 @@ import type { TableInfo } from "../../../../../state/catalogue.js";
 import { type Filter, type Measure, type Query, TIME_BUCKETS } from "../../../../../state/query.js";
 import { isFlag, placeIn, type Schema } from "../schema.js";
 import { hasWord, is, type Noun, ofKind, spanOf, type Token, tagged, Unclear } from "../tokens.js";
+import { GLUE } from "../words/english.js";
 import type { Draft } from "./draft.js";
 import { pickedBy } from "./nested.js";
 import { relate } from "./related.js";
@@ -15,6 +16,25 @@ export const asksAboutIt = (tokens: Token[]): boolean =>
   tokens.length <= 4 &&
   hasWord(tokens, "those") &&
   ofKind(tokens, "period", "extreme").length === 0;
+
+/** "For late orders" is a condition and its noun, and asks nothing. */
+const onlyDescribes = ([first, ...rest]: Token[]): boolean =>
+  tagged(first, "for", "in", "from") &&
+  is(rest.at(-1), "table") &&
+  rest.length > 1 &&
+  rest
+    .slice(0, -1)
+    .every(
+      (token) =>
+        is(token, "value", "filter") || (is(token, "column") && isFlag(token.column)) || tagged(token, "and", "or"),
+    );
+
+/** The amount inside the superlative of "which is lightest?", which does not say of what. */
+function bareSuperlative(tokens: Token[]): Token<"column"> | undefined {
+  const [which, verb, extreme, amount, more] = tokens.filter((token) => !tagged(token, "and", "ones", "those", "of"));
+  const fits = tagged(which, "which") && tagged(verb, "is") && is(extreme, "extreme") && !more;
+  return fits && is(amount, "column") && amount.implied ? amount : undefined;
+}
 
 /** True when the words point back at an earlier question: "and in May?", "only those", "their orders". */
 export function pointsBack(tokens: Token[], text: string): boolean {
@@ -43,6 +63,8 @@ export function pointsBack(tokens: Token[], text: string): boolean {
   return (
     foreign ||
     unranked ||
+    onlyDescribes(tokens) ||
+    bareSuperlative(tokens) !== undefined ||
     (tagged(first, "for", "in") && tagged(tokens[1], "all") && tokens.length === 3) ||
     (hasWord(tokens, "gaps") && ofKind(tokens, "value", "period", "column").length === 0) ||
     asksAboutIt(tokens) ||
@@ -130,6 +152,14 @@ function stepPeriod(draft: Draft, previous: Query, table: TableInfo): void {
   draft.replace(time, { kind: "filter", table, filter, timed: true, ...spanOf(time, word) });
 }
 
+/** After one figure, "who are they?" and "which ones are late?" ask for the rows behind it. */
+function asksForRows({ tokens, scope }: Draft, { measures, groupBy }: Query): boolean {
+  const plain = (token: Token) =>
+    is(token, "filter", "when", "bound") || tagged(token, ...GLUE, "which", "who", "those", "and", "or", "not");
+  const opens = /^\W*(and )?(which|who (are|were) (they|those|these))\b/i.test(scope.text);
+  return opens && measures !== undefined && !groupBy && tokens.every(plain);
+}
+
 /** Adds to a follow-up whatever it leaves unsaid. Gives the clauses of the last query that still hold. */
 export function inherit(draft: Draft): Partial<Query> {
   const { previous: last, schema } = draft.scope;
@@ -139,8 +169,21 @@ export function inherit(draft: Draft): Partial<Query> {
   swapBound(draft, previous, [...(previous.filters ?? []), ...partIn(previous)], table);
   const pronoun = draft.word("those", "their");
   const [first] = draft.tokens;
+  // After the mean weight of each group, "lightest" ranks by that mean.
+  const superlative = bareSuperlative(draft.tokens);
+  const [shown, further] = previous.measures ?? [];
+  const measured = shown && "column" in shown ? schema.place(shown.column, table) : undefined;
+  if (previous.groupBy && superlative) {
+    if (further || superlative.column !== measured?.column)
+      throw new Unclear(
+        superlative,
+        "The last answer has no one figure that {} could rank. Please ask the whole question.",
+      );
+    draft.drop(superlative);
+  }
+  const describes = onlyDescribes(draft.tokens);
   const narrows =
-    tagged(first, "only", "except") || draft.has("only") || (tagged(first, "again") && !draft.has("show"));
+    describes || tagged(first, "only", "except") || draft.has("only") || (tagged(first, "again") && !draft.has("show"));
   const rows = draft.all("table").find(({ negated, count }) => !negated && !count);
   // "Only late orders" narrows the last question, and does not ask for a list of them.
   const described = rows && draft.all("filter").length > 0 && schema.toOne(table, rows.table) && !pronoun;
@@ -150,16 +193,17 @@ export function inherit(draft: Draft): Partial<Query> {
   if (tagged(first, "next")) draft.drop(first);
   const opening = draft.tokens.find((token) => is(token, "table", "measure", "column", "group"));
   const lists =
-    (is(opening, "table") && !opening.negated && !opening.count) ||
+    (is(opening, "table") && !opening.negated && !opening.count && !describes) ||
     (is(opening, "column") && !isBareAmount(opening) && opening.column.role !== "time" && !draft.has("sort"));
   const asks = draft.all("group").some(({ asked }) => asked) || draft.has("who", "when");
   const ownFigure = draft.tokens.some((token) => is(token, "measure") || isBareAmount(token) || tagged(token, "count"));
   const shows =
-    draft.has("show", "which") &&
-    !draft.has("count", "share") &&
-    pronoun &&
-    draft.tokens.every((token) => is(token, "word")) &&
-    !previous.groupBy;
+    asksForRows(draft, previous) ||
+    (draft.has("show", "which") &&
+      !draft.has("count", "share") &&
+      pronoun &&
+      draft.tokens.every((token) => is(token, "word")) &&
+      !previous.groupBy);
   const picked = previous.limit !== undefined || previous.having !== undefined;
   const reranks = draft.all("extreme", "limit").length > 0 || draft.has("sort", "ascending", "descending");
   if (pronoun && picked && !reranks && (lists || asks || ownFigure || draft.all("group", "fn").length > 0)) {
@@ -174,6 +218,16 @@ export function inherit(draft: Draft): Partial<Query> {
   const recounts = draft.has("count") && draft.tokens.every((token) => is(token, "word") || token.end === 0);
   if ((pronoun && (lists || shows || ownFigure)) || (recounts && !draft.has("overall", "all")))
     draft.tokens.push(...carriedFilters({ ...previous, filters: partIn(previous) }, table));
+  // What was counted once each is listed once each.
+  if (
+    shows &&
+    measured &&
+    shown?.fn === "distinct" &&
+    !shown.part &&
+    !/\brows?\b/i.test(draft.scope.text) &&
+    !draft.has("show")
+  )
+    draft.tokens.push({ kind: "word", tag: "distinct", ...END }, { kind: "column", ...measured, plural: true, ...END });
   if (lists || shows) return {};
   if (!ownFigure) {
     const measures = previous.measures ?? previous.orderBy?.flatMap(({ measure }) => measure ?? []) ?? [];

@@ -23,6 +23,7 @@ export const rootOfVerb = (word: string): string => stemmer(PRESENT.get(word) ??
 const EVENTS = [
   "loan borrow lend checkout takeout",
   "rental rent",
+  "capture catch",
   "trip ride journey",
   "flight fly",
   "fill fillup refill refuel",
