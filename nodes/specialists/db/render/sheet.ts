@@ -1,9 +1,14 @@
+import { isTimeline } from "../../../../services/query/bind/outputs.js";
 import type { BoundQuery, Output } from "../../../../services/query/bound.js";
 import { cell, name, restated } from "../../../../services/text/prose.js";
 import type { CellAddress, Prose } from "../../../../state/evidence.js";
 import type { RenderContext } from "../../../../state/specialist.js";
 import type { Cell, Table } from "../../../../state/table.js";
 import { sayCell, sayRow } from "../label.js";
+
+/** The earliest or latest of some years is a year too, and is not written as 1,920. */
+const isYear = ({ measure }: Output): boolean =>
+  measure?.kind === "aggregate" && /min|max/.test(measure.fn) && measure.values.some(isTimeline);
 
 /** A query's result, read by the query's own outputs. Prose takes its words from the query, never from column names. */
 export class Sheet {
@@ -33,6 +38,7 @@ export class Sheet {
     const value = this.value(row, output);
     if (value === null) return "unknown";
     if (output.value && output.column.role !== "measure") return name(sayCell(output, value));
+    if (typeof value === "number" && isYear(output)) return name(String(value));
     return cell(this.table, row, this.outputs.indexOf(output), { exact: this.context.tone === "technical" });
   }
 

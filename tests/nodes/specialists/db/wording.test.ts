@@ -80,3 +80,9 @@ test("gives no count of blank rows where a row is in several groups", async () =
   });
   expect((await assay.ask("Total cost by town")).warnings).toContain("Any repair with no cost is left out.");
 });
+
+test("the earliest of some years is written as a year", async () => {
+  const pipes = "pipe_id,install_year,length_m\nP1,1920,5\nP2,1987,7\nP3,2004,6\n";
+  const { message, status } = await (await open({ pipes })).ask("What is the oldest install year?");
+  expect([status, message]).toEqual(["answered", expect.stringContaining("is 1920.")]);
+});
