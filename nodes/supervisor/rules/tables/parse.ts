@@ -8,8 +8,9 @@ import type { ReadingContext } from "../../../../state/reading.js";
 import type { Scope } from "./grammar/cursor.js";
 import { buildQuery } from "./query/build.js";
 import { Unanswerable } from "./query/draft.js";
-import { asksAboutIt, isFragment, pointsBack, whenWasThat } from "./query/follow-up.js";
+import { whenWasThat } from "./query/follow-up.js";
 import { askedElsewhere } from "./query/other-readings.js";
+import { asksAboutIt, isFragment, pointsBack } from "./query/points-back.js";
 import { isAmount, isDate, isFlag, namesRow, placesOf, type Schema, unitOf } from "./schema.js";
 import { hasWord, is, ofKind, type Token, tableOf, tagged, Unclear } from "./tokens.js";
 import { WEAK } from "./words/english.js";
@@ -41,8 +42,8 @@ export type Outcome =
 const onlyGroups = (noun: Token, tokens: Token[]): boolean =>
   tagged(tokens[tokens.indexOf(noun) - 1], "by", "per", "each");
 
-const referrersOf = (table: TableInfo, { catalogue }: Schema): TableInfo[] =>
-  catalogue.tables.filter((each) => each !== table && each.links.some((link) => link.table === table.name));
+const referrersOf = (table: TableInfo, schema: Schema): TableInfo[] =>
+  schema.referrers(table).filter((each) => each !== table);
 
 /** The table that the words are about. An amount that only a unit names is the main table's, or its only holder's. */
 function homeOf(tokens: Token[], schema: Schema): TableInfo | undefined {

@@ -102,6 +102,11 @@ export class Schema {
     return target && placeIn(target, link.targets[0]);
   }
 
+  /** The tables with a link to `table`, which may be one of them. */
+  referrers(table: TableInfo): TableInfo[] {
+    return this.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
+  }
+
   /** The tables after `from` on the way to `to`. A way on which each row has one partner is preferred. */
   route(from: TableInfo, to: TableInfo): TableInfo[] | undefined {
     return this.walk(from, true).get(to) ?? this.walk(from, false).get(to);
@@ -144,9 +149,7 @@ export class Schema {
     const reached = new Map<TableInfo, TableInfo[]>([[from, []]]);
     for (const [table, route] of reached) {
       const up = table.links.flatMap((link) => this.table(link.table) ?? []);
-      const down = upOnly
-        ? []
-        : this.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
+      const down = upOnly ? [] : this.referrers(table);
       for (const next of [...up, ...down]) if (!reached.has(next)) reached.set(next, [...route, next]);
     }
     this.walks.set(key, reached);

@@ -1,6 +1,6 @@
 import type { Doubt, ReadingContext } from "../../../../state/reading.js";
 import { parse } from "./parse.js";
-import { isFragment, pointsBack } from "./query/follow-up.js";
+import { isFragment, pointsBack } from "./query/points-back.js";
 import { hasWord, is, type Token, tagged } from "./tokens.js";
 import { lexiconOf } from "./words/lexicon.js";
 

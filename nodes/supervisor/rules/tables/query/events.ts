@@ -12,7 +12,7 @@ const PLANNED = /\b(due|expected|estimated|planned|promised|scheduled|target|req
 
 /** The date that is named for a verb's event: one of `table`, or that of a table of such events which refers to it. */
 export function dateNamedBy(verb: string, table: TableInfo, schema: Schema): Place | undefined {
-  const children = schema.catalogue.tables.filter(({ links }) => links.some((link) => link.table === table.name));
+  const children = schema.referrers(table);
   const datesOf = (each: TableInfo) =>
     placesOf(each).filter(({ column }) => isDate(column) && !PLANNED.test(column.label));
   for (const roots of verbRoots([verb])) {

@@ -42,9 +42,7 @@ export function refuseUnrelatedDate(draft: Draft, time: Span, { table, column }:
   const words = verb ? draft.typed(verb).toLowerCase() : "";
   if (!verb || ENTERS.test(words) || isOwnDate(column, table)) return;
   const named = dateNamedBy(words, table, schema);
-  const events = schema.catalogue.tables.filter(
-    (each) => each !== table && each.dateColumn && each.links.some((link) => link.table === table.name),
-  );
+  const events = schema.referrers(table).filter((each) => each !== table && each.dateColumn);
   const isThing = table.labelColumns.length > 0 && events.length > 0;
   const lasts = JOINING.test(column.label) || (isThing && !APPEARS.test(words));
   if (named ? named.table === table : !lasts) return;

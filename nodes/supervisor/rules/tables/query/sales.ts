@@ -99,9 +99,7 @@ export function timesQuantity(draft: Draft): void {
     const place = schema.place(measure.column, table);
     const isGoods = !recordsSales(table) && !isPeople(table) && (GOODS.test(table.label) || !table.dateColumn);
     if (!place || !isGoods || !PER_UNIT.test(place.column.label)) continue;
-    const [quantity, rival] = schema.catalogue.tables
-      .filter(({ links }) => links.some((link) => link.table === table.name))
-      .flatMap((lines) => quantityIn(lines) ?? []);
+    const [quantity, rival] = schema.referrers(table).flatMap((lines) => quantityIn(lines) ?? []);
     if (!quantity || rival) continue;
     const isOfSales = (other?: TableInfo) =>
       other && !schema.toOne(table, other) && schema.route(table, other)?.includes(quantity.table);

@@ -1,7 +1,7 @@
 import { fold, wordsOf } from "../../../../../services/text/words.js";
 import type { Query } from "../../../../../state/query.js";
 import { fieldOf, isAmount, isDate, isFlag, namesRow, type Schema, unitOf } from "../schema.js";
-import { is, ofKind, type Span, spanOf, type Token, tagged } from "../tokens.js";
+import { hasWord, is, ofKind, type Span, spanOf, type Token, tagged } from "../tokens.js";
 import { isPeople, namesPeople, namesTotal } from "./concepts.js";
 import { type Edge, Neighbours, UNKNOWN_COST } from "./edges.js";
 import { COMES_FROM, ENDS, type Tag } from "./english.js";
@@ -28,8 +28,6 @@ const DETAIL = /^ (numbers?|address(es)?)\b/i;
 const STATES = /\b(status|state|alarm|alert|fault|error|warning)\b/;
 const SMALL_WORDS: Tag[] = ["filler", "is", "of", "in", "for", "to", "have", "and", "or", "no", "by", "those"];
 
-const any = (tokens: Token[], ...tags: Tag[]) => tokens.some((token) => tagged(token, ...tags));
-
 const isEvent = (token: Token) => is(token, "column") && isDate(token.column);
 
 const amountsIn = (tokens: Token[]) => ofKind(tokens, "column").filter(({ column }) => isAmount(column));
@@ -54,7 +52,7 @@ function standsAsAmount({ column }: Token<"column">, { edge, around, before, aft
   const paired = [...around.beyond(edge, "before", joins), ...around.beyond(edge, "after", joins)];
   return (
     tests.some((token) => is(token, "compare") || tagged(token, "between", "missing")) ||
-    any(before, "no", "missing", "by", "much") ||
+    hasWord(before, "no", "missing", "by", "much") ||
     ofKind(units, "unit", "number").some(({ unit }) => unit && unit.dimension === unitOf(column)?.dimension) ||
     (before.some((token) => is(token, "fn", "extreme")) && amountsIn(after).length === 0) ||
     amountsIn(paired).length > 0
@@ -70,13 +68,13 @@ function isNameOfAmount(value: Token<"value">, use: Use): boolean {
   if (!amount || standsAsValue(value, use)) return false;
   if (standsAsAmount(amount, use)) return true;
   const others = around.elsewhere(edge);
-  const moves = any(others, "change", "difference", "trend", "rise", "fall");
-  if (any(before, "for", "from", "only", "except", "not") || (any(before, "in") && !moves)) return false;
+  const moves = hasWord(others, "change", "difference", "trend", "rise", "fall");
+  if (hasWord(before, "for", "from", "only", "except", "not") || (hasWord(before, "in") && !moves)) return false;
   if (amountsIn(others).length > 0) return amountsIn(others).some(({ column }) => column === amount.column);
-  if (any(others, "count", "rate", "common")) return false;
-  if (any(others, "share")) return any(before, "of");
+  if (hasWord(others, "count", "rate", "common")) return false;
+  if (hasWord(others, "share")) return hasWord(before, "of");
   const figured = others.some((token) => is(token, "fn", "extreme") || (is(token, "time") && token.grouping));
-  if (figured || moves || any(others, "much", "by", "per", "each") || any(after, "of", "for")) return true;
+  if (figured || moves || hasWord(others, "much", "by", "per", "each") || hasWord(after, "of", "for")) return true;
   // "What about oil?" takes the place of the amount asked about before, unless that question picked a kind.
   const figure = previous?.measures?.some((measure) => "column" in measure && !/count|distinct/.test(measure.fn));
   return figure === true && !JSON.stringify(previous?.filters ?? []).includes(`"${fieldOf(value)}"`);
@@ -95,7 +93,7 @@ function isOtherPlace({ table, column, start }: Token<"value">, { edge, around, 
 /** "Sales" are money or a table's rows, and a part of "Sales Manager" only in "sales staff" or "in sales". */
 function hasOwnMeaning(value: Token<"value">, use: Use): boolean {
   const rows = ofKind(use.around.rivals(use.edge), "table").some(({ plural, verbal }) => plural && !verbal);
-  const loose = value.note !== undefined && !standsAsValue(value, use) && !any(use.before, "in");
+  const loose = value.note !== undefined && !standsAsValue(value, use) && !hasWord(use.before, "in");
   return loose && (rows || namesTotal(use.typed));
 }
 
@@ -104,14 +102,14 @@ function isContactDetail(value: Token<"value">, use: Use): boolean {
   const { edge, around, text, typed, before, after } = use;
   if (!CONTACT.test(typed) || standsAsValue(value, use)) return false;
   if (DETAIL.test(text.slice(value.end))) return true;
-  if (any(before, "count", "by", "in", "from") || amountsIn(after).length > 0) return false;
+  if (hasWord(before, "count", "by", "in", "from") || amountsIn(after).length > 0) return false;
   const owners = [
     ...before,
     ...around.beyond(edge, "after", (token) => tagged(token, "of", "for")),
     ...around.beyond(edge, "before", (token) => tagged(token, "with", "have", "no", "missing")),
   ];
   return (
-    any(before, "their", "no", "missing") ||
+    hasWord(before, "their", "no", "missing") ||
     owners.some((owner) =>
       is(owner, "table")
         ? isPeople(owner.table) || owner.table !== value.table
@@ -128,7 +126,7 @@ function isAgainstRole(value: Token<"value">, use: Use): boolean {
   if (standsAsValue(value, use)) return false;
   if (/^(early|late)$/i.test(typed) && /\b(shift|slot|session|season)\b/.test(label))
     return (
-      !/\bwork\w* $/i.test(text.slice(0, value.start)) && (any(before, "is", "verb", "act") || before.some(isEvent))
+      !/\bwork\w* $/i.test(text.slice(0, value.start)) && (hasWord(before, "is", "verb", "act") || before.some(isEvent))
     );
   const goes = (token: Token) => is(token, "table") || tagged(token, "verb", "act") || isEvent(token);
   const names = (side: string[]) => wordsOf(label).some((word) => side.includes(word));
@@ -151,7 +149,7 @@ function amountDescribed(token: Token<"value" | "column">, { typed, after }: Use
     ? STATES.test(label) && fold(String(token.values[0])).startsWith(`${word} `)
     : !token.implied &&
       (isFlag(token.column) ? wordsOf(label).some(isPast) : isDate(token.column) && label.startsWith(`${word} `));
-  return loose && !wordsOf(word).some(isPast) && !any(after, "rate")
+  return loose && !wordsOf(word).some(isPast) && !hasWord(after, "rate")
     ? amountsIn(after).find(({ start, implied }) => start === token.end + 1 && !implied)
     : undefined;
 }
@@ -177,7 +175,7 @@ function standsAsNoun(word: Token, { edge, around, text, typed, before }: Use): 
 
 /** A column may be spelled like a small word, as `AS` and `NO` are. It is meant only where a name could stand. */
 function isSmallWord({ column, start, end }: Token<"column">, { edge, around, text, typed, before, after }: Use) {
-  if (typed.length > 3 || !any(around.rivals(edge), ...SMALL_WORDS)) return false;
+  if (typed.length > 3 || !hasWord(around.rivals(edge), ...SMALL_WORDS)) return false;
   const capitalised = /\p{Lu}/u.test(start === 0 ? typed.slice(1) : typed);
   if (capitalised && typed !== "I" && /\p{Ll}/u.test(text)) return false;
   if (ofKind(after, "value").some((value) => value.column === column)) return false;
@@ -185,9 +183,9 @@ function isSmallWord({ column, start, end }: Token<"column">, { edge, around, te
   const opened =
     /\bthe $/i.test(text.slice(0, start)) ||
     before.some((token) => is(token, "fn", "extreme") || (is(token, "time") && token.grouping)) ||
-    any(before, "of", "and", "comma", "with", "by", "between", "versus", "again", "show", "missing", "no", "in") ||
-    (any(before, "count") && any(after, "rows"));
-  return !opened && !after.some((token) => is(token, "compare")) && !any(after, "is", "by", "per", "between");
+    hasWord(before, "of", "and", "comma", "with", "by", "between", "versus", "again", "show", "missing", "no", "in") ||
+    (hasWord(before, "count") && hasWord(after, "rows"));
+  return !opened && !after.some((token) => is(token, "compare")) && !hasWord(after, "is", "by", "per", "between");
 }
 
 /** In "what have we spent", the "have" only helps the verb, and asks for no filled cell. */
